@@ -1,0 +1,67 @@
+# shellcheck shell=bash disable=SC2034
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+# Paths, messages and package installation, shared by every script.
+set -euo pipefail
+
+say() { echo "==> $*" >&2; }
+
+# die LINE...: the first line says what is wrong, the others what to do.
+die() {
+	echo "build.sh: $1" >&2
+	[[ $# -eq 1 ]] || printf '  %s\n' "${@:2}" >&2
+	exit 1
+}
+
+TOP=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
+mapfile -t BASES < <(awk '!/^#/ { print $1 }' "$TOP/buildlib/upstream.lock")
+BASE=${RDMA_CORE_BASE:-${BASES[0]}}
+[[ " ${BASES[*]} " == *" $BASE "* ]] ||
+	die "RDMA_CORE_BASE=$BASE is not a supported base." "Choose one of: ${BASES[*]}"
+
+BUILD=$TOP/build/$BASE # CMake's directory for this base
+TREE=$BUILD/tree       # upstream's source, patched, with our folders linked in
+OUT=$BUILD/out         # bin/, lib/, include/ and etc/
+CACHE=${RDMA_HOSTINFO_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/rdma-hostinfo}
+PYTHON=/usr/bin/python3 # the one that sees the distribution's modules
+PATH=$PATH:/usr/sbin:/sbin
+
+# missing_packages PACKAGE...: prints those that are not installed.
+missing_packages() {
+	local package installed
+
+	installed=$(dpkg-query -W -f '${db:Status-Status} ${Package}\n' "$@" 2>/dev/null || true)
+	for package; do
+		grep -qxF "installed $package" <<<"$installed" || echo "$package"
+	done
+}
+
+# need_packages PACKAGE...: installs what is missing, asking unless root or CI.
+# Other distributions are left to their owners: the build names what it lacks.
+need_packages() {
+	local missing answer sudo=()
+
+	command -v dpkg-query >/dev/null || return 0
+	mapfile -t missing < <(missing_packages "$@")
+	[[ ${#missing[@]} -gt 0 ]] || return 0
+
+	[[ $EUID -eq 0 ]] || sudo=(sudo)
+	if [[ $EUID -ne 0 && -z ${CI:-} ]]; then
+		[[ -t 0 ]] && read -rp "Install ${missing[*]}? [y/N] " answer
+		[[ ${answer:-} == [yY]* ]] || die "packages are missing." \
+			"Run: sudo apt-get install --no-install-recommends ${missing[*]}"
+	fi
+	say "Installing ${missing[*]}"
+	"${sudo[@]}" apt-get -qq update || true
+	"${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -y \
+		-o DPkg::Lock::Timeout=600 -o Dpkg::Use-Pty=0 \
+		install --no-install-recommends "${missing[@]}" >/dev/null ||
+		die "could not install: ${missing[*]}" "Install them by hand and run this again."
+}
+
+# quietly LOG COMMAND...: shows the command's output only if it fails.
+quietly() {
+	mkdir -p "$(dirname "$1")"
+	"${@:2}" >"$1" 2>&1 && return
+	tail -n 60 "$1" >&2
+	die "$2 failed; its whole output is in $1"
+}
