@@ -1,0 +1,54 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+# Builds inside rdma-core, or alone on the distribution's libibverbs:
+#   cmake -S ibv_health -B DIR
+
+# The real path, so that debuggers and linters name the files that are edited.
+get_filename_component(HERE "${CMAKE_CURRENT_SOURCE_DIR}" REALPATH)
+
+if (CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  cmake_minimum_required(VERSION 3.18.1)
+  project(ibv_health C)
+  include("${HERE}/standalone.cmake")
+else()
+  set(VERBS ibverbs)
+  set(IBV_HEALTH_VERSION "${PACKAGE_VERSION}+hostinfo.1")
+endif()
+
+pkg_check_modules(IBV_HEALTH_DEPS libnl-3.0 json-c smartcols inih libzstd)
+if (NOT IBV_HEALTH_DEPS_FOUND)
+  message(FATAL_ERROR "ibv_health needs the development files of libnl-3, json-c, libsmartcols, inih and libzstd")
+endif()
+
+# The port health helper is linked in, so the tool runs on a stock libibverbs.
+file(GLOB SOURCES CONFIGURE_DEPENDS
+  "${HERE}/base/*.c"
+  "${HERE}/cmd/*.c"
+  "${HERE}/collect/*.c"
+  "${HERE}/history/*.c"
+  "${HERE}/model/*.c"
+  "${HERE}/render/*.c"
+  "${HERE}/rules/*.c"
+  "${HERE}/selftest/*.c"
+  "${HERE}/../libibverbs/health/*.c"
+  )
+
+# Everything but main(); the tests link it too.
+add_library(ibv_health_core STATIC ${SOURCES})
+target_include_directories(ibv_health_core PUBLIC "${HERE}" "${HERE}/../libibverbs")
+target_include_directories(ibv_health_core SYSTEM PUBLIC ${IBV_HEALTH_DEPS_INCLUDE_DIRS})
+target_compile_definitions(ibv_health_core PUBLIC
+  _GNU_SOURCE
+  IBV_HEALTH_VERSION="${IBV_HEALTH_VERSION}"
+  )
+target_link_libraries(ibv_health_core PUBLIC
+  ${VERBS} ${IBV_HEALTH_DEPS_LDFLAGS} ${CMAKE_THREAD_LIBS_INIT} ${CMAKE_DL_LIBS} m)
+
+rdma_executable(ibv_health "${HERE}/main.c")
+target_link_libraries(ibv_health LINK_PRIVATE ibv_health_core)
+
+file(GLOB PAGES CONFIGURE_DEPENDS RELATIVE "${HERE}" "${HERE}/man/*.md")
+rdma_man_pages(${PAGES})
+
+if (EXISTS "${HERE}/contrib/CMakeLists.txt")
+  add_subdirectory(contrib)
+endif()
