@@ -76,3 +76,13 @@ need_kernel() {
 	KERNEL_HEADERS=$dir/root/usr/src/linux-headers-$KERNEL_RELEASE
 	KERNEL_SOURCE=$dir/source
 }
+
+# kernel_make HEADERS DIR [MAKE_ARGUMENT...]: builds the module in DIR.
+kernel_make() {
+	local enter=(-C "$1")
+
+	# Debian's Makefile names /usr/src, where unpacked headers are not.
+	[[ $1 != "$CACHE"/* ]] || enter=(-C "${1%-amd64}-common" O="$1")
+	# Headers come without the vmlinux that BTF needs.
+	make -j"$(nproc)" "${enter[@]}" M="$2" CONFIG_DEBUG_INFO_BTF_MODULES= "${@:3}" modules
+}

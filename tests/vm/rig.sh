@@ -48,6 +48,7 @@ rig_prepare() {
 	if [[ $2 -gt 0 ]]; then
 		rig_build_sim
 		"$TOP/buildlib/driver.sh" --stock "$KERNEL" >/dev/null
+		"$TOP/buildlib/driver.sh" "$KERNEL" >/dev/null
 	fi
 	rm -rf "$WORK"
 	mkdir -p "$WORK"

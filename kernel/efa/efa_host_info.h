@@ -1,0 +1,101 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/*
+ * Which userspace versions have opened a device, and which it has been told of.
+ */
+
+#ifndef _EFA_HOST_INFO_H_
+#define _EFA_HOST_INFO_H_
+
+#include <linux/list.h>
+#include <linux/mutex.h>
+#include <linux/spinlock.h>
+#include <linux/sysfs.h>
+#include <linux/workqueue.h>
+
+#include <rdma/efa_host_info.h>
+#include <rdma/uverbs_ioctl.h>
+
+/* Any user can open the device, so all that an open can consume is bounded. */
+#define EFA_HOST_INFO_ROWS		32
+#define EFA_HOST_INFO_MAX_SENDS		16
+#define EFA_HOST_INFO_BURST		4
+#define EFA_HOST_INFO_INTERVAL		(2 * HZ)
+
+struct efa_admin_host_info;
+struct efa_dev;
+struct efa_host_info_msg;
+struct efa_ucontext;
+
+struct efa_host_info_row {
+	char version[EFA_HOST_INFO_VER_LEN];
+	u64 opens;
+	u64 last_used;
+	u32 live;
+};
+
+/* What has become of one version */
+enum efa_version_state {
+	EFA_VERSION_UNSUPPORTED,
+	EFA_VERSION_SENT,
+	EFA_VERSION_FAILED,
+	EFA_VERSION_STOPPED,
+	EFA_VERSION_RECORDED,
+	EFA_VERSION_PENDING,
+	EFA_VERSION_CAPPED,
+};
+
+struct efa_host_info {
+	/* Protects the table and the queue; never held across a command. */
+	spinlock_t lock;
+
+	struct efa_host_info_row rows[EFA_HOST_INFO_ROWS];
+	struct efa_host_info_row unreported;
+	struct efa_host_info_row invalid;
+	/* Evicted rows, and opens that found every row in use */
+	struct efa_host_info_row other;
+	u64 clock;
+
+	/*
+	 * The queue only grows, and its first @sent versions are done. Keeping
+	 * it apart from the table means that an eviction can neither lose a
+	 * send nor cause a second one.
+	 */
+	char queue[EFA_HOST_INFO_MAX_SENDS][EFA_HOST_INFO_VER_LEN];
+	unsigned int queued;
+	unsigned int sent;
+	/* How the send of queue[sent] failed; nothing follows it. */
+	int error;
+
+	/* Serializes commands and protects what follows. Taken before @lock. */
+	struct mutex send_lock;
+	struct efa_host_info_msg *msg;
+	dma_addr_t msg_dma;
+	u64 burst_restored_at;
+	bool removed;
+
+	bool supported;
+	struct delayed_work work;
+	struct list_head node;
+};
+
+/* efa_host_info.c */
+extern const struct uapi_definition efa_host_info_uapi_defs[];
+void efa_host_info_open(struct efa_dev *dev, struct efa_ucontext *ucontext,
+			struct ib_udata *udata);
+void efa_host_info_close(struct efa_dev *dev, struct efa_ucontext *ucontext);
+
+/* efa_host_info_send.c */
+void efa_host_info_init(struct efa_dev *dev);
+void efa_host_info_keep(struct efa_dev *dev,
+			const struct efa_admin_host_info *hinf);
+void efa_host_info_stop(struct efa_dev *dev);
+void efa_host_info_send(struct efa_dev *dev, const char *version,
+			struct efa_ibv_host_info_resp *resp);
+bool efa_host_info_enabled(void);
+enum efa_version_state efa_host_info_state(struct efa_host_info *hi,
+					   const char *version);
+
+/* efa_host_info_sysfs.c */
+extern const struct attribute_group efa_host_info_group;
+
+#endif /* _EFA_HOST_INFO_H_ */
