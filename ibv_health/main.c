@@ -1,6 +1,47 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* The command table. */
-int main(void)
+#include <fcntl.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "cmd/commands.h"
+#include "cmd/list.h"
+
+static const struct command *commands[] = {
+	&cmd_check,    &cmd_count,    &cmd_baseline, &cmd_watch,
+	&cmd_record,   &cmd_history,  &cmd_doctor,   &cmd_selftest,
+	&cmd_versions, &cmd_snapshot, &cmd_ibstat,   NULL,
+};
+
+/* With one of them closed, our next file would get the output or messages. */
+static void reserve_standard_descriptors(void)
 {
-	return 2;
+	for (int fd = 0; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0)
+			open("/", O_PATH);
+}
+
+int main(int argc, char **argv)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		if (commands[i])
+			commands[kept++] = commands[i];
+	commands[kept] = NULL;
+
+	reserve_standard_descriptors();
+	/* Lost output is then a failed write, with the command's own status. */
+	signal(SIGPIPE, SIG_IGN);
+	signal(SIGXFSZ, SIG_IGN);
+	/* A health check must not show up in the table that it reports. */
+	setenv("EFA_REPORT_VERSION", "monitor", 1);
+	list_set_commands(commands);
+
+	if (argc > 0 && !strcmp(basename(argv[0]), "ibstat"))
+		return cli_run(&cmd_ibstat, argc, argv);
+	for (size_t i = 0; argc > 1 && commands[i]; i++)
+		if (!strcmp(argv[1], commands[i]->name))
+			return cli_run(commands[i], argc - 1, argv + 1);
+	return cli_run(&cmd_list, argc, argv);
 }

@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Allocation that ends the program instead of returning NULL. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/alloc.h"
+
+static void *checked(void *memory)
+{
+	if (!memory)
+		diag_die("out of memory");
+	return memory;
+}
+
+void *xcalloc(size_t count, size_t size)
+{
+	return checked(calloc(count ?: 1, size));
+}
+
+void *xreallocarray(void *old, size_t count, size_t size)
+{
+	return checked(reallocarray(old, count ?: 1, size));
+}
+
+char *xstrndup(const char *text, size_t len)
+{
+	return checked(strndup(text, len));
+}
+
+char *xstrdup(const char *text)
+{
+	return text ? checked(strdup(text)) : NULL;
+}
+
+char *xvasprintf(const char *fmt, va_list ap)
+{
+	char *text;
+
+	return checked(vasprintf(&text, fmt, ap) < 0 ? NULL : text);
+}
+
+char *xasprintf(const char *fmt, ...)
+{
+	va_list ap;
+	char *text;
+
+	va_start(ap, fmt);
+	text = xvasprintf(fmt, ap);
+	va_end(ap);
+	return text;
+}
+
+void xreplace(char **slot, const char *text)
+{
+	char *copy = xstrdup(text);
+
+	free(*slot);
+	*slot = copy;
+}
+
+FILE *strbuf_open(struct strbuf *buf)
+{
+	buf->file = checked(open_memstream(&buf->text, &buf->len));
+	return buf->file;
+}
+
+char *strbuf_close(struct strbuf *buf)
+{
+	int failed = ferror(buf->file);
+
+	failed |= fclose(buf->file);
+	return checked(failed ? NULL : buf->text);
+}

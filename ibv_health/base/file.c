@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Whole files that the user names. */
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/alloc.h"
+#include "base/clock.h"
+#include "base/file.h"
+
+/* Returns the bytes read, or a negative errno. */
+static ssize_t read_by(int fd, char *buf, size_t size, uint64_t deadline)
+{
+	for (;;) {
+		struct pollfd wait = { .fd = fd, .events = POLLIN };
+		int ready = poll(&wait, 1, deadline_left(deadline));
+		ssize_t got;
+
+		if (!ready)
+			return -ETIMEDOUT;
+		got = ready < 0 ? -1 : read(fd, buf, size);
+		if (got >= 0)
+			return got;
+		if (errno != EINTR && errno != EAGAIN)
+			return -errno;
+	}
+}
+
+int file_slurp_fd(int fd, size_t limit, uint64_t timeout_ms, char **data,
+		  size_t *len)
+{
+	uint64_t deadline = deadline_after(timeout_ms);
+	size_t size = 4096, used = 0;
+	struct stat st;
+	ssize_t got;
+	char *buf;
+
+	if (!fstat(fd, &st) && S_ISREG(st.st_mode)) {
+		if ((uint64_t)st.st_size > limit)
+			return EFBIG;
+		size += st.st_size;
+	}
+	buf = xreallocarray(NULL, size + 1, 1);
+	while ((got = read_by(fd, buf + used, size - used, deadline)) > 0) {
+		used += got;
+		if (used > limit) {
+			got = -EFBIG;
+			break;
+		}
+		if (used == size) {
+			size = size > limit / 2 ? limit + 1 : 2 * size;
+			buf = xreallocarray(buf, size + 1, 1);
+		}
+	}
+	if (got) {
+		free(buf);
+		return -got;
+	}
+	buf[used] = '\0';
+	*data = buf;
+	*len = used;
+	return 0;
+}
+
+int file_slurp(const char *path, size_t limit, uint64_t timeout_ms, char **data,
+	       size_t *len)
+{
+	/* Opening a FIFO would otherwise wait for a writer without end. */
+	int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY), err;
+
+	if (fd < 0)
+		return errno;
+	err = file_slurp_fd(fd, limit, timeout_ms, data, len);
+	close(fd);
+	return err;
+}
+
+int file_write_all(int fd, const void *data, size_t len)
+{
+	const char *next = data;
+
+	while (len) {
+		ssize_t put = write(fd, next, len);
+
+		if (put < 0 && errno != EINTR)
+			return errno;
+		if (put > 0) {
+			next += put;
+			len -= put;
+		}
+	}
+	return 0;
+}
+
+int file_replace(const char *path, mode_t mode, const void *data, size_t len)
+{
+	struct stat st;
+	char *temp;
+	int fd, err;
+
+	if (!lstat(path, &st) && !S_ISREG(st.st_mode))
+		return S_ISDIR(st.st_mode) ? EISDIR : EINVAL;
+
+	temp = xasprintf("%s.XXXXXX", path);
+	fd = mkostemp(temp, O_CLOEXEC);
+	if (fd < 0) {
+		err = errno;
+		free(temp);
+		return err;
+	}
+	err = fchmod(fd, mode) ? errno : file_write_all(fd, data, len);
+	if (close(fd) && !err)
+		err = errno;
+	if (!err && rename(temp, path))
+		err = errno;
+	if (err)
+		unlink(temp);
+	free(temp);
+	return err;
+}

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* Whole files that the user names. Each call returns 0 or a positive errno. */
+#ifndef IBV_HEALTH_BASE_FILE_H
+#define IBV_HEALTH_BASE_FILE_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#define FILE_NO_TIMEOUT UINT32_MAX
+
+/*
+ * Reads fd to its end into a new buffer, and adds a NUL. EFBIG if it holds
+ * more than limit bytes; ETIMEDOUT if it has not ended in timeout_ms.
+ */
+int file_slurp_fd(int fd, size_t limit, uint64_t timeout_ms, char **data,
+		  size_t *len);
+int file_slurp(const char *path, size_t limit, uint64_t timeout_ms, char **data,
+	       size_t *len);
+
+int file_write_all(int fd, const void *data, size_t len);
+
+/*
+ * Replaces path in one step, so that a reader sees the old or the new content.
+ * EINVAL if it exists and is not a regular file: root must not lose /dev/null.
+ */
+int file_replace(const char *path, mode_t mode, const void *data, size_t len);
+
+#endif

@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* Growing arrays. A zeroed one is empty; a push may move the elements. */
+#ifndef IBV_HEALTH_BASE_VEC_H
+#define IBV_HEALTH_BASE_VEC_H
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/alloc.h"
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): types and declarations */
+#define VEC(type)                \
+	struct {                 \
+		type *at;        \
+		size_t len, cap; \
+	}
+
+#define vec_for_each(it, vec)                        \
+	for (__typeof__(&*(vec)->at) it = (vec)->at; \
+	     it && it < (vec)->at + (vec)->len; it++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* Appends a zeroed element and returns its address. */
+#define vec_push(vec)                                             \
+	((vec)->at = vec_grow((vec)->at, (vec)->len, &(vec)->cap, \
+			      sizeof(*(vec)->at)),                \
+	 &(vec)->at[(vec)->len++])
+
+#define vec_sort(vec, compare)                                               \
+	((vec)->len ?                                                        \
+		 qsort((vec)->at, (vec)->len, sizeof(*(vec)->at), compare) : \
+		 (void)0)
+
+#define vec_free(vec) (free((vec)->at), (void)memset((vec), 0, sizeof(*(vec))))
+
+void *vec_grow(void *at, size_t len, size_t *cap, size_t size) NONNULL;
+
+/* A vector that owns its strings. */
+struct strings {
+	char **at;
+	size_t len, cap;
+};
+
+/* Takes over text. */
+void strings_add(struct strings *strings, char *text);
+void strings_sort(struct strings *strings);
+void strings_free(struct strings *strings);
+
+#endif

@@ -1,0 +1,317 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* What every command shares: its description, common options and exit. */
+#include <errno.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "cmd/cli.h"
+#include "cmd/config.h"
+#include "collect/hostfs.h"
+
+#define DEFAULT_TIMEOUT_MS 5000
+#define COMMON_OPTIONS 8
+
+static const char *const format_names[] = {
+	[FORMAT_TEXT] = "text",
+	[FORMAT_JSON] = "json",
+	[FORMAT_CSV] = "csv",
+	[FORMAT_PROMETHEUS] = "prometheus",
+	[FORMAT_IBSTAT_JSON] = "ibstat-json",
+};
+
+static void common_options(struct cli *cli,
+			   struct cli_option options[COMMON_OPTIONS])
+{
+	unsigned int flags = cli->command->flags;
+
+	*options++ = (struct cli_option){ "format", "FORMAT",
+					  "the form of the output",
+					  SETTING_STRING, &cli->format_name };
+	if (cli->command->formats & FORMAT(JSON))
+		*options++ = (struct cli_option){ "json", NULL,
+						  "short for --format json",
+						  SETTING_FLAG, &cli->json };
+	*options++ = (struct cli_option){ "sysroot", "DIR",
+					  "examine the host whose / is DIR",
+					  SETTING_STRING, &cli->sysroot };
+	if (flags & COMMAND_FROM_IBSTAT)
+		*options++ = (struct cli_option){
+			"from-ibstat", "FILE",
+			"read saved ibstat text; - is standard input",
+			SETTING_STRING, &cli->from_ibstat
+		};
+	*options++ =
+		(struct cli_option){ "exclude", "GLOB",
+				     "leave these devices alone; repeatable",
+				     SETTING_LIST, &cli->selection.exclude };
+	*options++ =
+		(struct cli_option){ "timeout", "DUR",
+				     "give up on a device after this long (5s)",
+				     SETTING_DURATION, &cli->timeout_ms };
+	if (!(flags & COMMAND_IBSTAT))
+		*options++ =
+			(struct cli_option){ "config", "FILE",
+					     "instead of " CONFIG_PATH,
+					     SETTING_STRING, &cli->config };
+	*options = (struct cli_option){};
+}
+
+static void print_options(const struct cli_option *option, FILE *out)
+{
+	for (; option && option->name; option++) {
+		int width = fprintf(out, "  --%s %s", option->name,
+				    option->value_name ?: "");
+
+		fprintf(out, "%*s %s\n", width < 25 ? 25 - width : 0, "",
+			option->help);
+	}
+}
+
+static char *format_list(const struct command *command)
+{
+	struct strbuf list;
+	FILE *out = strbuf_open(&list);
+
+	fputs(format_names[FORMAT_TEXT], out);
+	for (size_t i = FORMAT_TEXT + 1; i < ARRAY_SIZE(format_names); i++)
+		if (command->formats & 1U << i)
+			fprintf(out, ", %s", format_names[i]);
+	return strbuf_close(&list);
+}
+
+void cli_print_common(struct cli *cli, FILE *out)
+{
+	struct cli_option common[COMMON_OPTIONS];
+	char *formats = format_list(cli->command);
+
+	common_options(cli, common);
+	print_options(common, out);
+	fprintf(out, "\nFormats: %s\n", formats);
+	free(formats);
+}
+
+static void __attribute__((noreturn))
+help(struct cli *cli, const struct cli_option *options)
+{
+	const struct command *command = cli->command;
+
+	printf("Usage: ibv_health %s [OPTION...] %s\n%s\n\n", command->name,
+	       command->operands ?: "", command->summary);
+	print_options(options, stdout);
+	cli_print_common(cli, stdout);
+	printf("See ibv_health-%s(8).\n", command->name);
+	exit(cli_flush() ? 0 : cli_failure(cli));
+}
+
+void cli_usage_error(const struct cli *cli, const char *fmt, ...)
+{
+	char *message;
+	va_list ap;
+
+	va_start(ap, fmt);
+	message = xvasprintf(fmt, ap);
+	va_end(ap);
+	diag("%s", message);
+	free(message);
+	exit(cli->command->flags & COMMAND_NAGIOS ? 3 : 2);
+}
+
+int cli_failure(const struct cli *cli)
+{
+	if (cli->command->flags & COMMAND_IBSTAT)
+		return 255;
+	return cli->command->flags & COMMAND_NAGIOS ? 3 : 1;
+}
+
+static int take_option(struct cli *cli, int index,
+		       const struct cli_option *option)
+{
+	const char *word = cli->argv[index], *equals = strchrnul(word, '=');
+	const char *value = *equals ? equals + 1 : NULL, *expected;
+	size_t len = equals - word - 2;
+	int used = 1;
+
+	if (strncmp(word, "--", 2))
+		return 0;
+	while (option && option->name &&
+	       (strlen(option->name) != len ||
+		strncmp(option->name, word + 2, len)))
+		option++;
+	if (!option || !option->name)
+		return 0;
+
+	if (option->type == SETTING_FLAG) {
+		if (value)
+			cli_usage_error(cli, "--%s takes no value",
+					option->name);
+		value = "yes";
+	} else if (!value) {
+		if (index + used == cli->argc)
+			cli_usage_error(cli, "--%s needs a value: %s",
+					option->name, option->value_name);
+		value = cli->argv[index + used++];
+	}
+	expected = setting_parse(option->type, value, option->target);
+	if (expected)
+		cli_usage_error(cli, "bad value '%s' for --%s: expected %s",
+				value, option->name, expected);
+	return used;
+}
+
+int cli_take_common(struct cli *cli, int index)
+{
+	struct cli_option common[COMMON_OPTIONS];
+
+	common_options(cli, common);
+	return take_option(cli, index, common);
+}
+
+static void take_operand(struct cli *cli, const char *word)
+{
+	if (!cli->command->operands)
+		cli_usage_error(cli, "%s takes no operand, but got '%s'",
+				cli->command->name, word);
+	if (!(cli->command->flags & COMMAND_SELECTS))
+		strings_add(&cli->operands, xstrdup(word));
+	else if (!selector_parse(word, vec_push(&cli->selection.only)))
+		cli_usage_error(cli, "expected DEVICE or DEVICE/PORT, not '%s'",
+				word);
+}
+
+void cli_parse(struct cli *cli, const struct cli_option *options)
+{
+	bool only_operands = false;
+
+	for (int i = 1, used; i < cli->argc; i += used) {
+		const char *word = cli->argv[i];
+
+		used = 1;
+		if (only_operands || word[0] != '-' || !word[1]) {
+			take_operand(cli, word);
+		} else if (!strcmp(word, "--")) {
+			only_operands = true;
+		} else if (!strcmp(word, "-h") || !strcmp(word, "--help")) {
+			help(cli, options);
+		} else {
+			used = take_option(cli, i, options) ?:
+				       cli_take_common(cli, i);
+			if (!used)
+				cli_usage_error(
+					cli,
+					"unknown option '%s'; see ibv_health %s --help",
+					word, cli->command->name);
+		}
+	}
+	cli_finish(cli);
+}
+
+static void choose_format(struct cli *cli)
+{
+	const char *name = cli->format_name ?: cli->json ? "json" : "text";
+	unsigned int formats = cli->command->formats | FORMAT(TEXT);
+
+	if (cli->json && strcasecmp(name, "json"))
+		cli_usage_error(cli, "--json contradicts --format %s", name);
+	for (cli->format = 0; cli->format < ARRAY_SIZE(format_names);
+	     cli->format++)
+		if ((formats & 1U << cli->format) &&
+		    !strcasecmp(name, format_names[cli->format]))
+			return;
+	cli_usage_error(cli, "no format '%s' here; there are: %s", name,
+			format_list(cli->command));
+}
+
+/* Returns the timeout that it sets, or 0. */
+static uint64_t read_config(struct cli *cli)
+{
+	struct config config = { &cli->policy, &cli->selection.exclude, 0 };
+	uint64_t timeout = cli->timeout_ms ?: DEFAULT_TIMEOUT_MS;
+	const char *root = cli->config ? "" : cli->sysroot ?: "";
+	const char *path = cli->config ?: CONFIG_PATH;
+	char *bytes, *error;
+	size_t len;
+	int err;
+
+	if (cli->config)
+		err = file_slurp(path, CONFIG_MAX_SIZE, timeout, &bytes, &len);
+	else
+		err = hostfs_slurp(NULL, path, CONFIG_MAX_SIZE, timeout, &bytes,
+				   &len);
+	if (!cli->config && (err == ENOENT || err == ENOTDIR))
+		return 0;
+	if (err)
+		cli_usage_error(cli, "cannot read %s%s: %s", root, path,
+				err == EFBIG ? "it is over the limit of 1 MiB" :
+					       strerror(err));
+	error = config_parse(bytes, len, &config);
+	if (error)
+		cli_usage_error(cli, "%s%s:%s", root, path, error);
+	return config.timeout_ms;
+}
+
+void cli_finish(struct cli *cli)
+{
+	uint64_t configured = 0;
+	int err;
+
+	choose_format(cli);
+	if (cli->sysroot && cli->from_ibstat)
+		cli_usage_error(
+			cli,
+			"--sysroot and --from-ibstat name two sources; give one");
+	err = cli->sysroot ? hostfs_set_root(cli->sysroot) : 0;
+	if (err)
+		cli_usage_error(cli, "cannot use --sysroot %s: %s",
+				cli->sysroot, strerror(err));
+
+	/* This machine's configuration says nothing about saved text's hosts. */
+	if (!(cli->command->flags & COMMAND_IBSTAT) &&
+	    (cli->config || !cli->from_ibstat))
+		configured = read_config(cli);
+	cli->timeout_ms = cli->timeout_ms ?: configured ?: DEFAULT_TIMEOUT_MS;
+}
+
+bool cli_colour(void)
+{
+	const char *no_colour = getenv("NO_COLOR"), *term = getenv("TERM");
+
+	return isatty(STDOUT_FILENO) && !(no_colour && *no_colour) &&
+	       !(term && !strcmp(term, "dumb"));
+}
+
+bool cli_flush(void)
+{
+	static bool lost;
+	int err = fflush(stdout) ? errno : 0;
+
+	if (!lost && (err || ferror(stdout))) {
+		lost = true;
+		/* A reader that has seen enough, like head, needs no message. */
+		if (err != EPIPE)
+			diag("cannot write the output%s%s", err ? ": " : "",
+			     err ? strerror(err) : "");
+	}
+	return !lost;
+}
+
+int cli_run(const struct command *command, int argc, char **argv)
+{
+	struct cli cli = { .command = command, .argc = argc, .argv = argv };
+	int status;
+
+	diag_set_failure_status(cli_failure(&cli));
+	policy_init(&cli.policy);
+	status = command->run(&cli);
+	/* Critical outranks unknown, with or without its text. */
+	if (!cli_flush() && !((command->flags & COMMAND_NAGIOS) && status == 2))
+		status = cli_failure(&cli);
+
+	policy_free(&cli.policy);
+	selection_free(&cli.selection);
+	strings_free(&cli.operands);
+	free(cli.from_ibstat);
+	free(cli.format_name);
+	free(cli.sysroot);
+	free(cli.config);
+	return status;
+}

@@ -1,0 +1,93 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* What every command shares: its description, common options and exit. */
+#ifndef IBV_HEALTH_CMD_CLI_H
+#define IBV_HEALTH_CMD_CLI_H
+
+#include "cmd/setting.h"
+#include "model/policy.h"
+#include "model/selection.h"
+
+enum format {
+	FORMAT_TEXT,
+	FORMAT_JSON,
+	FORMAT_CSV,
+	FORMAT_PROMETHEUS,
+	FORMAT_IBSTAT_JSON,
+};
+
+#define FORMAT(name) (1U << FORMAT_##name)
+
+enum command_flags {
+	/* Exits as a Nagios plugin: 3 for a usage error and for a failure. */
+	COMMAND_NAGIOS = 1 << 0,
+	/* Operands are DEVICE[/PORT] and go to cli->selection. */
+	COMMAND_SELECTS = 1 << 1,
+	COMMAND_FROM_IBSTAT = 1 << 2,
+	/* ibstat's grammar: fails with 255 and reads no configuration. */
+	COMMAND_IBSTAT = 1 << 3,
+};
+
+struct cli;
+
+struct command {
+	const char *name;
+	const char *operands; /* for the usage line */
+	const char *summary;
+	unsigned int formats; /* FORMAT()s besides text */
+	unsigned int flags;
+	/* Calls cli_parse() first. Returns the exit status. */
+	int (*run)(struct cli *cli);
+};
+
+/* A table of these ends with an empty one. */
+struct cli_option {
+	const char *name; /* without the dashes; never abbreviated */
+	const char *value_name; /* NULL for a SETTING_FLAG */
+	const char *help;
+	enum setting_type type;
+	void *target;
+};
+
+struct cli {
+	const struct command *command;
+	/* From the command word on. */
+	int argc;
+	char **argv;
+
+	/* Set by cli_parse(), which has also applied --sysroot. */
+	enum format format;
+	char *from_ibstat;
+	uint64_t timeout_ms;
+	struct selection selection;
+	struct strings operands; /* unless COMMAND_SELECTS */
+	struct policy policy;
+
+	/* As given; only cli.c reads them. */
+	char *format_name, *sysroot, *config;
+	bool json;
+};
+
+/* Parses the options and reads the configuration. Exits on an error or --help. */
+void cli_parse(struct cli *cli, const struct cli_option *options);
+
+/*
+ * The two halves of that, for a command with a grammar of its own. The first
+ * takes the common option at argv[index], and returns the words that it used.
+ */
+int cli_take_common(struct cli *cli, int index);
+void cli_finish(struct cli *cli);
+void cli_print_common(struct cli *cli, FILE *out);
+
+void cli_usage_error(const struct cli *cli, const char *fmt, ...) PRINTF(2, 3)
+	__attribute__((noreturn));
+/* The exit status for a failure that is not the user's wording. */
+int cli_failure(const struct cli *cli);
+/* Whether standard output is a terminal and NO_COLOR is not set. */
+bool cli_colour(void);
+/* Flushes standard output. If anything was lost, says so once and returns false. */
+bool cli_flush(void);
+
+/* Runs the command and checks that its output arrived. */
+int cli_run(const struct command *command, int argc, char **argv);
+
+#endif

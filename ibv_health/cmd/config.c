@@ -1,0 +1,286 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* The configuration file. */
+#include <ini.h>
+#include <stddef.h>
+
+#include "base/text.h"
+#include "cmd/config.h"
+#include "cmd/setting.h"
+#include "model/selection.h"
+
+struct key {
+	const char *name;
+	enum setting_type type;
+	size_t offset;
+};
+
+#define KEY(name, type, owner, member)                               \
+	{                                                            \
+		name, SETTING_##type, offsetof(struct owner, member) \
+	}
+
+static const struct key check_keys[] = {
+	KEY("expect_ports", PORTS, policy, expect_ports),
+	KEY("min_rate", RATE, policy, minimums.rate_mbps),
+	KEY("min_lanes", NUMBER, policy, minimums.lanes),
+	KEY("min_mtu", NUMBER, policy, minimums.mtu_bytes),
+	KEY("link_layer", LINK_LAYER, policy, minimums.link_layer),
+	KEY("gpu", STRING, policy, gpu),
+	KEY("no_open", FLAG, policy, no_open),
+	{},
+};
+
+static const struct key counter_keys[] = {
+	KEY("symbol_ber", REAL, counter_limits, symbol_ber),
+	KEY("symbol_errors", COUNT, counter_limits, symbol_errors),
+	KEY("recoveries_per_minute", REAL, counter_limits,
+	    recoveries_per_minute),
+	KEY("rcv_errors_per_second", REAL, counter_limits,
+	    rcv_errors_per_second),
+	KEY("discards_per_second", REAL, counter_limits, discards_per_second),
+	KEY("loss_percent", REAL, counter_limits, loss_percent),
+	KEY("loss_per_second", REAL, counter_limits, loss_per_second),
+	KEY("loss_events", COUNT, counter_limits, loss_events),
+	{},
+};
+
+static const struct key flap_keys[] = {
+	KEY("warning_for", DURATION, flap_limits, warning_ms),
+	KEY("window", DURATION, flap_limits, window_ms),
+	KEY("critical_drops", COUNT, flap_limits, critical_drops),
+	{},
+};
+
+static const struct key gpu_keys[] = {
+	KEY("expect_ports", COUNT, gpu_row, ports),
+	KEY("min_rate", RATE, gpu_row, rate_mbps),
+	{},
+};
+
+static const struct key device_keys[] = {
+	KEY("firmware", STRING, expected_device, firmware),
+	{},
+};
+
+static const struct key port_keys[] = {
+	KEY("min_rate", RATE, minimums, rate_mbps),
+	KEY("min_lanes", NUMBER, minimums, lanes),
+	KEY("min_mtu", NUMBER, minimums, mtu_bytes),
+	KEY("link_layer", LINK_LAYER, minimums, link_layer),
+	{},
+};
+
+struct general {
+	uint64_t version, timeout_ms;
+	struct strings exclude;
+};
+
+static const struct key general_keys[] = {
+	KEY("version", COUNT, general, version),
+	KEY("timeout", DURATION, general, timeout_ms),
+	KEY("exclude", LIST, general, exclude),
+	{},
+};
+
+struct parser {
+	struct policy *policy;
+	struct general general;
+	struct key severity_keys[FINDING_CODES + 1];
+	char *rest;
+	unsigned int line;
+	char *error;
+	/* The current section: its keys, and the struct that they go into. */
+	const struct key *keys;
+	void *owner;
+};
+
+static void PRINTF(2, 3) refuse(struct parser *parser, const char *fmt, ...)
+{
+	char *message;
+	va_list ap;
+
+	va_start(ap, fmt);
+	message = xvasprintf(fmt, ap);
+	va_end(ap);
+	parser->error = xasprintf("%u: %s", parser->line, message);
+	free(message);
+}
+
+static void enter(struct parser *parser, const struct key *keys, void *owner)
+{
+	parser->keys = keys;
+	parser->owner = owner;
+}
+
+static void enter_port(struct parser *parser, const char *name)
+{
+	struct selector selector = {};
+	struct expected_port *port;
+
+	if (!selector_parse(name, &selector) || !selector.port.known) {
+		refuse(parser, "expected [port DEVICE/NUMBER], not '%s'", name);
+		free(selector.device);
+		return;
+	}
+	vec_for_each(old, &parser->policy->ports) {
+		if (old->num == selector.port.value &&
+		    !strcmp(old->device, selector.device)) {
+			enter(parser, port_keys, &old->minimums);
+			free(selector.device);
+			return;
+		}
+	}
+	port = vec_push(&parser->policy->ports);
+	port->device = selector.device;
+	port->num = selector.port.value;
+	enter(parser, port_keys, &port->minimums);
+}
+
+static void enter_section(struct parser *parser, char *title)
+{
+	struct policy *policy = parser->policy;
+	char *name = title + strcspn(title, " \t");
+
+	if (*name)
+		*name++ = '\0';
+	name = text_trim(name);
+
+	if (!*name && !strcasecmp(title, "general")) {
+		enter(parser, general_keys, &parser->general);
+	} else if (!*name && !strcasecmp(title, "check")) {
+		enter(parser, check_keys, policy);
+	} else if (!*name && !strcasecmp(title, "counters")) {
+		enter(parser, counter_keys, &policy->counters);
+	} else if (!*name && !strcasecmp(title, "flaps")) {
+		enter(parser, flap_keys, &policy->flaps);
+	} else if (!*name && !strcasecmp(title, "severity")) {
+		enter(parser, parser->severity_keys, policy->severities);
+	} else if (*name && !strcasecmp(title, "gpu")) {
+		struct gpu_row *row = vec_push(&policy->gpus);
+
+		row->name = xstrdup(name);
+		enter(parser, gpu_keys, row);
+	} else if (*name && !strcasecmp(title, "device")) {
+		struct expected_device *device = vec_push(&policy->devices);
+
+		device->name = xstrdup(name);
+		enter(parser, device_keys, device);
+	} else if (*name && !strcasecmp(title, "port")) {
+		enter_port(parser, name);
+	} else {
+		refuse(parser,
+		       "unknown section [%s%s%s]; there are general, check, counters, flaps, severity, gpu NAME, device NAME and port NAME/N",
+		       title, *name ? " " : "", name);
+	}
+}
+
+/* Cuts a comment: one that starts the line, or follows white space. */
+static char *without_comment(char *line)
+{
+	for (char *c = line; *c; c++) {
+		if ((*c == '#' || *c == ';') &&
+		    (c == line || c[-1] == ' ' || c[-1] == '\t')) {
+			*c = '\0';
+			break;
+		}
+	}
+	return text_trim(line);
+}
+
+/*
+ * Feeds inih a line at a time. Sections are taken here, because inih cuts long
+ * titles and does not report a section without keys; indentation goes, because
+ * inih would read it as a continued value.
+ */
+static char *next_line(char *buf, int size, void *stream)
+{
+	struct parser *parser = stream;
+	char *line;
+	size_t len;
+
+	if (parser->error || !parser->rest)
+		return NULL;
+	parser->line++;
+	line = without_comment(strsep(&parser->rest, "\n"));
+	len = strlen(line);
+	*buf = '\0';
+	if (*line == '[' && line[len - 1] == ']') {
+		line[len - 1] = '\0';
+		enter_section(parser, text_trim(line + 1));
+	} else if (len >= (size_t)size - 1) {
+		refuse(parser, "the line is longer than %d characters",
+		       size - 2);
+	} else if (*line == '[' || (len && !strpbrk(line, "=:"))) {
+		refuse(parser, "expected [section] or key = value, not '%.60s'",
+		       line);
+	} else {
+		memcpy(buf, line, len + 1);
+	}
+	return buf;
+}
+
+static void refuse_key(struct parser *parser, const char *name)
+{
+	struct strbuf known;
+	FILE *out = strbuf_open(&known);
+
+	for (const struct key *key = parser->keys; key->name; key++)
+		fprintf(out, "%s%s", key == parser->keys ? "" : ", ",
+			key->name);
+	refuse(parser, "unknown key '%s'; this section has %s", name,
+	       strbuf_close(&known));
+	free(known.text);
+}
+
+static int set_key(void *user, const char *section, const char *name,
+		   const char *text)
+{
+	struct parser *parser = user;
+	const struct key *key = parser->keys;
+	size_t len = strlen(text);
+	bool quoted = len >= 2 && (*text == '"' || *text == '\'') &&
+		      text[len - 1] == *text;
+	const char *expected;
+	char *value;
+
+	while (key->name && !text_same_word(name, key->name))
+		key++;
+	if (!key->name) {
+		refuse_key(parser, name);
+		return 1;
+	}
+	value = xstrndup(text + quoted, len - 2 * quoted);
+	expected = setting_parse(key->type, value,
+				 (char *)parser->owner + key->offset);
+	if (expected)
+		refuse(parser, "bad value '%s' for %s: expected %s", value,
+		       key->name, expected);
+	else if (parser->general.version > CONFIG_VERSION)
+		refuse(parser,
+		       "format version %s is newer than this ibv_health, which reads %d",
+		       value, CONFIG_VERSION);
+	free(value);
+	return 1;
+}
+
+char *config_parse(char *bytes, size_t len, struct config *config)
+{
+	char *text = text_normalize(bytes, len);
+	struct parser parser = { .policy = config->policy, .rest = text };
+	int bad_line;
+
+	for (int code = 0; code < FINDING_CODES; code++)
+		parser.severity_keys[code] =
+			(struct key){ finding_code_name(code), SETTING_SEVERITY,
+				      code * sizeof(enum severity) };
+	parser.general.exclude = *config->exclude;
+	enter(&parser, general_keys, &parser.general);
+
+	bad_line = ini_parse_stream(next_line, &parser, set_key, &parser);
+	if (bad_line && !parser.error)
+		parser.error = xasprintf("%d: expected key = value", bad_line);
+	*config->exclude = parser.general.exclude;
+	config->timeout_ms = parser.general.timeout_ms;
+	free(text);
+	return parser.error;
+}

@@ -1,0 +1,244 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* The two ibstat forms: ibstat's grammar, text and exit statuses. */
+#include <errno.h>
+#include <getopt.h>
+
+#include "cmd/list.h"
+#include "cmd/source.h"
+#include "render/csv.h"
+#include "render/host_json.h"
+#include "render/ibstat.h"
+#include "render/ibstat_json.h"
+#include "render/prometheus.h"
+
+#define EXIT_USAGE 2
+#define EXIT_PANIC 255
+
+static const struct option ibstat_options[] = {
+	{ "list_of_cas", no_argument, NULL, 'l' },
+	{ "short", no_argument, NULL, 's' },
+	{ "port_list", no_argument, NULL, 'p' },
+	{ "config", required_argument, NULL, 'z' },
+	{ "pkey-idx", required_argument, NULL, 'Y' },
+	{ "verbose", no_argument, NULL, 'v' },
+	{ "debug", no_argument, NULL, 'd' },
+	{ "help", no_argument, NULL, 'h' },
+	{ "version", no_argument, NULL, 'V' },
+	{},
+};
+
+static const struct command *const *commands;
+
+void list_set_commands(const struct command *const *table)
+{
+	commands = table;
+}
+
+static void print_usage(struct cli *cli, FILE *out)
+{
+	if (cli->command == &cmd_ibstat) {
+		fprintf(out,
+			"Usage: ibv_health ibstat [OPTION...] [DEVICE [PORT]]\n%s\n",
+			cmd_ibstat.summary);
+	} else {
+		fputs("Usage: ibv_health [OPTION...] [DEVICE [PORT]]\n"
+		      "       ibv_health COMMAND [OPTION...] [DEVICE[/PORT]...]\n"
+		      "Shows every RDMA device in ibstat's text, or runs a command:\n\n",
+		      out);
+		for (const struct command *const *command = commands;
+		     command && *command; command++)
+			fprintf(out, "  %-10s %s\n", (*command)->name,
+				(*command)->summary);
+	}
+	fputs("\n"
+	      "  -l, --list_of_cas       only the names of the devices\n"
+	      "  -s, --short             the devices without their ports\n"
+	      "  -p, --port_list         only the GUIDs of the ports\n"
+	      "  -V, --version           the version\n"
+	      "  -d, -v, -z FILE, -Y N   accepted for ibstat's sake, and ignored\n",
+	      out);
+	cli_print_common(cli, out);
+	fputs("See ibv_health(8).\n", out);
+}
+
+/* Scripts may match on this, so it is ibstat's line, on ibstat's stream. */
+static void check_pkey_index(const struct cli *cli, const char *text)
+{
+	char *end;
+	long index = strtol(text, &end, 0);
+
+	if (end != text && !*end && index >= 0 && index <= UINT16_MAX)
+		return;
+	printf("%s: iberror: failed: Invalid P_Key index \"%s\".  Requires an integer in the range [0, %u].\n",
+	       cli->argv[0], text, UINT16_MAX);
+	exit(EXIT_PANIC);
+}
+
+/* ibstat writes both to standard error, and counts --help as a usage error. */
+static void __attribute__((noreturn))
+answer_and_exit(struct cli *cli, int letter)
+{
+	bool plain = cli->command == &cmd_list && letter != '?';
+	FILE *out = plain ? stdout : stderr;
+
+	if (letter == 'V')
+		fprintf(out, "ibv_health %s\n", IBV_HEALTH_VERSION);
+	else
+		print_usage(cli, out);
+	if (!cli_flush())
+		exit(EXIT_PANIC);
+	exit(plain || letter == 'V' ? 0 : EXIT_USAGE);
+}
+
+/*
+ * Our options are matched whole before getopt sees them, so that they do not
+ * make ibstat's abbreviations, such as --s, ambiguous. The leading "-" keeps
+ * getopt from reordering the words.
+ */
+static enum ibstat_view parse(struct cli *cli)
+{
+	const char *letters =
+		getenv("POSIXLY_CORRECT") ? "+lspz:Y:vdhV" : "-lspz:Y:vdhV";
+	enum ibstat_view view = IBSTAT_FULL, asked;
+
+	while (optind < cli->argc) {
+		int used = cli_take_common(cli, optind), letter;
+
+		optind += used;
+		if (used)
+			continue;
+		letter = getopt_long(cli->argc, cli->argv, letters,
+				     ibstat_options, NULL);
+		if (letter == -1)
+			break;
+		if (letter == 1)
+			strings_add(&cli->operands, xstrdup(optarg));
+		else if (letter == 'Y')
+			check_pkey_index(cli, optarg);
+		else if (strchr("?hV", letter))
+			answer_and_exit(cli, letter);
+
+		asked = letter == 'p' ? IBSTAT_GUIDS :
+			letter == 'l' ? IBSTAT_NAMES :
+			letter == 's' ? IBSTAT_SHORT :
+					IBSTAT_FULL;
+		if (asked > view)
+			view = asked;
+	}
+	while (optind < cli->argc)
+		strings_add(&cli->operands, xstrdup(cli->argv[optind++]));
+	cli_finish(cli);
+	return view;
+}
+
+/* As in ibstat, a port that is no number is 0, and a negative one is all. */
+static enum ibstat_view select_operands(struct cli *cli, enum ibstat_view view)
+{
+	struct selector *only;
+	int port;
+
+	if (!cli->operands.len)
+		return view;
+	only = vec_push(&cli->selection.only);
+	only->device = xstrdup(cli->operands.at[0]);
+	port = cli->operands.len > 1 ? strtol(cli->operands.at[1], NULL, 0) :
+				       -1;
+	if (view != IBSTAT_FULL || port < 0)
+		return view;
+	only->port = number_of(port);
+	return IBSTAT_ONE_PORT;
+}
+
+/* No more than the output needs: each read may be a firmware command. */
+static unsigned int needed(enum format format, enum ibstat_view view)
+{
+	if (format == FORMAT_IBSTAT_JSON)
+		return COLLECT_LISTING | COLLECT_SPEED;
+	if (format != FORMAT_TEXT)
+		return COLLECT_LISTING | COLLECT_SPEED | COLLECT_TOPOLOGY |
+		       COLLECT_HOST;
+	switch (view) {
+	case IBSTAT_NAMES:
+		return 0;
+	case IBSTAT_GUIDS:
+		return COLLECT_ADDRESSES;
+	case IBSTAT_SHORT:
+		return COLLECT_IDENTITY;
+	default:
+		return COLLECT_LISTING | COLLECT_SPEED;
+	}
+}
+
+static void print_hosts(const struct cli *cli, const struct hosts *hosts,
+			enum ibstat_view view)
+{
+	const struct host *host = hosts->at;
+
+	if (cli->format == FORMAT_CSV)
+		csv_print_ports(stdout, hosts);
+	else if (cli->format == FORMAT_TEXT)
+		ibstat_print_hosts(stdout, hosts, view);
+	else if (cli->format == FORMAT_JSON)
+		json_print_hosts(stdout, hosts);
+	else if (hosts->len > 1)
+		cli_usage_error(
+			cli,
+			"that format describes one host, but the text holds %zu",
+			hosts->len);
+	else if (cli->format == FORMAT_PROMETHEUS)
+		prometheus_print_host(stdout, host);
+	else
+		ibstat_json_print(stdout, host, NULL);
+}
+
+static int run(struct cli *cli)
+{
+	enum ibstat_view view = select_operands(cli, parse(cli));
+	const struct collect_request request = {
+		.what = needed(cli->format, view),
+		.selection = &cli->selection,
+		.timeout_ms = cli->timeout_ms,
+		.ibstat_types_only = cli->command == &cmd_ibstat,
+	};
+	struct hosts hosts = {};
+	size_t devices = 0;
+	int status = 0;
+
+	if (!cli->from_ibstat)
+		collect_host(&request, vec_push(&hosts));
+	else if (!source_read(cli, 0, &hosts))
+		return EXIT_PANIC;
+
+	vec_for_each(host, &hosts) {
+		source_report_problems(host);
+		source_report_missing(cli, host);
+		devices += host->devices.len;
+		if (host->problems.len)
+			status = EXIT_PANIC;
+	}
+	if (cli->operands.len && !devices)
+		status = EXIT_PANIC;
+	if (!status)
+		print_hosts(cli, &hosts, view);
+	hosts_free(&hosts);
+	return status;
+}
+
+#define LIST_FORMATS \
+	(FORMAT(JSON) | FORMAT(CSV) | FORMAT(PROMETHEUS) | FORMAT(IBSTAT_JSON))
+
+const struct command cmd_list = {
+	.name = "",
+	.formats = LIST_FORMATS,
+	.flags = COMMAND_IBSTAT | COMMAND_FROM_IBSTAT,
+	.run = run,
+};
+
+const struct command cmd_ibstat = {
+	.name = "ibstat",
+	.summary =
+		"Show just the devices that ibstat shows, exactly as it does",
+	.formats = LIST_FORMATS,
+	.flags = COMMAND_IBSTAT | COMMAND_FROM_IBSTAT,
+	.run = run,
+};

@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Gets the hosts that a command examines: this one, a sysroot or saved text. */
+#include <errno.h>
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "cmd/source.h"
+#include "collect/saved_text.h"
+
+void source_collect(const struct cli *cli, unsigned int what, struct host *host)
+{
+	const struct collect_request request = {
+		.what = what,
+		.selection = &cli->selection,
+		.timeout_ms = cli->timeout_ms,
+	};
+
+	collect_host(&request, host);
+}
+
+static bool read_saved_text(const struct cli *cli, struct hosts *hosts)
+{
+	bool piped = !strcmp(cli->from_ibstat, "-");
+	const char *name = piped ? "standard input" : cli->from_ibstat;
+	char *bytes, *error;
+	size_t len;
+	int err;
+
+	/* pdsh across a cluster may take long, so no timeout applies. */
+	if (piped)
+		err = file_slurp_fd(STDIN_FILENO, SAVED_TEXT_MAX_SIZE,
+				    FILE_NO_TIMEOUT, &bytes, &len);
+	else
+		err = file_slurp(name, SAVED_TEXT_MAX_SIZE, FILE_NO_TIMEOUT,
+				 &bytes, &len);
+	if (err) {
+		diag("cannot read %s: %s", name,
+		     err == EFBIG ? "it is over the limit of 256 MiB" :
+				    strerror(err));
+		return false;
+	}
+	error = saved_text_parse(bytes, len, &cli->selection, hosts);
+	if (error)
+		diag("%s: %s", name, error);
+	free(error);
+	return hosts->len;
+}
+
+bool source_read(const struct cli *cli, unsigned int what, struct hosts *hosts)
+{
+	if (cli->from_ibstat)
+		return read_saved_text(cli, hosts);
+	source_collect(cli, what, vec_push(hosts));
+	return true;
+}
+
+bool source_report_problems(const struct host *host)
+{
+	struct strings problems = {};
+	bool any;
+
+	host_list_problems(host, &problems);
+	vec_for_each(problem, &problems) {
+		if (host->from_text && host->name)
+			diag("%s: %s", host->name, *problem);
+		else
+			diag("%s", *problem);
+	}
+	any = problems.len;
+	strings_free(&problems);
+	return any;
+}
+
+bool source_report_missing(const struct cli *cli, const struct host *host)
+{
+	bool any = false;
+
+	vec_for_each(only, &cli->selection.only) {
+		const struct device *device =
+			host_find_device(host, only->device);
+
+		if (selection_excludes(&cli->selection, only->device))
+			continue;
+		if (!device)
+			diag("there is no RDMA device '%s'", only->device);
+		else if (only->port.known &&
+			 device_lacks_port(device, only->port.value))
+			diag("'%s' has no port %" PRIu64, only->device,
+			     only->port.value);
+		else
+			continue;
+		any = true;
+	}
+	return any;
+}

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* Keeps repeated runs from piling up readers behind one stuck device. */
+#ifndef IBV_HEALTH_COLLECT_STUCK_H
+#define IBV_HEALTH_COLLECT_STUCK_H
+
+#include "collect/hostfs.h"
+
+/*
+ * Returns false if a reader of an earlier run is still stuck in the device.
+ * Otherwise marks the calling thread as its reader until the directory closes.
+ */
+bool stuck_try_enter(const struct hostdir *device);
+
+#endif

@@ -1,0 +1,154 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Opens a device briefly, for what only verbs can tell. */
+#include <dlfcn.h>
+#include <errno.h>
+#include <pthread.h>
+
+#include "collect/collect.h"
+#include "collect/verbs.h"
+
+/* All of this lives in the reading process and ends with it. */
+static pthread_once_t listed = PTHREAD_ONCE_INIT;
+static struct ibv_device **verbs_devices;
+
+static pthread_once_t probed = PTHREAD_ONCE_INIT;
+static int (*query_port_speed)(struct ibv_context *context, uint32_t port_num,
+			       uint64_t *speed);
+
+static pthread_mutex_t refusals_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct strings refusals; /* drivers that have no effective speed */
+
+static void list_devices(void)
+{
+	verbs_devices = ibv_get_device_list(NULL);
+}
+
+static void probe_speed_verb(void)
+{
+	if (hostfs_exists(NULL, DEV_INFINIBAND))
+		query_port_speed = dlvsym(RTLD_DEFAULT, "ibv_query_port_speed",
+					  "IBVERBS_1.16");
+}
+
+/* One refusal answers for every device of a driver. */
+static bool driver_refuses_speed(const struct hostdir *dir, bool refused)
+{
+	char *driver = hostfs_link_name(dir, "device/driver") ?: xstrdup("");
+	bool known = false;
+
+	pthread_mutex_lock(&refusals_lock);
+	vec_for_each(name, &refusals)
+		known |= !strcmp(*name, driver);
+	if (refused && !known)
+		strings_add(&refusals, xstrdup(driver));
+	pthread_mutex_unlock(&refusals_lock);
+	free(driver);
+	return known;
+}
+
+bool verbs_wanted(const struct hostdir *dir, unsigned int what)
+{
+	if (!hostfs_is_live())
+		return false;
+	if (what & COLLECT_SPEED)
+		pthread_once(&probed, probe_speed_verb);
+	return (what & COLLECT_VERBS) ||
+	       (query_port_speed && !driver_refuses_speed(dir, false));
+}
+
+static struct ibv_context *open_device(struct device *device)
+{
+	struct ibv_device **found;
+	struct ibv_context *context;
+	char *node;
+	int err;
+
+	pthread_once(&listed, list_devices);
+	for (found = verbs_devices; found && *found; found++)
+		if (!strcmp(ibv_get_device_name(*found), device->name))
+			break;
+	if (!found || !*found) {
+		/* Or the node is missing, which collect_host() can tell. */
+		device->verbs = VERBS_NO_PROVIDER;
+		return NULL;
+	}
+
+	/* libibverbs answers a refusal by waiting for udev, and loses errno. */
+	node = xasprintf(DEV_INFINIBAND "/%s", (*found)->dev_name);
+	err = hostfs_access(NULL, node);
+	free(node);
+	if (err) {
+		device->verbs = err == ENOENT ? VERBS_NO_NODE : VERBS_DENIED;
+		device->verbs_errno = err;
+		return NULL;
+	}
+
+	errno = 0;
+	context = ibv_open_device(*found);
+	if (context) {
+		device->verbs = VERBS_OPENED;
+		return context;
+	}
+	device->verbs_errno = errno ?: EIO;
+	device->verbs =
+		errno == EACCES || errno == EPERM ? VERBS_DENIED : VERBS_FAILED;
+	return NULL;
+}
+
+static void query_health(struct ibv_context *context, struct device *device,
+			 struct port *port)
+{
+	struct ibv_port_health health;
+	int err = ibv_query_port_health(context, port->num, NULL, &health);
+
+	if (err) {
+		device->verbs = VERBS_FAILED;
+		device->verbs_errno = err;
+		return;
+	}
+	port->state = number_of(health.state);
+	port->phys_state = number_of(health.phys_state);
+	port->mtu_bytes = number_if_nonzero(health.mtu_bytes);
+	/* The LID from sysfs is older, and may predate the port's activation. */
+	if (health.failed & IBV_PORT_HEALTH_CHECK_LID)
+		port->lid = number_of(0);
+	else if ((health.checked & IBV_PORT_HEALTH_CHECK_LID) &&
+		 number_is(port->lid, 0))
+		port->lid = NUMBER_UNKNOWN;
+
+	/* Without active_speed_ex, verbs caps the speed that sysfs shows. */
+	if (!health.rate_mbps || (number_is(port->lanes, health.lanes) &&
+				  port->rate_mbps.value >= health.rate_mbps))
+		return;
+	port->rate_mbps = number_of(health.rate_mbps);
+	port->lanes = number_of(health.lanes);
+	xreplace(&port->speed, NULL);
+}
+
+static void query_speed(struct ibv_context *context, const struct hostdir *dir,
+			struct port *port)
+{
+	uint64_t speed; /* in 100 Mb/s */
+	int err = query_port_speed(context, port->num, &speed);
+
+	if (!err)
+		port->effective_mbps = number_of(speed * 100);
+	else if (err == EOPNOTSUPP || err == EPROTONOSUPPORT || err == ENOSYS)
+		driver_refuses_speed(dir, true);
+}
+
+void verbs_read(const struct hostdir *dir, unsigned int what,
+		struct device *device)
+{
+	struct ibv_context *context = open_device(device);
+
+	if (!context)
+		return;
+	vec_for_each(port, &device->ports) {
+		if (what & COLLECT_VERBS)
+			query_health(context, device, port);
+		if ((what & COLLECT_SPEED) && query_port_speed)
+			query_speed(context, dir, port);
+	}
+	ibv_close_device(context);
+}

@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Findings, and the report that holds them with its verdict. */
+#include "model/finding.h"
+
+static const struct {
+	const char *name;
+	enum severity severity;
+	const char *advice;
+} codes[] = {
+#define FINDING(id, code, severity, advice) \
+	{ code, SEVERITY_##severity, advice },
+#include "model/finding_codes.h"
+#undef FINDING
+};
+
+static const struct {
+	const char *name;
+	int exit_status;
+} severities[] = {
+	[SEVERITY_OK] = { "ok", 0 },
+	[SEVERITY_NOTICE] = { "notice", 0 },
+	[SEVERITY_WARNING] = { "warning", 1 },
+	[SEVERITY_UNKNOWN] = { "unknown", 3 },
+	[SEVERITY_CRITICAL] = { "critical", 2 },
+};
+
+const char *severity_name(enum severity severity)
+{
+	return severities[severity].name;
+}
+
+int severity_exit_status(enum severity severity)
+{
+	return severities[severity].exit_status;
+}
+
+const char *finding_code_name(enum finding_code code)
+{
+	return codes[code].name;
+}
+
+struct finding *report_add(struct report *report, enum finding_code code,
+			   const char *device, struct number port,
+			   const char *fmt, ...)
+{
+	struct finding *finding = vec_push(&report->findings);
+	va_list ap;
+
+	finding->code = code;
+	finding->severity = codes[code].severity;
+	finding->device = xstrdup(device);
+	finding->port = port;
+	finding->advice = xstrdup(codes[code].advice);
+	va_start(ap, fmt);
+	finding->message = xvasprintf(fmt, ap);
+	va_end(ap);
+	return finding;
+}
+
+void finding_advise(struct finding *finding, const char *fmt, ...)
+{
+	va_list ap;
+
+	free(finding->advice);
+	va_start(ap, fmt);
+	finding->advice = xvasprintf(fmt, ap);
+	va_end(ap);
+}
+
+char *finding_place(const struct finding *finding)
+{
+	if (finding->device && finding->port.known)
+		return xasprintf("%s/%u", finding->device, (unsigned int)finding->port.value);
+	return xasprintf("%s", finding->device ?: "");
+}
+
+char *finding_line(const struct finding *finding)
+{
+	char *place = finding_place(finding);
+	char *line = xasprintf("%s%s%s", place, *place ? ": " : "", finding->message);
+
+	free(place);
+	return line;
+}
+
+static int compare_findings(const void *a, const void *b)
+{
+	const struct finding *x = a, *y = b;
+
+	if (x->severity != y->severity)
+		return (int)y->severity - (int)x->severity;
+	if (x->code != y->code)
+		return (int)x->code - (int)y->code;
+	return strverscmp(x->device ?: "", y->device ?: "") ?:
+		       (x->port.value > y->port.value) - (x->port.value < y->port.value) ?:
+		       strcmp(x->message, y->message);
+}
+
+void report_finish(struct report *report,
+		   const enum severity configured[FINDING_CODES])
+{
+	report->status = SEVERITY_OK;
+	vec_for_each(finding, &report->findings) {
+		if (configured[finding->code] != SEVERITY_OK)
+			finding->severity = configured[finding->code];
+		if (finding->severity > SEVERITY_NOTICE &&
+		    finding->severity > report->status)
+			report->status = finding->severity;
+	}
+	vec_sort(&report->findings, compare_findings);
+}
+
+void finding_free(struct finding *finding)
+{
+	free(finding->device);
+	free(finding->counter);
+	free(finding->message);
+	free(finding->advice);
+}
+
+void report_free(struct report *report)
+{
+	vec_for_each(finding, &report->findings)
+		finding_free(finding);
+	vec_free(&report->findings);
+}

@@ -1,0 +1,125 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/*
+ * What was read from one host: its devices and their ports. Plain values. A
+ * string that could not be read is NULL; one that the driver lacks is empty.
+ */
+#ifndef IBV_HEALTH_MODEL_HOST_H
+#define IBV_HEALTH_MODEL_HOST_H
+
+#include "base/vec.h"
+#include "health/evaluate.h"
+#include "model/counter.h"
+#include "model/number.h"
+
+#define LINK_LAYER_INFINIBAND "InfiniBand"
+#define LINK_LAYER_ETHERNET "Ethernet"
+#define LINK_LAYER_UNKNOWN "Unknown" /* what the kernel says of EFA */
+
+struct port {
+	uint32_t num;
+	struct number state; /* enum ibv_port_state */
+	struct number phys_state; /* enum port_phys_state */
+	struct number rate_mbps;
+	struct number lanes;
+	char *speed; /* "NDR" */
+	struct number effective_mbps; /* verbs only */
+	struct number mtu_bytes; /* verbs only */
+	struct number lid, lmc, sm_lid, cap_mask, guid;
+	char *link_layer;
+	char *netdev;
+	struct counters counters;
+};
+
+enum device_read {
+	READ_TIMED_OUT, /* what is there arrived before the deadline */
+	READ_STILL_STUCK, /* not tried: an earlier run's reader is in there */
+	READ_FAILED, /* the reading process died, or could not start */
+	READ_DONE,
+	READ_GONE, /* removed meanwhile; never left in a host */
+};
+
+enum device_verbs {
+	VERBS_NOT_TRIED,
+	VERBS_OPENED,
+	VERBS_NO_NODE, /* no /dev/infiniband/uverbsN */
+	VERBS_NO_PROVIDER,
+	VERBS_DENIED,
+	VERBS_FAILED, /* there was a way in, and the open or a query failed */
+};
+
+struct device {
+	char *name;
+	enum device_read read;
+	struct number node_type; /* enum ibv_node_type */
+	char *type, *firmware, *hardware;
+	struct number node_guid, system_guid;
+	/* The highest port number; ports may hold only the selected ones. */
+	struct number port_count;
+	VEC(struct port) ports;
+	bool ports_incomplete; /* saved text ends before the last of them */
+	struct counters counters;
+	/* Why values are unknown, as "ports/1/rate: Invalid argument". */
+	struct strings problems;
+
+	/* With COLLECT_TOPOLOGY */
+	char *board_id, *driver;
+	char *parent; /* the name of its bus device, such as a PCI address */
+	bool is_vf;
+	bool is_smi;
+	char *uverbs; /* "uverbs0" */
+	bool has_node; /* /dev/infiniband has that entry */
+
+	enum device_verbs verbs;
+	int verbs_errno;
+};
+
+/* A PCI function of a kind that provides an RDMA device. */
+struct pci_function {
+	char *address, *driver;
+	uint32_t vendor, device, class_code;
+	bool has_device;
+	/* A VF, passed through or in a bond: it needs no device of its own. */
+	bool excused;
+};
+
+struct host {
+	char *name;
+	VEC(struct device) devices; /* sorted by name */
+	VEC(struct pci_function) pci;
+	char *boot_id;
+	char *gpu_model;
+	bool has_dev_dir; /* /dev/infiniband exists */
+	/* Why the list of devices may be incomplete. */
+	struct strings problems;
+	/* The host was read from saved text, which held these error lines. */
+	bool from_text;
+	struct strings text_errors;
+};
+
+struct hosts {
+	struct host *at;
+	size_t len, cap;
+};
+
+struct device *host_find_device(const struct host *host, const char *name);
+struct port *device_find_port(const struct device *device, uint32_t num);
+/* False too if its ports could not be listed. */
+bool device_lacks_port(const struct device *device, uint32_t num);
+void host_sort(struct host *host);
+
+/* EFA: the link state, rate and width are constants of the driver. */
+bool port_is_nominal(const struct device *device, const struct port *port);
+bool port_is_infiniband(const struct port *port);
+/* Active and LinkUp. */
+bool port_is_up(const struct port *port);
+/* Why device->read is not READ_DONE. */
+const char *device_read_problem(const struct device *device);
+/* Adds a line for everything that could not be read. */
+void host_list_problems(const struct host *host, struct strings *lines);
+
+void port_free(struct port *port);
+void device_free(struct device *device);
+void host_free(struct host *host);
+void hosts_free(struct hosts *hosts);
+
+#endif

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* A number that may be unknown. A zeroed one is unknown, not 0. */
+#ifndef IBV_HEALTH_MODEL_NUMBER_H
+#define IBV_HEALTH_MODEL_NUMBER_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct number {
+	bool known;
+	uint64_t value;
+};
+
+#define NUMBER_UNKNOWN ((struct number){})
+
+static inline struct number number_of(uint64_t value)
+{
+	return (struct number){ .known = true, .value = value };
+}
+
+/* For interfaces in which 0 stands for unknown. */
+static inline struct number number_if_nonzero(uint64_t value)
+{
+	return value ? number_of(value) : NUMBER_UNKNOWN;
+}
+
+static inline bool number_is(struct number number, uint64_t value)
+{
+	return number.known && number.value == value;
+}
+
+#endif

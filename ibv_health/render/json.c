@@ -1,0 +1,149 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Building JSON in which the unknown is null and the host's text is safe. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/alloc.h"
+#include "base/parse.h"
+#include "base/text.h"
+#include "render/json.h"
+
+#define LINE (JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE)
+#define INDENTED (LINE | JSON_C_TO_STRING_PRETTY)
+
+/* To json-c NULL is null, so a failed allocation must not get through. */
+static struct json_object *made(struct json_object *value)
+{
+	if (!value)
+		diag_die("out of memory");
+	return value;
+}
+
+struct json_object *json_document(void)
+{
+	struct json_object *document = made(json_object_new_object());
+
+	json_put_number(document, "schema", number_of(JSON_SCHEMA));
+	return document;
+}
+
+struct json_object *json_text(const char *text)
+{
+	struct json_object *value;
+	char *safe;
+
+	if (!text)
+		return NULL;
+	safe = text_for_json(text);
+	value = made(json_object_new_string(safe));
+	free(safe);
+	return value;
+}
+
+struct json_object *json_put(struct json_object *object, const char *key,
+			     struct json_object *value)
+{
+	char *safe = text_for_json(key);
+
+	if (json_object_object_add(made(object), safe, value))
+		diag_die("out of memory");
+	free(safe);
+	return value;
+}
+
+struct json_object *json_append(struct json_object *array,
+				struct json_object *value)
+{
+	if (json_object_array_add(array, value))
+		diag_die("out of memory");
+	return value;
+}
+
+void json_put_text(struct json_object *object, const char *key,
+		   const char *text)
+{
+	json_put(object, key, text && *text ? json_text(text) : NULL);
+}
+
+void json_put_number(struct json_object *object, const char *key,
+		     struct number number)
+{
+	json_put(object, key,
+		 number.known ? made(json_object_new_uint64(number.value)) :
+				NULL);
+}
+
+void json_put_hex(struct json_object *object, const char *key,
+		  struct number number, int digits)
+{
+	char text[FORMAT_SIZE];
+
+	snprintf(text, sizeof(text), "0x%0*" PRIx64, digits, number.value);
+	json_put_text(object, key, number.known ? text : NULL);
+}
+
+void json_put_bool(struct json_object *object, const char *key, bool value)
+{
+	json_put(object, key, made(json_object_new_boolean(value)));
+}
+
+void json_put_real(struct json_object *object, const char *key, double value,
+		   int decimals)
+{
+	char *text = xasprintf("%.*f", decimals, value);
+
+	json_put(object, key,
+		 isfinite(value) ? made(json_object_new_double_s(value, text)) :
+				   NULL);
+	free(text);
+}
+
+struct json_object *json_put_array(struct json_object *object, const char *key)
+{
+	return json_put(object, key, made(json_object_new_array()));
+}
+
+struct json_object *json_put_object(struct json_object *object, const char *key)
+{
+	return json_put(object, key, made(json_object_new_object()));
+}
+
+/* Prints all but the last cut bytes, and frees the value. */
+static void print(FILE *out, struct json_object *value, int flags, size_t cut)
+{
+	const char *text = json_object_to_json_string_ext(value, flags);
+
+	if (!text)
+		diag_die("out of memory");
+	fwrite(text, 1, strlen(text) - cut, out);
+	json_object_put(value);
+}
+
+void json_print(FILE *out, struct json_object *document)
+{
+	print(out, document, INDENTED, 0);
+	fputc('\n', out);
+}
+
+void json_print_line(FILE *out, struct json_object *document)
+{
+	print(out, document, LINE, 0);
+	fputc('\n', out);
+}
+
+void json_print_with_array(FILE *out, struct json_object *document,
+			   const char *key, size_t count,
+			   struct json_object *(*item)(const void *context,
+						       size_t index),
+			   const void *context)
+{
+	print(out, document, INDENTED, strlen("\n}"));
+	fprintf(out, ",\n  \"%s\": [", key);
+	for (size_t i = 0; i < count; i++) {
+		fputs(i ? ",\n    " : "\n    ", out);
+		print(out, item(context, i), LINE, 0);
+	}
+	fputs("\n  ]\n}\n", out);
+}

@@ -1,0 +1,300 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Prometheus's text format. */
+#include <inttypes.h>
+
+#include "base/parse.h"
+#include "base/text.h"
+#include "render/prometheus.h"
+
+#define PREFIX "ibv_health_"
+
+void prometheus_family(FILE *out, const char *name, const char *type,
+		       const char *help)
+{
+	fprintf(out, "# HELP " PREFIX "%s %s\n# TYPE " PREFIX "%s %s\n", name,
+		help, name, type);
+}
+
+static void put_label_value(FILE *out, const char *value)
+{
+	char *safe = text_printable(value);
+
+	for (const char *c = safe; *c; c++) {
+		if (*c == '"' || *c == '\\')
+			fputc('\\', out);
+		fputc(*c, out);
+	}
+	free(safe);
+}
+
+void prometheus_series(FILE *out, const char *name, ...)
+{
+	const char *label;
+	char before = '{';
+	va_list ap;
+
+	fprintf(out, PREFIX "%s", name);
+	va_start(ap, name);
+	while ((label = va_arg(ap, const char *))) {
+		const char *value = va_arg(ap, const char *);
+
+		if (!value || !*value)
+			continue;
+		fprintf(out, "%c%s=\"", before, label);
+		put_label_value(out, value);
+		fputc('"', out);
+		before = ',';
+	}
+	va_end(ap);
+	fputs(before == ',' ? "} " : " ", out);
+}
+
+static const char *port_label(char buf[FORMAT_SIZE], struct number port)
+{
+	snprintf(buf, FORMAT_SIZE, "%" PRIu64, port.value);
+	return port.known ? buf : NULL;
+}
+
+static void put_sample(FILE *out, const char *name, const struct device *device,
+		       const struct port *port, const char *counter,
+		       struct number number, unsigned int scale)
+{
+	char num[FORMAT_SIZE];
+	uint64_t scaled;
+
+	if (!number.known)
+		return;
+	prometheus_series(out, name, "device", device->name, "port",
+			  port ? port_label(num, number_of(port->num)) : NULL,
+			  "counter", counter, NULL);
+	if (__builtin_mul_overflow(number.value, scale, &scaled))
+		fprintf(out, "%.0f\n", (double)number.value * scale);
+	else
+		fprintf(out, "%" PRIu64 "\n", scaled);
+}
+
+static struct number is_up(const struct port *port)
+{
+	return port->state.known && port->phys_state.known ?
+		       number_of(port_is_up(port)) :
+		       NUMBER_UNKNOWN;
+}
+
+#define GETTER(member)                                             \
+	static struct number get_##member(const struct port *port) \
+	{                                                          \
+		return port->member;                               \
+	}
+GETTER(state)
+GETTER(phys_state)
+GETTER(rate_mbps)
+GETTER(lanes)
+GETTER(mtu_bytes)
+
+static const struct port_gauge {
+	const char *name, *help;
+	struct number (*get)(const struct port *port);
+	unsigned int scale;
+} port_gauges[] = {
+	{ "port_up", "Whether the port is Active and LinkUp.", is_up, 1 },
+	{ "port_state", "1 Down, 2 Initializing, 3 Armed, 4 Active.", get_state,
+	  1 },
+	{ "port_physical_state",
+	  "2 Polling, 3 Disabled, 5 LinkUp, as in PortInfo.", get_phys_state,
+	  1 },
+	{ "port_rate_bytes_per_second", "The rate of the link.", get_rate_mbps,
+	  1000000 / 8 },
+	{ "port_lanes", "The width of the link.", get_lanes, 1 },
+	{ "port_mtu_bytes", "The active MTU.", get_mtu_bytes, 1 },
+};
+
+static const struct traffic_metric {
+	const char *name, *help;
+	enum counter_role role;
+} traffic_metrics[] = {
+	{ "port_received_bytes_total", "Bytes received; on rxe, by its netdev.",
+	  ROLE_RX_BYTES },
+	{ "port_transmitted_bytes_total", "Bytes sent; on rxe, by its netdev.",
+	  ROLE_TX_BYTES },
+	{ "port_received_packets_total", "Packets received.", ROLE_RX_PACKETS },
+	{ "port_transmitted_packets_total", "Packets sent.", ROLE_TX_PACKETS },
+};
+
+enum family {
+	ERRORS,
+	EVENTS,
+	PACKETS,
+	BYTES,
+	LEVELS,
+	SATURATED
+};
+
+/* Every counter is in one of these; the device's own have no port label. */
+static const struct counter_metric {
+	const char *name, *type, *help;
+} counter_metrics[] = {
+	[ERRORS] = { "errors_total", "counter",
+		     "A counter of errors, losses or link drops." },
+	[EVENTS] = { "events_total", "counter",
+		     "Any other counter of the driver." },
+	[PACKETS] = { "packets_total", "counter", "A counter of packets." },
+	[BYTES] = { "bytes_total", "counter", "A counter of data, in bytes." },
+	[LEVELS] = { "level", "gauge", "A driver value that may fall." },
+	[SATURATED] = { "saturated", "gauge",
+			"1 for a counter that has stopped at its maximum." },
+};
+
+static enum family family_of(const struct counter_info *info)
+{
+	static const enum family by_unit[] = {
+		[UNIT_EVENTS] = EVENTS,
+		[UNIT_PACKETS] = PACKETS,
+		[UNIT_BYTES] = BYTES,
+		[UNIT_GAUGE] = LEVELS,
+	};
+
+	return info->grade != GRADE_NONE ? ERRORS : by_unit[info->unit];
+}
+
+static void put_counters(struct strbuf *families, const struct device *device,
+			 const struct port *port)
+{
+	vec_for_each(counter, port ? &port->counters : &device->counters) {
+		const struct counter_info *info = counter_info(counter->name);
+		enum family family = family_of(info);
+
+		put_sample(families[family].file, counter_metrics[family].name,
+			   device, port, counter->name, counter->reading,
+			   info->scale);
+		if (counter->saturated)
+			put_sample(families[SATURATED].file,
+				   counter_metrics[SATURATED].name, device,
+				   port, counter->name, number_of(1), 1);
+	}
+}
+
+/* A metric's samples must stand together, so each is gathered apart. */
+static void print_counters(FILE *out, const struct host *host)
+{
+	struct strbuf families[ARRAY_SIZE(counter_metrics)];
+
+	for (size_t i = 0; i < ARRAY_SIZE(families); i++)
+		strbuf_open(&families[i]);
+	vec_for_each(device, &host->devices) {
+		put_counters(families, device, NULL);
+		vec_for_each(port, &device->ports)
+			put_counters(families, device, port);
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(families); i++) {
+		const struct counter_metric *metric = &counter_metrics[i];
+
+		if (*strbuf_close(&families[i]))
+			prometheus_family(out, metric->name, metric->type,
+					  metric->help);
+		fputs(families[i].text, out);
+		free(families[i].text);
+	}
+}
+
+static void print_traffic(FILE *out, const struct host *host,
+			  const struct traffic_metric *metric)
+{
+	prometheus_family(out, metric->name, "counter", metric->help);
+	vec_for_each(device, &host->devices) {
+		vec_for_each(port, &device->ports) {
+			const struct counter *counter = counters_find_role(
+				&port->counters, metric->role);
+
+			if (counter)
+				put_sample(out, metric->name, device, port,
+					   NULL, counter->reading,
+					   counter_info(counter->name)->scale);
+		}
+	}
+}
+
+static void print_info(FILE *out, const struct host *host)
+{
+	char num[FORMAT_SIZE];
+
+	prometheus_family(out, "device_info", "gauge",
+			  "1, with what is known of the device.");
+	vec_for_each(device, &host->devices) {
+		prometheus_series(out, "device_info", "device", device->name,
+				  "type", device->type, "board_id",
+				  device->board_id, "firmware",
+				  device->firmware, "driver", device->driver,
+				  NULL);
+		fputs("1\n", out);
+	}
+	prometheus_family(out, "port_info", "gauge",
+			  "1, with what is known of the port.");
+	vec_for_each(device, &host->devices) {
+		vec_for_each(port, &device->ports) {
+			prometheus_series(out, "port_info", "device",
+					  device->name, "port",
+					  port_label(num, number_of(port->num)),
+					  "link_layer", port->link_layer,
+					  "netdev", port->netdev, NULL);
+			fputs("1\n", out);
+		}
+	}
+}
+
+void prometheus_print_host(FILE *out, const struct host *host)
+{
+	print_info(out, host);
+	for (size_t i = 0; i < ARRAY_SIZE(port_gauges); i++) {
+		const struct port_gauge *gauge = &port_gauges[i];
+
+		prometheus_family(out, gauge->name, "gauge", gauge->help);
+		vec_for_each(device, &host->devices)
+			vec_for_each(port, &device->ports)
+				put_sample(out, gauge->name, device, port, NULL,
+					   gauge->get(port), gauge->scale);
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(traffic_metrics); i++)
+		print_traffic(out, host, &traffic_metrics[i]);
+	print_counters(out, host);
+}
+
+static bool same_series(const struct finding *a, const struct finding *b)
+{
+	return a->code == b->code && a->severity == b->severity &&
+	       a->port.known == b->port.known &&
+	       a->port.value == b->port.value &&
+	       !strcmp(a->device ?: "", b->device ?: "");
+}
+
+void prometheus_print_report(FILE *out, const struct report *report)
+{
+	const struct finding *findings = report->findings.at;
+	char num[FORMAT_SIZE];
+
+	prometheus_family(
+		out, "status", "gauge",
+		"The verdict: 0 ok, 1 warning, 2 critical, 3 unknown.");
+	fprintf(out, PREFIX "status %d\n",
+		severity_exit_status(report->status));
+	prometheus_family(out, "good_ports", "gauge",
+			  "Ports that are up and meet their minimums.");
+	fprintf(out, PREFIX "good_ports %u\n", report->good_ports);
+
+	/* They are sorted, so those of one series follow each other. */
+	prometheus_family(out, "finding", "gauge",
+			  "The number of current findings with these labels.");
+	for (size_t i = 0, next; i < report->findings.len; i = next) {
+		const struct finding *finding = &findings[i];
+
+		for (next = i + 1; next < report->findings.len &&
+				   same_series(finding, &findings[next]);
+		     next++)
+			;
+		prometheus_series(out, "finding", "code",
+				  finding_code_name(finding->code), "severity",
+				  severity_name(finding->severity), "device",
+				  finding->device, "port",
+				  port_label(num, finding->port), NULL);
+		fprintf(out, "%zu\n", next - i);
+	}
+}

@@ -1,0 +1,31 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+"""What every pytest module shares: the fixture host, and visible skips."""
+
+import os
+
+import pytest
+
+from fixture import Host
+
+
+@pytest.fixture
+def host(tmp_path):
+    return Host(tmp_path / "root")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "shared: reads ../shared, so may skip even in CI")
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport(item):
+    report = (yield).get_result()
+    if not report.skipped:
+        return
+    reason = report.longrepr[2].removeprefix("Skipped: ")
+    if os.environ.get("CI") and not item.get_closest_marker("shared"):
+        report.outcome = "failed"
+        report.longrepr = f"cannot skip in CI: {reason}"
+    elif os.environ.get("SKIP_LOG"):
+        with open(os.environ["SKIP_LOG"], "a") as log:
+            print(f"SKIP: {item.path.parent.name}/{item.path.stem}: {reason}", file=log)
