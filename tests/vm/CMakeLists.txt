@@ -1,5 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 # The programs that guest tests run.
+test_program(efa-raw SOURCES efa_raw.c)
+test_program(efa-report SOURCES efa_report.c LIBS efa ibverbs)
+test_program(port-health SOURCES port_health.c LIBS ibverbs)
 
 # host.sh builds the emulator, since the demo needs it too. This target tells
 # clang-tidy and editors how, and is left out where there is no kernel source.

@@ -18,8 +18,9 @@ static_assert(sizeof(EFA_USERSPACE_VERSION) <= EFA_HOST_INFO_VER_LEN,
 	      "The version does not fit the wire format");
 
 /* The driver's status reaches the application as it is. */
-#define SAME_STATUS(name)                                                      \
-	static_assert((int)EFADV_HOST_INFO_##name == (int)EFA_HOST_INFO_##name, \
+#define SAME_STATUS(name)                                \
+	static_assert((int)EFADV_HOST_INFO_##name ==     \
+			      (int)EFA_HOST_INFO_##name, \
 		      #name)
 SAME_STATUS(NOT_ACKNOWLEDGED);
 SAME_STATUS(INVALID);
@@ -50,10 +51,10 @@ static int get_context(struct ibv_context *context,
 			  &core_support);
 	fill_attr_in_ptr(cmdb, UVERBS_ATTR_UHW_IN, &cmd->drv_payload);
 	fill_attr_out_ptr(cmdb, UVERBS_ATTR_UHW_OUT, &resp->drv_payload);
-	attr_optional(fill_attr_in_ptr(cmdb, EFA_IB_ATTR_GET_CONTEXT_HOST_INFO_CMD,
-				       report));
-	attr_optional(fill_attr_out_ptr(cmdb, EFA_IB_ATTR_GET_CONTEXT_HOST_INFO_RESP,
-					ack));
+	attr_optional(fill_attr_in_ptr(
+		cmdb, EFA_IB_ATTR_GET_CONTEXT_HOST_INFO_CMD, report));
+	attr_optional(fill_attr_out_ptr(
+		cmdb, EFA_IB_ATTR_GET_CONTEXT_HOST_INFO_RESP, ack));
 
 	err = execute_ioctl(context, cmdb);
 	if (err)
@@ -110,7 +111,8 @@ int efadv_query_host_info(struct ibv_context *ibvctx,
 
 	if (inlen < sizeof(*attr)) {
 		verbs_err(verbs_get_ctx(ibvctx),
-			  "inlen %u is below the size of the attributes\n", inlen);
+			  "inlen %u is below the size of the attributes\n",
+			  inlen);
 		return EINVAL;
 	}
 

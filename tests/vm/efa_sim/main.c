@@ -79,7 +79,8 @@ int main(int argc, char **argv)
 
 	for (int i = 3; i < argc; i++)
 		args[n++] = argv[i];
-#define OPTION(name, ...) (args[n++] = format("%s", name), args[n++] = format(__VA_ARGS__))
+#define OPTION(name, ...) \
+	(args[n++] = format("%s", name), args[n++] = format(__VA_ARGS__))
 	/* The proxy insists on RAM that has a file descriptor. */
 	OPTION("-m", "%s", ram);
 	OPTION("-object", "memory-backend-memfd,id=efa-ram,size=%s", ram);
