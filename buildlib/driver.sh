@@ -12,13 +12,15 @@ usage() {
 
 		Builds build/driver/NAME/efa.ko and prints its path. KERNEL is:
 		  (none)        the running kernel, from its headers and Debian's source package
-		  ${KERNELS[*]}      Debian's current kernel of that series, downloaded
+		  $(printf '%-13s' "${KERNELS[*]}") Debian's current kernel of that series, downloaded
 		  TREE          a kernel source tree: for that tree if it is built, or else
 		                for the running kernel
 
 		  --stock       leave the driver unpatched, in build/driver/NAME-stock/
 		  --source DIR  build nothing; write the driver's source to the new DIR, ready
 		                for: make -C HEADERS M=DIR modules
+
+		KDIR names the running kernel's headers, if not /lib/modules/RELEASE/build.
 	EOF
 }
 
@@ -32,10 +34,10 @@ check_series() {
 
 use_running_headers() {
 	name=$(uname -r)
-	headers=/lib/modules/$name/build
+	headers=$(realpath -m "${KDIR:-/lib/modules/$name/build}")
 	[[ -n $source_dir || -f $headers/Makefile ]] ||
 		die "the running kernel's headers are not in $headers." \
-			"Install them (on Debian: linux-headers-$name), or name a built kernel tree."
+			"Install them (on Debian: linux-headers-$name), or set KDIR to where they are."
 }
 
 # Each of the three sets series, source, headers and name.
@@ -72,29 +74,25 @@ select_running() {
 		source=$scratch/source
 		say "Unpacking $tarball"
 		kernel_unpack_source "$tarball" "$source"
-	elif [[ $(uname -v) == *Debian* ]]; then
+	elif [[ $(uname -v) == *Debian* && $(uname -m) == x86_64 ]]; then
 		need_kernel "$series"
 		source=$KERNEL_SOURCE
 		[[ $KERNEL_RELEASE == "$name" ]] ||
 			say "Using the source of $KERNEL_RELEASE; name a tree to match $name exactly"
 	else
-		die "the running kernel is not Debian's, and there is no $tarball." \
-			"Name its source tree: ./build.sh driver TREE"
+		die "the running kernel is not Debian's for x86-64, and there is no $tarball." \
+			"Install linux-source-$series, or name the kernel's source: ./build.sh driver TREE"
 	fi
 }
 
 # lay_out DIR
 lay_out() {
-	local patch=patches/linux/efa-host-info-$series.patch output
-
 	mkdir -p "$1"
 	find "$source/$EFA_DIR" -maxdepth 1 \( -name '*.[ch]' -o -name Makefile \) \
 		! -name '*.mod.c' -exec cp -t "$1" {} +
 	cp "$TOP/kernel/efa/Kbuild" "$1"
 	[[ -z $stock ]] || return 0
-	output=$(patch -d "$1" -p5 -F0 --force --no-backup-if-mismatch -i "$TOP/$patch" 2>&1) ||
-		die "$patch does not apply to $source:" "$output" \
-			"Use an unmodified driver, or refresh the patch as Documentation/patchset.md describes."
+	apply_patch "$TOP/patches/linux/efa-host-info-$series.patch" "$1" 5 "$source"
 	cp -r "$TOP"/kernel/efa/*.[ch] "$TOP/kernel-headers/efa_host_info/rdma" "$1"
 }
 
