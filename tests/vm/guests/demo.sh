@@ -1,0 +1,50 @@
+# shellcheck shell=bash
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+# The tour that ./build.sh demo gives.
+# shellcheck source=../guest.sh
+. "$TOP/tests/vm/guest.sh"
+
+bold=$'\e[1m' plain=$'\e[0m'
+[[ -z $NO_COLOR ]] || bold='' plain=''
+
+heading() { printf '\n%s== %s%s\n' "$bold" "$1" "$plain"; }
+
+# show STATUS COMMAND...: runs it as if typed. Another status ends the demo.
+show() {
+	local status=0
+
+	printf '\n%s$ %s%s\n' "$bold" "${*:2}" "$plain"
+	"${@:2}" || status=$?
+	[[ $status -eq 0 ]] || echo "(exit status $status)"
+	assert_eq "$status" "$1" "exit status"
+}
+
+heading "A node with two RDMA devices"
+cat <<-TEXT
+	Real:      Linux $(uname -r), its rdma_rxe driver, the patched efa
+	           driver and the patched rdma-core $BASE.
+	Emulated:  the machine (QEMU), the cable of rxe0 (a veth pair) and the EFA
+	           adapter efa_0, a model that says nothing about AWS firmware.
+TEXT
+rxe_add 0
+efa_load patched send_userspace_version=1
+
+heading "1. ibstat does not see EFA; ibv_health lists every device"
+show 0 ibstat -l
+show 0 ibv_health
+
+heading "2. A verbs program opens the EFA device, and the device learns its version"
+show 0 ibv_devinfo -d efa_0
+echo
+echo "The device logged the driver's message at probe, then one with the version:"
+echo
+efa_log 0 | fold -sw 76 | sed 's/^accepted/  &/; t; s/^/    /'
+assert_match "$(efa_log 0)" "extra=\"$BASE\+hostinfo"
+show 0 cat /sys/class/infiniband/efa_0/host_info/versions
+echo "(version, opens, live contexts, status)"
+
+heading "Done"
+cat <<-TEXT
+	The programs are in build/bin and run in place: try build/bin/ibv_health on a
+	node with RDMA devices. Documentation/host-info.md explains the version report.
+TEXT
