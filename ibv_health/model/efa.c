@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Names the step at which EFA version reporting stops. */
+#include "base/text.h"
+#include "model/efa.h"
+
+static const struct {
+	const char *name;
+	const char *state; /* the driver's word for it */
+	const char *message, *advice;
+} steps[] = {
+	[EFA_STEP_NONE] = { NULL, "enabled", "version reporting works" },
+	[EFA_STEP_UNKNOWN] = { "unknown", NULL,
+			       "the state of version reporting is unknown" },
+	[EFA_STEP_STOCK_DRIVER] = { "stock_driver", NULL,
+				    "the stock efa driver does not take library versions",
+				    "Build the patched efa.ko with ./build.sh driver, and load it while no job uses the device." },
+	[EFA_STEP_PARAMETER_OFF] = { "parameter_off", "disabled",
+				     "the driver records versions, but send_userspace_version is off",
+				     "Try one node first: echo 1 > /sys/module/efa/parameters/send_userspace_version" },
+	[EFA_STEP_FEATURE_ABSENT] = { "feature_absent", "unsupported",
+				      "the driver records versions, but the device lacks the HOST_INFO feature" },
+	[EFA_STEP_DEVICE_ERROR] = { "device_error", "failed",
+				    "sending a version to the device failed",
+				    "Nothing more is sent until the driver is reloaded. Leave send_userspace_version off on this kind of device." },
+	[EFA_STEP_CAPPED] = { "capped", "capped",
+			      "the driver has sent as many versions as it may",
+			      "New versions are only recorded until the driver is reloaded." },
+	[EFA_STEP_NO_REPORT] = { "no_report", NULL,
+				 "the driver is ready to send, but no library has reported a version",
+				 "Open the device with the patched libefa and EFA_REPORT_VERSION unset, as ibv_devinfo does." },
+};
+
+static bool has_report(const struct efa_table *table)
+{
+	vec_for_each(row, &table->rows)
+		if (row->status)
+			return true;
+	return table->sent.len;
+}
+
+enum efa_step efa_missing_step(const struct efa_table *table)
+{
+	if (table->read == EFA_NO_TABLE)
+		return EFA_STEP_STOCK_DRIVER;
+	if (table->read != EFA_READ)
+		return EFA_STEP_UNKNOWN;
+	for (enum efa_step step = 0; step < ARRAY_SIZE(steps); step++)
+		if (text_equal(table->state, steps[step].state))
+			return step == EFA_STEP_NONE && !has_report(table) ?
+				       EFA_STEP_NO_REPORT :
+				       step;
+	return EFA_STEP_UNKNOWN;
+}
+
+const char *efa_step_name(enum efa_step step)
+{
+	return steps[step].name;
+}
+
+const char *efa_step_advice(enum efa_step step)
+{
+	return steps[step].advice;
+}
+
+char *efa_describe(const struct efa_table *table)
+{
+	enum efa_step step = efa_missing_step(table);
+	struct strbuf buf;
+	FILE *out = strbuf_open(&buf);
+
+	fputs(steps[step].message, out);
+	if (table->problem)
+		fprintf(out, ": %s", table->problem);
+	else if (step == EFA_STEP_UNKNOWN && table->state)
+		fprintf(out, ": the driver calls it '%.40s'", table->state);
+	else if (step == EFA_STEP_DEVICE_ERROR)
+		fprintf(out, ": %s", strerror(table->error));
+	vec_for_each(version, &table->sent)
+		fprintf(out, "%s%s",
+			version == table->sent.at ? "; the device was sent " :
+						    ", ",
+			*version);
+	return strbuf_close(&buf);
+}
+
+void efa_table_free(struct efa_table *table)
+{
+	free(table->problem);
+	free(table->state);
+	strings_free(&table->sent);
+	vec_for_each(row, &table->rows) {
+		free(row->version);
+		free(row->status);
+	}
+	vec_free(&table->rows);
+	memset(table, 0, sizeof(*table));
+}
