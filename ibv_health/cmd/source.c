@@ -19,40 +19,51 @@ void source_collect(const struct cli *cli, unsigned int what, struct host *host)
 	collect_host(&request, host);
 }
 
-static bool read_saved_text(const struct cli *cli, struct hosts *hosts)
+char *source_read_text(const struct cli *cli, struct hosts *hosts)
 {
-	bool piped = !strcmp(cli->from_ibstat, "-");
-	const char *name = piped ? "standard input" : cli->from_ibstat;
-	char *bytes, *error;
+	const char *name = cli->from_ibstat;
+	char *bytes, *reason, *error;
 	size_t len;
 	int err;
 
-	/* pdsh across a cluster may take long, so no timeout applies. */
-	if (piped)
+	/*
+	 * pdsh across a cluster may take long, so its pipe has no timeout: neither
+	 * "-" nor the /dev/fd/N of a shell's <(...).
+	 */
+	if (!strcmp(name, "-")) {
+		name = "standard input";
 		err = file_slurp_fd(STDIN_FILENO, SAVED_TEXT_MAX_SIZE,
 				    FILE_NO_TIMEOUT, &bytes, &len);
-	else
-		err = file_slurp(name, SAVED_TEXT_MAX_SIZE, FILE_NO_TIMEOUT,
+	} else {
+		err = file_slurp(name, SAVED_TEXT_MAX_SIZE,
+				 strncmp(name, "/dev/", strlen("/dev/")) ?
+					 cli->timeout_ms :
+					 FILE_NO_TIMEOUT,
 				 &bytes, &len);
-	if (err) {
-		diag("cannot read %s: %s", name,
-		     err == EFBIG ? "it is over the limit of 256 MiB" :
-				    strerror(err));
-		return false;
 	}
-	error = saved_text_parse(bytes, len, &cli->selection, hosts);
-	if (error)
-		diag("%s: %s", name, error);
-	free(error);
-	return hosts->len;
+	if (err)
+		return xasprintf("cannot read %s: %s", name,
+				 err == EFBIG ?
+					 "it is over the limit of 256 MiB" :
+					 strerror(err));
+	reason = saved_text_parse(bytes, len, &cli->selection, hosts);
+	error = reason ? xasprintf("%s: %s", name, reason) : NULL;
+	free(reason);
+	return error;
 }
 
 bool source_read(const struct cli *cli, unsigned int what, struct hosts *hosts)
 {
+	char *error = NULL;
+
 	if (cli->from_ibstat)
-		return read_saved_text(cli, hosts);
-	source_collect(cli, what, vec_push(hosts));
-	return true;
+		error = source_read_text(cli, hosts);
+	else
+		source_collect(cli, what, vec_push(hosts));
+	if (error)
+		diag("%s", error);
+	free(error);
+	return hosts->len;
 }
 
 bool source_report_problems(const struct host *host)

@@ -9,6 +9,8 @@
 /* This host or the sysroot, with the command's selection and timeout. */
 void source_collect(const struct cli *cli, unsigned int what,
 		    struct host *host);
+/* The hosts in --from-ibstat. Returns NULL, or an error for the caller to free. */
+char *source_read_text(const struct cli *cli, struct hosts *hosts);
 /* One host, or all of those in --from-ibstat. False after an error message. */
 bool source_read(const struct cli *cli, unsigned int what, struct hosts *hosts);
 

@@ -26,6 +26,11 @@ struct memory {
 	VEC(struct remembered) ports;
 };
 
+/* memory_find() needs them sorted, and returns NULL for a port it lacks. */
+void memory_sort(struct memory *memory);
+struct remembered *memory_find(const struct memory *memory, const char *device,
+			       struct number port);
+
 void remembered_free(struct remembered *port);
 void memory_free(struct memory *memory);
 

@@ -1,0 +1,283 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* ibv_health check: may a job run here? */
+#include "base/clock.h"
+#include "cmd/commands.h"
+#include "cmd/source.h"
+#include "history/state_file.h"
+#include "render/cluster.h"
+#include "render/host_json.h"
+#include "render/ibstat_json.h"
+#include "render/prometheus.h"
+#include "render/report.h"
+#include "rules/judge.h"
+
+struct check {
+	struct cli *cli;
+	uint64_t window_ms;
+	char *state_path;
+	bool brief;
+};
+
+struct reading {
+	struct host *host;
+	struct read_time time;
+};
+
+static void parse(struct check *check)
+{
+	struct cli *cli = check->cli;
+	struct policy *policy = &cli->policy;
+	uint64_t expect_ports = 0, rate_mbps = UINT64_MAX;
+	bool no_open = false;
+	char *gpu = NULL;
+	const struct cli_option options[] = {
+		{ "expect-ports", "N|all", "need this many good ports",
+		  SETTING_PORTS, &expect_ports },
+		{ "min-rate", "GBPS", "a good port is at least this fast",
+		  SETTING_RATE, &rate_mbps },
+		{ "min-lanes", "N", "and this wide", SETTING_COUNT,
+		  &policy->forced.lanes },
+		{ "min-mtu", "BYTES", "and has at least this MTU",
+		  SETTING_COUNT, &policy->forced.mtu_bytes },
+		{ "link-layer", "NAME",
+		  "judge only InfiniBand, Ethernet or EFA ports",
+		  SETTING_LINK_LAYER, &policy->forced.link_layer },
+		{ "gpu", "NAME|auto",
+		  "take the count and rate from the GPU product",
+		  SETTING_STRING, &gpu },
+		{ "window", "DUR", "judge the counters over this long",
+		  SETTING_DURATION, &check->window_ms },
+		{ "state-file", "FILE",
+		  "judge them since the last run with this file",
+		  SETTING_STRING, &check->state_path },
+		{ "no-open", NULL, "read sysfs only, and open no device",
+		  SETTING_FLAG, &no_open },
+		{ "brief", NULL, "one line, the same on nodes that are alike",
+		  SETTING_FLAG, &check->brief },
+		{},
+	};
+
+	cli_parse(cli, options);
+
+	policy->count_is_forced = expect_ports;
+	policy->expect_ports = expect_ports ?: policy->expect_ports;
+	policy->no_open |= no_open;
+	/* --min-rate 0 too outranks the configuration: any rate will do. */
+	if (rate_mbps != UINT64_MAX)
+		policy->forced.rate_mbps = rate_mbps ?: 1;
+	if (gpu)
+		xreplace(&policy->gpu, gpu);
+	free(gpu);
+
+	if (cli->from_ibstat && (check->window_ms || check->state_path))
+		cli_usage_error(
+			cli,
+			"saved text has no counters: --window and --state-file do not apply");
+	if (check->brief && cli->format != FORMAT_TEXT)
+		cli_usage_error(cli, "--brief is a form of the text format");
+}
+
+/* No more than the verdict and its format need: a read may cost a firmware command. */
+static unsigned int needed(const struct cli *cli)
+{
+	unsigned int what = COLLECT_LISTING | COLLECT_TOPOLOGY |
+			    COLLECT_COUNTERS | COLLECT_HOST;
+
+	if (!cli->selection.only.len)
+		what |= COLLECT_PCI;
+	if (!cli->policy.no_open)
+		what |= COLLECT_VERBS |
+			(cli->format == FORMAT_TEXT ? 0 : COLLECT_SPEED);
+	if (cli->policy.gpu && !strcasecmp(cli->policy.gpu, "auto"))
+		what |= COLLECT_GPU;
+	return what;
+}
+
+static void take_reading(const struct cli *cli, unsigned int what,
+			 struct reading *reading)
+{
+	reading->time.start_ms = clock_ms(CLOCK_BOOTTIME);
+	source_collect(cli, what, reading->host);
+	reading->time.end_ms = clock_ms(CLOCK_BOOTTIME);
+}
+
+static void apply_gpu(struct cli *cli, const struct host *host)
+{
+	char *error = judge_apply_gpu(&cli->policy, host);
+
+	if (error)
+		cli_usage_error(cli, "%s", error);
+}
+
+static void note_state_error(char *error, struct report *report)
+{
+	if (error)
+		report_add(report, FINDING_STATE_FILE_ERROR, NULL,
+			   NUMBER_UNKNOWN, "%s", error);
+	free(error);
+}
+
+/* The state file is locked only now, so that a stuck device holds up no other run. */
+static void judge_readings(const struct check *check,
+			   const struct reading *readings, size_t count,
+			   struct report *report)
+{
+	const struct cli *cli = check->cli;
+	const struct reading *last = &readings[count - 1];
+	struct memory memory = {};
+	struct state_file state;
+	char *error = NULL;
+
+	if (check->state_path)
+		error = state_file_begin(&state, check->state_path,
+					 cli->timeout_ms, &memory);
+	for (size_t i = 0; i < count; i++)
+		judge_counters(readings[i].host, &cli->policy, &memory,
+			       readings[i].time, report);
+	if (check->state_path)
+		note_state_error(error ?: state_file_commit(&state, &memory),
+				 report);
+	judge_host(last->host, &cli->policy, &cli->selection, &memory,
+		   last->time.end_ms, report);
+	memory_free(&memory);
+}
+
+static void check_host(const struct check *check, struct host *host,
+		       struct report *report)
+{
+	struct cli *cli = check->cli;
+	struct host before = {};
+	struct reading readings[] = {
+		{ .host = check->window_ms ? &before : host }, { .host = host }
+	};
+	unsigned int what = needed(cli);
+
+	take_reading(cli,
+		     check->window_ms ? what & ~(COLLECT_VERBS | COLLECT_SPEED |
+						 COLLECT_PCI) :
+					what,
+		     &readings[0]);
+	apply_gpu(cli, readings[0].host);
+	if (check->window_ms) {
+		sleep_ms(check->window_ms);
+		take_reading(cli, what, &readings[1]);
+	}
+	judge_readings(check, readings, check->window_ms ? 2 : 1, report);
+	host_free(&before);
+}
+
+static void print_text(const struct check *check, const struct host *host,
+		       const struct report *report)
+{
+	char *line = check->brief ? report_brief(report, host) :
+				    report_describe_ports(report, host);
+
+	if (check->brief) {
+		puts(line);
+	} else {
+		report_print_summary(stdout, report, line, cli_colour());
+		report_print_findings(stdout, report, cli_colour());
+	}
+	free(line);
+}
+
+static void print_host(const struct check *check, const struct host *host,
+		       const struct report *report)
+{
+	switch (check->cli->format) {
+	case FORMAT_JSON:
+		json_print(stdout, json_host(host, report));
+		break;
+	case FORMAT_PROMETHEUS:
+		prometheus_print_report(stdout, report);
+		prometheus_print_host(stdout, host);
+		break;
+	case FORMAT_IBSTAT_JSON:
+		ibstat_json_print(stdout, host, report);
+		break;
+	default:
+		print_text(check, host, report);
+	}
+}
+
+static int print_verdict(const struct check *check, const struct hosts *hosts,
+			 const struct report *reports)
+{
+	const struct cli *cli = check->cli;
+
+	if (hosts->len == 1) {
+		print_host(check, hosts->at, reports);
+	} else if (cli->format == FORMAT_TEXT) {
+		cluster_print_text(stdout, hosts, reports, check->brief,
+				   cli_colour());
+	} else if (cli->format == FORMAT_JSON) {
+		cluster_print_json(stdout, hosts, reports);
+	} else {
+		diag("that format describes one host, but the text holds %zu; use text or json",
+		     hosts->len);
+		return cli_failure(cli);
+	}
+	return severity_exit_status(cluster_status(hosts, reports));
+}
+
+/* Text that cannot be used still gets a verdict, in the format asked for. */
+static struct report *check_text(struct cli *cli, struct hosts *hosts)
+{
+	const struct memory nothing = {};
+	const struct host no_gpu = {};
+	struct report *reports;
+	char *error;
+
+	apply_gpu(cli, &no_gpu);
+	error = source_read_text(cli, hosts);
+	reports = xcalloc(hosts->len, sizeof(*reports));
+	for (size_t i = 0; i < hosts->len; i++)
+		judge_host(&hosts->at[i], &cli->policy, &cli->selection,
+			   &nothing, 0, &reports[i]);
+	if (error) {
+		static const enum severity defaults[FINDING_CODES];
+
+		diag("%s", error);
+		(void)vec_push(hosts);
+		finding_advise(
+			report_add(reports, FINDING_IBSTAT_ERROR, NULL,
+				   NUMBER_UNKNOWN, "%s", error),
+			"Save the output of ibstat or ibstatus, and name that file.");
+		report_finish(reports, defaults);
+		free(error);
+	}
+	return reports;
+}
+
+static int run(struct cli *cli)
+{
+	struct check check = { .cli = cli };
+	struct hosts hosts = {};
+	struct report *reports;
+	int status;
+
+	parse(&check);
+	if (cli->from_ibstat) {
+		reports = check_text(cli, &hosts);
+	} else {
+		reports = xcalloc(1, sizeof(*reports));
+		check_host(&check, vec_push(&hosts), reports);
+	}
+	status = print_verdict(&check, &hosts, reports);
+
+	for (size_t i = 0; i < hosts.len; i++)
+		report_free(&reports[i]);
+	free(reports);
+	hosts_free(&hosts);
+	free(check.state_path);
+	return status;
+}
+
+const struct command cmd_check = {
+	.name = "check",
+	.operands = "[DEVICE[/PORT]...]",
+	.summary = "Judge whether a job may run here",
+	.formats = FORMAT(JSON) | FORMAT(PROMETHEUS) | FORMAT(IBSTAT_JSON),
+	.flags = COMMAND_NAGIOS | COMMAND_SELECTS | COMMAND_FROM_IBSTAT,
+	.run = run,
+};

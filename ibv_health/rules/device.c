@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Judges what concerns a whole device, or a device that should be there. */
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "rules/device.h"
+
+#define ADD(code, ...)                                                   \
+	report_add(report, FINDING_##code, device->name, NUMBER_UNKNOWN, \
+		   __VA_ARGS__)
+
+static uint64_t unanswered_commands(const struct counters *counters)
+{
+	vec_for_each(counter, counters)
+		if (counter->reading.value &&
+		    counter_info(counter->name)->grade == GRADE_ADMIN_QUEUE)
+			return counter->reading.value;
+	return 0;
+}
+
+/* The one lifetime total that alarms: the queue never opens again. */
+static bool judge_admin_queue(const struct device *device,
+			      struct report *report)
+{
+	uint64_t count = unanswered_commands(&device->counters);
+
+	vec_for_each(port, &device->ports)
+		count = count ?: unanswered_commands(&port->counters);
+	if (count)
+		ADD(EFA_ADMIN_QUEUE_DEAD,
+		    "the admin queue is dead: no_completion_cmds is %" PRIu64
+		    ", expected 0",
+		    count);
+	return !count;
+}
+
+static bool judge_verbs(const struct host *host, const struct device *device,
+			struct report *report)
+{
+	const char *why = NULL;
+
+	switch (device->verbs) {
+	case VERBS_FAILED:
+		ADD(DEVICE_OPEN_FAILED, "cannot be opened and queried: %s",
+		    strerror(device->verbs_errno));
+		return false;
+	case VERBS_NOT_TRIED:
+		if (!host->has_dev_dir || !device->uverbs || device->has_node)
+			break;
+		/* fallthrough */
+	case VERBS_NO_NODE:
+		why = "it has no node in /dev/infiniband";
+		break;
+	case VERBS_NO_PROVIDER:
+		why = "libibverbs has no provider for it";
+		break;
+	case VERBS_DENIED:
+		why = "this user may not open its device node";
+		break;
+	case VERBS_OPENED:
+		break;
+	}
+	if (why)
+		ADD(VERBS_UNAVAILABLE, "judged from sysfs, because %s", why);
+	return true;
+}
+
+enum port_fault judge_device(const struct host *host,
+			     const struct device *device, struct report *report)
+{
+	bool usable = judge_admin_queue(device, report);
+
+	if (device->read == READ_FAILED)
+		ADD(PORT_UNREADABLE, "%s", device_read_problem(device));
+	else if (device->read != READ_DONE)
+		ADD(DEVICE_TIMEOUT, "%s", device_read_problem(device));
+	if (device->read != READ_DONE)
+		return FAULT_UNREAD;
+	usable &= judge_verbs(host, device, report);
+	return usable ? FAULT_NONE : FAULT_UNUSABLE;
+}
+
+void judge_firmware(const struct host *host, const struct policy *policy,
+		    struct report *report)
+{
+	vec_for_each(expected, &policy->devices) {
+		const struct device *device =
+			host_find_device(host, expected->name);
+
+		if (!device || device->read != READ_DONE ||
+		    !expected->firmware ||
+		    text_equal(device->firmware, expected->firmware))
+			continue;
+		ADD(FIRMWARE_MISMATCH, "firmware %s, expected %s",
+		    device->firmware && *device->firmware ? device->firmware :
+							    "unknown",
+		    expected->firmware);
+	}
+}
+
+void judge_pci(const struct host *host, struct report *report)
+{
+	vec_for_each(function, &host->pci) {
+		struct finding *finding;
+
+		if (function->has_device || function->excused)
+			continue;
+		finding = report_add(
+			report, FINDING_PCI_WITHOUT_DEVICE, NULL,
+			NUMBER_UNKNOWN,
+			"PCI function %s (%04x:%04x, driver %s) has no RDMA device",
+			function->address, function->vendor, function->device,
+			function->driver ?: "none");
+		if (!function->driver)
+			finding_advise(
+				finding,
+				"No driver is bound to it: load the adapter's kernel module, and see the kernel log.");
+	}
+}

@@ -1,0 +1,199 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Judges one port against its minimums, through libibverbs' own evaluation. */
+#include <inttypes.h>
+
+#include "base/parse.h"
+#include "base/text.h"
+#include "model/names.h"
+#include "rules/port.h"
+
+struct subject {
+	const struct device *device;
+	const struct port *port;
+	const struct minimums *minimums;
+	struct report *report;
+};
+
+#define ADD(subject, code, ...)                                                \
+	report_add((subject)->report, FINDING_##code, (subject)->device->name, \
+		   number_of((subject)->port->num), __VA_ARGS__)
+
+static bool phys_state_read(const struct subject *s)
+{
+	/* Only older iWARP drivers have cause to leave it at 0. */
+	return s->port->phys_state.value ||
+	       (s->port->phys_state.known &&
+		number_is(s->device->node_type, IBV_NODE_RNIC));
+}
+
+static enum port_fault unread(const struct subject *s, const char *what)
+{
+	struct finding *finding =
+		ADD(s, PORT_UNREADABLE, "its %s could not be read", what);
+	char prefix[FORMAT_SIZE];
+
+	snprintf(prefix, sizeof(prefix), " ports/%u/", s->port->num);
+	vec_for_each(problem, &s->device->problems) {
+		if (strstr(*problem, prefix)) {
+			finding_advise(finding, "See the kernel log: %s.",
+				       *problem);
+			break;
+		}
+	}
+	return FAULT_UNREAD;
+}
+
+static enum port_fault unread_minimum(const struct subject *s, uint32_t checked)
+{
+	bool nominal = port_is_nominal(s->device, s->port);
+	struct finding *finding;
+
+	if (!nominal && s->minimums->rate_mbps &&
+	    !(checked & IBV_PORT_HEALTH_CHECK_RATE))
+		return unread(s, "rate");
+	if (!nominal && s->minimums->lanes &&
+	    !(checked & IBV_PORT_HEALTH_CHECK_WIDTH))
+		return unread(s, "width");
+	finding = ADD(s, PORT_UNREADABLE, "its MTU could not be read");
+	finding_advise(
+		finding,
+		"Only an open device tells its MTU; sysfs and saved text do not.");
+	return FAULT_UNREAD;
+}
+
+static enum port_fault not_up(const struct subject *s)
+{
+	const struct port *port = s->port;
+	const char *state = state_name(port->state) ?: "an unknown state";
+	const char *phys = phys_state_name(port->phys_state) ?:
+				   "an unknown physical state";
+	bool linked = port->phys_state.value == PORT_PHYS_LINK_UP;
+	struct finding *finding;
+
+#define FOUND "%s and %s, expected Active and LinkUp", state, phys
+	if (port->phys_state.value == PORT_PHYS_DISABLED) {
+		finding = ADD(s, PORT_DISABLED, FOUND);
+		if (!port_is_infiniband(port))
+			finding_advise(
+				finding,
+				"The port is administratively disabled (ip link set %s up), or has no cable. If it is unused, leave it out with --exclude.",
+				port->netdev ?: "NETDEV");
+		return FAULT_DISABLED;
+	}
+	if (!linked) {
+		ADD(s, PORT_DOWN, FOUND);
+		return FAULT_DOWN;
+	}
+	if (port->state.value == IBV_PORT_ACTIVE) {
+		ADD(s, PORT_NOT_ACTIVE, "Active, but without a LID");
+		return FAULT_NOT_ACTIVE;
+	}
+	finding = ADD(s, PORT_NOT_ACTIVE, FOUND);
+	if (port->state.value == IBV_PORT_DOWN)
+		finding_advise(
+			finding,
+			"The link is up, so this points at the set-up of a virtual function (VF): its GUIDs and link state policy.");
+	return FAULT_NOT_ACTIVE;
+#undef FOUND
+}
+
+static void slow(const struct subject *s)
+{
+	const struct port *port = s->port;
+	uint64_t rate = port->rate_mbps.value, lanes = port->lanes.value;
+	char *link = port->lanes.known ? xasprintf(" (%" PRIu64 "X%s%s)", lanes,
+						   port->speed ? " " : "",
+						   port->speed ?: "") :
+					 NULL;
+	struct finding *finding =
+		ADD(s, RATE_LOW, "slow: %s Gb/s%s, expected at least %s",
+		    format_gbps(rate), link ?: "",
+		    format_gbps(s->minimums->rate_mbps));
+
+	/* Four lanes at this speed would have been enough. */
+	if (lanes && lanes < 4 && rate / lanes * 4 >= s->minimums->rate_mbps)
+		finding_advise(
+			finding,
+			"Only %" PRIu64
+			" of 4 lanes %s up: reseat or replace the cable.",
+			lanes, lanes == 1 ? "is" : "are");
+	free(link);
+}
+
+static enum port_fault degraded(const struct subject *s, uint32_t failed)
+{
+	enum port_fault fault = FAULT_NONE;
+
+	if (failed & IBV_PORT_HEALTH_CHECK_MTU) {
+		ADD(s, MTU_LOW, "MTU %" PRIu64 ", expected at least %" PRIu64,
+		    s->port->mtu_bytes.value, s->minimums->mtu_bytes);
+		fault = FAULT_MTU;
+	}
+	if (failed & IBV_PORT_HEALTH_CHECK_WIDTH) {
+		ADD(s, WIDTH_LOW,
+		    "%" PRIu64 " lane%s, expected at least %" PRIu64,
+		    s->port->lanes.value, plural(s->port->lanes.value),
+		    s->minimums->lanes);
+		fault = FAULT_NARROW;
+	}
+	if (failed & IBV_PORT_HEALTH_CHECK_RATE) {
+		slow(s);
+		fault = FAULT_SLOW;
+	}
+	return fault;
+}
+
+enum port_fault judge_port(const struct device *device, const struct port *port,
+			   const struct minimums *minimums,
+			   struct report *report)
+{
+	const struct subject s = { device, port, minimums, report };
+	const struct ibv_port_health_expect expect = {
+		.min_rate_mbps = minimums->rate_mbps,
+		.min_lanes = minimums->lanes,
+		.min_mtu_bytes = minimums->mtu_bytes,
+	};
+	const struct port_health_traits traits = {
+		.nominal_link =
+			port_is_nominal(device, port) && port_is_up(port),
+		.has_lid = port_is_infiniband(port) && port->lid.known,
+		.lid = port->lid.value,
+	};
+	struct ibv_port_health health = {
+		.state = port->state.value,
+		.phys_state = port->phys_state.value,
+		.rate_mbps = port->rate_mbps.value,
+		.lanes = port->lanes.value,
+		.mtu_bytes = port->mtu_bytes.value,
+	};
+
+	if (!port->state.known)
+		return unread(&s, "state");
+	if (!phys_state_read(&s))
+		return unread(&s, "physical state");
+	if (minimums->link_layer && !port->link_layer)
+		return unread(&s, "link layer");
+	if (minimums->link_layer &&
+	    strcmp(minimums->link_layer, port->link_layer)) {
+		finding_advise(
+			ADD(&s, PORT_MISSING, "link layer %s, expected %s",
+			    port->link_layer, minimums->link_layer),
+			"The adapter's port type was changed, or the devices have swapped names.");
+		return FAULT_LINK_LAYER;
+	}
+
+	port_health_evaluate(&health, &traits, &expect);
+	if (traits.nominal_link && (minimums->rate_mbps || minimums->lanes))
+		ADD(&s, MINIMUM_UNCHECKED,
+		    "a minimum rate or width cannot be checked on EFA");
+	switch (health.status) {
+	case IBV_PORT_HEALTH_OK:
+		return FAULT_NONE;
+	case IBV_PORT_HEALTH_DEGRADED:
+		return degraded(&s, health.failed);
+	case IBV_PORT_HEALTH_FAILED:
+		return not_up(&s);
+	default:
+		return unread_minimum(&s, health.checked);
+	}
+}
