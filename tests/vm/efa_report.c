@@ -27,11 +27,12 @@ int main(int argc, char **argv)
 	errno = efadv_query_host_info(context, &attr, sizeof(attr));
 	if (errno)
 		err(1, "efadv_query_host_info");
-	printf("%s %d %s\n", status_word(attr.status), attr.device_errno,
-	       *attr.userspace_ver ? attr.userspace_ver : "-");
 
 	pd = ibv_alloc_pd(context);
 	if (!pd || ibv_dealloc_pd(pd) || ibv_close_device(context))
 		errx(1, "the context does not work");
+
+	printf("%s %d %s\n", status_word(attr.status), attr.device_errno,
+	       *attr.userspace_ver ? attr.userspace_ver : "-");
 	return 0;
 }

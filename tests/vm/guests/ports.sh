@@ -53,7 +53,10 @@ assert_match "$output" "State: Active$"
 before=$(efa_commands 0)
 EFA_REPORT_VERSION=1 ibv_health --json >/run/json
 assert_match "$(</run/json)" '"efa_0"'
-(($(efa_commands 0) > before)) || fail "ibv_health did not open the device"
+# The listing opens a device only to ask for its effective speed.
+if grep -q ibv_query_port_speed "$OUT/lib/libibverbs.so.1"; then
+	(($(efa_commands 0) > before)) || fail "ibv_health did not open the device"
+fi
 assert_eq "$(info 0 versions)" $'(unreported) 0 0 -\n(invalid) 0 0 -\n(other) 0 0 -'
 assert_eq "$(received 0)" ""
 
