@@ -9,10 +9,22 @@ if (CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   cmake_minimum_required(VERSION 3.18.1)
   project(ibv_health C)
   include("${HERE}/standalone.cmake")
+elseif (NO_IBV_HEALTH)
+  # For distributions that package the tool apart from the libraries.
+  return()
 else()
   set(VERBS ibverbs)
-  set(IBV_HEALTH_VERSION "${PACKAGE_VERSION}+hostinfo.1")
 endif()
+
+# The patchset's tag is defined by the EFA provider, which reports it. Without
+# that provider's changes the version is plain rdma-core's.
+set(TAG_SOURCE "${HERE}/../providers/efa/host_info/CMakeLists.txt")
+if (EXISTS "${TAG_SOURCE}")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${TAG_SOURCE}")
+  file(READ "${TAG_SOURCE}" TAG)
+  string(REGEX MATCH "[+]hostinfo[.][0-9]+" TAG "${TAG}")
+endif()
+set(IBV_HEALTH_VERSION "${PACKAGE_VERSION}${TAG}")
 
 pkg_check_modules(IBV_HEALTH_DEPS libnl-3.0 json-c smartcols inih libzstd)
 if (NOT IBV_HEALTH_DEPS_FOUND)
@@ -49,6 +61,7 @@ target_link_libraries(ibv_health LINK_PRIVATE -Wl,--whole-archive ibv_health_cor
 file(GLOB PAGES CONFIGURE_DEPENDS RELATIVE "${HERE}" "${HERE}/man/*.md")
 rdma_man_pages(${PAGES})
 
-if (EXISTS "${HERE}/contrib/CMakeLists.txt")
-  add_subdirectory(contrib)
-endif()
+file(GLOB SCHEMAS CONFIGURE_DEPENDS "${HERE}/schema/*.json")
+install(FILES ${SCHEMAS} DESTINATION "${CMAKE_INSTALL_DATADIR}/ibv_health/schema")
+
+add_subdirectory(contrib)

@@ -1,0 +1,25 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+# Installs what ties ibv_health to a shell, systemd, Slurm and Prometheus.
+set(DATA "${CMAKE_INSTALL_DATADIR}/ibv_health")
+set(LIBEXEC "${CMAKE_INSTALL_FULL_LIBEXECDIR}/ibv_health")
+set(MADE "${CMAKE_CURRENT_BINARY_DIR}")
+if (NOT SYSUSERS_DIR)
+  set(SYSUSERS_DIR lib/sysusers.d)
+endif()
+
+foreach(NAME ibv_health-record.service slurm-health-check.sh nhc.conf)
+  configure_file(${NAME} ${NAME} @ONLY)
+endforeach()
+
+install(FILES "${MADE}/ibv_health-record.service" DESTINATION "${CMAKE_INSTALL_SYSTEMD_SERVICEDIR}")
+install(FILES sysusers.conf DESTINATION "${SYSUSERS_DIR}" RENAME ibv_health.conf)
+install(PROGRAMS "${MADE}/slurm-health-check.sh" DESTINATION "${LIBEXEC}" RENAME slurm-health-check)
+install(FILES completion.bash RENAME ibv_health
+  DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
+install(FILES ibv_health.conf "${MADE}/nhc.conf" DESTINATION "${DATA}")
+install(DIRECTORY grafana prometheus DESTINATION "${DATA}")
+
+# Alone in its directory, so that only those who put that on PATH get it.
+file(RELATIVE_PATH TOOL "${LIBEXEC}/compat" "${CMAKE_INSTALL_FULL_BINDIR}/ibv_health")
+file(CREATE_LINK "${TOOL}" "${MADE}/ibstat" SYMBOLIC)
+install(FILES "${MADE}/ibstat" DESTINATION "${LIBEXEC}/compat")
