@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* The output of "versions"; schema/versions.json describes the JSON. */
+#ifndef IBV_HEALTH_RENDER_VERSIONS_H
+#define IBV_HEALTH_RENDER_VERSIONS_H
+
+#include "model/finding.h"
+#include "model/versions.h"
+
+void versions_print_text(FILE *out, const struct versions *versions,
+			 const struct report *report, bool colour);
+void versions_print_json(FILE *out, const struct versions *versions,
+			 const struct report *report);
+
+#endif

@@ -1,0 +1,150 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* The text of "versions". */
+#include <inttypes.h>
+
+#include "base/parse.h"
+#include "base/text.h"
+#include "render/grid.h"
+#include "render/report.h"
+#include "render/versions.h"
+
+static void print_fact(FILE *out, const char *before, const char *value)
+{
+	fputs(before, out);
+	text_print(out, value && *value ? value : "unknown");
+}
+
+static void print_heading(FILE *out, const struct device *device,
+			  const struct device_software *software)
+{
+	text_print(out, device->name);
+	print_fact(out, ": driver ", software->module);
+	if (software->version)
+		print_fact(out, " ", software->version);
+	if (software->out_of_tree.known)
+		fputs(software->out_of_tree.value ? " (out of tree)" :
+						    " (in tree)",
+		      out);
+	print_fact(out, ", firmware ", device->firmware);
+	if (software->contexts.known)
+		fprintf(out, ", %" PRIu64 " open context%s",
+			software->contexts.value,
+			plural(software->contexts.value));
+	fputc('\n', out);
+}
+
+static char *holder_notes(const struct holder *holder, bool replaced)
+{
+	const struct process *process = holder->process;
+	struct strbuf buf;
+	FILE *out = strbuf_open(&buf);
+
+	if (replaced)
+		fputs(", replaced", out);
+	if (process->read == PROCESS_DENIED)
+		fputs(", not inspected", out);
+	else if (process->read != PROCESS_READ)
+		fputs(", maps unreadable", out);
+	else if (!process->libraries.len)
+		fputs(", static link or no libibverbs", out);
+	if (number_is(holder->inherited, true))
+		fputs(", inherited", out);
+	if (number_is(process->other_mounts, true))
+		fputs(", other mount namespace", out);
+	if (process->inner_pid.known)
+		fprintf(out, ", pid %" PRIu64 " in its namespace",
+			process->inner_pid.value);
+	return strbuf_close(&buf);
+}
+
+static void add_holder(struct grid *grid, const struct holder *holder,
+		       const struct mapped_library *library)
+{
+	const struct process *process = holder->process;
+	char *notes = holder_notes(holder, library->replaced);
+
+	grid_cell(grid, "%u", process->pid);
+	if (process->user || !process->uid.known)
+		grid_cell(grid, "%s", process->user ?: "unknown");
+	else
+		grid_cell(grid, "%" PRIu64, process->uid.value);
+	grid_cell(grid, "%s", process->command ?: "unknown");
+	grid_cell(grid, "%s", library->release ?: "unknown");
+	grid_cell(grid, "%s", library->path ?: "-");
+	grid_cell(grid, "%s", *notes ? notes + strlen(", ") : "");
+	free(notes);
+}
+
+static void print_holders(FILE *out, const struct device_software *software)
+{
+	static const char *const headings[] = { ">PID",	   "USER",    "COMMAND",
+						"RELEASE", "LIBRARY", "NOTES",
+						NULL };
+	static const struct mapped_library none;
+	struct grid grid;
+
+	grid_start(&grid, headings);
+	vec_for_each(holder, &software->holders) {
+		if (!holder->process->libraries.len)
+			add_holder(&grid, holder, &none);
+		vec_for_each(library, &holder->process->libraries)
+			add_holder(&grid, holder, library);
+	}
+	grid_finish(&grid, out);
+}
+
+static void print_efa(FILE *out, const struct efa_table *table)
+{
+	static const char *const headings[] = { "REPORTED VERSION", ">OPENS",
+						">LIVE", "STATUS", NULL };
+	const char *advice = efa_step_advice(efa_missing_step(table));
+	char *line = efa_describe(table);
+	struct grid grid;
+
+	print_fact(out, "    EFA: ", line);
+	if (advice)
+		print_fact(out, "\n         ", advice);
+	fputc('\n', out);
+	free(line);
+
+	grid_start(&grid, headings);
+	vec_for_each(row, &table->rows) {
+		if (!row->status && !row->opens)
+			continue;
+		grid_cell(&grid, "%s", row->version);
+		grid_cell(&grid, "%" PRIu64, row->opens);
+		grid_cell(&grid, "%" PRIu64, row->live);
+		grid_cell(&grid, "%s", row->status ?: "-");
+	}
+	grid_finish(&grid, out);
+}
+
+void versions_print_text(FILE *out, const struct versions *versions,
+			 const struct report *report, bool colour)
+{
+	uint64_t unseen = versions->uninspected.value;
+
+	print_fact(out, "Kernel ", versions->kernel);
+	fputs(versions->host.devices.len ? "\n" : "\nNo RDMA devices.\n", out);
+	for (size_t i = 0; i < versions->host.devices.len; i++) {
+		const struct device_software *software = &versions->software[i];
+
+		fputc('\n', out);
+		print_heading(out, &versions->host.devices.at[i], software);
+		if (!software->holders.len && versions->uninspected.known)
+			fputs("    No process was found that holds it.\n", out);
+		print_holders(out, software);
+		if (versions->efa[i].read != EFA_NOT_EFA)
+			print_efa(out, &versions->efa[i]);
+	}
+	if (!versions->uninspected.known)
+		fputs("\nThere is no list of processes to inspect.\n", out);
+	else if (unseen)
+		fprintf(out,
+			"\nCould not inspect %" PRIu64
+			" process%s; other users' processes need root.\n",
+			unseen, unseen == 1 ? "" : "es");
+	if (report->findings.len)
+		fputc('\n', out);
+	report_print_findings(out, report, colour);
+}

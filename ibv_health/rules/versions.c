@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Findings about the libraries that running processes use. */
+#include "rules/versions.h"
+
+void judge_versions(const struct versions *versions, struct report *report)
+{
+	vec_for_each(process, &versions->processes) {
+		/* One finding a process, however many devices it holds. */
+		const char *device =
+			process->devices.len == 1 ?
+				versions->host.devices.at[*process->devices.at]
+					.name :
+				NULL;
+
+		vec_for_each(library, &process->libraries)
+			if (library->replaced)
+				report_add(
+					report, FINDING_LIBRARY_REPLACED,
+					device, NUMBER_UNKNOWN,
+					"pid %u (%s) runs %s, which has since been replaced or removed",
+					process->pid,
+					process->command ?: "unknown",
+					library->path);
+	}
+}

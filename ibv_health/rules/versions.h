@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* Findings about the libraries that running processes use. */
+#ifndef IBV_HEALTH_RULES_VERSIONS_H
+#define IBV_HEALTH_RULES_VERSIONS_H
+
+#include "model/finding.h"
+#include "model/versions.h"
+
+void judge_versions(const struct versions *versions, struct report *report);
+
+#endif
