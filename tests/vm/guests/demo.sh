@@ -43,6 +43,14 @@ assert_match "$(efa_log 0)" "extra=\"$BASE\+hostinfo"
 show 0 cat /sys/class/infiniband/efa_0/host_info/versions
 echo "(version, opens, live contexts, status)"
 
+heading "3. May a job run here? The exit status tells a scheduler"
+show 0 ibv_health check --expect-ports 2
+echo
+echo "Now the cable of rxe0 is pulled."
+rxe_set 0 no-carrier
+show 2 ibv_health check --expect-ports 2
+rxe_set 0 up
+
 heading "Done"
 cat <<-TEXT
 	The programs are in build/bin and run in place: try build/bin/ibv_health on a

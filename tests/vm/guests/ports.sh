@@ -50,13 +50,11 @@ assert_eq "$(ibv_health -l | xargs)" "efa_0 rxe0 rxe1"
 assert_status 0 as_user ibv_health efa_0
 assert_match "$output" "^CA 'efa_0'$"
 assert_match "$output" "State: Active$"
-before=$(efa_commands 0)
-EFA_REPORT_VERSION=1 ibv_health --json >/run/json
-assert_match "$(</run/json)" '"efa_0"'
-# The listing opens a device only to ask for its effective speed.
-if grep -q ibv_query_port_speed "$OUT/lib/libibverbs.so.1"; then
-	(($(efa_commands 0) > before)) || fail "ibv_health did not open the device"
-fi
+assert_match "$(EFA_REPORT_VERSION=1 ibv_health --json)" '"efa_0"'
+# Unlike the listing, check opens the device on any base.
+efa_forget 0
+assert_status 0 env EFA_REPORT_VERSION=1 ibv_health check efa_0
+assert_match "$(<efa/0/admin.log)" '^opcode=16$' # ALLOC_UAR
 assert_eq "$(info 0 versions)" $'(unreported) 0 0 -\n(invalid) 0 0 -\n(other) 0 0 -'
 assert_eq "$(received 0)" ""
 
