@@ -51,6 +51,14 @@ rxe_set 0 no-carrier
 show 2 ibv_health check --expect-ports 2
 rxe_set 0 up
 
+heading "4. Which rdma-core is really driving each adapter?"
+echo
+echo "A program that keeps efa_0 open is started in the background."
+ibv_asyncwatch -d efa_0 >/run/holder &
+wait_until file_has /run/holder "async event FD"
+show 0 ibv_health versions
+kill $!
+
 heading "Done"
 cat <<-TEXT
 	The programs are in build/bin and run in place: try build/bin/ibv_health on a
