@@ -91,9 +91,22 @@ void counters_discover(const struct hostdir *dir, const struct port *port,
 	}
 }
 
+/* The sampler parses thousands a second, nearly all of them plain digits. */
+static struct number parse_reading(const char *text)
+{
+	const size_t digits_that_fit = 19;
+	uint64_t value = 0;
+	size_t len = 0;
+
+	for (; len < digits_that_fit && text[len] >= '0' && text[len] <= '9';
+	     len++)
+		value = value * 10 + (text[len] - '0');
+	return len && !text[len] ? number_of(value) : value_number(text);
+}
+
 void counter_parse(struct counter *counter, const char *value, bool wide)
 {
-	counter->reading = value ? value_number(value) : NUMBER_UNKNOWN;
+	counter->reading = value ? parse_reading(value) : NUMBER_UNKNOWN;
 	counter->saturated = counter_is_saturated(counter, wide);
 }
 

@@ -1,0 +1,128 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* What watch and record share: samples on a steady schedule, and signals. */
+#include <poll.h>
+#include <signal.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "cmd/sampling.h"
+
+#define DEFAULT_INTERVAL_MS 1000
+
+static int catch_signals(void)
+{
+	struct sigaction hangup;
+	sigset_t set;
+	int fd;
+
+	sigemptyset(&set);
+	sigaddset(&set, SIGINT);
+	sigaddset(&set, SIGTERM);
+	sigaddset(&set, SIGQUIT);
+	/* Under nohup it stays ignored. */
+	if (!sigaction(SIGHUP, NULL, &hangup) && hangup.sa_handler != SIG_IGN)
+		sigaddset(&set, SIGHUP);
+	sigprocmask(SIG_BLOCK, &set, NULL);
+	fd = signalfd(-1, &set, SFD_CLOEXEC);
+	if (fd < 0)
+		diag_die("cannot wait for signals");
+	return fd;
+}
+
+void sampling_start(struct sampling *sampling, const struct cli *cli)
+{
+	sampling->interval_ms = sampling->interval_ms ?: DEFAULT_INTERVAL_MS;
+	sampling->wake_fds[0] = sampling->wake_fds[1] = -1;
+	sampling->signal_fd = catch_signals();
+	sampling->tracker.interval_ms = sampling->interval_ms;
+	sampling->sampler = (struct sampler){
+		.selection = &cli->selection,
+		.interval_ms = sampling->interval_ms,
+		.timeout_ms = cli->timeout_ms,
+		.cancel_fd = sampling->signal_fd,
+	};
+}
+
+static enum sampling_step await_turn(const struct sampling *sampling)
+{
+	for (;;) {
+		struct pollfd fds[] = { { sampling->signal_fd, POLLIN, 0 },
+					{ sampling->wake_fds[0], POLLIN, 0 },
+					{ sampling->wake_fds[1], POLLIN, 0 } };
+		int ready = poll(fds, ARRAY_SIZE(fds),
+				 deadline_left(sampling->next_ms));
+
+		if (fds[0].revents)
+			return SAMPLING_END;
+		if (!deadline_left(sampling->next_ms))
+			return SAMPLING_SAMPLE;
+		if (ready > 0)
+			return SAMPLING_WOKEN;
+	}
+}
+
+/* Turns that were missed are left out, and the rest keep their times. */
+static void schedule(struct sampling *sampling, uint64_t started)
+{
+	uint64_t interval = sampling->interval_ms;
+	uint64_t earliest = started + (interval + 1) / 2;
+
+	if (!sampling->next_ms)
+		sampling->next_ms = started;
+	sampling->next_ms += interval;
+	if (sampling->next_ms < earliest)
+		sampling->next_ms +=
+			(earliest - sampling->next_ms + interval - 1) /
+			interval * interval;
+}
+
+static void report_problems(struct sampling *sampling)
+{
+	const struct strings *problems =
+		&sampling->sampler.reading.host.problems;
+
+	if (problems->len && !sampling->had_problem)
+		diag("%s", problems->at[0]);
+	sampling->had_problem = problems->len;
+}
+
+enum sampling_step sampling_next(struct sampling *sampling)
+{
+	enum sampling_step step;
+
+	if (sampling->count && sampling->intervals == sampling->count)
+		return SAMPLING_END;
+	step = await_turn(sampling);
+	if (step != SAMPLING_SAMPLE)
+		return step;
+	schedule(sampling, clock_ms(CLOCK_MONOTONIC));
+	if (!sampler_read(&sampling->sampler))
+		return SAMPLING_END;
+	report_problems(sampling);
+	if (!tracker_update(&sampling->tracker, &sampling->sampler.reading))
+		return SAMPLING_FIRST;
+	sampling->intervals++;
+	return SAMPLING_SAMPLE;
+}
+
+void sampling_free(struct sampling *sampling)
+{
+	sampler_free(&sampling->sampler);
+	tracker_free(&sampling->tracker);
+	close(sampling->signal_fd);
+}
+
+void sampling_read_facts(const struct cli *cli, unsigned int what,
+			 struct host *facts)
+{
+	char everything[] = "*", *glob = everything;
+	const struct selection none = { .exclude = { &glob, 1, 1 } };
+	const struct collect_request request = {
+		.what = what,
+		.selection = &none,
+		.timeout_ms = cli->timeout_ms,
+	};
+
+	collect_host(&request, facts);
+}

@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* What watch and record share: samples on a steady schedule, and signals. */
+#ifndef IBV_HEALTH_CMD_SAMPLING_H
+#define IBV_HEALTH_CMD_SAMPLING_H
+
+#include "cmd/cli.h"
+#include "collect/collect.h"
+#include "collect/sampler.h"
+
+#define SAMPLING_OPTIONS(sampling)                                           \
+	{ "interval", "DUR", "the time between samples (1s)",                \
+	  SETTING_DURATION, &(sampling)->interval_ms },                      \
+	{                                                                    \
+		"count", "N", "stop after so many intervals", SETTING_COUNT, \
+			&(sampling)->count                                   \
+	}
+
+struct sampling {
+	/* From the options; 0 for the default. */
+	uint64_t interval_ms, count;
+	/* Further descriptors that end a wait; -1 for none. */
+	int wake_fds[2];
+
+	struct sampler sampler;
+	struct tracker tracker;
+	uint64_t next_ms, intervals;
+	int signal_fd;
+	bool had_problem;
+};
+
+enum sampling_step {
+	SAMPLING_END,
+	SAMPLING_FIRST, /* the first reading, which ends no interval */
+	SAMPLING_SAMPLE, /* in tracker.sample */
+	SAMPLING_WOKEN, /* one of wake_fds can be read */
+};
+
+/* From here on SIGINT, SIGTERM, SIGHUP and SIGQUIT end the sampling in order. */
+void sampling_start(struct sampling *sampling, const struct cli *cli);
+enum sampling_step sampling_next(struct sampling *sampling);
+void sampling_free(struct sampling *sampling);
+
+/* Reads facts of the host but no device, so none that is stuck can delay it. */
+void sampling_read_facts(const struct cli *cli, unsigned int what,
+			 struct host *facts);
+
+#endif

@@ -1,0 +1,143 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* What happened on a host in one interval, as watched live or read back. */
+#ifndef IBV_HEALTH_MODEL_SAMPLE_H
+#define IBV_HEALTH_MODEL_SAMPLE_H
+
+#include "model/counter.h"
+
+#define EVENT_STATE_CHANGE "state_change"
+#define EVENT_RATE_CHANGE "rate_change"
+#define EVENT_LINK_FLAP "link_flap"
+#define EVENT_COUNTER_RESET "counter_reset"
+#define EVENT_COUNTER_SATURATED "counter_saturated"
+#define EVENT_COUNTER_ERRORS "counter_errors"
+#define EVENT_DEVICE_ADDED "device_added"
+#define EVENT_DEVICE_REMOVED "device_removed"
+#define EVENT_DEVICE_RENAMED "device_renamed"
+#define EVENT_DEVICE_TIMEOUT "device_timeout"
+#define EVENT_DEVICE_RECOVERED "device_recovered"
+#define EVENT_CLOCK_STEP "clock_step"
+#define EVENT_GAP "gap"
+
+struct event {
+	char *code; /* text, so that a later release's codes pass through */
+	uint64_t time_ms;
+	uint64_t lasted_ms; /* a gap begins at time_ms and is this long */
+	char *device; /* NULL for the whole host */
+	struct number port;
+	char *counter; /* or NULL */
+	char *message;
+};
+
+struct events {
+	struct event *at;
+	size_t len, cap;
+};
+
+/* One counter, in the device's unit. */
+struct series {
+	char *name;
+	const struct counter_info *info;
+	struct number reading; /* the last that could be read */
+	struct number delta;
+	bool saturated;
+	/* From a tracker only: the first reading and every rise since. */
+	uint64_t total;
+};
+
+struct link {
+	struct number state, phys_state, rate_mbps, lanes;
+};
+
+/*
+ * The state and each link-down counter see the same drops, each at its own
+ * moment and none of them all. A run of drops counts as the most that one saw.
+ */
+struct drops {
+	uint64_t total;
+	uint64_t in_run, last_ms;
+	uint64_t by_state, by_device, by_netdev;
+};
+
+/* A port, or with no port number the device's own counters. */
+struct row {
+	char *device;
+	struct number port;
+	struct link link;
+	/* The time that the deltas cover; longer after a missed reading. */
+	uint64_t span_ms;
+	VEC(struct series) series; /* it only ever grows at the end */
+
+	/* From a tracker only. */
+	uint64_t serial; /* differs between rows that share a name */
+	uint64_t read_ms;
+	struct link last_link; /* the last known of each value */
+	struct drops drops;
+	bool returned; /* not read since its device came back */
+};
+
+struct rows {
+	struct row *at;
+	size_t len, cap;
+};
+
+struct sample {
+	uint64_t time_ms; /* the end of the interval, since the epoch */
+	uint64_t elapsed_ms; /* on a clock that is never stepped */
+	struct rows rows; /* in the order of row_compare() */
+	struct events events;
+};
+
+/* The result lasts until the next event is added. */
+struct event *events_add(struct events *events, const char *code,
+			 uint64_t time_ms, const char *device,
+			 struct number port, const char *fmt, ...) PRINTF(6, 7);
+void events_add_gap(struct events *events, uint64_t from_ms, uint64_t to_ms);
+void events_copy(struct events *to, const struct events *from);
+const struct event *events_find(const struct events *events, const char *code);
+void events_free(struct events *events);
+
+bool number_same(struct number a, struct number b);
+bool link_same(const struct link *a, const struct link *b);
+/* "Active", or with the physical state where that says more: "Down/Polling". */
+#define LINK_NAME_SIZE 48
+const char *link_name(char buf[LINK_NAME_SIZE], const struct link *link);
+
+/* By device, then by port, with the device's own row first. */
+int row_compare(const void *a, const void *b);
+struct row *rows_find(const struct rows *rows, const char *device,
+		      struct number port);
+/* Adds an empty row in its place, which may move the others. */
+struct row *rows_insert(struct rows *rows, const char *device,
+			struct number port);
+/* Takes a row out without freeing it. */
+void rows_remove(struct rows *rows, struct row *row);
+void rows_free(struct rows *rows);
+
+struct series *row_add_series(struct row *row, const char *name);
+/* Looks at index hint first. */
+struct series *row_find_series(const struct row *row, const char *name,
+			       size_t hint);
+/* The best counter for a role, or NULL, and its delta in bytes or packets. */
+const struct series *row_role(const struct row *row, enum counter_role role);
+struct number row_traffic(const struct row *row, enum counter_role role);
+/* An amount of the row as a rate a second; NAN if it is unknown. */
+double row_per_second(const struct row *row, struct number amount);
+/* The sum of the error counters' deltas; unknown if none is known. */
+struct number row_errors(const struct row *row);
+void row_free(struct row *row);
+
+static inline bool series_is_error(const struct series *series)
+{
+	return series->info->grade != GRADE_NONE;
+}
+
+/* Sums stop at the largest value rather than go backwards. */
+static inline uint64_t add_capped(uint64_t a, uint64_t b)
+{
+	return a + b < a ? UINT64_MAX : a + b;
+}
+
+void sample_free(struct sample *sample);
+
+#endif
