@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* record: keeps the history, and a textfile for node_exporter. */
+#include <errno.h>
+
+#include "cmd/commands.h"
+#include "cmd/sampling.h"
+#include "cmd/source.h"
+#include "cmd/textfile.h"
+#include "history/writer.h"
+
+#define DEFAULT_MAX_SIZE (256 << 20)
+
+/* Returns whether the textfile is current. A path of no use ends it at once. */
+static bool record(const struct cli *cli, struct sampling *sampling,
+		   struct writer *writer, struct textfile *textfile)
+{
+	const struct reading *reading = &sampling->sampler.reading;
+	const struct sample *sample = &sampling->tracker.sample;
+	enum sampling_step step;
+
+	while ((step = sampling_next(sampling))) {
+		if (step == SAMPLING_SAMPLE)
+			writer_add(writer, sample);
+		if (textfile->path)
+			textfile_update(textfile, cli, reading, sample);
+		if (step != SAMPLING_FIRST)
+			continue;
+		if (textfile->error && textfile->error != ENOSPC &&
+		    textfile->error != EDQUOT)
+			return false;
+		/* They may be on their way: a driver can load after we start. */
+		if (!source_report_missing(cli, &reading->host) &&
+		    !reading->host.devices.len)
+			diag("there is no RDMA device yet; any that appears is recorded");
+	}
+	return !textfile->error;
+}
+
+static int run(struct cli *cli)
+{
+	struct writer writer = { .max_size = DEFAULT_MAX_SIZE };
+	struct sampling sampling = {};
+	struct textfile textfile = {};
+	struct host facts;
+	char *dir = NULL;
+	const struct cli_option options[] = {
+		{ "dir", "DIR", "where the history is kept (" HISTORY_DIR ")",
+		  SETTING_STRING, &dir },
+		SAMPLING_OPTIONS(&sampling),
+		{ "max-size", "SIZE",
+		  "remove the oldest history beyond this (256MiB)",
+		  SETTING_SIZE, &writer.max_size },
+		{ "textfile", "FILE", "keep Prometheus metrics in this file",
+		  SETTING_STRING, &textfile.path },
+		{},
+	};
+	bool ok;
+
+	cli_parse(cli, options);
+	if (!writer.max_size)
+		cli_usage_error(cli, "--max-size 0 leaves no room for history");
+	if (textfile.path)
+		textfile_start(&textfile, cli);
+	sampling_read_facts(cli, COLLECT_HOST, &facts);
+	sampling_start(&sampling, cli);
+	writer.path = dir ?: HISTORY_DIR;
+	writer.facts =
+		(struct segment_facts){ facts.name, sampling.interval_ms };
+
+	ok = writer_open(&writer);
+	if (ok) {
+		ok = record(cli, &sampling, &writer, &textfile);
+		ok &= writer_close(&writer);
+	}
+	sampling_free(&sampling);
+	textfile_free(&textfile);
+	host_free(&facts);
+	free(dir);
+	return !ok;
+}
+
+const struct command cmd_record = {
+	.name = "record",
+	.operands = "[DEVICE[/PORT]...]",
+	.summary = "Keep a history of every counter and event.",
+	.flags = COMMAND_SELECTS,
+	.run = run,
+};

@@ -1,0 +1,262 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Writes samples as a segment's text, which says only what has changed. */
+#include "history/format.h"
+
+struct encoded_row {
+	char *device;
+	struct number port;
+	uint64_t serial;
+	struct link link;
+	VEC(struct column {
+		struct number reading; /* as a reader has worked it out */
+		bool saturated;
+		bool moving;
+	})
+	columns;
+};
+
+static char *reserve(struct encoder *encoder, size_t len)
+{
+	if (len > encoder->text.cap - encoder->text.len) {
+		encoder->text.cap = 2 * (encoder->text.len + len);
+		encoder->text.data =
+			xreallocarray(encoder->text.data, encoder->text.cap, 1);
+	}
+	encoder->text.len += len;
+	return encoder->text.data + encoder->text.len - len;
+}
+
+static void put(struct encoder *encoder, const char *text)
+{
+	size_t len = strlen(text);
+
+	memcpy(reserve(encoder, len), text, len);
+}
+
+static void put_text(struct encoder *encoder, const char *text)
+{
+	put(encoder, "\t");
+	for (const unsigned char *c = (const void *)(text ?: ""); *c; c++) {
+		char escape[sizeof("\\xff")];
+
+		if (*c >= ' ' && *c < 0x7f && *c != '\\') {
+			*reserve(encoder, 1) = (char)*c;
+			continue;
+		}
+		snprintf(escape, sizeof(escape), "\\x%02x", *c);
+		put(encoder, escape);
+	}
+}
+
+static void put_number(struct encoder *encoder, struct number number)
+{
+	char digits[sizeof("\t18446744073709551615")];
+	char *end = digits + sizeof(digits), *start = end;
+
+	do
+		*--start = (char)(number.known ? '0' + number.value % 10 : '-');
+	while (number.known && (number.value /= 10));
+	*--start = '\t';
+	memcpy(reserve(encoder, end - start), start, end - start);
+}
+
+static void begin_line(struct encoder *encoder, const char *word,
+		       const struct encoded_row *row)
+{
+	put(encoder, word);
+	put_text(encoder, row->device);
+	put_number(encoder, row->port);
+}
+
+static void put_names(struct encoder *encoder, struct encoded_row *known,
+		      const struct row *row)
+{
+	begin_line(encoder, "counters", known);
+	while (known->columns.len < row->series.len) {
+		put_text(encoder, row->series.at[known->columns.len].name);
+		(void)vec_push(&known->columns);
+	}
+	put(encoder, "\n");
+}
+
+static void put_link(struct encoder *encoder, struct encoded_row *known,
+		     const struct link *link)
+{
+	known->link = *link;
+	begin_line(encoder, "link", known);
+	put_number(encoder, link->state);
+	put_number(encoder, link->phys_state);
+	put_number(encoder, link->rate_mbps);
+	put_number(encoder, link->lanes);
+	put(encoder, "\n");
+}
+
+/* Counters that stand still, as most do, take no room in a sample. */
+static void put_deltas(struct encoder *encoder, struct encoded_row *known,
+		       const struct row *row)
+{
+	bool any = false, widened = false;
+
+	for (size_t i = 0; i < row->series.len; i++) {
+		struct number delta = row->series.at[i].delta;
+		struct column *column = &known->columns.at[i];
+
+		if (number_is(delta, 0))
+			continue;
+		any = true;
+		widened |= !column->moving;
+		column->moving = true;
+		if (delta.known && column->reading.known)
+			column->reading.value += delta.value;
+	}
+	if (widened) {
+		begin_line(encoder, "moving", known);
+		for (size_t i = 0; i < row->series.len; i++)
+			if (known->columns.at[i].moving)
+				put_number(encoder, number_of(i + 1));
+		put(encoder, "\n");
+	}
+	if (!any)
+		return;
+	begin_line(encoder, "delta", known);
+	for (size_t i = 0; i < row->series.len; i++)
+		if (known->columns.at[i].moving)
+			put_number(encoder, row->series.at[i].delta);
+	put(encoder, "\n");
+}
+
+static void put_readings(struct encoder *encoder, struct encoded_row *known,
+			 const struct row *row)
+{
+	bool any = false;
+
+	for (size_t i = 0; i < row->series.len; i++) {
+		const struct series *series = &row->series.at[i];
+		struct column *column = &known->columns.at[i];
+
+		if (number_same(column->reading, series->reading) &&
+		    column->saturated == series->saturated)
+			continue;
+		if (!any)
+			begin_line(encoder, "reading", known);
+		any = true;
+		column->reading = series->reading;
+		column->saturated = series->saturated;
+		put_number(encoder, number_of(i + 1));
+		put_number(encoder, series->reading);
+		if (series->saturated)
+			put(encoder, "+");
+	}
+	if (any)
+		put(encoder, "\n");
+}
+
+static void put_row(struct encoder *encoder, struct encoded_row *known,
+		    const struct row *row, uint64_t elapsed_ms)
+{
+	if (!known->device) {
+		known->device = xstrdup(row->device);
+		known->port = row->port;
+		known->serial = row->serial;
+		put_names(encoder, known, row);
+	} else if (known->columns.len < row->series.len) {
+		put_names(encoder, known, row);
+	}
+	if (!link_same(&known->link, &row->link))
+		put_link(encoder, known, &row->link);
+	put_deltas(encoder, known, row);
+	put_readings(encoder, known, row);
+	if (row->span_ms != elapsed_ms) {
+		begin_line(encoder, "span", known);
+		put_number(encoder, number_of(row->span_ms));
+		put(encoder, "\n");
+	}
+}
+
+static void free_row(struct encoded_row *row)
+{
+	free(row->device);
+	vec_free(&row->columns);
+}
+
+static bool same_rows(const struct encoder *encoder, const struct rows *rows)
+{
+	if (encoder->rows.len != rows->len)
+		return false;
+	for (size_t i = 0; i < rows->len; i++)
+		if (encoder->rows.at[i].serial != rows->at[i].serial)
+			return false;
+	return true;
+}
+
+/* Makes encoder->rows parallel to rows, with zeroed ones for the new. */
+static void align_rows(struct encoder *encoder, const struct rows *rows)
+{
+	__typeof__(encoder->rows) old = encoder->rows;
+
+	memset(&encoder->rows, 0, sizeof(encoder->rows));
+	while (encoder->rows.len < rows->len)
+		(void)vec_push(&encoder->rows);
+	vec_for_each(known, &old) {
+		const struct row *row =
+			rows_find(rows, known->device, known->port);
+
+		if (row && row->serial == known->serial) {
+			encoder->rows.at[row - rows->at] = *known;
+			continue;
+		}
+		begin_line(encoder, "gone", known);
+		put(encoder, "\n");
+		free_row(known);
+	}
+	vec_free(&old);
+}
+
+static void put_event(struct encoder *encoder, const struct event *event)
+{
+	put(encoder, "event");
+	put_text(encoder, event->device);
+	put_number(encoder, event->port);
+	put_number(encoder, number_of(event->time_ms));
+	put_number(encoder, number_of(event->lasted_ms));
+	put_text(encoder, event->code);
+	put_text(encoder, event->counter);
+	put_text(encoder, event->message);
+	put(encoder, "\n");
+}
+
+void encode_sample(struct encoder *encoder, const struct segment_facts *facts,
+		   const struct sample *sample, bool after_gap)
+{
+	encoder->text.len = 0;
+	if (!encoder->has_header) {
+		encoder->has_header = true;
+		put(encoder, HISTORY_MAGIC);
+		put_number(encoder, number_of(HISTORY_VERSION));
+		put_text(encoder, facts->host);
+		put_number(encoder, number_of(facts->interval_ms));
+		put(encoder, "\n");
+	}
+	if (after_gap)
+		put(encoder, "start\n");
+	if (!same_rows(encoder, &sample->rows))
+		align_rows(encoder, &sample->rows);
+	for (size_t i = 0; i < sample->rows.len; i++)
+		put_row(encoder, &encoder->rows.at[i], &sample->rows.at[i],
+			sample->elapsed_ms);
+	vec_for_each(event, &sample->events)
+		put_event(encoder, event);
+	put(encoder, "sample");
+	put_number(encoder, number_of(sample->time_ms));
+	put_number(encoder, number_of(sample->elapsed_ms));
+	put(encoder, "\n");
+}
+
+void encoder_free(struct encoder *encoder)
+{
+	vec_for_each(row, &encoder->rows)
+		free_row(row);
+	vec_free(&encoder->rows);
+	free(encoder->text.data);
+	memset(encoder, 0, sizeof(*encoder));
+}

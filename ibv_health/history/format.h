@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* The text of a segment; Documentation/history-format.md describes it. */
+#ifndef IBV_HEALTH_HISTORY_FORMAT_H
+#define IBV_HEALTH_HISTORY_FORMAT_H
+
+#include "model/sample.h"
+
+#define HISTORY_MAGIC "ibv_health-history"
+#define HISTORY_VERSION 1
+
+/* What a reader accepts. */
+#define HISTORY_MAX_LINE (1 << 20)
+#define HISTORY_MAX_ROWS 65536
+#define HISTORY_MAX_COUNTERS 4096 /* in a row */
+#define HISTORY_MAX_EVENTS (1 << 20) /* in a sample */
+#define HISTORY_MAX_TIME 253402300799999ULL /* the end of the year 9999 */
+
+struct encoded_row;
+
+/* What the segment has been told so far. A zeroed one begins a segment. */
+struct encoder {
+	VEC(struct encoded_row) rows;
+	bool has_header;
+	struct {
+		char *data;
+		size_t len, cap;
+	} text;
+};
+
+struct segment_facts {
+	const char *host; /* or NULL */
+	uint64_t interval_ms;
+};
+
+/*
+ * Leaves the sample's lines in encoder->text. after_gap says that the interval
+ * before it is not on record.
+ */
+void encode_sample(struct encoder *encoder, const struct segment_facts *facts,
+		   const struct sample *sample, bool after_gap);
+/* Makes it a zeroed one again. */
+void encoder_free(struct encoder *encoder);
+
+struct row_columns;
+
+/* Set the first two members, and zero the rest. */
+struct decoder {
+	/* Gets each whole sample, and returns whether to go on. */
+	bool (*take)(void *context, struct decoder *decoder);
+	void *context;
+
+	struct sample sample;
+	bool after_gap;
+	char *host;
+
+	size_t lines;
+	bool stopped;
+	char *error; /* "line 7: ..."; nothing more is taken after one */
+	VEC(struct row_columns) columns; /* one for each row */
+	char *line;
+	size_t line_len, line_cap;
+};
+
+/*
+ * Takes the next bytes of a segment, cut anywhere. False once there is an error
+ * or take() has had enough. A sample that the text ends in is never taken.
+ */
+bool decode_bytes(struct decoder *decoder, const char *bytes, size_t len);
+void decoder_free(struct decoder *decoder);
+
+#endif
