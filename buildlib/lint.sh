@@ -27,7 +27,7 @@ run clang-format "${format[@]}" < <(matching '\.[ch]$' '^kernel(-headers)?/')
 
 say shellcheck
 run shellcheck < <(matching '\.(sh|bash|test)$'
-	matching . '\.[a-z]+$' | xargs -r -d '\n' grep -lsE '^#!/bin/(ba)?sh')
+	matching '(/[^./]+|\.bench)$' | xargs -r -d '\n' grep -lsE '^#!/bin/(ba)?sh')
 
 say pyflakes and mypy
 run pyflakes3 < <(matching '\.py$')

@@ -1,6 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 # test.sh [--all] [CTEST_OPTION...]: sets up and runs the tests.
+# With --set-up in place of the options it stops before running them.
 # shellcheck source=common.sh
 . "$(dirname "$0")/common.sh"
 
@@ -20,6 +21,7 @@ if ! grep -qx 'BUILD_TESTING:BOOL=ON' "$BUILD/CMakeCache.txt"; then
 	quietly "$BUILD/cmake.log" cmake -B "$BUILD" -S "$TOP" -DBUILD_TESTING=ON
 fi
 ninja -C "$BUILD" all test-programs
+[[ ${1:-} != --set-up ]] || exit 0
 
 export SKIP_LOG=$BUILD/skips.log
 : >"$SKIP_LOG"

@@ -1,0 +1,9 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+# The programs that benchmarks run.
+test_program(race SOURCES race.c)
+test_program(port-query SOURCES port_query.c LIBS ibverbs)
+target_include_directories(port-query PRIVATE ../vm)
+
+add_library(slow-reads MODULE EXCLUDE_FROM_ALL slow_reads.c)
+set_target_properties(slow-reads PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${OUT}/test-bin")
+add_dependencies(test-programs slow-reads)

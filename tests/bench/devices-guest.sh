@@ -1,0 +1,49 @@
+# shellcheck shell=bash
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+# The guest's half of devices.bench. $1 holds ibstat 44.
+# shellcheck source=../vm/guest.sh
+. "$TOP/tests/vm/guest.sh"
+
+# calls COMMAND...: how many it makes from the moment that it opens the device.
+calls() {
+	strace -o /run/trace "$@" &>/dev/null
+	sed -n '\|^openat(.*/dev/infiniband/uverbs|,$p' /run/trace | grep -vc '^brk('
+}
+
+# same_calls WORK OURS THEIRS
+same_calls() {
+	local verdict=MISSED
+
+	[[ $2 -ne $3 ]] || verdict=met
+	echo "$1: $2 system calls against $3; target the same: $verdict"
+}
+
+# faster NAME OURS THEIRS TARGET
+faster() {
+	awk -v name="$1" -v ours="$2" -v theirs="$3" -v target="$4" 'BEGIN {
+		ratio = theirs / ours
+		printf "list 256 rxe devices: %d ms, %s %d ms; ratio %.2f, target at least %s: %s\n",
+			ours, name, theirs, ratio, target, (ratio >= target ? "met" : "MISSED") }'
+}
+
+efa_load patched send_userspace_version=1
+same_calls "ibv_devinfo on EFA, patched against stock" \
+	"$(calls ibv_devinfo -d efa_0)" "$(calls "$BUILD/stock/out/bin/ibv_devinfo" -d efa_0)"
+same_calls "ibv_query_port_health against ibv_query_port" \
+	"$(calls port-query efa_0 health)" "$(calls port-query efa_0 port)"
+rmmod efa
+
+modprobe -a crc32_generic rdma_rxe dummy
+for n in {1..256}; do echo "link add d$n up type dummy"; done | ip -batch -
+for n in {1..256}; do echo "link add rxe$n type rxe netdev d$n"; done | rdma -batch -
+
+export LD_LIBRARY_PATH=$1/lib
+ibv_health --timeout 60 >/run/ours
+"$1/usr/sbin/ibstat" | cmp - /run/ours
+assert_eq "$(grep -c '^CA ' /run/ours)" 256
+race 15 ibv_health --timeout 60 --versus "$1/usr/sbin/ibstat" >/run/times
+unset LD_LIBRARY_PATH
+race 1 ibstat >>/run/times
+{ read -r ours _ && read -r old _ && read -r new _; } </run/times
+faster "ibstat $BASE" "$ours" "$new" 25
+faster "ibstat 44" "$ours" "$old" 1.5

@@ -1,0 +1,105 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+"""fixtures.py OLD_IBSTAT: speed and scale on fixture hosts, in a mount namespace."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from fixture import OUT, TOOL, Host
+
+OLD = Path(sys.argv[1])
+
+
+def race(runs, *commands, **environment):
+    """Gives (ms, KiB) for each command."""
+    words = [word for command in commands for word in ["--versus", *command]][1:]
+    output = subprocess.run([OUT / "test-bin/race", str(runs), *map(str, words)], env={**os.environ, **environment},
+                            stdout=subprocess.PIPE, text=True, check=True).stdout
+    return [tuple(map(float, line.split())) for line in output.splitlines()]
+
+
+def report(work, figures, ratio, least=0, most=float("inf")):
+    target = f"at least {least}" if least else f"at most {most}"
+    print(f"{work}: {figures}; ratio {ratio:.2f}, target {target}: {'met' if least <= ratio <= most else 'MISSED'}", flush=True)
+
+
+def make_host(work, ports, pkeys=1):
+    host = Host(work / f"{ports}-{pkeys}")
+    host.add_devices(ports, port={f"pkeys/{index}": "0x0000" for index in range(1, pkeys)})
+    return host
+
+
+def driver_queries(work, command, **environment):
+    """Reads of port and counter files: on an adapter, each is a firmware command."""
+    subprocess.run(["strace", "-fy", "-e", "trace=read,pread64", "-o", work / "trace", *command],
+                   env={**os.environ, **environment}, stdout=subprocess.DEVNULL, check=True)
+    return len(re.findall(r"read(64)?\(\d+<[^>]*/(ports/\d+|hw_counters)/", (work / "trace").read_text()))
+
+
+def listing(work):
+    host = make_host(work, 64, pkeys=128)
+    old, libraries = [OLD / "usr/sbin/ibstat"], {"LD_LIBRARY_PATH": str(OLD / "lib")}
+    subprocess.run(["mount", "--bind", host.path / "sys", "/sys"], check=True)
+    texts = {subprocess.check_output(command, env=libraries) for command in (old, [TOOL])}
+    assert len(texts) == 1, "the two listings differ"
+    (ours, _), (theirs, _) = race(101, [TOOL], old, **libraries)
+    report("list 64 ports of 128 P_Keys", f"{ours} ms, ibstat 44 {theirs} ms", theirs / ours, least=6)
+    counts = {name: driver_queries(work, command, **libraries) / 64 for name, command in {
+        "ibstat 44": old, "ibv_health": [TOOL], "count": [TOOL, "count"], "check": [TOOL, "check", "--no-open"]}.items()}
+    print("driver queries for each port: " + ", ".join(f"{name} {count:g}" for name, count in counts.items()))
+    subprocess.run(["umount", "/sys"], check=True)
+
+
+def slow_firmware(work):
+    commands = [[TOOL, "check", "--sysroot", make_host(work, ports).path] for ports in (8, 1)]
+    (eight, _), (one, _) = race(31, *commands, LD_PRELOAD=str(OUT / "test-bin/libslow-reads.so"))
+    assert one > 30, "the reads were not delayed"
+    report("check with 1 ms a read", f"8 devices {eight} ms, 1 device {one} ms", eight / one, most=1.5)
+
+
+def scale(name, runs, large, small):
+    (large_ms, large_kib), (small_ms, small_kib) = race(runs, large, small)
+    report(f"{name}, time", f"{large_ms} ms against {small_ms} ms", large_ms / small_ms, most=11)
+    report(f"{name}, memory", f"{large_kib:.0f} KiB against {small_kib:.0f} KiB", large_kib / small_kib, most=11)
+
+
+def port_scale(work):
+    hosts = [make_host(work, ports) for ports in (640, 64)]
+    sample = ["--interval", "1ms", "--count", "5"]
+    for words in [[], ["--json"], ["check"], ["check", "--json"], ["check", "--state-file", "{}.state"], ["count"],
+                  ["baseline"], ["doctor"], ["versions"], ["watch", "--json", *sample],
+                  ["record", "--dir", "{}.history", *sample], ["history", "--json", "--dir", "{}.history"]]:
+        commands = [[TOOL, *(word.format(host.path) for word in words), "--sysroot", host.path] for host in hosts]
+        scale(f"640 ports against 64, {' '.join(words[:2]) or 'list'}", 15, *commands)
+    # Each run needs a new directory, which costs the same little for both.
+    commands = [["sh", "-c", '"$0" snapshot --sysroot "$1" "$1.$$" 2>/dev/null', TOOL, host.path] for host in hosts]
+    scale("640 ports against 64, snapshot", 5, *commands)
+
+
+def cluster_scale(work):
+    lines = Host(work / "8-1").run().stdout.splitlines()
+    commands = []
+    for hosts in 10000, 1000:
+        with open(work / f"{hosts}.txt", "w") as text:
+            for first in range(0, hosts, 32):  # interleaved, as from pdsh
+                text.writelines(f"node{n}: {line}\n" for line in lines for n in range(first, min(first + 32, hosts)))
+        commands.append([TOOL, "check", "--gpu", "H100", "--from-ibstat", text.name])
+    scale("--from-ibstat, 10,000 hosts against 1,000", 7, *commands)
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        # Like sysfs, the fixtures are in memory.
+        subprocess.run(["mount", "-t", "tmpfs", "fixtures", folder], check=True)
+        try:
+            for measure in listing, slow_firmware, cluster_scale, port_scale:
+                measure(Path(folder))
+        finally:
+            subprocess.run(["umount", "-l", folder], check=True)
+
+
+if __name__ == "__main__":
+    main()
