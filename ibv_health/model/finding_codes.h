@@ -52,3 +52,4 @@ FINDING(COUNTER_RESET, "counter_reset", NOTICE,
 	"Something else cleared it, or the driver was reloaded; what it counted meanwhile is lost.")
 
 #include "model/setup_codes.h"
+#include "model/selftest_codes.h"

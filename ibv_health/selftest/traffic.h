@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/*
+ * Moves messages between two connected ends, times them and checks every byte.
+ * Each call that returns false has stopped the test with the reason.
+ */
+#ifndef IBV_HEALTH_SELFTEST_TRAFFIC_H
+#define IBV_HEALTH_SELFTEST_TRAFFIC_H
+
+#include "selftest/endpoint.h"
+
+#define TRAFFIC_MAX_WINDOW 128
+
+struct traffic {
+	struct selftest *test;
+	struct endpoint ends[2];
+	uint64_t deadline;
+	uint64_t messages; /* so far, so that no two have the same content */
+};
+
+bool traffic_once(struct traffic *traffic, enum selftest_op op, uint32_t size);
+/* Each runs for about so long, and sets the operation's figures. */
+bool traffic_latency(struct traffic *traffic, enum selftest_op op, uint64_t ms);
+bool traffic_bandwidth(struct traffic *traffic, enum selftest_op op,
+		       uint64_t ms);
+
+/* Sorts one or more samples, and takes the percentiles by nearest rank. */
+void traffic_percentiles(uint64_t *samples_ns, size_t count,
+			 struct selftest_figures *figures);
+
+#endif

@@ -1,0 +1,61 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/*
+ * For LD_PRELOAD: the faults that rdma_rxe cannot be made to have. FAULT is
+ *
+ *   block      ibv_create_qp() never returns
+ *   crash      it kills the process
+ *   no-rc      it fails with EOPNOTSUPP
+ *   corrupt-N  the last bit flips in the second message of a burst of opcode N
+ */
+#include <dlfcn.h>
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <infiniband/verbs.h>
+
+#define DAMAGED_OFFSET 65535
+
+static int (*real_post_send)(struct ibv_qp *qp, struct ibv_send_wr *wr,
+			     struct ibv_send_wr **bad);
+static unsigned long opcode;
+
+static int corrupting_post_send(struct ibv_qp *qp, struct ibv_send_wr *wr,
+				struct ibv_send_wr **bad)
+{
+	const struct ibv_send_wr *second = wr->next;
+
+	if (second && wr->opcode == opcode) {
+		/* Both ends are in this process. */
+		uintptr_t source = opcode == IBV_WR_RDMA_READ ?
+					   second->wr.rdma.remote_addr :
+					   second->sg_list->addr;
+
+		((uint8_t *)source)[DAMAGED_OFFSET] ^= 1;
+	}
+	return real_post_send(qp, wr, bad);
+}
+
+struct ibv_qp *ibv_create_qp(struct ibv_pd *pd, struct ibv_qp_init_attr *attr)
+{
+	struct ibv_qp *(*real)(struct ibv_pd *, struct ibv_qp_init_attr *) =
+		dlvsym(RTLD_NEXT, "ibv_create_qp", "IBVERBS_1.1");
+	const char *fault = getenv("FAULT") ?: "";
+
+	while (!strcmp(fault, "block"))
+		pause();
+	if (!strcmp(fault, "crash"))
+		raise(SIGKILL);
+	if (!strcmp(fault, "no-rc")) {
+		errno = EOPNOTSUPP;
+		return NULL;
+	}
+	if (!strncmp(fault, "corrupt-", strlen("corrupt-"))) {
+		opcode = strtoul(fault + strlen("corrupt-"), NULL, 10);
+		real_post_send = pd->context->ops.post_send;
+		pd->context->ops.post_send = corrupting_post_send;
+	}
+	return real(pd, attr);
+}
