@@ -65,3 +65,12 @@ quietly() {
 	tail -n 60 "$1" >&2
 	die "$2 failed; its whole output is in $1"
 }
+
+# apply_patch PATCH DIR STRIP WHAT: with no fuzz. WHAT names DIR in the error.
+apply_patch() {
+	local output
+
+	output=$(patch -d "$2" "-p$3" -F0 --force --no-backup-if-mismatch -i "$1" 2>&1) ||
+		die "${1#"$TOP"/} does not apply to $4:" "$output" \
+			"Use an unmodified source, or refresh the patch as Documentation/patchset.md describes."
+}

@@ -86,12 +86,3 @@ kernel_make() {
 	# Headers come without the vmlinux that BTF needs.
 	make -j"$(nproc)" "${enter[@]}" M="$2" CONFIG_DEBUG_INFO_BTF_MODULES= "${@:3}" modules
 }
-
-# apply_patch PATCH DIR STRIP WHAT: with no fuzz. WHAT names DIR in the error.
-apply_patch() {
-	local output
-
-	output=$(patch -d "$2" "-p$3" -F0 --force --no-backup-if-mismatch -i "$1" 2>&1) ||
-		die "${1#"$TOP"/} does not apply to $4:" "$output" \
-			"Use an unmodified source, or refresh the patch as Documentation/patchset.md describes."
-}

@@ -33,9 +33,7 @@ trap 'rm -rf "$new"' EXIT
 "$TOP/buildlib/fetch.sh" "$new"
 say "Patching rdma-core $BASE"
 for patch in "${patches[@]}"; do
-	output=$(patch -d "$new" -p1 -F0 --force --no-backup-if-mismatch -i "$patch" 2>&1) ||
-		die "${patch#"$TOP"/} does not apply to rdma-core $BASE:" "$output" \
-			"Use an unmodified source, or refresh the patch as Documentation/patchset.md describes."
+	apply_patch "$patch" "$new" 1 "rdma-core $BASE"
 done
 for folder in "${folders[@]}"; do
 	"${place[@]}" "$TOP/$folder" "$new/$folder"

@@ -13,7 +13,8 @@ from pathlib import Path
 def main(source: Path, directory: Path) -> None:
     entries: dict[str, dict[str, str]] = {}
     for entry in json.loads(source.read_text()):
-        entry["command"] += " -Wno-unknown-warning-option -Wno-error"
+        # Unlike gcc here, clang minds a table row that leaves out its last members.
+        entry["command"] += " -Wno-unknown-warning-option -Wno-missing-field-initializers -Wno-error"
         entries.setdefault(entry["file"], entry)
     directory.mkdir(exist_ok=True)
     (directory / source.name).write_text(json.dumps(list(entries.values())))

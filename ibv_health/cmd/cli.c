@@ -264,9 +264,7 @@ void cli_finish(struct cli *cli)
 		cli_usage_error(cli, "cannot use --sysroot %s: %s",
 				cli->sysroot, strerror(err));
 
-	/* This machine's configuration says nothing about saved text's hosts. */
-	if (!(cli->command->flags & COMMAND_IBSTAT) &&
-	    (cli->config || !cli->from_ibstat))
+	if (!(cli->command->flags & COMMAND_IBSTAT))
 		configured = read_config(cli);
 	cli->timeout_ms = cli->timeout_ms ?: configured ?: DEFAULT_TIMEOUT_MS;
 }

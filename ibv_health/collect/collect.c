@@ -159,10 +159,15 @@ static void list_devices(const struct selection *selection, struct host *host)
 	strings_free(&names);
 }
 
-/* Named smi* by convention, and without the uverbs node of a real adapter. */
-static bool is_smi(const struct device *device)
+/* It has no uverbs node, and is named smi* or shares an adapter's function. */
+static bool is_smi(const struct host *host, const struct device *device)
 {
-	return text_after(device->name, "smi") && !device->uverbs;
+	if (device->uverbs)
+		return false;
+	vec_for_each(other, &host->devices)
+		if (other->uverbs && text_equal(other->parent, device->parent))
+			return true;
+	return text_after(device->name, "smi");
 }
 
 static void finish_devices(const struct collect_request *request,
@@ -173,7 +178,6 @@ static void finish_devices(const struct collect_request *request,
 	vec_for_each(device, &host->devices) {
 		if (*statuses++ == JOB_FAILED)
 			device->read = READ_FAILED;
-		device->is_smi = is_smi(device);
 		if (device->verbs == VERBS_NO_PROVIDER && !device->has_node)
 			device->verbs = VERBS_NO_NODE;
 		if (device->read == READ_GONE || unwanted_type(request, device))
@@ -184,10 +188,12 @@ static void finish_devices(const struct collect_request *request,
 	host->devices.len = kept;
 	host_sort(host);
 
+	vec_for_each(device, &host->devices)
+		device->is_smi = is_smi(host, device);
 	vec_for_each(function, &host->pci)
-		vec_for_each(device, &host->devices)
-			function->has_device |=
-				text_equal(device->parent, function->address);
+		for (size_t i = 0; i < kept && !function->has_device; i++)
+			function->has_device = text_equal(
+				host->devices.at[i].parent, function->address);
 }
 
 void collect_host(const struct collect_request *request, struct host *host)

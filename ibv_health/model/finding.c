@@ -70,14 +70,16 @@ void finding_advise(struct finding *finding, const char *fmt, ...)
 char *finding_place(const struct finding *finding)
 {
 	if (finding->device && finding->port.known)
-		return xasprintf("%s/%u", finding->device, (unsigned int)finding->port.value);
+		return xasprintf("%s/%u", finding->device,
+				 (unsigned int)finding->port.value);
 	return xasprintf("%s", finding->device ?: "");
 }
 
 char *finding_line(const struct finding *finding)
 {
 	char *place = finding_place(finding);
-	char *line = xasprintf("%s%s%s", place, *place ? ": " : "", finding->message);
+	char *line = xasprintf("%s%s%s", place, *place ? ": " : "",
+			       finding->message);
 
 	free(place);
 	return line;

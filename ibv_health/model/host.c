@@ -89,9 +89,12 @@ void host_list_problems(const struct host *host, struct strings *lines)
 		strings_add(lines, xstrdup(*error));
 	vec_for_each(device, &host->devices) {
 		if (device->read != READ_DONE)
-			strings_add(lines, xasprintf("%s: %s", device->name, device_read_problem(device)));
+			strings_add(lines,
+				    xasprintf("%s: %s", device->name,
+					      device_read_problem(device)));
 		vec_for_each(problem, &device->problems)
-			strings_add(lines, xasprintf("%s: %s", device->name, *problem));
+			strings_add(lines, xasprintf("%s: %s", device->name,
+						     *problem));
 	}
 }
 

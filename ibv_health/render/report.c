@@ -114,6 +114,15 @@ static void print_distinct(FILE *out, struct strings *words, bool counted)
 	strings_free(words);
 }
 
+static char *describe_rate(const struct device *device, const struct port *port)
+{
+	if (port_is_nominal(device, port))
+		return xstrdup("EFA");
+	if (!port->rate_mbps.known)
+		return xstrdup("at an unknown rate");
+	return xasprintf("at %s Gb/s", format_gbps(port->rate_mbps.value));
+}
+
 char *report_describe_ports(const struct report *report,
 			    const struct host *host)
 {
@@ -129,13 +138,9 @@ char *report_describe_ports(const struct report *report,
 			report->ports);
 	vec_for_each(device, &host->devices)
 		vec_for_each(port, &device->ports)
-			if (port_is_up(port) && port->rate_mbps.known &&
-			    !device->is_smi && !port_is_nominal(device, port))
-				strings_add(
-					&rates,
-					xasprintf("at %s Gb/s",
-						  format_gbps(port->rate_mbps
-								      .value)));
+			if (port_is_up(port) && !device->is_smi)
+				strings_add(&rates,
+					    describe_rate(device, port));
 	if (rates.len) {
 		fputs(" (up: ", out);
 		print_distinct(out, &rates, true);

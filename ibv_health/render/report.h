@@ -19,7 +19,7 @@ void report_print_summary(FILE *out, const struct report *report,
 /* Each finding, with its advice under it. */
 void report_print_findings(FILE *out, const struct report *report, bool colour);
 
-/* What check says when all is well: "8 good ports at 400 Gb/s". */
+/* What check says when all is well: "8 good ports (up: 8 at 400 Gb/s)". */
 char *report_describe_ports(const struct report *report,
 			    const struct host *host);
 /* One line that is the same on hosts that are alike: no GUIDs or counts. */

@@ -75,6 +75,9 @@ int main(int argc, char **argv)
 			commands[count++].argv = &argv[i + 1];
 		}
 	}
+	for (int i = 0; i < count; i++)
+		if (!commands[i].argv[0])
+			errx(2, "a command is empty");
 	for (int round = 0; round < runs; round++)
 		for (int i = 0; i < count; i++)
 			commands[i].ms[round] =

@@ -152,7 +152,9 @@ def test_pci_function_without_a_device(host):
 def test_smi_devices_and_idle_vfs_fail_nothing(host):
     parent = host.add_device("mlx5_0")
     host.add_device("smi0", {"state": "2: INIT"}, uverbs=False)
-    host.add_device("smi1", uverbs=False)
+    renamed = host.add_device("management", uverbs=False)
+    renamed.write("device", None)
+    renamed.link("device", parent.pci.path)
     host.add_device("mlx5_9", {"state": "1: DOWN"}).pci.link("physfn", parent.pci.path)
     assert check(host).status == check(host, "--expect-ports", "all").status == "ok"
     assert check(host, "--expect-ports", 2).status == "critical"

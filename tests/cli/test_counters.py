@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 """check's counter rules, and the state file that carries them between runs."""
 
-import json
 import os
 import shutil
 import threading

@@ -36,7 +36,7 @@ rdma link add rxe1 type rxe netdev p0
 rxe_wait 1 ACTIVE
 efa_load stock
 since_last 0 --expect-ports 3 --min-mtu 1024
-assert_eq "$output" "OK: 3 good ports (up: 2 at 10 Gb/s)"
+assert_eq "$output" "OK: 3 good ports (up: 1 EFA, 2 at 10 Gb/s)"
 verdict 2 --min-mtu 4096 rxe0
 assert_match "$output" 'mtu_low.*MTU 1024'
 verdict 2 --min-rate 400
