@@ -1,0 +1,110 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+"""The files of contrib/ that need no server, and ClusterShell's folding."""
+
+import os
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from fixture import DOWN, OUT, TOOL, TOP, Host, run
+
+CONTRIB = TOP / "ibv_health/contrib"
+BUILT = OUT / "ibv_health/contrib"
+COMMANDS = [line.split()[0] for line in run("--help").stdout.split("\n\n")[1].splitlines()]
+
+
+def output(*command, **options):
+    if not shutil.which(command[0]):
+        pytest.skip(f"{command[0]} is not installed")
+    result = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True,
+                            timeout=300, **options)
+    assert result.returncode == 0, result.stdout
+    return result.stdout
+
+
+def complete(*words, **options):
+    script = '. "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _ibv_health "$1"; printf "%s\\n" "${COMPREPLY[@]}"'
+    return set(output("bash", "-c", script, CONTRIB / "completion.bash", TOOL, *words, **options).splitlines()) - {""}
+
+
+def test_completion_offers_every_command():
+    assert complete("") >= set(COMMANDS)
+    assert complete("ch") == {"check"}
+    assert not complete("check", "") & set(COMMANDS)
+
+
+@pytest.mark.parametrize("command", [[]] + [[name] for name in COMMANDS], ids=str)
+def test_completion_offers_every_option(command):
+    usage = run(*command, "--help", stderr=subprocess.STDOUT).stdout
+    listed = set(re.findall(r"^ +(?:-\w, )?(--[\w-]+)", usage, re.M))
+    assert "--sysroot" in listed
+    assert complete(*command, "--") == listed | {"--help"}
+
+
+def test_completion_offers_values(host, tmp_path):
+    host.add_devices(2)
+    (tmp_path / "report").touch()
+    sysroot = ["check", "--sysroot", host.path]
+    assert complete("check", "--format", "p") == {"prometheus"}
+    assert complete("check", "--format", "=") >= {"text", "json"}
+    assert complete("check", "--min-rate", "") == set()
+    assert complete("check", "--expect-ports", "") == {"all"}
+    assert complete("check", "--sysroot", "r", cwd=tmp_path) == {"root"}
+    assert complete("check", "--config", "=", "r", cwd=tmp_path) == {"root", "report"}
+    assert complete("snapshot", "r", cwd=tmp_path) == {"root"}
+    assert complete(*sysroot, "--exclude", "") == {"mlx5_0", "mlx5_1"}
+    assert complete(*sysroot, "--json", "mlx5_1") == {"mlx5_1", "mlx5_1/1"}
+
+
+def test_completion_quotes_a_device_name(host):
+    host.add_device("a$(echo b)")
+    assert complete("--sysroot", host.path, "") == {r"a\$\(echo\ b\)"}
+
+
+def test_example_configuration_describes_its_node(host):
+    check = ["check", "--config", CONTRIB / "ibv_health.conf"]
+    devices = host.add_devices(8)
+    host.add_device("mlx5_bond_0").port.make_stuck("state")
+    assert host.run(*check).returncode == 0
+    devices[0].port.update(DOWN)
+    assert host.run(*check).returncode == 2
+
+
+def test_systemd_accepts_the_unit_and_finds_it_confined():
+    unit = BUILT / "ibv_health-record.service"
+    assert unit.name not in output("systemd-analyze", "verify", "--man=no", unit)
+    output("systemd-analyze", "security", "--offline=true", "--threshold=20", unit)
+
+
+@pytest.mark.parametrize("ports, reason", [
+    ([{}, {}], ""), ([{}, DOWN], ""), ([DOWN], "CRITICAL"), ([], "UNKNOWN")])
+def test_nhc_line_dies_with_the_finding(host, tmp_path, ports, reason):
+    """Debian has no NHC: this evaluates the line as it does, with a die() of our own."""
+    for index, port in enumerate(ports):
+        host.add_device(f"mlx5_{index}", port)
+    line = (BUILT / "nhc.conf").read_text().splitlines()[-1].split("||", 1)[1]
+    line = line.replace("--state-file /run", f"--sysroot {host.path} --state-file {tmp_path}")
+    said = output("bash", "-fc", 'die() { echo "$2"; }; eval $0; echo $?', line)
+    assert re.fullmatch(f"ibv_health: {reason}: .*\n1\n" if reason else "0\n", said)
+
+
+def test_clush_folds_identical_nodes(tmp_path):
+    for number in range(1, 21):
+        node = Host(tmp_path / f"n{number}")
+        node.write("proc/sys/kernel/hostname", f"n{number}")
+        for device in node.add_devices(2):
+            device.write("node_guid", f"0200:0000:{device.index:04x}:{number:04x}")
+            device.write("fw_ver", "28.36.1010" if number == 20 else "28.39.1002")
+            device.port.update({"lid": hex(2 * number + device.index), "counters/symbol_error": number})
+        if number in (7, 9):
+            device.port.update(DOWN)
+
+    folded = output("clush", "-R", "exec", "-w", "n[1-20]", "-q", "-b", "-L",
+                    f"{TOOL} check --brief --timeout 60 --expect-ports 2 --sysroot {tmp_path}/%h",
+                    stdin=subprocess.DEVNULL, env={**os.environ, "PATH": "/usr/bin:/bin"})
+    groups = dict(line.split(": ", 1) for line in folded.splitlines() if not line.startswith("clush:"))
+    assert set(groups) == {"n[1-6,8,10-19]", "n[7,9]", "n20"}
+    assert re.match(r"CRITICAL.*port_down mlx5_1/1", groups["n[7,9]"].strip())
+    assert "28.36.1010" in groups["n20"]
