@@ -203,11 +203,18 @@ char *text_after(const char *text, const char *prefix)
 	return strncasecmp(text, prefix, len) ? NULL : (char *)text + len;
 }
 
+static const char *skip_separators(const char *text)
+{
+	while (*text == ' ' || *text == '\t' || *text == '_' || *text == '-')
+		text++;
+	return text;
+}
+
 bool text_same_word(const char *a, const char *b)
 {
 	for (;; a++, b++) {
-		a += strspn(a, " \t_-");
-		b += strspn(b, " \t_-");
+		a = skip_separators(a);
+		b = skip_separators(b);
 		if (tolower((unsigned char)*a) != tolower((unsigned char)*b))
 			return false;
 		if (!*a)

@@ -17,10 +17,14 @@
 #include "collect/isolate.h"
 
 enum {
-	/* Reads wait for firmware, not for a CPU: enough for a GPU node. */
-	FIRST_THREADS = 16,
-	/* After so long without progress, the waiting jobs get more threads. */
-	STALL_MS = 20,
+	/* Enough for jobs that wait for nothing, and are over in a moment. */
+	FIRST_THREADS = 2,
+	QUICK_MS = 1,
+	/* Jobs that wait for firmware get so many: enough for a GPU node. */
+	MORE_THREADS = 16,
+	/* Results go out this often, and a stall this long adds threads. */
+	TICK_MS = 20,
+	BATCH_BYTES = 32 * 1024,
 	THREAD_STACK = 512 * 1024,
 	REAP_MS = 100,
 	NR_CLOSE_RANGE = 436,
@@ -34,8 +38,12 @@ struct header {
 struct pool {
 	const struct jobs *jobs;
 	int fd;
-	pthread_mutex_t write_lock;
 	atomic_size_t next;
+	size_t threads;
+	/* Messages leave in batches, since each write wakes the parent. */
+	pthread_mutex_t lock;
+	struct wire batch;
+	size_t done;
 };
 
 struct job {
@@ -51,17 +59,26 @@ struct wire *job_wire(struct job *job)
 	return &job->wire;
 }
 
+static void flush_locked(struct pool *pool)
+{
+	if (file_write_all(pool->fd, pool->batch.data, pool->batch.len))
+		_exit(1);
+	pool->batch.len = 0;
+}
+
 static void send_message(struct job *job, bool last)
 {
-	struct header header = { job->index, job->wire.len - sizeof(header),
-				 last };
+	struct header header = { job->index, job->wire.len, last };
+	struct pool *pool = job->pool;
 
-	memcpy(job->wire.data, &header, sizeof(header));
-	pthread_mutex_lock(&job->pool->write_lock);
-	if (file_write_all(job->pool->fd, job->wire.data, job->wire.len))
-		_exit(1);
-	pthread_mutex_unlock(&job->pool->write_lock);
-	job->wire.len = sizeof(header);
+	pthread_mutex_lock(&pool->lock);
+	wire_value(&pool->batch, &header);
+	wire_bytes(&pool->batch, job->wire.data, job->wire.len);
+	pool->done += last;
+	if (pool->batch.len >= BATCH_BYTES || pool->done == pool->jobs->count)
+		flush_locked(pool);
+	pthread_mutex_unlock(&pool->lock);
+	job->wire.len = 0;
 }
 
 void job_send(struct job *job)
@@ -73,9 +90,7 @@ static void *work(void *arg)
 {
 	struct job job = { .pool = arg };
 	const struct jobs *jobs = job.pool->jobs;
-	struct header room = {};
 
-	wire_value(&job.wire, &room);
 	while ((job.index = job.pool->next++) < jobs->count) {
 		jobs->run(jobs->context, job.index, &job);
 		send_message(&job, true);
@@ -84,30 +99,40 @@ static void *work(void *arg)
 	return NULL;
 }
 
-/* The first thread runs no job, so that it shows as a zombie once killed. */
-static void __attribute__((noreturn)) supervise(struct pool *pool)
+static void add_threads(struct pool *pool, int more)
 {
-	size_t count = pool->jobs->count, seen = 0, threads = 0;
+	size_t count = pool->jobs->count;
 	pthread_attr_t attr;
 	pthread_t thread;
 
 	pthread_attr_init(&attr);
 	pthread_attr_setstacksize(&attr, THREAD_STACK);
 	pthread_attr_setdetachstate(&attr, PTHREAD_CREATE_DETACHED);
-	while (pool->next < count) {
-		if (pool->next == seen)
-			for (int i = 0; i < FIRST_THREADS &&
-					pool->next < count && threads < count;
-			     i++)
-				threads += !pthread_create(&thread, &attr, work,
-							   pool);
-		if (!threads)
-			work(pool);
-		seen = pool->next;
-		sleep_ms(STALL_MS);
+	while (more-- && pool->next < count && pool->threads < count)
+		pool->threads += !pthread_create(&thread, &attr, work, pool);
+	pthread_attr_destroy(&attr);
+}
+
+/* The first thread runs no job, so that it shows as a zombie once killed. */
+static void __attribute__((noreturn)) supervise(struct pool *pool)
+{
+	add_threads(pool, FIRST_THREADS);
+	if (!pool->threads)
+		work(pool);
+	sleep_ms(QUICK_MS);
+	if (pool->next <= 2 * FIRST_THREADS)
+		add_threads(pool, MORE_THREADS);
+
+	for (;;) {
+		size_t before = pool->next;
+
+		sleep_ms(TICK_MS);
+		pthread_mutex_lock(&pool->lock);
+		flush_locked(pool);
+		pthread_mutex_unlock(&pool->lock);
+		if (pool->next == before || pool->threads < MORE_THREADS)
+			add_threads(pool, MORE_THREADS);
 	}
-	for (;;)
-		pause();
 }
 
 static void close_between(unsigned int first, unsigned int last)
@@ -232,8 +257,7 @@ static enum job_status gather(const struct jobs *jobs, int fd,
 void isolate_run(const struct jobs *jobs, uint64_t timeout_ms,
 		 enum job_status *statuses)
 {
-	struct pool pool = { .jobs = jobs,
-			     .write_lock = PTHREAD_MUTEX_INITIALIZER };
+	struct pool pool = { .jobs = jobs, .lock = PTHREAD_MUTEX_INITIALIZER };
 	uint64_t deadline = deadline_after(timeout_ms);
 	enum job_status rest;
 	pid_t child = -1;
