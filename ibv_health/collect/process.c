@@ -103,6 +103,13 @@ static bool open_live_thread(uint32_t pid, struct hostdir *dir)
 	return found;
 }
 
+static bool names_node(const char *target, const char *uverbs)
+{
+	const char *rest = uverbs ? text_after(basename(target), uverbs) : NULL;
+
+	return rest && (!*rest || !strcmp(rest, " (deleted)"));
+}
+
 /*
  * A container may give a node another name, so its number decides. A saved
  * host has only the names. Other files are left alone: they may be on NFS.
@@ -111,18 +118,17 @@ static struct number device_behind(const struct versions *versions,
 				   const struct hostdir *fds, const char *fd,
 				   const char *target)
 {
+	bool live = hostfs_is_live();
 	struct stat st;
 
 	if (!strstr(target, "/dev/") && !strstr(target, "/uverbs"))
 		return NUMBER_UNKNOWN;
-	if (hostfs_is_live() &&
-	    (hostfs_stat(fds, fd, &st) || !S_ISCHR(st.st_mode)))
+	if (live && (hostfs_stat(fds, fd, &st) || !S_ISCHR(st.st_mode)))
 		return NUMBER_UNKNOWN;
 	for (size_t i = 0; i < versions->host.devices.len; i++)
-		if (hostfs_is_live() ?
-			    number_is(versions->software[i].node, st.st_rdev) :
-			    text_equal(versions->host.devices.at[i].uverbs,
-				       basename(target)))
+		if (live ? number_is(versions->software[i].node, st.st_rdev) :
+			   names_node(target,
+				      versions->host.devices.at[i].uverbs))
 			return number_of(i);
 	return NUMBER_UNKNOWN;
 }

@@ -8,9 +8,10 @@ static const struct {
 	const char *state; /* the driver's word for it */
 	const char *message, *advice;
 } steps[] = {
-	[EFA_STEP_NONE] = { NULL, "enabled", "version reporting works" },
+	[EFA_STEP_NONE] = { NULL, "enabled", "version reporting works", NULL },
 	[EFA_STEP_UNKNOWN] = { "unknown", NULL,
-			       "the state of version reporting is unknown" },
+			       "the state of version reporting is unknown",
+			       NULL },
 	[EFA_STEP_STOCK_DRIVER] = { "stock_driver", NULL,
 				    "the stock efa driver does not take library versions",
 				    "Build the patched efa.ko with ./build.sh driver, and load it while no job uses the device." },
@@ -18,7 +19,8 @@ static const struct {
 				     "the driver records versions, but send_userspace_version is off",
 				     "Try one node first: echo 1 > /sys/module/efa/parameters/send_userspace_version" },
 	[EFA_STEP_FEATURE_ABSENT] = { "feature_absent", "unsupported",
-				      "the driver records versions, but the device lacks the HOST_INFO feature" },
+				      "the driver records versions, but the device lacks the HOST_INFO feature",
+				      NULL },
 	[EFA_STEP_DEVICE_ERROR] = { "device_error", "failed",
 				    "sending a version to the device failed",
 				    "Nothing more is sent until the driver is reloaded. Leave send_userspace_version off on this kind of device." },

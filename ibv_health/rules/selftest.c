@@ -12,8 +12,8 @@ static const struct {
 } outcomes[] = {
 	[SELFTEST_FAILED] = { FINDING_SELFTEST_FAILED, "failed" },
 	[SELFTEST_CORRUPT] = { FINDING_DATA_CORRUPT, "failed" },
-	[SELFTEST_ABSENT] = { FINDING_NO_DEVICES },
-	[SELFTEST_UNSUPPORTED] = { FINDING_RC_UNSUPPORTED },
+	[SELFTEST_ABSENT] = { FINDING_NO_DEVICES, NULL },
+	[SELFTEST_UNSUPPORTED] = { FINDING_RC_UNSUPPORTED, NULL },
 	[SELFTEST_OUT_OF_TIME] = { FINDING_SELFTEST_INCOMPLETE, "did not end" },
 	[SELFTEST_ABORTED] = { FINDING_SELFTEST_INCOMPLETE, "was given up" },
 };
@@ -22,8 +22,9 @@ static const struct {
 static const struct {
 	const char *always, *across;
 } advice[SELFTEST_STEPS] = {
-	[SELFTEST_PORT] = { "Run ibv_health check for the cause." },
-	[SELFTEST_ADDRESS] = { "Each port's netdev needs an address, both IPv4 or both IPv6: ip address add ADDRESS/PREFIX dev NETDEV" },
+	[SELFTEST_PORT] = { .always = "Run ibv_health check for the cause." },
+	[SELFTEST_ADDRESS] = { .always =
+				       "Each port's netdev needs an address, both IPv4 or both IPv6: ip address add ADDRESS/PREFIX dev NETDEV" },
 	[SELFTEST_CONNECT] = { .across =
 				       "The ports do not reach each other: check cables, VLANs and routes. IPv4 within one host also needs accept_local=1, and rp_filter 0 or 2." },
 	[SELFTEST_SMALL] = { .across =

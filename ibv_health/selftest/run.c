@@ -194,19 +194,19 @@ static const struct step {
 	bool (*at_each_end)(struct endpoint *end);
 	bool (*once)(struct run *run);
 } steps[SELFTEST_STEPS] = {
-	[SELFTEST_OPEN] = { endpoint_open },
-	[SELFTEST_PORT] = { endpoint_query },
-	[SELFTEST_PD] = { endpoint_allocate_pd },
+	[SELFTEST_OPEN] = { .at_each_end = endpoint_open },
+	[SELFTEST_PORT] = { .at_each_end = endpoint_query },
+	[SELFTEST_PD] = { .at_each_end = endpoint_allocate_pd },
 	[SELFTEST_ADDRESS] = { .once = choose_address },
-	[SELFTEST_MEMORY] = { endpoint_register },
-	[SELFTEST_QUEUES] = { endpoint_create_queues },
+	[SELFTEST_MEMORY] = { .at_each_end = endpoint_register },
+	[SELFTEST_QUEUES] = { .at_each_end = endpoint_create_queues },
 	[SELFTEST_CONNECT] = { .once = connect_ends },
 	[SELFTEST_SMALL] = { .once = move_small },
 	[SELFTEST_FULL_MTU] = { .once = move_full_mtu },
 	[SELFTEST_LARGE] = { .once = move_large },
 	[SELFTEST_LATENCY] = { .once = measure_latency },
 	[SELFTEST_BANDWIDTH] = { .once = measure_bandwidth },
-	[SELFTEST_CLEAN_UP] = { endpoint_close },
+	[SELFTEST_CLEAN_UP] = { .at_each_end = endpoint_close },
 };
 
 static bool run_step(struct run *run, enum selftest_step step)
@@ -241,8 +241,9 @@ void selftest_run(struct selftest *test, const struct selftest_plan *plan)
 		.plan = plan,
 		.test = test,
 		.traffic = { .test = test,
-			     .ends = { { test, &test->ends[0] },
-				       { test, &test->ends[1] } },
+			     .ends = { { .test = test, .facts = &test->ends[0] },
+				       { .test = test,
+					 .facts = &test->ends[1] } },
 			     .deadline = plan->deadline },
 	};
 	enum selftest_step step = 0;

@@ -47,7 +47,7 @@ def test_text(host):
     })
     add_process(host, 1000, LIBRARY + " (deleted)")
     add_process(host, 99, nodes=("uverbs0", "uverbs0"))
-    add_process(host, 7, LIBRARY, nodes=())
+    add_process(host, 7, LIBRARY, nodes=("uverbs10",))
     assert host.run("versions").stdout == f"""\
 Kernel 6.12.0
 
@@ -83,7 +83,7 @@ def test_release_comes_from_the_file_name(host, path, release):
 
 def test_two_libraries_and_two_devices_in_one_process(host):
     host.add_devices(2)
-    add_process(host, 5, LIBRARY + " (deleted)", "/opt/libibverbs.so.1.18.65.0", nodes=("uverbs0", "uverbs1"))
+    add_process(host, 5, LIBRARY + " (deleted)", "/opt/libibverbs.so.1.18.65.0", nodes=("uverbs0", "uverbs1 (deleted)"))
     document = versions(host)
     for device in document["devices"]:
         process, = device["processes"]

@@ -13,6 +13,8 @@ centiseconds() {
 rxe_pair
 
 step "progress on a terminal, under the sanitizers"
+mkdir -p /dev/pts
+mount -t devpts devpts /dev/pts
 assert_status 0 env TERM=xterm script -qec "ibv_health-san ${selftest[*]:1} rxe0 rxe1" /dev/null
 assert_match "$output" '\[12/13\] measuring bandwidth'
 
