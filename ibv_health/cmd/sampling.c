@@ -113,6 +113,13 @@ void sampling_free(struct sampling *sampling)
 	close(sampling->signal_fd);
 }
 
+enum samples_form sampling_form(const struct cli *cli)
+{
+	if (cli->format == FORMAT_JSON)
+		return SAMPLES_JSON;
+	return cli->format == FORMAT_CSV ? SAMPLES_CSV : SAMPLES_TEXT;
+}
+
 void sampling_read_facts(const struct cli *cli, unsigned int what,
 			 struct host *facts)
 {

@@ -6,6 +6,7 @@
 #include "cmd/cli.h"
 #include "collect/collect.h"
 #include "collect/sampler.h"
+#include "render/samples.h"
 
 #define SAMPLING_OPTIONS(sampling)                                           \
 	{ "interval", "DUR", "the time between samples (1s)",                \
@@ -40,6 +41,7 @@ void sampling_start(struct sampling *sampling, const struct cli *cli);
 enum sampling_step sampling_next(struct sampling *sampling);
 void sampling_free(struct sampling *sampling);
 
+enum samples_form sampling_form(const struct cli *cli);
 /* Reads facts of the host but no device, so none that is stuck can delay it. */
 void sampling_read_facts(const struct cli *cli, unsigned int what,
 			 struct host *facts);

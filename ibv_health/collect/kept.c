@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Files that are read again and again, within the limit on descriptors. */
 #include <errno.h>
+#include <fcntl.h>
 #include <stdatomic.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -54,8 +55,12 @@ static int acquire(struct kept_file *file, const struct hostdir *dir)
 				  &file->fd)) == EMFILE &&
 	       --tries)
 		sleep_ms(1);
-	in_use += !err;
-	return err;
+	if (err)
+		return err;
+	/* In a sysroot that saves a tenth of each read. sysfs has no such time. */
+	if (++in_use <= budget && !hostfs_is_live())
+		fcntl(file->fd, F_SETFL, O_NOATIME);
+	return 0;
 }
 
 static void release(struct kept_file *file)

@@ -123,20 +123,24 @@ void probe_free(struct probe *probe)
 	free(probe);
 }
 
-/* Watches the directory that holds a file. */
-static void watch_parent(struct probe *probe, const char *path)
+/* Takes over path. If it is missing, its parent shows when it comes. */
+static void watch_dir(struct probe *probe, char *path)
 {
-	const char *slash = strrchr(path, '/');
-	size_t len = slash ? slash - path : 0;
-	const struct kept_dir *last;
+	if (!hostfs_is_live() &&
+	    (!*path || hostfs_exists(*path == '/' ? NULL : &probe->dir, path)))
+		kept_dir_init(vec_push(&probe->dirs), &probe->dir, path);
+	else
+		free(path);
+}
 
-	if (hostfs_is_live())
-		return;
-	last = probe->dirs.len ? &probe->dirs.at[probe->dirs.len - 1] : NULL;
-	if (!last || strlen(last->file.path) != len ||
-	    strncmp(last->file.path, path, len))
-		kept_dir_init(vec_push(&probe->dirs), &probe->dir,
-			      xstrndup(path, len));
+static void watch_port(struct probe *probe, const struct port *port)
+{
+	static const char *const folders[] = { ".", "counters", "counters_ext",
+					       "hw_counters" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(folders); i++)
+		watch_dir(probe,
+			  xasprintf("ports/%u/%s", port->num, folders[i]));
 }
 
 static bool dirs_changed(struct probe *probe)
@@ -154,21 +158,24 @@ static void add_source(struct probe *probe, struct port *port)
 
 	source->port = port;
 	source->counters = port ? &port->counters : &probe->device.counters;
-	for (int i = 0; port && i < LINK_FILES; i++) {
-		kept_init(&source->link[i],
-			  xasprintf("ports/%u/%s", port->num, link_files[i]));
-		watch_parent(probe, source->link[i].path);
-	}
-	if (port)
+	if (port) {
+		watch_port(probe, port);
+		for (int i = 0; i < LINK_FILES; i++)
+			kept_init(&source->link[i],
+				  xasprintf("ports/%u/%s", port->num,
+					    link_files[i]));
 		sysfs_read_port(&probe->dir, COLLECT_LINK | COLLECT_TOPOLOGY,
 				&probe->device, port);
+	}
 
 	counters_discover(&probe->dir, port, &set);
 	*source->counters = set.counters;
 	source->wide = set.wide;
 	source->use_netlink = set.try_netlink;
 	vec_for_each(path, &set.paths) {
-		watch_parent(probe, *path);
+		if (**path == '/')
+			watch_dir(probe,
+				  xstrndup(*path, strrchr(*path, '/') - *path));
 		kept_init(&vec_push(&source->files)->file, *path);
 	}
 	vec_free(&set.paths);
@@ -205,8 +212,9 @@ static void read_layout(struct probe *probe)
 {
 	struct device *device = &probe->device;
 
-	watch_parent(probe, "node_type");
-	watch_parent(probe, "ports/1");
+	watch_dir(probe, xstrdup(""));
+	watch_dir(probe, xstrdup("ports"));
+	watch_dir(probe, xstrdup("hw_counters"));
 	sysfs_read_node_type(&probe->dir, device);
 	sysfs_read_identity(&probe->dir, device);
 	sysfs_read_topology(&probe->dir, device);

@@ -64,6 +64,7 @@ static int attach(struct writer *writer)
 		return 0;
 	close_fd(&writer->lock);
 	close_fd(&writer->dir);
+	writer->segment.number = 0;
 	err = open_dir(writer->path, &writer->dir);
 	if (err)
 		return err;

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* The counter catalogue, and the arithmetic of readings. */
-#include <fnmatch.h>
-
 #include "model/counter.h"
 
 #define ERROR(name, grade, bits)                             \
@@ -106,16 +104,31 @@ static const struct counter_info catalogue[] = {
 	ERROR("netdev_carrier_down_count", GRADE_LINK_DOWN, 0),
 };
 
-/* For the rest, the first pattern that matches. */
+/* For the rest, the first pattern that matches. A * stands only at an end. */
 static const struct counter_info patterns[] = {
 	{ "active_*", GRADE_NONE, 0, UNIT_GAUGE, 1, ROLE_NONE },
 	{ "watermark_*", GRADE_NONE, 0, UNIT_GAUGE, 1, ROLE_NONE },
 	BYTES("*_bytes", 0, 1, ROLE_NONE),
 	BYTES("*Octets", 0, 1, ROLE_NONE),
 	PACKETS("*_packets*", 0, ROLE_NONE),
-	PACKETS("*[pP]kts", 0, ROLE_NONE),
+	PACKETS("*pkts", 0, ROLE_NONE),
+	PACKETS("*Pkts", 0, ROLE_NONE),
 	ERROR("*", GRADE_NONE, 0),
 };
+
+/* The recorder asks thousands of times a second; fnmatch() is too slow. */
+static bool matches(const char *pattern, const char *name)
+{
+	bool any_start = *pattern == '*';
+	const char *word = pattern + any_start;
+	size_t len = strcspn(word, "*"), name_len = strlen(name);
+
+	if (len > name_len)
+		return false;
+	if (any_start && word[len])
+		return memmem(name, name_len, word, len);
+	return !memcmp(any_start ? name + name_len - len : name, word, len);
+}
 
 const struct counter_info *counter_info(const char *name)
 {
@@ -126,7 +139,7 @@ const struct counter_info *counter_info(const char *name)
 			return info;
 	for (info = patterns; info < patterns + ARRAY_SIZE(patterns) - 1;
 	     info++)
-		if (!fnmatch(info->name, name, 0))
+		if (matches(info->name, name))
 			break;
 	return info;
 }

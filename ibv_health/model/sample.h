@@ -41,8 +41,10 @@ struct series {
 	struct number reading; /* the last that could be read */
 	struct number delta;
 	bool saturated;
-	/* From a tracker only: the first reading and every rise since. */
-	uint64_t total;
+
+	/* From a tracker only. */
+	bool returned; /* not read since its device came back */
+	uint64_t total; /* the first reading and every rise since */
 };
 
 struct link {
@@ -73,7 +75,6 @@ struct row {
 	uint64_t read_ms;
 	struct link last_link; /* the last known of each value */
 	struct drops drops;
-	bool returned; /* not read since its device came back */
 };
 
 struct rows {

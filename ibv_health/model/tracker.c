@@ -165,7 +165,10 @@ static struct row *get_row(struct tracker *tracker, const char *device,
 			continue;
 		row->series = old->series;
 		row->drops.total = old->drops.total;
-		row->returned = true;
+		vec_for_each(series, &row->series) {
+			series->delta = NUMBER_UNKNOWN;
+			series->returned = true;
+		}
 		free(old->device);
 		rows_remove(&tracker->retired, old);
 		break;
@@ -245,10 +248,14 @@ static uint64_t track_counter(struct tracker *tracker, const struct row *row,
 						   delta.kind == DELTA_RESET ?
 					   value :
 					   delta.amount);
-	if (delta.kind == DELTA_EXACT && !row->returned)
+	/* What happened while its device was away belongs to no interval. */
+	if (series->returned)
+		delta = (struct delta){ DELTA_UNKNOWN, 0 };
+	series->returned = false;
+	if (delta.kind == DELTA_EXACT)
 		series->delta = number_of(delta.amount);
 
-	if (delta.kind == DELTA_RESET && !row->returned)
+	if (delta.kind == DELTA_RESET)
 		event = ADD_EVENT(tracker, EVENT_COUNTER_RESET, row->device,
 				  row->port,
 				  "%s fell from %" PRIu64 " to %" PRIu64,
@@ -262,7 +269,7 @@ static uint64_t track_counter(struct tracker *tracker, const struct row *row,
 		event->counter = xstrdup(series->name);
 	series->reading = counter->reading;
 	series->saturated = counter->saturated;
-	return row->returned ? 0 : delta.amount;
+	return delta.amount;
 }
 
 static void track_drops(struct tracker *tracker, struct row *row)
@@ -307,7 +314,6 @@ static void track_counters(struct tracker *tracker, struct row *row,
 	if (row->read_ms)
 		row->span_ms = tracker->boot_ms - row->read_ms;
 	row->read_ms = tracker->boot_ms;
-	row->returned = false;
 }
 
 static void track_stuck(struct tracker *tracker, struct tracked_device *tracked,

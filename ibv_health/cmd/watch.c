@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* watch: what is happening now, as a live table or as a stream of lines. */
+
+#include "cmd/commands.h"
+#include "cmd/sampling.h"
+#include "cmd/source.h"
+#include "cmd/terminal.h"
+#include "render/live.h"
+
+/* A name that is not there at the start is taken for a mistake. */
+static bool accept_first(const struct cli *cli, const struct sampling *sampling)
+{
+	return !source_report_missing(cli, &sampling->sampler.reading.host);
+}
+
+static bool watch_stream(const struct cli *cli, struct sampling *sampling,
+			 const struct view *view)
+{
+	struct samples_printer printer = { .out = stdout,
+					   .view = view,
+					   .form = sampling_form(cli) };
+	enum sampling_step step;
+
+	while ((step = sampling_next(sampling))) {
+		if (step == SAMPLING_SAMPLE)
+			samples_print(&printer, &sampling->tracker.sample);
+		else if (!accept_first(cli, sampling))
+			return false;
+		else if (!sampling->sampler.reading.host.devices.len)
+			diag("there is no RDMA device yet; any that appears is shown");
+		if (!cli_flush())
+			return false;
+	}
+	return true;
+}
+
+/* The frame goes out in one piece, so that it does not flicker. */
+static bool draw(struct live *live, const struct sample *sample, bool screen)
+{
+	unsigned int columns, lines;
+	struct strbuf frame;
+
+	terminal_size(&columns, &lines);
+	live_draw(live, sample, strbuf_open(&frame), columns,
+		  screen ? lines : 0);
+	fputs(strbuf_close(&frame), stdout);
+	free(frame.text);
+	return cli_flush();
+}
+
+static void scroll(struct live *live, enum terminal_input input)
+{
+	bool page = input == INPUT_PAGE_UP || input == INPUT_PAGE_DOWN;
+	size_t by = page ? live->page : 1;
+
+	if (input == INPUT_UP || input == INPUT_PAGE_UP)
+		live->first -= by < live->first ? by : live->first;
+	else if (input == INPUT_DOWN || input == INPUT_PAGE_DOWN)
+		live->first += by;
+}
+
+static void run_screen(struct sampling *sampling, struct live *live)
+{
+	const struct sample *sample = &sampling->tracker.sample;
+	enum terminal_input input = INPUT_NONE;
+	enum sampling_step step = SAMPLING_FIRST;
+	struct terminal terminal;
+
+	terminal_open(&terminal);
+	while (step && input != INPUT_QUIT) {
+		if (step != SAMPLING_WOKEN)
+			live_add(live, sample);
+		if (!draw(live, sample, true))
+			break;
+		sampling->wake_fds[0] = terminal.signal_fd;
+		sampling->wake_fds[1] = terminal.key_fd;
+		step = sampling_next(sampling);
+		input = terminal_input(&terminal);
+		scroll(live, input);
+	}
+	if (input == INPUT_QUIT && step == SAMPLING_SAMPLE)
+		live_add(live, sample);
+	terminal_close(&terminal);
+}
+
+static bool watch_live(const struct cli *cli, struct sampling *sampling,
+		       const struct view *view)
+{
+	struct live live = { .view = view,
+			     .interval_ms = sampling->interval_ms,
+			     .colour = cli_colour(),
+			     .unicode = terminal_is_unicode() };
+	struct host facts;
+	bool ok = true;
+
+	sampling_read_facts(cli, COLLECT_HOST, &facts);
+	live.host = facts.name;
+	if (sampling_next(sampling)) {
+		ok = accept_first(cli, sampling);
+		if (ok) {
+			run_screen(sampling, &live);
+			/* The last table stays, as ordinary output. */
+			ok = draw(&live, &sampling->tracker.sample, false);
+		}
+	}
+	live_free(&live);
+	host_free(&facts);
+	return ok;
+}
+
+static int run(struct cli *cli)
+{
+	struct view view = { .selection = &cli->selection };
+	struct sampling sampling = {};
+	const struct cli_option options[] = {
+		SAMPLING_OPTIONS(&sampling),
+		{ "counter", "GLOB", "show these counters; repeatable",
+		  SETTING_LIST, &view.counters },
+		{},
+	};
+	bool ok;
+
+	cli_parse(cli, options);
+	sampling_start(&sampling, cli);
+	if (cli->format == FORMAT_TEXT && terminal_is_usable())
+		ok = watch_live(cli, &sampling, &view);
+	else
+		ok = watch_stream(cli, &sampling, &view);
+	sampling_free(&sampling);
+	strings_free(&view.counters);
+	return !ok;
+}
+
+const struct command cmd_watch = {
+	.name = "watch",
+	.operands = "[DEVICE[/PORT]...]",
+	.summary = "Show traffic, errors and events as they happen.",
+	.formats = FORMAT(JSON) | FORMAT(CSV),
+	.flags = COMMAND_SELECTS,
+	.run = run,
+};

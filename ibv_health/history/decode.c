@@ -1,0 +1,368 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Reads a segment's text back into samples, within the limits of format.h. */
+#include <ctype.h>
+
+#include "history/format.h"
+
+/* The counters that a row's delta lines are about. */
+struct row_columns {
+	VEC(size_t) moving;
+	bool has_span;
+};
+
+/* The rest of a line. After the first fault, every field is empty. */
+struct fields {
+	char *next;
+	const char *fault;
+};
+
+static void fail(struct fields *fields, const char *fault)
+{
+	fields->fault = fields->fault ?: fault;
+	fields->next = NULL;
+}
+
+static char *take_field(struct fields *fields)
+{
+	static char nothing[1];
+	char *field = fields->next, *end;
+
+	if (!field) {
+		fail(fields, "a field is missing");
+		return nothing;
+	}
+	end = strchrnul(field, '\t');
+	fields->next = *end ? end + 1 : NULL;
+	*end = '\0';
+	return field;
+}
+
+static char *take_text(struct fields *fields)
+{
+	char *text = take_field(fields), *out = strchr(text, '\\');
+
+	for (const char *in = out; in;) {
+		unsigned long byte = (unsigned char)*in++;
+
+		if (byte == '\\') {
+			if (in[0] != 'x' || !isxdigit((unsigned char)in[1]) ||
+			    !isxdigit((unsigned char)in[2]))
+				fail(fields, "a bad escape");
+			byte = fields->fault ?
+				       0 :
+				       strtoul((char[]){ in[1], in[2], 0 },
+					       NULL, 16);
+			in += byte ? 3 : 0;
+		}
+		*out++ = (char)byte;
+		if (!byte)
+			break;
+	}
+	return text;
+}
+
+static struct number to_number(struct fields *fields, const char *text)
+{
+	uint64_t value = 0;
+
+	if (text[0] == '-' && !text[1])
+		return NUMBER_UNKNOWN;
+	do {
+		if (*text < '0' || *text > '9' ||
+		    __builtin_mul_overflow(value, 10, &value) ||
+		    __builtin_add_overflow(value, *text - '0', &value)) {
+			fail(fields, "a bad number");
+			return NUMBER_UNKNOWN;
+		}
+	} while (*++text);
+	return number_of(value);
+}
+
+static struct number take_number(struct fields *fields)
+{
+	return to_number(fields, take_field(fields));
+}
+
+static uint64_t take_at_most(struct fields *fields, uint64_t max)
+{
+	struct number number = take_number(fields);
+
+	if (number.known && number.value <= max)
+		return number.value;
+	fail(fields, "a number out of range");
+	return 0;
+}
+
+/* Columns count from 1 in the text, and from 0 in the result. */
+static size_t take_column(struct fields *fields, const struct row *row)
+{
+	uint64_t column = take_at_most(fields, row->series.len);
+
+	if (!column)
+		fail(fields, "a number out of range");
+	return column - 1;
+}
+
+static struct row_columns *columns_of(const struct decoder *decoder,
+				      const struct row *row)
+{
+	return &decoder->columns.at[row - decoder->sample.rows.at];
+}
+
+static void read_counters(struct decoder *decoder, struct row *row,
+			  struct fields *fields)
+{
+	while (fields->next && row->series.len < HISTORY_MAX_COUNTERS)
+		row_add_series(row, take_text(fields))->delta = number_of(0);
+	if (fields->next)
+		fail(fields, "too many counters");
+}
+
+static void read_link(struct decoder *decoder, struct row *row,
+		      struct fields *fields)
+{
+	row->link.state = take_number(fields);
+	row->link.phys_state = take_number(fields);
+	row->link.rate_mbps = take_number(fields);
+	row->link.lanes = take_number(fields);
+}
+
+static void read_moving(struct decoder *decoder, struct row *row,
+			struct fields *fields)
+{
+	struct row_columns *columns = columns_of(decoder, row);
+
+	columns->moving.len = 0;
+	while (fields->next)
+		*vec_push(&columns->moving) = take_column(fields, row);
+}
+
+static void read_delta(struct decoder *decoder, struct row *row,
+		       struct fields *fields)
+{
+	vec_for_each(column, &columns_of(decoder, row)->moving) {
+		struct series *series = &row->series.at[*column];
+
+		series->delta = take_number(fields);
+		if (series->reading.known)
+			series->reading.value += series->delta.value;
+	}
+	if (fields->next)
+		fail(fields, "more deltas than moving counters");
+}
+
+static void read_reading(struct decoder *decoder, struct row *row,
+			 struct fields *fields)
+{
+	while (fields->next) {
+		size_t column = take_column(fields, row);
+		char *value = take_field(fields), *mark = strchrnul(value, '+');
+
+		if (fields->fault)
+			return;
+		row->series.at[column].saturated = *mark;
+		*mark = '\0';
+		row->series.at[column].reading = to_number(fields, value);
+	}
+}
+
+static void read_span(struct decoder *decoder, struct row *row,
+		      struct fields *fields)
+{
+	row->span_ms = take_at_most(fields, HISTORY_MAX_TIME);
+	columns_of(decoder, row)->has_span = true;
+}
+
+static void read_gone(struct decoder *decoder, struct row *row,
+		      struct fields *fields)
+{
+	struct row_columns *columns = columns_of(decoder, row);
+
+	vec_free(&columns->moving);
+	decoder->columns.len--;
+	memmove(columns, columns + 1,
+		(decoder->columns.at + decoder->columns.len - columns) *
+			sizeof(*columns));
+	row_free(row);
+	rows_remove(&decoder->sample.rows, row);
+}
+
+static struct row *add_row(struct decoder *decoder, const char *device,
+			   struct number port)
+{
+	struct row *row = rows_insert(&decoder->sample.rows, device, port);
+	struct row_columns *last = vec_push(&decoder->columns);
+	struct row_columns *columns = columns_of(decoder, row);
+
+	memmove(columns + 1, columns, (last - columns) * sizeof(*columns));
+	memset(columns, 0, sizeof(*columns));
+	return row;
+}
+
+/* Lines that begin with a device and a port; the commonest is first. */
+static const struct row_line {
+	const char *word;
+	void (*read)(struct decoder *decoder, struct row *row,
+		     struct fields *fields);
+} row_lines[] = {
+	{ "delta", read_delta },     { "moving", read_moving },
+	{ "reading", read_reading }, { "link", read_link },
+	{ "span", read_span },	     { "counters", read_counters },
+	{ "gone", read_gone },
+};
+
+static void read_row_line(struct decoder *decoder, const struct row_line *line,
+			  struct fields *fields)
+{
+	const char *device = take_text(fields);
+	struct number port = take_number(fields);
+	struct row *row = rows_find(&decoder->sample.rows, device, port);
+
+	if (!row && line->read != read_counters)
+		fail(fields, "a port that no counters line has named");
+	if (!row && decoder->sample.rows.len == HISTORY_MAX_ROWS)
+		fail(fields, "too many ports");
+	if (!fields->fault)
+		line->read(decoder, row ?: add_row(decoder, device, port),
+			   fields);
+}
+
+static void read_event(struct decoder *decoder, struct fields *fields)
+{
+	const char *device = take_text(fields);
+	struct number port = take_number(fields);
+	uint64_t time_ms = take_at_most(fields, HISTORY_MAX_TIME);
+	uint64_t lasted_ms = take_at_most(fields, HISTORY_MAX_TIME - time_ms);
+	const char *code = take_text(fields), *counter = take_text(fields);
+	const char *message = take_text(fields);
+	struct event *event;
+
+	if (decoder->sample.events.len == HISTORY_MAX_EVENTS)
+		fail(fields, "too many events");
+	if (fields->fault)
+		return;
+	event = events_add(&decoder->sample.events, code, time_ms,
+			   *device ? device : NULL, port, "%s", message);
+	event->lasted_ms = lasted_ms;
+	event->counter = xstrdup(*counter ? counter : NULL);
+}
+
+static void read_sample(struct decoder *decoder, struct fields *fields)
+{
+	struct sample *sample = &decoder->sample;
+
+	sample->time_ms = take_at_most(fields, HISTORY_MAX_TIME);
+	sample->elapsed_ms = take_at_most(fields, HISTORY_MAX_TIME);
+	if (fields->fault)
+		return;
+	vec_for_each(row, &sample->rows)
+		if (!columns_of(decoder, row)->has_span)
+			row->span_ms = sample->elapsed_ms;
+	decoder->stopped = !decoder->take(decoder->context, decoder);
+
+	decoder->after_gap = false;
+	events_free(&sample->events);
+	vec_for_each(row, &sample->rows) {
+		columns_of(decoder, row)->has_span = false;
+		vec_for_each(series, &row->series)
+			series->delta = number_of(0);
+	}
+}
+
+static void read_header(struct decoder *decoder, const char *word,
+			struct fields *fields)
+{
+	const char *host;
+
+	if (strcmp(word, HISTORY_MAGIC))
+		fail(fields, "this is not a history segment");
+	if (take_at_most(fields, UINT64_MAX) != HISTORY_VERSION)
+		fail(fields, "its format version needs a later ibv_health");
+	host = take_text(fields);
+	xreplace(&decoder->host, *host ? host : NULL);
+}
+
+static void read_line(struct decoder *decoder, struct fields *fields)
+{
+	const char *word = take_field(fields);
+
+	if (decoder->lines == 1) {
+		read_header(decoder, word, fields);
+		return;
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(row_lines); i++) {
+		if (*word == *row_lines[i].word &&
+		    !strcmp(word, row_lines[i].word)) {
+			read_row_line(decoder, &row_lines[i], fields);
+			return;
+		}
+	}
+	if (!strcmp(word, "sample"))
+		read_sample(decoder, fields);
+	else if (!strcmp(word, "event"))
+		read_event(decoder, fields);
+	else if (!strcmp(word, "start"))
+		decoder->after_gap = true;
+	else if (*word != '#')
+		fail(fields, "an unknown kind of line");
+}
+
+static void end_line(struct decoder *decoder)
+{
+	struct fields fields = { decoder->line, NULL };
+
+	decoder->lines++;
+	if (decoder->line_len > HISTORY_MAX_LINE)
+		fail(&fields, "it is over the limit of 1 MiB");
+	else if (strlen(decoder->line) != decoder->line_len)
+		fail(&fields, "it is not text");
+	else
+		read_line(decoder, &fields);
+	if (fields.fault)
+		decoder->error =
+			xasprintf("line %zu: %s", decoder->lines, fields.fault);
+	decoder->line_len = 0;
+}
+
+static void add_to_line(struct decoder *decoder, const char *bytes, size_t len)
+{
+	size_t total = decoder->line_len + len;
+
+	if (total <= HISTORY_MAX_LINE) {
+		if (total >= decoder->line_cap) {
+			decoder->line_cap = 2 * total + 1;
+			decoder->line = xreallocarray(decoder->line,
+						      decoder->line_cap, 1);
+		}
+		memcpy(decoder->line + decoder->line_len, bytes, len);
+		decoder->line[total] = '\0';
+	}
+	decoder->line_len = total;
+}
+
+bool decode_bytes(struct decoder *decoder, const char *bytes, size_t len)
+{
+	while (len && !decoder->error && !decoder->stopped) {
+		const char *newline = memchr(bytes, '\n', len);
+		size_t part = newline ? newline - bytes : len;
+
+		add_to_line(decoder, bytes, part);
+		if (newline)
+			end_line(decoder);
+		part += !!newline;
+		bytes += part;
+		len -= part;
+	}
+	return !decoder->error && !decoder->stopped;
+}
+
+void decoder_free(struct decoder *decoder)
+{
+	vec_for_each(columns, &decoder->columns)
+		vec_free(&columns->moving);
+	vec_free(&decoder->columns);
+	sample_free(&decoder->sample);
+	free(decoder->host);
+	free(decoder->error);
+	free(decoder->line);
+}

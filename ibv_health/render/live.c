@@ -1,0 +1,384 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* watch's screen: a line for each port, with its recent past. */
+#include <inttypes.h>
+#include <math.h>
+#include <sys/param.h>
+
+#include "base/parse.h"
+#include "base/text.h"
+#include "health/evaluate.h"
+#include "render/live.h"
+
+#define BOLD "\033[1m"
+#define RED "\033[31m"
+#define YELLOW "\033[33m"
+#define PLAIN "\033[m"
+
+enum {
+	TREND_MAX = 30,
+	TREND_MIN = 6,
+	RECENT_EVENTS = 4,
+	/* The title, the heading, and the line for notes. */
+	FIXED_LINES = 3,
+	ERRORS_MIN = 16,
+	GBPS_WIDTH = 8,
+	PACKETS_WIDTH = 8,
+	RATE_WIDTH = 4,
+};
+
+struct live_port {
+	uint64_t serial;
+	double trend[TREND_MAX]; /* oldest first; NAN if unknown */
+	VEC(uint64_t) risen; /* for each series, since watching began */
+};
+
+/* A line that is cut at the edge of the screen. */
+struct pen {
+	FILE *out;
+	bool colour, screen;
+	unsigned int columns, column, line, lines;
+};
+
+struct layout {
+	int place, state, trend;
+	bool rate, packets;
+};
+
+static double activity(const struct row *row)
+{
+	double gbps =
+		row_gbps(row, ROLE_RX_BYTES) + row_gbps(row, ROLE_TX_BYTES);
+
+	if (row_role(row, ROLE_RX_BYTES))
+		return gbps;
+	return row_per_second(row, row_traffic(row, ROLE_RX_PACKETS)) +
+	       row_per_second(row, row_traffic(row, ROLE_TX_PACKETS));
+}
+
+static struct live_port take_port(struct live *live, size_t hint,
+				  uint64_t serial)
+{
+	struct live_port port = { .serial = serial };
+
+	for (size_t i = 0; i < live->ports.len; i++) {
+		struct live_port *old =
+			&live->ports.at[(hint + i) % live->ports.len];
+
+		if (old->serial == serial) {
+			port = *old;
+			memset(old, 0, sizeof(*old));
+			return port;
+		}
+	}
+	for (size_t i = 0; i < TREND_MAX; i++)
+		port.trend[i] = NAN;
+	return port;
+}
+
+static void free_ports(struct live *live)
+{
+	vec_for_each(port, &live->ports)
+		vec_free(&port->risen);
+	vec_free(&live->ports);
+}
+
+static void keep_recent(struct live *live, const struct events *events)
+{
+	struct events all = live->recent, last = {};
+
+	events_copy(&all, events);
+	last.len = MIN(all.len, RECENT_EVENTS);
+	last.at = last.len ? all.at + all.len - last.len : NULL;
+	live->recent = (struct events){};
+	events_copy(&live->recent, &last);
+	events_free(&all);
+}
+
+void live_add(struct live *live, const struct sample *sample)
+{
+	__typeof__(live->ports) ports = {};
+
+	vec_for_each(row, &sample->rows) {
+		struct live_port *port = vec_push(&ports);
+
+		*port = take_port(live, ports.len - 1, row->serial);
+		memmove(port->trend, port->trend + 1,
+			sizeof(port->trend) - sizeof(*port->trend));
+		port->trend[TREND_MAX - 1] = activity(row);
+		while (port->risen.len < row->series.len)
+			(void)vec_push(&port->risen);
+		for (size_t i = 0; i < row->series.len; i++)
+			port->risen.at[i] =
+				add_capped(port->risen.at[i],
+					   row->series.at[i].delta.value);
+	}
+	free_ports(live);
+	live->ports = ports;
+	/* Those of the first reading come again with the first interval. */
+	if (sample->elapsed_ms)
+		keep_recent(live, &sample->events);
+}
+
+static void PRINTF(3, 4)
+	put(struct pen *pen, const char *style, const char *fmt, ...)
+{
+	char *text, *safe, *end;
+	va_list ap;
+
+	if (pen->screen && pen->line >= pen->lines)
+		return;
+	va_start(ap, fmt);
+	text = xvasprintf(fmt, ap);
+	va_end(ap);
+	safe = text_printable(text);
+	for (end = safe; *end; end++) {
+		bool starts_character = (*end & 0xc0) != 0x80;
+
+		if (starts_character && pen->column == pen->columns)
+			break;
+		pen->column += starts_character;
+	}
+	style = pen->colour ? style : NULL;
+	fprintf(pen->out, "%s%.*s%s", style ?: "", (int)(end - safe), safe,
+		style ? PLAIN : "");
+	free(safe);
+	free(text);
+}
+
+static void end_line(struct pen *pen)
+{
+	if (pen->screen && pen->line >= pen->lines)
+		return;
+	/* At the right edge, erasing would take the last character. */
+	if (pen->screen && pen->column < pen->columns)
+		fputs("\033[K", pen->out);
+	pen->column = 0;
+	if (++pen->line != pen->lines)
+		fputc('\n', pen->out);
+}
+
+static bool is_shown(const struct live *live, const struct series *series)
+{
+	if (live->view->counters.len)
+		return view_has_counter(live->view, series->name);
+	return series_is_error(series);
+}
+
+static bool has_line(const struct live *live, const struct row *row,
+		     const struct live_port *port)
+{
+	for (size_t i = 0; !row->port.known && i < row->series.len; i++)
+		if (port->risen.at[i] && is_shown(live, &row->series.at[i]))
+			return true;
+	return row->port.known;
+}
+
+/* On a narrow screen the rate goes first, then the trend, then the packets. */
+static struct layout lay_out(const struct live *live,
+			     const struct sample *sample, unsigned int columns)
+{
+	struct layout layout = {
+		.place = view_place_width(live->view, &sample->rows, 4),
+		.state = sizeof("Active") - 1,
+	};
+	char name[LINK_NAME_SIZE];
+	int room;
+
+	vec_for_each(row, &sample->rows)
+		layout.state = MAX(layout.state,
+				   (int)strlen(link_name(name, &row->link)));
+	room = (int)columns - layout.place - 1 - layout.state -
+	       2 * (GBPS_WIDTH + 1) - 1 - ERRORS_MIN;
+	layout.packets = room >= 2 * (PACKETS_WIDTH + 1);
+	room -= 2 * (PACKETS_WIDTH + 1);
+	layout.rate = room > TREND_MIN + RATE_WIDTH + 1;
+	room -= layout.rate ? RATE_WIDTH + 1 : 0;
+	if (room > TREND_MIN)
+		layout.trend =
+			MIN(TREND_MIN + (room - TREND_MIN) / 3, TREND_MAX);
+	return layout;
+}
+
+static void put_figures(struct pen *pen, const struct layout *layout,
+			const char *style, const char *const figures[5])
+{
+	if (layout->rate)
+		put(pen, style, " %*s", RATE_WIDTH, figures[0]);
+	put(pen, style, " %*s %*s", GBPS_WIDTH, figures[1], GBPS_WIDTH,
+	    figures[2]);
+	if (layout->packets)
+		put(pen, style, " %*s %*s", PACKETS_WIDTH, figures[3],
+		    PACKETS_WIDTH, figures[4]);
+}
+
+static void put_heading(struct pen *pen, const struct live *live,
+			const struct layout *layout)
+{
+	static const char *const names[] = { "RATE", "RX Gb/s", "TX Gb/s",
+					     "RX pkt/s", "TX pkt/s" };
+
+	put(pen, BOLD, "%-*s %-*s", layout->place, "PORT", layout->state,
+	    "STATE");
+	put_figures(pen, layout, BOLD, names);
+	if (layout->trend)
+		put(pen, BOLD, " %-*s", layout->trend, "TREND");
+	put(pen, BOLD, live->view->counters.len ? " COUNTERS" : " ERRORS");
+	end_line(pen);
+}
+
+static void put_trend(struct pen *pen, const struct live *live,
+		      const struct live_port *port, int width)
+{
+	static const char *const bars[][8] = {
+		{ "_", ".", ":", "-", "=", "+", "*", "#" },
+		{ "\u2581", "\u2582", "\u2583", "\u2584", "\u2585", "\u2586",
+		  "\u2587", "\u2588" },
+	};
+	const double *values = port->trend + TREND_MAX - width;
+	char text[TREND_MAX * sizeof("\u2588")] = "", *end = text;
+	double peak = 0;
+
+	for (int i = 0; i < width; i++)
+		peak = fmax(peak, values[i]);
+	for (int i = 0; i < width; i++) {
+		int level = values[i] > 0 ? (int)ceil(values[i] / peak * 7) : 0;
+
+		end = stpcpy(end, isnan(values[i]) ?
+					  " " :
+					  bars[live->unicode][level]);
+	}
+	put(pen, NULL, " %s", text);
+}
+
+/* Those that are rising now come first, so that a cut line keeps them. */
+static void put_counters(struct pen *pen, const struct live *live,
+			 const struct row *row, const struct live_port *port)
+{
+	for (int rising = 1; rising >= 0; rising--) {
+		for (size_t i = 0; i < row->series.len; i++) {
+			const struct series *series = &row->series.at[i];
+			const char *style = rising ? RED : YELLOW;
+
+			if (!is_shown(live, series) ||
+			    !!series->delta.value != rising)
+				continue;
+			if (!series_is_error(series))
+				style = NULL;
+			if (series->saturated)
+				put(pen, style, " %s=saturated", series->name);
+			else if (port->risen.at[i])
+				put(pen, style, " %s+%" PRIu64, series->name,
+				    port->risen.at[i]);
+		}
+	}
+}
+
+static void put_port(struct pen *pen, const struct live *live,
+		     const struct layout *layout, const struct row *row,
+		     const struct live_port *port)
+{
+	const char *const figures[] = { view_rate(row),
+					view_traffic(row, ROLE_RX_BYTES),
+					view_traffic(row, ROLE_TX_BYTES),
+					view_traffic(row, ROLE_RX_PACKETS),
+					view_traffic(row, ROLE_TX_PACKETS) };
+	char *place = view_place(row->device, row->port), state[LINK_NAME_SIZE];
+	bool active = number_is(row->link.state, IBV_PORT_ACTIVE);
+
+	put(pen, NULL, "%-*s ", layout->place, place);
+	put(pen, active || !row->port.known ? NULL : RED, "%-*s", layout->state,
+	    row->port.known ? link_name(state, &row->link) : "-");
+	put_figures(pen, layout, NULL, figures);
+	if (layout->trend)
+		put_trend(pen, live, port, layout->trend);
+	put_counters(pen, live, row, port);
+	end_line(pen);
+	free(place);
+}
+
+static void put_title(struct pen *pen, const struct live *live,
+		      const struct sample *sample)
+{
+	put(pen, BOLD, "%s", live->host ?: "ibv_health");
+	put(pen, NULL, "  %s  every %s%s",
+	    view_local(sample->time_ms, VIEW_DATE_TIME, false),
+	    format_duration(live->interval_ms), pen->screen ? "  q quits" : "");
+	end_line(pen);
+}
+
+static void put_notes(struct pen *pen, const struct live *live,
+		      const struct sample *sample, size_t count)
+{
+	if (!count)
+		put(pen, NULL, "No RDMA port is in sight.");
+	if (count > live->page)
+		put(pen, NULL, "Ports %zu-%zu of %zu; arrow keys scroll.  ",
+		    live->first + 1, live->first + live->page, count);
+	vec_for_each(row, &sample->rows) {
+		if (row_counts_netdev(row)) {
+			put(pen, NULL, "~ counted by the netdev, RDMA or not");
+			break;
+		}
+	}
+	if (pen->screen || pen->column)
+		end_line(pen);
+}
+
+static void put_events(struct pen *pen, const struct live *live, size_t count)
+{
+	for (size_t i = live->recent.len - count; i < live->recent.len; i++) {
+		const struct event *event = &live->recent.at[i];
+		char *place = view_place(event->device, event->port);
+
+		put(pen, NULL, "%s %s%s",
+		    view_local(event->time_ms, VIEW_TIME, false), place,
+		    *place ? " " : "");
+		put(pen, YELLOW, "%s", event->code);
+		put(pen, NULL, ": %s", event->message);
+		end_line(pen);
+		free(place);
+	}
+}
+
+void live_draw(struct live *live, const struct sample *sample, FILE *out,
+	       unsigned int columns, unsigned int lines)
+{
+	struct pen pen = { .out = out,
+			   .colour = live->colour,
+			   .screen = lines,
+			   .columns = columns,
+			   .lines = lines };
+	const struct layout layout = lay_out(live, sample, columns);
+	size_t events =
+		lines ? MIN(live->recent.len, lines / 6) : live->recent.len;
+	VEC(size_t) shown = {};
+
+	for (size_t i = 0; i < sample->rows.len; i++)
+		if (has_line(live, &sample->rows.at[i], &live->ports.at[i]))
+			*vec_push(&shown) = i;
+	live->page = shown.len;
+	if (lines)
+		live->page = MIN(shown.len, MAX(lines, FIXED_LINES + 1) -
+						    FIXED_LINES - events);
+	live->first = MIN(live->first, shown.len - live->page);
+
+	if (lines)
+		fputs("\033[H", out);
+	put_title(&pen, live, sample);
+	put_heading(&pen, live, &layout);
+	for (size_t i = live->first;
+	     i < shown.len && i < live->first + live->page; i++)
+		put_port(&pen, live, &layout, &sample->rows.at[shown.at[i]],
+			 &live->ports.at[shown.at[i]]);
+	put_notes(&pen, live, sample, shown.len);
+	put_events(&pen, live, events);
+	if (pen.line < lines)
+		fputs("\033[J", out);
+	vec_free(&shown);
+}
+
+void live_free(struct live *live)
+{
+	free_ports(live);
+	events_free(&live->recent);
+}

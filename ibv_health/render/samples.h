@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* A stream of samples, or of their events alone, as text, CSV or JSON lines. */
+#ifndef IBV_HEALTH_RENDER_SAMPLES_H
+#define IBV_HEALTH_RENDER_SAMPLES_H
+
+#include <stdio.h>
+
+#include "render/view.h"
+
+enum samples_form {
+	SAMPLES_TEXT,
+	SAMPLES_CSV,
+	SAMPLES_JSON,
+};
+
+/* Set the first four members, and zero the rest. */
+struct samples_printer {
+	FILE *out;
+	const struct view *view;
+	enum samples_form form;
+	bool events_only;
+
+	bool has_header;
+	int place_width;
+	bool fine; /* times have milliseconds */
+	bool explained_netdev;
+};
+
+void samples_print(struct samples_printer *printer,
+		   const struct sample *sample);
+/* Gives CSV its header, even if there was no sample. */
+void samples_finish(struct samples_printer *printer);
+
+/* The forms, each in its own file. */
+void samples_print_text(struct samples_printer *printer,
+			const struct sample *sample);
+void samples_print_csv(struct samples_printer *printer,
+		       const struct sample *sample);
+void samples_print_json(struct samples_printer *printer,
+			const struct sample *sample);
+
+#endif

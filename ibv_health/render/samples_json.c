@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Samples as JSON lines; schema/sample.json describes them. */
+#include "model/names.h"
+#include "render/json.h"
+#include "render/samples.h"
+
+static const char *const traffic_keys[] = {
+	[ROLE_RX_BYTES] = "rx_bytes",
+	[ROLE_TX_BYTES] = "tx_bytes",
+	[ROLE_RX_PACKETS] = "rx_packets",
+	[ROLE_TX_PACKETS] = "tx_packets",
+};
+
+static void put_seconds(struct json_object *object, const char *key,
+			uint64_t ms)
+{
+	json_put_real(object, key, (double)ms / 1000, 3);
+}
+
+static void put_port(struct json_object *object, const struct row *row)
+{
+	const char *source = row_counts_netdev(row) ? "netdev" : "port";
+
+	json_put_number(object, "port", row->port);
+	json_put_text(object, "state", state_name(row->link.state));
+	json_put_text(object, "phys_state",
+		      phys_state_name(row->link.phys_state));
+	json_put_number(object, "rate_mbps", row->link.rate_mbps);
+	json_put_number(object, "lanes", row->link.lanes);
+	for (enum counter_role role = ROLE_RX_BYTES; role <= ROLE_TX_PACKETS;
+	     role++)
+		json_put_number(object, traffic_keys[role],
+				row_traffic(row, role));
+	json_put_text(object, "bytes_source",
+		      row_role(row, ROLE_RX_BYTES) ? source : NULL);
+}
+
+static struct json_object *json_row(const struct view *view,
+				    const struct sample *sample,
+				    const struct row *row)
+{
+	struct json_object *object = json_object_new_object();
+	struct json_object *deltas, *saturated, *readings = NULL;
+
+	json_put_text(object, "device", row->device);
+	if (row->port.known)
+		put_port(object, row);
+	if (row->span_ms && row->span_ms != sample->elapsed_ms)
+		put_seconds(object, "elapsed_s", row->span_ms);
+	deltas = json_put_object(object, "deltas");
+	saturated = json_put_array(object, "saturated");
+	if (view->counters.len)
+		readings = json_put_object(object, "readings");
+	vec_for_each(series, &row->series) {
+		if (!view_has_counter(view, series->name))
+			continue;
+		json_put_number(deltas, series->name, series->delta);
+		if (series->saturated)
+			json_append(saturated, json_text(series->name));
+		if (readings)
+			json_put_number(readings, series->name,
+					series->reading);
+	}
+	return object;
+}
+
+static struct json_object *json_event(const struct event *event)
+{
+	struct json_object *object = json_object_new_object();
+
+	json_put_text(object, "code", event->code);
+	json_put_text(object, "device", event->device);
+	json_put_number(object, "port", event->port);
+	json_put_text(object, "counter", event->counter);
+	json_put_text(object, "time", view_utc(event->time_ms));
+	if (event->lasted_ms)
+		put_seconds(object, "lasted_s", event->lasted_ms);
+	json_put_text(object, "message", event->message);
+	return object;
+}
+
+static bool has_events(const struct view *view, const struct sample *sample)
+{
+	vec_for_each(event, &sample->events)
+		if (view_has_event(view, event))
+			return true;
+	return false;
+}
+
+void samples_print_json(struct samples_printer *printer,
+			const struct sample *sample)
+{
+	struct json_object *document, *ports, *devices, *events;
+	const struct view *view = printer->view;
+
+	if (printer->events_only && !has_events(view, sample))
+		return;
+	document = json_document();
+	json_put_text(document, "time", view_utc(sample->time_ms));
+	put_seconds(document, "elapsed_s", sample->elapsed_ms);
+	ports = json_put_array(document, "ports");
+	devices = json_put_array(document, "devices");
+	events = json_put_array(document, "events");
+	vec_for_each(row, &sample->rows)
+		if (!printer->events_only && view_has_row(view, row))
+			json_append(row->port.known ? ports : devices,
+				    json_row(view, sample, row));
+	vec_for_each(event, &sample->events)
+		if (view_has_event(view, event))
+			json_append(events, json_event(event));
+	json_print_line(printer->out, document);
+}

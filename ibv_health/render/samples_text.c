@@ -1,0 +1,186 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Samples as lines in the manner of sar, and the choice among the forms. */
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "render/samples.h"
+
+/* Shorter intervals need milliseconds to be told apart. */
+#define FINE_BELOW_MS 900
+
+static void put_start(const struct samples_printer *printer, uint64_t time_ms,
+		      const char *device, struct number port)
+{
+	char *place = view_place(device, port);
+
+	fprintf(printer->out, "%s  %-*s  ",
+		view_local(time_ms, VIEW_DATE_TIME, printer->fine),
+		printer->place_width, *place ? place : "-");
+	free(place);
+}
+
+static void put_traffic(FILE *out, const char *state, const char *rate,
+			const char *const traffic[4])
+{
+	fprintf(out, "%-13s %4s %8s %8s %8s %8s  ", state, rate, traffic[0],
+		traffic[1], traffic[2], traffic[3]);
+}
+
+static void put_header(struct samples_printer *printer)
+{
+	static const char *const traffic[] = { "RX_Gb/s", "TX_Gb/s", "RX_pkt/s",
+					       "TX_pkt/s" };
+	FILE *out = printer->out;
+
+	fprintf(out, "%-*s  %-*s  ",
+		(int)strlen(view_local(0, VIEW_DATE_TIME, printer->fine)),
+		"TIME", printer->place_width, "PORT");
+	if (printer->events_only) {
+		fprintf(out, "%-17s  %s\n", "EVENT", "DETAIL");
+	} else if (printer->view->counters.len) {
+		fprintf(out, "%-31s %14s %10s %20s\n", "COUNTER", "DELTA",
+			"PER_SECOND", "READING");
+	} else {
+		put_traffic(out, "STATE", "RATE", traffic);
+		fputs("ERRORS\n", out);
+	}
+	printer->has_header = true;
+}
+
+static void put_errors(FILE *out, const struct row *row)
+{
+	const char *space = "";
+
+	vec_for_each(series, &row->series) {
+		if (!series_is_error(series) ||
+		    (!series->delta.value && !series->saturated))
+			continue;
+		fputs(space, out);
+		text_print(out, series->name);
+		if (series->saturated)
+			fputs("=saturated", out);
+		else
+			fprintf(out, "+%" PRIu64, series->delta.value);
+		space = " ";
+	}
+	if (!*space)
+		fputs(row_errors(row).known ? "0" : "-", out);
+}
+
+static void put_summary(struct samples_printer *printer, uint64_t time_ms,
+			const struct row *row)
+{
+	const char *const traffic[] = { view_traffic(row, ROLE_RX_BYTES),
+					view_traffic(row, ROLE_TX_BYTES),
+					view_traffic(row, ROLE_RX_PACKETS),
+					view_traffic(row, ROLE_TX_PACKETS) };
+	char state[LINK_NAME_SIZE];
+
+	if (!row->port.known && !row_errors(row).value)
+		return;
+	put_start(printer, time_ms, row->device, row->port);
+	put_traffic(printer->out,
+		    row->port.known ? link_name(state, &row->link) : "-",
+		    view_rate(row), traffic);
+	put_errors(printer->out, row);
+	fputc('\n', printer->out);
+}
+
+static void put_number(FILE *out, int width, struct number number,
+		       const char *unknown)
+{
+	if (number.known)
+		fprintf(out, " %*" PRIu64, width, number.value);
+	else
+		fprintf(out, " %*s", width, unknown);
+}
+
+static void put_counters(struct samples_printer *printer, uint64_t time_ms,
+			 const struct row *row)
+{
+	vec_for_each(series, &row->series) {
+		char *name;
+
+		if (!view_has_counter(printer->view, series->name))
+			continue;
+		name = text_printable(series->name);
+		put_start(printer, time_ms, row->device, row->port);
+		fprintf(printer->out, "%-31s", name);
+		put_number(printer->out, 14, series->delta,
+			   series->saturated ? "saturated" : "-");
+		fprintf(printer->out, " %10s",
+			view_amount(row_per_second(row, series->delta)));
+		put_number(printer->out, 20, series->reading, "-");
+		fputc('\n', printer->out);
+		free(name);
+	}
+}
+
+static void put_event(struct samples_printer *printer,
+		      const struct event *event)
+{
+	char *code = text_printable(event->code);
+
+	if (!printer->has_header)
+		put_header(printer);
+	put_start(printer, event->time_ms, event->device, event->port);
+	fprintf(printer->out,
+		printer->events_only ? "%-17s  " : "** %s: ", code);
+	text_print(printer->out, event->message);
+	fputc('\n', printer->out);
+	free(code);
+}
+
+static void explain_netdev(struct samples_printer *printer,
+			   const struct row *row)
+{
+	if (printer->explained_netdev || !row_counts_netdev(row))
+		return;
+	fputs("# ~ marks bytes that the netdev counted, RDMA or not\n",
+	      printer->out);
+	printer->explained_netdev = true;
+}
+
+void samples_print_text(struct samples_printer *printer,
+			const struct sample *sample)
+{
+	const struct view *view = printer->view;
+
+	if (!printer->has_header) {
+		printer->fine = sample->elapsed_ms < FINE_BELOW_MS;
+		printer->place_width = view_place_width(view, &sample->rows, 8);
+		if (!printer->events_only)
+			put_header(printer);
+	}
+	vec_for_each(event, &sample->events)
+		if (view_has_event(view, event))
+			put_event(printer, event);
+	if (printer->events_only)
+		return;
+	vec_for_each(row, &sample->rows) {
+		if (!view_has_row(view, row))
+			continue;
+		if (view->counters.len) {
+			put_counters(printer, sample->time_ms, row);
+		} else {
+			explain_netdev(printer, row);
+			put_summary(printer, sample->time_ms, row);
+		}
+	}
+}
+
+void samples_print(struct samples_printer *printer, const struct sample *sample)
+{
+	if (printer->form == SAMPLES_JSON)
+		samples_print_json(printer, sample);
+	else if (printer->form == SAMPLES_CSV)
+		samples_print_csv(printer, sample);
+	else
+		samples_print_text(printer, sample);
+}
+
+void samples_finish(struct samples_printer *printer)
+{
+	if (printer->form == SAMPLES_CSV)
+		samples_print_csv(printer, &(struct sample){});
+}

@@ -1,0 +1,149 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Which part of a sample is shown, and the words that all its forms share. */
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <math.h>
+#include <time.h>
+
+#include "base/parse.h"
+#include "base/text.h"
+#include "render/view.h"
+
+static bool has_place(const struct view *view, const char *device,
+		      struct number port)
+{
+	if (port.known)
+		return selection_has_port(view->selection, device, port.value);
+	return selection_has_device(view->selection, device);
+}
+
+bool view_has_row(const struct view *view, const struct row *row)
+{
+	return has_place(view, row->device, row->port);
+}
+
+bool view_has_counter(const struct view *view, const char *name)
+{
+	vec_for_each(glob, &view->counters)
+		if (!fnmatch(*glob, name, 0))
+			return true;
+	return !view->counters.len;
+}
+
+bool view_has_event(const struct view *view, const struct event *event)
+{
+	return (!event->device ||
+		has_place(view, event->device, event->port)) &&
+	       (!event->counter || view_has_counter(view, event->counter));
+}
+
+char *view_place(const char *device, struct number port)
+{
+	char *name = text_printable(device ?: ""), *place;
+
+	if (!port.known)
+		return name;
+	place = xasprintf("%s/%" PRIu64, name, port.value);
+	free(name);
+	return place;
+}
+
+int view_place_width(const struct view *view, const struct rows *rows,
+		     int least)
+{
+	vec_for_each(row, rows) {
+		char *place = view_place(row->device, row->port);
+
+		if (view_has_row(view, row) && (int)strlen(place) > least)
+			least = (int)strlen(place);
+		free(place);
+	}
+	return least;
+}
+
+static size_t put_time(char *buf, const struct tm *tm, const char *format,
+		       struct number ms)
+{
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wformat-nonliteral"
+	size_t len =
+		tm ? strftime(buf, VIEW_SIZE - sizeof(".000Z"), format, tm) : 0;
+#pragma GCC diagnostic pop
+
+	if (ms.known)
+		len += sprintf(buf + len, ".%03" PRIu64, ms.value % 1000);
+	return len;
+}
+
+const char *view_utc_into(char *buf, uint64_t ms)
+{
+	time_t seconds = (time_t)(ms / 1000);
+	struct tm tm;
+
+	buf[put_time(buf, gmtime_r(&seconds, &tm), "%Y-%m-%dT%H:%M:%S",
+		     number_of(ms))] = 'Z';
+	return buf;
+}
+
+const char *view_local_into(char *buf, uint64_t ms, const char *format,
+			    bool fine)
+{
+	time_t seconds = (time_t)(ms / 1000);
+	struct tm tm;
+
+	put_time(buf, localtime_r(&seconds, &tm), format,
+		 fine ? number_of(ms) : NUMBER_UNKNOWN);
+	return buf;
+}
+
+const char *view_amount_into(char *buf, double value)
+{
+	const char *prefix = "kMGTPE";
+
+	if (isnan(value))
+		return "-";
+	if (value < 999.5) {
+		snprintf(buf, VIEW_SIZE, "%.3g", value);
+		return buf;
+	}
+	for (value /= 1000; value >= 999.5 && prefix[1]; prefix++)
+		value /= 1000;
+	snprintf(buf, VIEW_SIZE, "%.*f%c", (value < 9.995) + (value < 99.95),
+		 value, *prefix);
+	return buf;
+}
+
+double row_gbps(const struct row *row, enum counter_role role)
+{
+	return row_per_second(row, row_traffic(row, role)) * 8 / 1e9;
+}
+
+bool row_counts_netdev(const struct row *row)
+{
+	const struct series *bytes = row_role(row, ROLE_RX_BYTES);
+
+	return bytes && text_after(bytes->name, "netdev_");
+}
+
+const char *view_traffic_into(char *buf, const struct row *row,
+			      enum counter_role role)
+{
+	double gbps;
+
+	if (role == ROLE_RX_PACKETS || role == ROLE_TX_PACKETS)
+		return view_amount_into(
+			buf, row_per_second(row, row_traffic(row, role)));
+	gbps = row_gbps(row, role);
+	if (isnan(gbps))
+		return "-";
+	snprintf(buf, VIEW_SIZE, "%s%.3f", row_counts_netdev(row) ? "~" : "",
+		 gbps);
+	return buf;
+}
+
+const char *view_rate_into(char *buf, const struct row *row)
+{
+	if (!row->link.rate_mbps.known)
+		return "-";
+	return format_gbps_into(buf, row->link.rate_mbps.value);
+}

@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* Which part of a sample is shown, and the words that all its forms share. */
+#ifndef IBV_HEALTH_RENDER_VIEW_H
+#define IBV_HEALTH_RENDER_VIEW_H
+
+#include "model/sample.h"
+#include "model/selection.h"
+
+struct view {
+	const struct selection *selection;
+	struct strings counters; /* globs; none for every counter */
+};
+
+bool view_has_row(const struct view *view, const struct row *row);
+bool view_has_counter(const struct view *view, const char *name);
+bool view_has_event(const struct view *view, const struct event *event);
+
+/* "mlx5_0/1", "efa_0" or "", safe to print, for the caller to free. */
+char *view_place(const char *device, struct number port);
+/* The widest place among the rows shown, and at least least. */
+int view_place_width(const struct view *view, const struct rows *rows,
+		     int least);
+
+/* Each result lasts to the end of the block. */
+#define VIEW_SIZE 48
+#define VIEW_BUF ((char[VIEW_SIZE]){})
+/* 2026-01-05T10:00:01.000Z */
+#define view_utc(ms) view_utc_into(VIEW_BUF, ms)
+/* Local time in strftime()'s format, with milliseconds if asked. */
+#define view_local(ms, format, fine) view_local_into(VIEW_BUF, ms, format, fine)
+/* "12", "0.25", "3.40k" or "25.1M"; "-" for NAN. */
+#define view_amount(value) view_amount_into(VIEW_BUF, value)
+/* A port's traffic as Gb/s or packets a second; "-" if it is unknown. */
+#define view_traffic(row, role) view_traffic_into(VIEW_BUF, row, role)
+/* The link's rate in Gb/s, or "-". */
+#define view_rate(row) view_rate_into(VIEW_BUF, row)
+
+#define VIEW_DATE_TIME "%Y-%m-%d %H:%M:%S"
+#define VIEW_TIME "%H:%M:%S"
+
+const char *view_utc_into(char *buf, uint64_t ms);
+const char *view_local_into(char *buf, uint64_t ms, const char *format,
+			    bool fine);
+const char *view_amount_into(char *buf, double value);
+const char *view_traffic_into(char *buf, const struct row *row,
+			      enum counter_role role);
+const char *view_rate_into(char *buf, const struct row *row);
+
+double row_gbps(const struct row *row, enum counter_role role);
+/* Whether its bytes are all of its netdev's, RDMA or not. */
+bool row_counts_netdev(const struct row *row);
+
+#endif

@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/*
+ * Records days in seconds: the recorder's own tracker and writer, on a simulated
+ * clock and host. It has 8 ports at 400 Gb/s with 50 counters each.
+ *
+ *   simulate-recording DIR START_SECONDS SAMPLES [faults]
+ */
+#include "base/parse.h"
+#include "history/writer.h"
+#include "model/tracker.h"
+
+enum {
+	PORTS = 8,
+	COUNTERS = 50,
+};
+
+/* Each rises by an independent, even draw up to its most: hard to compress. */
+static const struct {
+	const char *name;
+	uint64_t most;
+} noisy[] = {
+	{ "port_rcv_data", 12500000000 },
+	{ "port_xmit_data", 12500000000 },
+	{ "port_rcv_packets", 25000000 },
+	{ "port_xmit_packets", 25000000 },
+	{ "unicast_rcv_packets", 25000000 },
+	{ "unicast_xmit_packets", 25000000 },
+	{ "port_xmit_wait", 1000000 },
+	{ "rx_write_requests", 1000000 },
+};
+
+enum {
+	SYMBOL_ERROR = ARRAY_SIZE(noisy),
+	LINK_DOWNED,
+};
+
+static uint64_t draw(uint64_t below)
+{
+	return ((uint64_t)random() << 31 | random()) % below;
+}
+
+static void add_device(struct reading *reading, int index)
+{
+	struct device *device = vec_push(&reading->host.devices);
+	struct port *port = vec_push(&device->ports);
+
+	*vec_push(&reading->marks) = (struct device_mark){ index, true };
+	device->name = xasprintf("mlx5_%d", index);
+	device->read = READ_DONE;
+	port->num = 1;
+	port->state = number_of(IBV_PORT_ACTIVE);
+	port->phys_state = number_of(PORT_PHYS_LINK_UP);
+	port->rate_mbps = number_of(400000);
+	port->lanes = number_of(4);
+	for (size_t i = 0; i < ARRAY_SIZE(noisy); i++)
+		counters_add(&port->counters, noisy[i].name, COUNTER_HW);
+	counters_add(&port->counters, "symbol_error", COUNTER_PMA);
+	counters_add(&port->counters, "link_downed", COUNTER_PMA);
+	while (port->counters.len < COUNTERS) {
+		char *name = xasprintf("still_counter_%zu", port->counters.len);
+
+		counters_add(&port->counters, name, COUNTER_HW);
+		free(name);
+	}
+	vec_for_each(counter, &port->counters)
+		counter->reading = number_of(0);
+}
+
+static void move_noisily(struct port *port)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(noisy); i++)
+		port->counters.at[i].reading.value += draw(noisy[i].most);
+}
+
+/* A steady job, with a cable that fails and comes back at half its width. */
+static void move_with_faults(struct port *port, bool faulty, uint64_t percent)
+{
+	struct counter *counters = port->counters.at;
+	bool down = faulty && percent >= 40 && percent < 45;
+
+	if (faulty && percent >= 30 && percent < 40)
+		counters[SYMBOL_ERROR].reading.value += draw(percent * 3 - 85);
+	if (down && port->state.value == IBV_PORT_ACTIVE)
+		counters[LINK_DOWNED].reading.value++;
+	port->state.value = down ? IBV_PORT_DOWN : IBV_PORT_ACTIVE;
+	port->phys_state.value = down ? PORT_PHYS_POLLING : PORT_PHYS_LINK_UP;
+	port->lanes.value = faulty && percent >= 45 ? 2 : 4;
+	port->rate_mbps.value = port->lanes.value * 100000;
+	for (size_t i = 0; !down && i < ARRAY_SIZE(noisy); i++)
+		counters[i].reading.value += noisy[i].most * port->lanes.value *
+					     (80 + draw(15)) / 400;
+}
+
+int main(int argc, char **argv)
+{
+	struct writer writer = { .max_size = UINT32_MAX,
+				 .facts = { "simulated", 1000 } };
+	struct tracker tracker = { .interval_ms = 1000 };
+	struct reading reading = { .boot_ms = 1000 };
+	bool faults = argc == 5 && !strcmp(argv[4], "faults");
+	uint64_t start, samples;
+
+	if (argc != 4 + faults || !parse_u64(argv[2], &start) ||
+	    !parse_u64(argv[3], &samples) || !samples)
+		diag_die(
+			"usage: simulate-recording DIR START SAMPLES [faults]");
+	writer.path = argv[1];
+	if (!writer_open(&writer))
+		return 1;
+	for (int i = 0; i < PORTS; i++)
+		add_device(&reading, i);
+
+	for (uint64_t second = 0; second <= samples; second++) {
+		uint64_t jitter_ms = draw(2);
+
+		for (int i = 0; i < PORTS; i++) {
+			struct port *port = reading.host.devices.at[i].ports.at;
+
+			if (faults)
+				move_with_faults(port, i == 3,
+						 second * 100 / samples);
+			else
+				move_noisily(port);
+		}
+		reading.boot_ms = (second + 1) * 1000 + jitter_ms;
+		reading.wall_ms = (start + second) * 1000 + jitter_ms;
+		if (tracker_update(&tracker, &reading))
+			writer_add(&writer, &tracker.sample);
+	}
+	tracker_free(&tracker);
+	host_free(&reading.host);
+	vec_free(&reading.marks);
+	return !writer_close(&writer);
+}

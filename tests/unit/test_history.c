@@ -1,0 +1,407 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Seeded properties of the tracker and the history, and the parser of times. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+
+#include <cmocka.h>
+#include <ftw.h>
+#include <time.h>
+
+#include "history/reader.h"
+#include "history/when.h"
+#include "history/writer.h"
+#include "model/tracker.h"
+
+enum {
+	SEEDS = 25,
+	SAMPLES = 150,
+	DEVICES = 3,
+	START_S = 1767607200, /* 2026-01-05T10:00:00Z */
+};
+
+static const char *const names[] = {
+	"symbol_error", "link_downed", "port_rcv_data",
+	"CRC errors",	"a\tb\\x41\n", "\xff,\"",
+};
+
+/* What is true of one counter, worked out apart from the tracker. */
+struct truth {
+	struct number last, delta;
+	uint64_t total;
+	bool was_away;
+};
+
+struct run {
+	struct truth truths[SAMPLES + 1][DEVICES][ARRAY_SIZE(names)];
+	struct link links[SAMPLES + 1][DEVICES];
+	bool present[SAMPLES + 1][DEVICES];
+	uint64_t times[SAMPLES + 1];
+	size_t events[SAMPLES + 1];
+	size_t next;
+};
+
+static uint64_t draw(uint64_t below)
+{
+	return ((uint64_t)random() << 33 ^ (uint64_t)random() << 2 ^ random()) %
+	       below;
+}
+
+static uint64_t maximum(size_t counter)
+{
+	return counter == 0 ? 0xffff : counter == 1 ? 0xff : UINT64_MAX;
+}
+
+static void move_counter(struct counter *counter, uint64_t max,
+			 struct truth *truth)
+{
+	uint64_t last = truth->last.value, value = last, kind = draw(20);
+	bool fell;
+
+	if (kind == 0)
+		return;
+	if (kind == 1)
+		value = draw(4) ? draw(max) >> draw(64) : max;
+	else if (kind < 10 && last < max)
+		value += draw(max - last) >> draw(64);
+	counter->reading = number_of(value);
+	counter->saturated = counter_is_saturated(counter, true);
+
+	fell = value < last;
+	if (truth->last.known && !fell && !truth->was_away && value != max)
+		truth->delta = number_of(value - last);
+	if (__builtin_add_overflow(truth->total, fell ? value : value - last,
+				   &truth->total))
+		truth->total = UINT64_MAX;
+	truth->last = counter->reading;
+	truth->was_away = false;
+}
+
+static void add_device(struct run *run, size_t at, size_t index,
+		       struct reading *reading)
+{
+	struct device *device = vec_push(&reading->host.devices);
+	struct port *port = vec_push(&device->ports);
+	struct link *link = &run->links[at][index];
+
+	*vec_push(&reading->marks) = (struct device_mark){ index, true };
+	device->name = xasprintf("%zu\\\t", index);
+	device->read = READ_DONE;
+	port->num = index;
+	port->state = link->state = number_if_nonzero(draw(9) ? 4 : draw(4));
+	port->rate_mbps = link->rate_mbps =
+		number_if_nonzero(draw(9) ? 400000 : draw(9));
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		move_counter(counters_add(&port->counters, names[i],
+					  COUNTER_PMA),
+			     maximum(i), &run->truths[at][index][i]);
+}
+
+static void make_reading(struct run *run, size_t at, struct reading *reading)
+{
+	host_free(&reading->host);
+	vec_free(&reading->marks);
+	reading->boot_ms += 1000;
+	reading->wall_ms += draw(30) ? 1000 : draw(2 * HOUR_MS) - HOUR_MS;
+	run->times[at] = reading->wall_ms;
+	for (size_t i = 0; i < DEVICES; i++) {
+		for (size_t j = 0; at && j < ARRAY_SIZE(names); j++) {
+			run->truths[at][i][j] = run->truths[at - 1][i][j];
+			run->truths[at][i][j].delta = NUMBER_UNKNOWN;
+			run->truths[at][i][j].was_away |=
+				!run->present[at - 1][i];
+		}
+		run->present[at][i] = draw(25);
+		if (run->present[at][i])
+			add_device(run, at, i, reading);
+	}
+}
+
+static void check(const struct run *run, size_t at, const struct sample *sample,
+		  bool totals)
+{
+	const struct row *row = sample->rows.at;
+
+	assert_int_equal(sample->time_ms, run->times[at]);
+	assert_int_equal(sample->elapsed_ms, 1000);
+	for (size_t i = 0; i < DEVICES; i++) {
+		if (!run->present[at][i])
+			continue;
+		assert_true(row < sample->rows.at + sample->rows.len);
+		assert_string_equal(row->device + 1, "\\\t");
+		assert_true(number_is(row->port, i));
+		assert_true(link_same(&row->link, &run->links[at][i]));
+		assert_int_equal(row->series.len, ARRAY_SIZE(names));
+		for (size_t j = 0; j < ARRAY_SIZE(names); j++) {
+			const struct truth *truth = &run->truths[at][i][j];
+			const struct series *series = &row->series.at[j];
+
+			assert_string_equal(series->name, names[j]);
+			assert_true(number_same(series->reading, truth->last));
+			assert_true(number_same(series->delta, truth->delta));
+			assert_int_equal(series->saturated,
+					 number_is(truth->last, maximum(j)));
+			assert_true(!totals || series->total == truth->total);
+		}
+		row++;
+	}
+	assert_int_equal(row - sample->rows.at, sample->rows.len);
+}
+
+static bool check_next(void *context, struct sample *sample, const char *host)
+{
+	struct run *run = context;
+
+	assert_true(++run->next <= SAMPLES);
+	check(run, run->next, sample, false);
+	assert_int_equal(sample->events.len, run->events[run->next]);
+	return true;
+}
+
+/* Hands each sample of a random run to the writer, or else to the text. */
+static struct run *generate(unsigned int seed, struct writer *writer,
+			    FILE *text)
+{
+	struct reading reading = { .wall_ms = START_S * 1000ULL - 50000 };
+	struct tracker tracker = { .interval_ms = 1000 };
+	struct run *run = xcalloc(1, sizeof(*run));
+	struct encoder encoder = {};
+
+	srandom(seed);
+	for (size_t at = 0; at <= SAMPLES; at++) {
+		make_reading(run, at, &reading);
+		if (!tracker_update(&tracker, &reading))
+			continue;
+		check(run, at, &tracker.sample, true);
+		run->events[at] = tracker.sample.events.len;
+		if (writer) {
+			writer_add(writer, &tracker.sample);
+			continue;
+		}
+		encode_sample(&encoder, &(struct segment_facts){},
+			      &tracker.sample, at == 1);
+		fwrite(encoder.text.data, 1, encoder.text.len, text);
+	}
+	encoder_free(&encoder);
+	tracker_free(&tracker);
+	host_free(&reading.host);
+	vec_free(&reading.marks);
+	return run;
+}
+
+static int remove_entry(const char *path, const struct stat *st, int type,
+			struct FTW *ftw)
+{
+	return remove(path);
+}
+
+static void series_come_back_the_same(void **state)
+{
+	for (unsigned int seed = 1; seed <= SEEDS; seed++) {
+		char *dir = xasprintf("%s/history-XXXXXX",
+				      getenv("TMPDIR") ?: "/tmp");
+		struct writer writer = { .path = mkdtemp(dir),
+					 .max_size = UINT32_MAX };
+		struct history_query query = { .path = dir,
+					       .until_ms = UINT64_MAX,
+					       .take = check_next };
+		struct history_result result;
+		struct run *run;
+
+		assert_true(writer_open(&writer));
+		query.context = run = generate(seed, &writer, NULL);
+		for (int sealed = 0; sealed <= 1; sealed++) {
+			assert_true(!sealed || writer_close(&writer));
+			run->next = 0;
+			assert_int_equal(history_read(&query, &result), 0);
+			assert_int_equal(result.samples, SAMPLES);
+			assert_int_equal(result.damaged, 0);
+		}
+		assert_int_equal(nftw(dir, remove_entry, 4, FTW_DEPTH), 0);
+		free(run);
+		free(dir);
+	}
+}
+
+static bool take_checked(void *context, struct decoder *decoder)
+{
+	return check_next(context, &decoder->sample, NULL);
+}
+
+static bool take_counted(void *context, struct decoder *decoder)
+{
+	++*(size_t *)context;
+	return true;
+}
+
+static size_t whole_samples(const char *text, size_t len)
+{
+	size_t count = 0;
+
+	for (const char *line = text, *end;
+	     (end = memchr(line, '\n', text + len - line)); line = end + 1)
+		count += !strncmp(line, "sample\t", strlen("sample\t"));
+	return count;
+}
+
+static void a_cut_loses_only_the_sample_that_it_is_in(void **state)
+{
+	struct strbuf text;
+	struct run *run = generate(1, NULL, strbuf_open(&text));
+
+	strbuf_close(&text);
+	for (int round = 0; round < 200; round++) {
+		struct decoder decoder = { .take = take_checked,
+					   .context = run };
+		size_t cut = draw(text.len + 1);
+
+		run->next = 0;
+		for (size_t at = 0, part; at < cut; at += part) {
+			part = 1 + draw(cut - at < 300 ? cut - at : 300);
+			assert_true(
+				decode_bytes(&decoder, text.text + at, part));
+		}
+		assert_int_equal(run->next, whole_samples(text.text, cut));
+		decoder_free(&decoder);
+	}
+	free(text.text);
+	free(run);
+}
+
+static void damage_costs_nothing_before_it(void **state)
+{
+	struct strbuf text;
+
+	free(generate(2, NULL, strbuf_open(&text)));
+	strbuf_close(&text);
+	for (int round = 0; round < 1000; round++) {
+		size_t at = draw(text.len / 4), taken = 0;
+		struct decoder decoder = { .take = take_counted,
+					   .context = &taken };
+		char kept = text.text[at];
+
+		text.text[at] = "\0\t\n\\-+09x\xff"[draw(10)];
+		if (!decode_bytes(&decoder, text.text, text.len / 3))
+			assert_non_null(decoder.error);
+		assert_true(taken >= whole_samples(text.text, at));
+		text.text[at] = kept;
+		decoder_free(&decoder);
+	}
+	free(text.text);
+}
+
+static void a_drop_counts_once_however_it_is_seen(void **state)
+{
+	/* The netdev's count, the state, the device's count; the drops so far. */
+	static const int steps[][4] = {
+		{ 0, 1, 0, 0 }, { 1, 1, 0, 1 }, { 1, 0, 0, 1 }, { 1, 0, 1, 1 },
+		{ 1, 1, 1, 1 }, { 1, 1, 1, 1 }, { 6, 1, 3, 6 }, { 6, 1, 3, 6 },
+		{ 6, 1, 3, 6 }, { 6, 1, 3, 6 }, { 6, 1, 4, 7 },
+	};
+	struct tracker tracker = { .interval_ms = 1000 };
+	struct reading reading = {};
+	struct device *device = vec_push(&reading.host.devices);
+	struct port *port = vec_push(&device->ports);
+
+	vec_push(&reading.marks)->fresh = true;
+	device->name = xstrdup("rxe0");
+	device->read = READ_DONE;
+	counters_add(&port->counters, "netdev_carrier_down_count",
+		     COUNTER_NETDEV);
+	counters_add(&port->counters, "link_downed", COUNTER_HW);
+	for (size_t i = 0; i < ARRAY_SIZE(steps); i++) {
+		reading.wall_ms = reading.boot_ms += 1000;
+		port->counters.at[0].reading = number_of(steps[i][0]);
+		port->state = number_of(steps[i][1] ? IBV_PORT_ACTIVE :
+						      IBV_PORT_DOWN);
+		port->phys_state = number_of(steps[i][1] ? PORT_PHYS_LINK_UP :
+							   PORT_PHYS_POLLING);
+		port->counters.at[1].reading = number_of(steps[i][2]);
+		tracker_update(&tracker, &reading);
+		assert_int_equal(tracker.sample.rows.at->drops.total,
+				 steps[i][3]);
+	}
+	tracker_free(&tracker);
+	host_free(&reading.host);
+	vec_free(&reading.marks);
+}
+
+static void unknown_counters_go_by_their_names(void **state)
+{
+	assert_int_equal(counter_info("active_qps")->unit, UNIT_GAUGE);
+	assert_int_equal(counter_info("inactive_qps")->unit, UNIT_EVENTS);
+	assert_int_equal(counter_info("send_bytes")->unit, UNIT_BYTES);
+	assert_int_equal(counter_info("a_bytes_b")->unit, UNIT_EVENTS);
+	assert_int_equal(counter_info("a_packets_64")->unit, UNIT_PACKETS);
+	assert_int_equal(counter_info("ip4InPkts")->unit, UNIT_PACKETS);
+	assert_int_equal(counter_info("")->unit, UNIT_EVENTS);
+}
+
+static void times_as_people_type_them(void **state)
+{
+	/* Now is 11:00 in a zone that is an hour ahead, and two in summer. */
+	static const struct {
+		const char *text;
+		int64_t ms_from_now;
+	} good[] = {
+		{ "now", 0 },
+		{ "-10m", -600000 },
+		{ "2 hours ago", -7200000 },
+		{ "11:05", 300000 },
+		{ "9:00:30", -7170000 },
+		{ "today", -39600000 },
+		{ "yesterday 11:00", -86400000 },
+		{ "2026-01-05", -39600000 },
+		{ "2026-01-05 11:01", 60000 },
+		{ "2026-01-05T10:00:01.25Z", 1250 },
+		{ "2026-01-05T04:30:00-05:30", 0 },
+		{ "2026-01-05 12:00 +0200", 0 },
+		{ "20260105T100002Z", 2000 },
+		{ "2026-07-05 12:00", 181 * 86400000LL },
+		{ "@1767607200.5", 500 },
+		{ "1960-01-01", -START_S * 1000LL },
+	};
+	static const char *const bad[] = {
+		"",
+		"10m",
+		"-",
+		"24:00",
+		"12:60",
+		"12:5",
+		"1405",
+		"2026-02-30",
+		"2026-13-01",
+		"@1e99",
+		"11:00 soon",
+		"2026-01-05T10:00+1",
+		"2026-01-05x",
+		"todayx",
+		"11:00:00.",
+	};
+	const uint64_t now = START_S * 1000ULL;
+	uint64_t ms;
+
+	setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3", 1);
+	tzset();
+	for (size_t i = 0; i < ARRAY_SIZE(good); i++)
+		if (!when_parse(good[i].text, now, &ms) ||
+		    ms != now + good[i].ms_from_now)
+			fail_msg("'%s' is misread", good[i].text);
+	for (size_t i = 0; i < ARRAY_SIZE(bad); i++)
+		if (when_parse(bad[i], now, &ms))
+			fail_msg("'%s' is accepted", bad[i]);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(series_come_back_the_same),
+		cmocka_unit_test(a_cut_loses_only_the_sample_that_it_is_in),
+		cmocka_unit_test(damage_costs_nothing_before_it),
+		cmocka_unit_test(a_drop_counts_once_however_it_is_seen),
+		cmocka_unit_test(unknown_counters_go_by_their_names),
+		cmocka_unit_test(times_as_people_type_them),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
