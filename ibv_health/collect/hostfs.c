@@ -3,12 +3,15 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <limits.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/parse.h"
 #include "collect/hostfs.h"
+#include "collect/notes.h"
 
 /* Older headers lack <linux/openat2.h>. */
 struct open_request {
@@ -19,10 +22,44 @@ enum {
 	NR_OPENAT2 = 437,
 	STAY_BENEATH = 0x08,
 	STAY_IN_ROOT = 0x10,
+	MAX_LINKS = 40,
+	MANIFEST_TIMEOUT_MS = 5000,
 };
 
 static int root_fd = -1;
 static char *root_path;
+static bool replaying;
+
+static int check_format(const char *dir)
+{
+	uint64_t format = 0;
+	char *text = NULL;
+	size_t len;
+	int err;
+
+	replaying = false;
+	err = hostfs_slurp(NULL, SNAPSHOT_DIR "/format", FORMAT_SIZE,
+			   MANIFEST_TIMEOUT_MS, &text, &len);
+	if (err && !hostfs_exists(NULL, SNAPSHOT_DIR))
+		return 0;
+	if (err == EACCES)
+		return err;
+	if (!err) {
+		text[strcspn(text, "\r\n")] = '\0';
+		if (!parse_u64(text, &format))
+			format = 0;
+		free(text);
+	}
+	if (!format)
+		diag("the snapshot is unfinished or damaged: %s%s/format holds no version",
+		     dir, SNAPSHOT_DIR);
+	else if (format > SNAPSHOT_FORMAT)
+		diag("%s is a snapshot of format %llu, and this ibv_health reads up to format %d: use a newer one",
+		     dir, (unsigned long long)format, SNAPSHOT_FORMAT);
+	else
+		replaying = true;
+	return replaying ? 0 : ENOTSUP;
+}
 
 int hostfs_set_root(const char *dir)
 {
@@ -39,7 +76,7 @@ int hostfs_set_root(const char *dir)
 	free(root_path);
 	root_fd = fd;
 	root_path = path;
-	return 0;
+	return check_format(dir);
 }
 
 bool hostfs_is_live(void)
@@ -50,11 +87,6 @@ bool hostfs_is_live(void)
 int hostfs_root_fd(void)
 {
 	return root_fd;
-}
-
-static char *join(const struct hostdir *parent, const char *name)
-{
-	return parent ? xasprintf("%s/%s", parent->path, name) : xstrdup(name);
 }
 
 static int open_confined(int dir, const char *name, int flags, int resolve)
@@ -113,7 +145,7 @@ static int open_path(const struct hostdir *parent, const char *name, int flags)
 		if (fd >= 0 || errno == ENOENT)
 			return fd;
 	}
-	path = join(parent, name);
+	path = hostdir_path(parent, name);
 	fd = open_confined(root_fd, path, flags, STAY_IN_ROOT);
 	if (fd < 0 && (errno == ENOENT || errno == ENOSYS || errno == EPERM))
 		fd = open_if_inside(path, flags);
@@ -123,15 +155,42 @@ static int open_path(const struct hostdir *parent, const char *name, int flags)
 	return fd;
 }
 
+static bool holds_placeholder(int fd, struct placeholder *placeholder)
+{
+	char text[PLACEHOLDER_SIZE] = "";
+
+	return replaying && pread(fd, text, sizeof(text) - 1, 0) > 0 &&
+	       placeholder_parse(text, placeholder);
+}
+
+static bool is_placeholder(const struct hostdir *parent, const char *name,
+			   struct placeholder *placeholder)
+{
+	int fd =
+		replaying ? open_path(parent, name, O_RDONLY | O_NONBLOCK) : -1;
+	bool found = fd >= 0 && holds_placeholder(fd, placeholder);
+
+	if (fd >= 0)
+		close(fd);
+	return found;
+}
+
 int hostfs_open_dir(const struct hostdir *parent, const char *name,
 		    struct hostdir *dir)
 {
+	struct placeholder placeholder;
+	int err = 0;
+
 	dir->path = NULL;
 	dir->fd = open_path(parent, name, O_RDONLY | O_DIRECTORY);
 	if (dir->fd < 0)
-		return errno;
-	dir->path = join(parent, name);
-	return 0;
+		return note_result(JOURNAL_DIR, parent, name, errno, "", 0);
+	dir->path = hostdir_path(parent, name);
+	if (is_placeholder(dir, PLACEHOLDER_OF_DIR, &placeholder)) {
+		err = placeholder_act_out(&placeholder, false);
+		hostfs_close_dir(dir);
+	}
+	return note_result(JOURNAL_DIR, parent, name, err, "", 0);
 }
 
 void hostfs_close_dir(struct hostdir *dir)
@@ -144,8 +203,16 @@ void hostfs_close_dir(struct hostdir *dir)
 
 int hostfs_open(const struct hostdir *parent, const char *name, int *fd)
 {
+	struct placeholder placeholder;
+
 	*fd = open_path(parent, name, O_RDONLY);
-	return *fd < 0 ? errno : 0;
+	if (*fd < 0)
+		return errno;
+	if (!holds_placeholder(*fd, &placeholder))
+		return 0;
+	close(*fd);
+	*fd = -1;
+	return placeholder_act_out(&placeholder, true);
 }
 
 /* One read: each further one on sysfs could be another firmware command. */
@@ -176,7 +243,16 @@ static int read_and_close(int fd, char *value)
 int hostfs_read(const struct hostdir *parent, const char *name,
 		char value[HOSTFS_VALUE_SIZE])
 {
-	return read_and_close(open_path(parent, name, O_RDONLY), value);
+	struct journal_record *pending = note_stuck(parent, name);
+	int err = read_and_close(open_path(parent, name, O_RDONLY), value);
+	struct placeholder placeholder;
+
+	if (replaying && placeholder_parse(value, &placeholder)) {
+		*value = '\0';
+		err = placeholder_act_out(&placeholder, true);
+	}
+	journal_cancel(pending);
+	return note_value(parent, name, err, value);
 }
 
 int hostfs_read_own(const char *path, char value[HOSTFS_VALUE_SIZE])
@@ -196,51 +272,96 @@ char *hostfs_read_string(const struct hostdir *parent, const char *name)
 	return hostfs_read(parent, name, value) ? NULL : xstrdup(value);
 }
 
+char *hostfs_fact(const char *name, const char *live_value)
+{
+	char *path = xasprintf(SNAPSHOT_DIR "/%s", name), *value = NULL;
+
+	if (replaying) {
+		value = hostfs_read_string(NULL, path);
+	} else if (hostfs_is_live() && live_value) {
+		value = xstrdup(live_value);
+		note_value(NULL, path, 0, value);
+	}
+	free(path);
+	return value;
+}
+
 int hostfs_slurp(const struct hostdir *parent, const char *name, size_t limit,
 		 uint64_t timeout_ms, char **data, size_t *len)
 {
+	struct journal_record *pending = note_stuck(parent, name);
 	int fd = open_path(parent, name, O_RDONLY | O_NONBLOCK), err;
+	struct placeholder placeholder;
 
 	if (fd < 0)
-		return errno;
-	err = file_slurp_fd(fd, limit, timeout_ms, data, len);
-	close(fd);
-	return err;
+		err = errno;
+	else if (holds_placeholder(fd, &placeholder))
+		err = placeholder_act_out(&placeholder, false);
+	else
+		err = file_slurp_fd(fd, limit, timeout_ms, data, len);
+	if (fd >= 0)
+		close(fd);
+	journal_cancel(pending);
+	return note_result(JOURNAL_FILE, parent, name, err, err ? "" : *data,
+			   err ? 0 : *len);
 }
 
 int hostfs_list(const struct hostdir *parent, const char *name,
 		struct strings *entries)
 {
-	int fd = open_path(parent, name, O_RDONLY | O_DIRECTORY), err;
-	DIR *dir = fd < 0 ? NULL : fdopendir(fd);
-	struct dirent *entry;
+	return hostfs_list_matching(parent, name, NULL, entries);
+}
 
-	if (!dir) {
-		err = errno;
-		if (fd >= 0)
-			close(fd);
+int hostfs_list_matching(const struct hostdir *parent, const char *name,
+			 const char *glob, struct strings *entries)
+{
+	struct dirent *entry;
+	struct hostdir dir;
+	int err = hostfs_open_dir(parent, name, &dir);
+	DIR *stream = err ? NULL : fdopendir(dir.fd);
+
+	if (!stream) {
+		err = err ?: errno;
+		hostfs_close_dir(&dir);
 		return err;
 	}
-	while (errno = 0, entry = readdir(dir))
-		if (strcmp(entry->d_name, ".") && strcmp(entry->d_name, ".."))
-			strings_add(entries, xstrdup(entry->d_name));
+	while (errno = 0, entry = readdir(stream)) {
+		if (!strcmp(entry->d_name, ".") ||
+		    !strcmp(entry->d_name, "..") ||
+		    (glob && fnmatch(glob, entry->d_name, 0)))
+			continue;
+		strings_add(entries, xstrdup(entry->d_name));
+		note_entry(JOURNAL_NAME, &dir, entry->d_name, "", 0);
+	}
 	err = errno;
-	closedir(dir);
+	closedir(stream);
+	free(dir.path);
 	strings_sort(entries);
-	return err;
+	return note_result(JOURNAL_DIR, parent, name, err, "", 0);
 }
 
 char *hostfs_link_target(const struct hostdir *parent, const char *name)
 {
 	int fd = open_path(parent, name, O_PATH | O_NOFOLLOW);
 	char target[PATH_MAX];
-	ssize_t len;
+	ssize_t len = fd < 0 ? -1 : readlinkat(fd, "", target, sizeof(target));
+	struct placeholder refusal = { .kind = PLACEHOLDER_HIDDEN,
+				       .err = errno };
+	struct placeholder saved;
 
-	if (fd < 0)
-		return NULL;
-	len = readlinkat(fd, "", target, sizeof(target));
-	close(fd);
-	return len > 0 ? xstrndup(target, len) : NULL;
+	if (fd >= 0)
+		close(fd);
+	if (len > 0) {
+		note_entry(JOURNAL_LINK, parent, name, target, len);
+		return xstrndup(target, len);
+	}
+	if (is_placeholder(parent, name, &saved) &&
+	    saved.kind == PLACEHOLDER_HIDDEN)
+		refusal = saved;
+	if (refusal.err == EACCES || refusal.err == EPERM)
+		note_placeholder(JOURNAL_NODE, parent, name, &refusal);
+	errno = refusal.err;
+	return NULL;
 }
 
 char *hostfs_link_name(const struct hostdir *parent, const char *name)
@@ -250,6 +371,56 @@ char *hostfs_link_name(const struct hostdir *parent, const char *name)
 	if (target)
 		xreplace(&target, basename(target));
 	return target;
+}
+
+/* The path with the link that ends after len bytes replaced by its target. */
+static char *splice_link(const char *path, size_t len, const char *target)
+{
+	const char *slash = memrchr(path, '/', len);
+	size_t root_len = root_path ? strlen(root_path) : 0;
+
+	if (root_len > 1 && !strncmp(target, root_path, root_len) &&
+	    target[root_len] == '/')
+		target += root_len;
+	return xasprintf("%.*s%s%s",
+			 *target == '/' ? 0 : (int)(slash - path + 1), path,
+			 target, path + len);
+}
+
+char *hostfs_real_path(const char *path)
+{
+	char *real = xasprintf("/%s", path);
+	size_t done = 0; /* so many bytes are free of links and dots */
+	int links = 0;
+
+	if (hostfs_stat(NULL, path, &(struct stat){}))
+		links = MAX_LINKS;
+	while (real[done] && links < MAX_LINKS) {
+		char *name = real + done + 1, *end = strchrnul(name, '/');
+		char *prefix, *target;
+
+		if (end - name <= 2 && !strncmp(name, "..", end - name)) {
+			if (end - name == 2 && done)
+				done = (char *)memrchr(real, '/', done) - real;
+			memmove(real + done, end, strlen(end) + 1);
+			continue;
+		}
+		done = end - real;
+		prefix = xstrndup(real, done);
+		target = hostfs_link_target(NULL, prefix);
+		free(prefix);
+		if (!target)
+			continue;
+		prefix = real;
+		real = splice_link(prefix, done, target);
+		free(prefix);
+		free(target);
+		done = 0;
+		links++;
+	}
+	if (links == MAX_LINKS || !*real)
+		xreplace(&real, links == MAX_LINKS ? NULL : "/");
+	return real;
 }
 
 static int stat_path(const struct hostdir *parent, const char *name, int flags,
@@ -268,23 +439,64 @@ bool hostfs_exists(const struct hostdir *parent, const char *name)
 {
 	struct stat st;
 
-	return !stat_path(parent, name, O_NOFOLLOW, &st);
+	if (stat_path(parent, name, O_NOFOLLOW, &st))
+		return false;
+	note_entry(JOURNAL_NAME, parent, name, "", 0);
+	return true;
+}
+
+static int check_access(const struct hostdir *parent, const char *name,
+			const struct stat *st)
+{
+	bool live = hostfs_is_live();
+	/* A file that stands for a node is as writable as the copy was made. */
+	int mode = !live && S_ISREG(st->st_mode) ? R_OK : R_OK | W_OK;
+	char *path = hostdir_path(parent, name);
+	int err = 0;
+
+	if (faccessat(live ? AT_FDCWD : root_fd, path + !live, mode, 0))
+		err = errno;
+	free(path);
+	return err;
+}
+
+static int look_at(const struct hostdir *parent, const char *name,
+		   bool with_access, struct placeholder *node)
+{
+	struct placeholder saved;
+	int err;
+
+	*node = (struct placeholder){ .kind = PLACEHOLDER_NODE };
+	err = stat_path(parent, name, 0, &node->st);
+	if (err)
+		*node = (struct placeholder){ PLACEHOLDER_HIDDEN, err, {} };
+	else if (S_ISREG(node->st.st_mode) &&
+		 is_placeholder(parent, name, &saved) &&
+		 (saved.kind == PLACEHOLDER_NODE ||
+		  saved.kind == PLACEHOLDER_HIDDEN))
+		*node = saved;
+	else if (with_access || journal_is_on())
+		node->err = check_access(parent, name, &node->st);
+
+	if (S_ISDIR(node->st.st_mode))
+		note_entry(JOURNAL_DIR, parent, name, "", 0);
+	else if (err != ENOENT)
+		note_placeholder(JOURNAL_NODE, parent, name, node);
+	return node->kind == PLACEHOLDER_HIDDEN ? node->err : 0;
 }
 
 int hostfs_stat(const struct hostdir *parent, const char *name, struct stat *st)
 {
-	return stat_path(parent, name, 0, st);
+	struct placeholder node;
+	int err = look_at(parent, name, false, &node);
+
+	*st = node.st;
+	return err;
 }
 
 int hostfs_access(const struct hostdir *parent, const char *name)
 {
-	char *path = join(parent, name);
-	struct stat st;
-	int err = hostfs_stat(parent, name, &st);
+	struct placeholder node;
 
-	if (!err && faccessat(hostfs_is_live() ? AT_FDCWD : root_fd,
-			      path + !hostfs_is_live(), R_OK | W_OK, 0))
-		err = errno;
-	free(path);
-	return err;
+	return look_at(parent, name, true, &node) ?: node.err;
 }

@@ -80,6 +80,8 @@ static void read_function(const struct hostdir *dir, const char *address,
 	function.address = xstrdup(address);
 	function.driver = hostfs_link_name(dir, "driver");
 	hostfs_list(dir, "infiniband", &devices);
+	/* Only the uverbs entry shows of a device in another network namespace. */
+	hostfs_list(dir, "infiniband_verbs", &devices);
 	function.has_device = devices.len;
 	strings_free(&devices);
 	function.excused =

@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* ibv_health doctor: is this host configured correctly? */
+#include "cmd/commands.h"
+#include "cmd/source.h"
+#include "collect/setup.h"
+#include "render/steps.h"
+#include "rules/doctor.h"
+
+static int run(struct cli *cli)
+{
+	unsigned int what = COLLECT_LISTING | COLLECT_TOPOLOGY |
+			    COLLECT_COUNTERS | COLLECT_HOST | COLLECT_PCI;
+	bool no_open = false;
+	const struct cli_option options[] = {
+		{ "no-open", NULL, "judge from files; open no device",
+		  SETTING_FLAG, &no_open },
+		{},
+	};
+	struct report report = {};
+	struct steps steps = {};
+	struct setup setup;
+	struct host host;
+	const struct exam exam = { &host, &setup, &cli->policy, &cli->selection,
+				   &report };
+	int status;
+
+	cli_parse(cli, options);
+	cli->policy.no_open |= no_open;
+	if (!cli->policy.no_open)
+		what |= COLLECT_VERBS |
+			(cli->format == FORMAT_JSON ? COLLECT_SPEED : 0);
+	source_collect(cli, what, &host);
+	setup_collect(&host, &cli->selection, cli->timeout_ms, &setup);
+	doctor_examine(&exam, &steps);
+
+	if (cli->format == FORMAT_JSON)
+		steps_print_json(stdout, &steps, &report, &host);
+	else
+		steps_print_text(stdout, &steps, &report, cli_colour());
+	status = severity_exit_status(report.status);
+	steps_free(&steps);
+	report_free(&report);
+	setup_free(&setup);
+	host_free(&host);
+	return status;
+}
+
+const struct command cmd_doctor = {
+	.name = "doctor",
+	.operands = "[DEVICE[/PORT]...]",
+	.summary = "Find what is set up wrongly, and say how to mend it",
+	.formats = FORMAT(JSON),
+	.flags = COMMAND_NAGIOS | COMMAND_SELECTS,
+	.run = run,
+};

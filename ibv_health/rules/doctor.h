@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* Judges how a host is set up, step by step from the bus upwards. Pure. */
+#ifndef IBV_HEALTH_RULES_DOCTOR_H
+#define IBV_HEALTH_RULES_DOCTOR_H
+
+#include "model/policy.h"
+#include "model/selection.h"
+#include "model/setup.h"
+#include "model/step.h"
+
+struct exam {
+	const struct host *host;
+	const struct setup *setup;
+	const struct policy *policy;
+	const struct selection *selection;
+	struct report *report;
+};
+
+/* Fills in and finishes the report, which includes what check would find. */
+void doctor_examine(const struct exam *exam, struct steps *steps);
+
+#endif

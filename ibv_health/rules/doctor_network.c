@@ -1,0 +1,297 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Doctor's steps for the ports: RoCE, InfiniBand, and what a namespace hides. */
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "rules/doctor_steps.h"
+
+enum {
+	MIN_MTU = 256,
+	MAX_MTU = 4096,
+	/* What the kernel sets aside for headers in a netdev's MTU. */
+	ROCE_HEADERS = 96,
+	RXE_HEADERS = 80,
+};
+
+struct roce_port {
+	const struct device *device;
+	const struct port *port;
+	const struct port_setup *setup;
+	uint64_t mtu_bytes; /* 0 if it is unknown, or the port is not up */
+};
+
+struct roce_ports {
+	struct roce_port *at;
+	size_t len, cap;
+};
+
+enum step_reach step_ports(const struct exam *exam, FILE *detail)
+{
+	const struct report *report = exam->report;
+
+	vec_for_each(finding, &report->findings)
+		if (finding->code == FINDING_TOO_FEW_PORTS)
+			finding_advise(finding, "See the other findings.");
+	if (!report->ports)
+		return step_has_none(exam, detail, "port");
+	/* With none good and no finding here, the fault is a whole device's. */
+	return step_says(detail,
+			 report->good_ports ? STEP_CHECKED : STEP_NOT_CHECKED,
+			 "%u of %u port%s good", report->good_ports,
+			 report->ports, plural(report->ports));
+}
+
+/* From the netdev's MTU where the device was not opened. */
+static uint64_t path_mtu(const struct port *port,
+			 const struct port_setup *setup, const char *provider)
+{
+	uint64_t headers =
+		text_equal(provider, "rxe") ? RXE_HEADERS : ROCE_HEADERS;
+
+	if (!port_is_up(port))
+		return 0;
+	if (port->mtu_bytes.known)
+		return port->mtu_bytes.value;
+	for (uint64_t mtu = MAX_MTU; mtu >= MIN_MTU; mtu /= 2)
+		if (setup->netdev_mtu.value >= mtu + headers)
+			return mtu;
+	return 0;
+}
+
+static void list_roce_ports(const struct exam *exam, struct roce_ports *ports)
+{
+	for_each_examined(device, exam)
+	{
+		const struct device_setup *setup = device_setup(exam, device);
+
+		for (size_t i = 0; i < device->ports.len; i++) {
+			const struct port *port = &device->ports.at[i];
+			const struct port_setup *own = &setup->ports.at[i];
+
+			if (port_is_roce(device, port))
+				*vec_push(ports) = (struct roce_port){
+					device, port, own,
+					path_mtu(port, own, setup->provider)
+				};
+		}
+	}
+}
+
+/* A container is often given one of the host's netdevs, and sees every port. */
+static void report_netdev(const struct exam *exam, const struct roce_port *roce,
+			  bool another_is_here)
+{
+	struct finding *finding = ADD_FOR_PORT(
+		exam, NETDEV_MISSING, roce->device, roce->port,
+		"its netdev %s is not in this network namespace, so its addresses cannot be used here",
+		roce->port->netdev);
+
+	if (another_is_here)
+		finding->severity = SEVERITY_NOTICE;
+}
+
+static void report_gid(const struct exam *exam, const struct roce_port *roce)
+{
+	const char *netdev = roce->port->netdev ?: "NETDEV";
+	bool link_local = roce->setup->gid == GID_LINK_LOCAL;
+	struct finding *finding = ADD_FOR_PORT(
+		exam, GID_MISSING, roce->device, roce->port,
+		link_local ?
+			"%s has only a link-local address, so it reaches no other subnet" :
+			"no GID is backed by an address: %s has none, so queue pairs cannot connect",
+		roce->port->netdev ?: "its netdev");
+
+	finding_advise(finding, "Run: ip address add ADDRESS/PREFIX dev %s",
+		       netdev);
+	/* A virtual function may be waiting to be handed to a job. */
+	if (link_local || roce->device->is_vf)
+		finding->severity = SEVERITY_NOTICE;
+}
+
+static int compare_adapters(const struct roce_port *x,
+			    const struct roce_port *y)
+{
+	return strcmp(x->device->driver ?: "", y->device->driver ?: "") ?:
+		       strcmp(x->device->board_id ?: "",
+			      y->device->board_id ?: "");
+}
+
+/* By kind of adapter, and in each the port with the largest MTU first. */
+static int compare_mtus(const void *a, const void *b)
+{
+	const struct roce_port *x = a, *y = b;
+
+	return compare_adapters(x, y) ?:
+		       (x->mtu_bytes < y->mtu_bytes) - (x->mtu_bytes > y->mtu_bytes) ?:
+		       strverscmp(x->device->name, y->device->name) ?:
+		       (int)(x->port->num - y->port->num);
+}
+
+static struct finding *report_mtu(const struct exam *exam,
+				  const struct roce_port *small,
+				  const struct roce_port *large)
+{
+	struct finding *finding =
+		ADD_FOR_PORT(exam, MTU_MISMATCH, small->device, small->port,
+			     "MTU %" PRIu64 ", but %s/%u has %" PRIu64
+			     ": large messages between such ports fail",
+			     small->mtu_bytes, large->device->name,
+			     large->port->num, large->mtu_bytes);
+
+	finding_advise(
+		finding,
+		"If both are on one network, run: ip link set %s mtu %" PRIu64,
+		small->port->netdev ?: "NETDEV",
+		large->setup->netdev_mtu.value ?:
+						 large->mtu_bytes + ROCE_HEADERS);
+	return finding;
+}
+
+/* Adapters of different kinds are usually on different networks. */
+static void judge_mtus(const struct exam *exam, struct roce_ports *ports)
+{
+	const struct roce_port *largest = NULL, *of_kind = NULL;
+
+	vec_sort(ports, compare_mtus);
+	vec_for_each(roce, ports)
+		if (!largest || roce->mtu_bytes > largest->mtu_bytes)
+			largest = roce;
+	vec_for_each(roce, ports) {
+		if (!of_kind || compare_adapters(roce, of_kind))
+			of_kind = roce;
+		if (!roce->mtu_bytes || roce->setup->netdev == ABSENT)
+			continue;
+		if (roce->mtu_bytes < of_kind->mtu_bytes)
+			report_mtu(exam, roce, of_kind);
+		else if (roce->mtu_bytes < largest->mtu_bytes)
+			report_mtu(exam, roce, largest)->severity =
+				SEVERITY_NOTICE;
+	}
+}
+
+enum step_reach step_roce(const struct exam *exam, FILE *detail)
+{
+	size_t count, up = 0, known = 0, addressed = 0;
+	struct roce_ports ports = {};
+	bool any_here = false;
+
+	list_roce_ports(exam, &ports);
+	vec_for_each(roce, &ports)
+		any_here |= roce->setup->netdev == PRESENT;
+	vec_for_each(roce, &ports) {
+		enum gid_backing gid = roce->setup->gid;
+
+		if (!port_is_up(roce->port))
+			continue;
+		up++;
+		known += gid != GID_UNKNOWN;
+		if (roce->setup->netdev == ABSENT) {
+			report_netdev(exam, roce, any_here);
+			continue;
+		}
+		addressed += gid == GID_ADDRESS || gid == GID_LINK_LOCAL;
+		if (gid == GID_NO_ADDRESS || gid == GID_LINK_LOCAL)
+			report_gid(exam, roce);
+	}
+	judge_mtus(exam, &ports);
+	count = ports.len;
+	vec_free(&ports);
+
+	if (!count)
+		return step_has_none(exam, detail, "RoCE port");
+	fprintf(detail, "%zu of %zu port%s up", up, count, plural(count));
+	if (known)
+		return step_says(detail, STEP_CHECKED,
+				 ", %zu with an address here", addressed);
+	return step_says(detail, STEP_NOT_CHECKED, "%s",
+			 up ? ", but no GID table could be read" : "");
+}
+
+static void advise_subnet_manager(const struct exam *exam)
+{
+	vec_for_each(finding, &exam->report->findings) {
+		const struct device *device =
+			finding->code == FINDING_PORT_NOT_ACTIVE ?
+				host_find_device(exam->host, finding->device) :
+				NULL;
+		const struct port *port =
+			device ? device_find_port(device, finding->port.value) :
+				 NULL;
+
+		if (port && port_is_infiniband(port) &&
+		    !number_is(port->state, IBV_PORT_DOWN))
+			finding_advise(
+				finding,
+				"The cable works, but no subnet manager has configured the port. Look for one with sminfo; if there is none, run: systemctl start opensm");
+	}
+}
+
+enum step_reach step_infiniband(const struct exam *exam, FILE *detail)
+{
+	size_t count = 0, known = 0, managed = 0;
+
+	advise_subnet_manager(exam);
+	for_each_examined(device, exam)
+	{
+		vec_for_each(port, &device->ports) {
+			/* SCIF may call itself InfiniBand, and has no subnet. */
+			if (!port_is_infiniband(port) ||
+			    text_after(device->name, "scif"))
+				continue;
+			count++;
+			known += port->lid.known && port->sm_lid.known;
+			if (!port_is_up(port) || !port->lid.value)
+				continue;
+			managed += port->sm_lid.value != 0;
+			if (number_is(port->sm_lid, 0))
+				ADD_FOR_PORT(
+					exam, SM_MISSING, device, port,
+					"Active, but it knows no subnet manager: its SM LID is 0");
+		}
+	}
+	if (!count)
+		return step_has_none(exam, detail, "InfiniBand port");
+	if (!known)
+		return step_says(detail, STEP_NOT_CHECKED,
+				 "no port's LIDs could be read");
+	return step_says(detail, STEP_CHECKED,
+			 "%zu of %zu port%s with a LID and a subnet manager",
+			 managed, count, plural(count));
+}
+
+enum step_reach step_namespace(const struct exam *exam, FILE *detail)
+{
+	const struct setup *setup = exam->setup;
+	size_t counters[PRESENT + 1] = {}, netdevs = 0;
+	size_t devices = setup->hidden_devices.len;
+
+	if (!setup->whole)
+		return step_says(detail, STEP_NOT_CHECKED,
+				 "what a copy lacks may just not be copied");
+	vec_for_each(name, &setup->hidden_devices)
+		ADD_FOR_HOST(exam, NAMESPACE_HIDES,
+			     "the device %s is in another network namespace",
+			     *name);
+	for_each_examined(device, exam)
+	{
+		counters[device_setup(exam, device)->counters]++;
+		vec_for_each(port, &device_setup(exam, device)->ports)
+			netdevs += port->netdev == ABSENT;
+	}
+	/* A namespace hides them for every device, and a driver for its own. */
+	if (counters[PRESENT])
+		counters[ABSENT] = 0;
+	if (counters[ABSENT])
+		ADD_FOR_HOST(
+			exam, NAMESPACE_HIDES,
+			"sysfs has no counters in this network namespace, and netlink gives only the driver's own");
+
+	fputs(setup->in_container ? "in a container; " : "", detail);
+	if (!devices && !netdevs && !counters[ABSENT])
+		return step_says(detail, STEP_CHECKED, "nothing is hidden");
+	return step_says(
+		detail, STEP_CHECKED,
+		"hidden are %zu device%s, %zu netdev%s and %s counters",
+		devices, plural(devices), netdevs, plural(netdevs),
+		counters[ABSENT] ? "the" : "no");
+}

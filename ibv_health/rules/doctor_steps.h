@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* Doctor's steps. Each adds its findings, and prints one line of what it saw. */
+#ifndef IBV_HEALTH_RULES_DOCTOR_STEPS_H
+#define IBV_HEALTH_RULES_DOCTOR_STEPS_H
+
+#include "rules/doctor.h"
+
+typedef enum step_reach step_fn(const struct exam *exam, FILE *detail);
+
+/* doctor_hardware.c */
+step_fn step_pci, step_pcie, step_firmware, step_efa, step_mic;
+/* doctor_access.c */
+step_fn step_modules, step_ibstat, step_nodes, step_open, step_memlock;
+/* doctor_providers.c */
+step_fn step_providers;
+/* doctor_network.c */
+step_fn step_ports, step_roce, step_infiniband, step_namespace;
+
+/* Each device that answered, but SMI sub-devices: jobs never open those. */
+#define for_each_examined(device, exam)              \
+	vec_for_each(device, &(exam)->host->devices) \
+		if (!is_examined(exam, device)) {    \
+		} else
+
+static inline const struct device_setup *
+device_setup(const struct exam *exam, const struct device *device)
+{
+	return &exam->setup->devices.at[device - exam->host->devices.at];
+}
+
+static inline bool is_examined(const struct exam *exam,
+			       const struct device *device)
+{
+	return !device->is_smi && device_setup(exam, device)->read;
+}
+
+/* Prints the line and returns reach. */
+enum step_reach step_says(FILE *detail, enum step_reach reach, const char *fmt,
+			  ...) PRINTF(3, 4);
+/* For a step that found none of its kind, which a silent device may be. */
+enum step_reach step_has_none(const struct exam *exam, FILE *detail,
+			      const char *kind);
+
+#define ADD_FOR_HOST(exam, code, ...)                                    \
+	report_add((exam)->report, FINDING_##code, NULL, NUMBER_UNKNOWN, \
+		   __VA_ARGS__)
+#define ADD_FOR_DEVICE(exam, code, device, ...)                    \
+	report_add((exam)->report, FINDING_##code, (device)->name, \
+		   NUMBER_UNKNOWN, __VA_ARGS__)
+#define ADD_FOR_PORT(exam, code, device, port, ...)                \
+	report_add((exam)->report, FINDING_##code, (device)->name, \
+		   number_of((port)->num), __VA_ARGS__)
+
+#endif
