@@ -70,4 +70,9 @@ wait_until file_has "$metrics" 'code="port_down".*device="rxe0"'
 assert_status 0 as_user test -r "$metrics"
 assert_status 0 as_user ibv_health history --events --dir "$root/var/lib/ibv_health"
 assert_match "$output" rxe0
+
+step "Removing the package stops it"
+rm "$root/usr/sbin/policy-rc.d"
+nsenter --target "$(pgrep -P "$systemd")" --pid --root --wd dpkg --remove ibv-health
+assert_status 1 pgrep -x ibv_health
 kill -KILL "$systemd"
