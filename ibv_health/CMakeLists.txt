@@ -56,7 +56,7 @@ target_link_libraries(ibv_health_core PUBLIC
   ${VERBS} ${IBV_HEALTH_DEPS_LDFLAGS} ${CMAKE_THREAD_LIBS_INIT} ${CMAKE_DL_LIBS} m)
 
 rdma_executable(ibv_health "${HERE}/main.c")
-target_link_libraries(ibv_health LINK_PRIVATE -Wl,--whole-archive ibv_health_core -Wl,--no-whole-archive)
+target_link_libraries(ibv_health LINK_PRIVATE ibv_health_core)
 
 file(GLOB PAGES CONFIGURE_DEPENDS RELATIVE "${HERE}" "${HERE}/man/*.md")
 rdma_man_pages(${PAGES})

@@ -7,7 +7,7 @@
 #include "cmd/commands.h"
 #include "cmd/list.h"
 
-static const struct command *commands[] = {
+static const struct command *const commands[] = {
 	&cmd_check,    &cmd_count,    &cmd_baseline, &cmd_watch,
 	&cmd_record,   &cmd_history,  &cmd_doctor,   &cmd_selftest,
 	&cmd_versions, &cmd_snapshot, &cmd_ibstat,   NULL,
@@ -23,13 +23,6 @@ static void reserve_standard_descriptors(void)
 
 int main(int argc, char **argv)
 {
-	size_t kept = 0;
-
-	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
-		if (commands[i])
-			commands[kept++] = commands[i];
-	commands[kept] = NULL;
-
 	reserve_standard_descriptors();
 	/* Lost output is then a failed write, with the command's own status. */
 	signal(SIGPIPE, SIG_IGN);

@@ -57,7 +57,7 @@ function(unit_test NAME)
   register_test(unit/${NAME}-san unit-${NAME}-san)
 endfunction()
 
-test_program(ibv_health-san SOURCES "${TOP}/ibv_health/main.c" LIBS -Wl,--whole-archive ibv_health_core_san -Wl,--no-whole-archive)
+test_program(ibv_health-san SOURCES "${TOP}/ibv_health/main.c" LIBS ibv_health_core_san)
 
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE "${TOP}/tests" "*/*.test")
 foreach(script ${scripts})

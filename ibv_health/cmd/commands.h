@@ -5,15 +5,15 @@
 
 #include "cmd/cli.h"
 
-extern const struct command cmd_baseline __attribute__((weak));
-extern const struct command cmd_check __attribute__((weak));
-extern const struct command cmd_count __attribute__((weak));
-extern const struct command cmd_doctor __attribute__((weak));
-extern const struct command cmd_history __attribute__((weak));
-extern const struct command cmd_record __attribute__((weak));
-extern const struct command cmd_selftest __attribute__((weak));
-extern const struct command cmd_snapshot __attribute__((weak));
-extern const struct command cmd_versions __attribute__((weak));
-extern const struct command cmd_watch __attribute__((weak));
+extern const struct command cmd_baseline;
+extern const struct command cmd_check;
+extern const struct command cmd_count;
+extern const struct command cmd_doctor;
+extern const struct command cmd_history;
+extern const struct command cmd_record;
+extern const struct command cmd_selftest;
+extern const struct command cmd_snapshot;
+extern const struct command cmd_versions;
+extern const struct command cmd_watch;
 
 #endif

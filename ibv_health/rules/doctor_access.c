@@ -147,7 +147,8 @@ enum step_reach step_nodes(const struct exam *exam, FILE *detail)
 {
 	size_t counts[PRESENT + 1] = {}, known;
 
-	for_each_examined(device, exam) counts[judge_node(exam, device)]++;
+	for_each_examined(device, exam)
+		counts[judge_node(exam, device)]++;
 	known = counts[PRESENT] + counts[ABSENT];
 	if (!known && !counts[PRESENCE_UNKNOWN])
 		return step_has_none(exam, detail, "device");

@@ -137,8 +137,8 @@ enum step_reach step_pcie(const struct exam *exam, FILE *detail)
 	size_t links = 0, compared = 0;
 
 	for_each_examined(device, exam)
-			vec_for_each(hop, &device_setup(exam, device)->hops) *
-		vec_push(&uses) = (struct hop_use){ hop, device };
+		vec_for_each(hop, &device_setup(exam, device)->hops)
+			*vec_push(&uses) = (struct hop_use){ hop, device };
 	vec_sort(&uses, compare_hops);
 	for (size_t i = 0, next; i < uses.len; i = next) {
 		const struct pcie_hop *hop = uses.at[i].hop;
@@ -226,8 +226,7 @@ enum step_reach step_firmware(const struct exam *exam, FILE *detail)
 	VEC(const struct device *) cards = {};
 	size_t kinds = 0, count = 0;
 
-	for_each_examined(device, exam)
-	{
+	for_each_examined(device, exam) {
 		if (has_expected_firmware(exam->policy, device))
 			count++;
 		else if (!device->is_vf && device->board_id &&
@@ -280,8 +279,7 @@ enum step_reach step_efa(const struct exam *exam, FILE *detail)
 {
 	size_t count = 0, working = 0, unknown = 0;
 
-	for_each_examined(device, exam)
-	{
+	for_each_examined(device, exam) {
 		const struct efa_table *table =
 			&exam->setup->efa[device - exam->host->devices.at];
 		char *what;

@@ -60,8 +60,7 @@ static uint64_t path_mtu(const struct port *port,
 
 static void list_roce_ports(const struct exam *exam, struct roce_ports *ports)
 {
-	for_each_examined(device, exam)
-	{
+	for_each_examined(device, exam) {
 		const struct device_setup *setup = device_setup(exam, device);
 
 		for (size_t i = 0; i < device->ports.len; i++) {
@@ -231,8 +230,7 @@ enum step_reach step_infiniband(const struct exam *exam, FILE *detail)
 	size_t count = 0, known = 0, managed = 0;
 
 	advise_subnet_manager(exam);
-	for_each_examined(device, exam)
-	{
+	for_each_examined(device, exam) {
 		vec_for_each(port, &device->ports) {
 			/* SCIF may call itself InfiniBand, and has no subnet. */
 			if (!port_is_infiniband(port) ||
@@ -272,8 +270,7 @@ enum step_reach step_namespace(const struct exam *exam, FILE *detail)
 		ADD_FOR_HOST(exam, NAMESPACE_HIDES,
 			     "the device %s is in another network namespace",
 			     *name);
-	for_each_examined(device, exam)
-	{
+	for_each_examined(device, exam) {
 		counters[device_setup(exam, device)->counters]++;
 		vec_for_each(port, &device_setup(exam, device)->ports)
 			netdevs += port->netdev == ABSENT;

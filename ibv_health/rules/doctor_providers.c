@@ -121,7 +121,8 @@ enum step_reach step_providers(const struct exam *exam, FILE *detail)
 	const struct library *library = &exam->setup->library;
 	size_t counts[PRESENT + 1] = {}, known;
 
-	for_each_examined(device, exam) counts[judge_provider(exam, device)]++;
+	for_each_examined(device, exam)
+		counts[judge_provider(exam, device)]++;
 	known = counts[PRESENT] + counts[ABSENT];
 	if (!known && !counts[PRESENCE_UNKNOWN])
 		return step_has_none(exam, detail, "device");
