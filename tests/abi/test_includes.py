@@ -1,0 +1,59 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+"""Includes run one way between our folders, and reach no private rdma-core header."""
+
+import re
+from pathlib import PurePosixPath
+
+import pytest
+
+from fixture import OUT, TOP
+
+MIDDLE = ["collect", "history", "render", "rules", "selftest"]
+# What each folder may include besides itself; health is libibverbs/health.
+BELOW = {
+    "main.c": {"cmd", "base"},
+    "cmd": {*MIDDLE, "model", "base", "health"},
+    **{folder: {"model", "base", "health"} for folder in MIDDLE},
+    "model": {"base", "health"},
+    "base": set(),
+}
+# Of all that rdma-core's build offers, what a distribution ships too.
+PUBLIC = re.compile(r"infiniband/verbs\.h|rdma/rdma_netlink\.h|(sys|linux)/.*")
+
+
+def faults(name, text):
+    """The includes that a file of this name, from the top, must not have."""
+    path = PurePosixPath(name)
+    for line, mark, header in re.findall(r'^[ \t]*(#[ \t]*include[ \t]*(.)([^">\n]*).*)', text, re.M):
+        folder = header.partition("/")[0]
+        if ".." in header or mark not in '"<':
+            allowed = False
+        elif mark == "<":
+            ours = folder in BELOW or (TOP / "libibverbs" / header).exists()
+            upstream = (OUT / "include" / header).exists()
+            allowed = not ours and (not upstream or PUBLIC.fullmatch(header))
+        elif path.parts[0] == "libibverbs":
+            allowed = (TOP / path.parent / header).exists()
+        else:
+            allowed = folder in BELOW[path.parts[1]] | {path.parts[1]}
+        if not allowed:
+            yield f"{name}: {line}"
+
+
+def test_our_sources():
+    # The helper's sources are compiled into the tool as well.
+    files = [path for top in ("ibv_health", "libibverbs/health") for path in (TOP / top).rglob("*.[ch]")]
+    assert {path.parent.name for path in files} >= {"base", "cmd", "health"}
+    assert [fault for path in files for fault in faults(str(path.relative_to(TOP)), path.read_text())] == []
+
+
+@pytest.mark.parametrize("name, header", [
+    ("ibv_health/rules/x.c", '"collect/hostfs.h"'), ("ibv_health/render/x.c", "<rules/judge.h>"),
+    ("ibv_health/history/x.c", '"history/../cmd/cli.h"'), ("ibv_health/model/x.h", '"render/json.h"'),
+    ("ibv_health/base/x.c", '"model/host.h"'), ("ibv_health/main.c", '"collect/collect.h"'),
+    ("ibv_health/collect/x.c", "<infiniband/driver.h>"), ("ibv_health/cmd/x.c", "<ccan/list.h>"),
+    ("ibv_health/cmd/x.c", '"util/util.h"'), ("ibv_health/cmd/x.c", "<config.h>"),
+    ("libibverbs/health/x.c", '"ibverbs.h"'), ("libibverbs/health/x.c", '"base/alloc.h"'),
+])
+def test_a_planted_include_is_found(name, header):
+    assert list(faults(name, f"#include <stdio.h>\n# include {header}\n")) == [f"{name}: # include {header}"]
