@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* The configuration file, and a verdict under whatever it accepts. */
+#include <ctype.h>
+
+#include "cmd/config.h"
+#include "fuzz.h"
+#include "rules/judge.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	const struct host gpu = { .gpu_model = (char[]){ "NVIDIA H100" } };
+	struct selection selection = {};
+	struct memory memory = {};
+	struct policy policy;
+	struct config config = { .policy = &policy,
+				 .exclude = &selection.exclude };
+	char *error;
+
+	policy_init(&policy);
+	error = config_parse(fuzz_copy(data, size), size, &config);
+	if (error)
+		assert(isdigit((unsigned char)*error)); /* it names the line */
+	else
+		error = judge_apply_gpu(&policy, &gpu);
+	if (!error)
+		fuzz_judge(&policy, &memory);
+	free(error);
+	memory_free(&memory);
+	selection_free(&selection);
+	policy_free(&policy);
+	return 0;
+}

@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* A history segment's text, through to every form that history prints. */
+#include "fuzz.h"
+#include "history/digest.h"
+#include "history/format.h"
+#include "render/plot.h"
+#include "render/samples.h"
+
+/* The hour of tests/samples/history-1, and a little before it. */
+#define FROM_MS 1767607190000ULL
+#define TO_MS 1767607260000ULL
+
+struct reading {
+	struct view view;
+	struct plot plot;
+	struct sample sum;
+	struct rows errors_seen;
+	size_t samples;
+};
+
+static void print_sample(const struct view *view, const struct sample *sample,
+			 bool events_only)
+{
+	for (enum samples_form form = 0; form <= SAMPLES_JSON; form++) {
+		struct strbuf buf;
+		struct samples_printer printer = {
+			.out = strbuf_open(&buf),
+			.view = view,
+			.form = form,
+			.events_only = events_only,
+		};
+
+		samples_print(&printer, sample);
+		samples_finish(&printer);
+		if (form == SAMPLES_JSON && !events_only)
+			fuzz_expect_json(&buf);
+		else
+			fuzz_expect_printable(&buf);
+	}
+}
+
+static bool take(void *context, struct decoder *decoder)
+{
+	struct sample *sample = &decoder->sample;
+	struct reading *reading = context;
+
+	sample_mark_errors(sample, &reading->errors_seen);
+	print_sample(&reading->view, sample, ++reading->samples % 2);
+	sample_add(&reading->sum, sample);
+	plot_add(&reading->plot, sample);
+	return true;
+}
+
+static bool count(void *context, struct decoder *decoder)
+{
+	++*(size_t *)context;
+	return true;
+}
+
+/* A file is read in chunks, and where they are cut must not matter. */
+static void expect_same_in_pieces(const char *text, size_t size, size_t samples,
+				  const char *error)
+{
+	size_t counted = 0;
+	struct decoder decoder = { .take = count, .context = &counted };
+
+	for (size_t at = 0; at < size; at += 7)
+		decode_bytes(&decoder, text + at,
+			     size - at < 7 ? size - at : 7);
+	assert(counted == samples && !strcmp(error ?: "", decoder.error ?: ""));
+	decoder_free(&decoder);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	const struct selection all = {};
+	struct reading reading = {
+		.view.selection = &all,
+		.plot = { .view = &reading.view,
+			  .from_ms = FROM_MS,
+			  .to_ms = TO_MS },
+	};
+	struct decoder decoder = { .take = take, .context = &reading };
+	struct strbuf buf;
+
+	if (size % 2)
+		strings_add(&reading.view.counters, xstrdup("*"));
+	decode_bytes(&decoder, (const char *)data, size);
+	expect_same_in_pieces((const char *)data, size, reading.samples,
+			      decoder.error);
+	if (reading.samples) {
+		print_sample(&reading.view, &reading.sum, false);
+		reading.plot.host = xstrdup(decoder.host);
+		plot_print_svg(strbuf_open(&buf), &reading.plot);
+		fuzz_expect_printable(&buf);
+	}
+	plot_free(&reading.plot);
+	sample_free(&reading.sum);
+	rows_free(&reading.errors_seen);
+	strings_free(&reading.view.counters);
+	decoder_free(&decoder);
+	return 0;
+}
