@@ -28,7 +28,10 @@ static int set_up(void **state)
 	vec_push(&rig->reading.marks)->fresh = true;
 	device->name = xstrdup("mlx5_0");
 	device->read = READ_DONE;
+	device->node_type = number_of(IBV_NODE_CA);
+	device->port_count = number_of(1);
 	port->num = 1;
+	port->link_layer = xstrdup("InfiniBand");
 	port->state = number_of(IBV_PORT_ACTIVE);
 	port->phys_state = number_of(PORT_PHYS_LINK_UP);
 	port->rate_mbps = number_of(400000);
