@@ -130,9 +130,10 @@ const char *format_gbps_into(char *buf, uint64_t mbps)
 
 const char *format_duration_into(char *buf, uint64_t ms)
 {
-	if (ms >= 2 * 3600 * 1000)
+	/* The rounded value picks the unit, so "120 min" never appears. */
+	if (round(ms / 60e3) >= 120)
 		snprintf(buf, FORMAT_SIZE, "%.4g h", round(ms / 360e3) / 10);
-	else if (ms >= 2 * 60 * 1000)
+	else if (round(ms / 1e3) >= 120)
 		snprintf(buf, FORMAT_SIZE, "%.0f min", ms / 60e3);
 	else
 		snprintf(buf, FORMAT_SIZE, "%.3g s", ms / 1e3);

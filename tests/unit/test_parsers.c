@@ -88,6 +88,14 @@ static void typed_values(void **state)
 	}
 }
 
+static void durations_round_before_they_pick_a_unit(void **state)
+{
+	assert_string_equal(format_duration(119400), "119 s");
+	assert_string_equal(format_duration(119999), "2 min");
+	assert_string_equal(format_duration(7169000), "119 min");
+	assert_string_equal(format_duration(7199999), "2 h");
+}
+
 static void printable_text(void **state)
 {
 	char *text =
@@ -132,6 +140,7 @@ int main(void)
 		cmocka_unit_test(guids),
 		cmocka_unit_test(rates),
 		cmocka_unit_test(typed_values),
+		cmocka_unit_test(durations_round_before_they_pick_a_unit),
 		cmocka_unit_test(printable_text),
 		cmocka_unit_test(every_truncation_of_saved_text),
 	};
