@@ -103,6 +103,24 @@ rxe_set() {
 	rxe_wait "$1" "$state"
 }
 
+# rxe_traffic PINGPONG_OPTION...: RC traffic between rxe0 and rxe1.
+# Under loss ibv_rc_pingpong can fail or wait for ever, for instance when one side
+# leaves before the other has its last acknowledgement. Then it runs again.
+rxe_traffic() {
+	local pingpong=(timeout 40 ibv_rc_pingpong -g 1 "$@") port server status
+
+	for port in {18515..18519}; do
+		"${pingpong[@]}" -p "$port" -d rxe0 >/dev/null &
+		server=$! status=0
+		wait_until grep -Eq ":$(printf %04X "$port") 0+:0000 0A" /proc/net/tcp /proc/net/tcp6
+		"${pingpong[@]}" -p "$port" -d rxe1 127.0.0.1 >/dev/null || status=$?
+		wait "$server" || status=$?
+		[[ $status -ne 0 ]] || return 0
+		echo "ibv_rc_pingpong exited $status"
+	done
+	fail "ibv_rc_pingpong never finished"
+}
+
 # The emulated EFA devices
 
 # efa_load stock|patched [PARAMETER=VALUE...]: replaces any loaded driver.

@@ -8,14 +8,9 @@
 verdict() { assert_status "$1" ibv_health check --timeout 60 "${@:2}"; }
 since_last() { verdict "$1" --state-file /run/state "${@:2}"; }
 
-# pingpong ITERATIONS BYTES: RC traffic from rxe0 to rxe1, across the veth pair.
+# pingpong ITERATIONS BYTES: RC traffic across the veth pair, and its counters.
 pingpong() {
-	local options=(-g 1 -n "$1" -s "$2" -e) server
-
-	ibv_rc_pingpong -d rxe0 "${options[@]}" >/dev/null &
-	server=$!
-	wait_until ibv_rc_pingpong -d rxe1 "${options[@]}" 127.0.0.1 &>/dev/null
-	wait "$server"
+	rxe_traffic -n "$1" -s "$2" -e
 	rdma statistic show link rxe0/1
 }
 

@@ -21,13 +21,6 @@ totals() {
 totals_agree() { [[ $(totals "$1") == "$(statistic "$1")" ]]; }
 recorded() { grep -Eqs -- "$1" "$dir"/*.tsv; }
 
-traffic() {
-	ibv_rc_pingpong -d rxe1 -g 1 -n "$1" -s 4096 >server &
-	wait_until grep -Eq ':4853 0+:0000 0A' /proc/net/tcp /proc/net/tcp6
-	ibv_rc_pingpong -d rxe0 -g 1 -n "$1" -s 4096 127.0.0.1 >client
-	wait $!
-}
-
 step "two rxe devices on one link, and EFA"
 echo 1 >/proc/sys/net/ipv6/conf/default/disable_ipv6
 echo 1 >/proc/sys/net/ipv4/conf/all/accept_local
@@ -46,11 +39,11 @@ wait_until recorded '^sample'
 assert_no_match "$(rdma resource)" ' ctx [1-9]'
 
 step "traffic, then with every tenth packet lost"
-traffic 100
+rxe_traffic -n 100 -s 4096
 modprobe -a nf_tables nft_numgen
 nft 'add table inet t; add chain inet t in { type filter hook input priority 0; };
 	add rule inet t in udp dport 4791 numgen random mod 10 == 0 drop'
-traffic 15
+rxe_traffic -n 15 -s 4096
 nft flush ruleset
 efa_counter 0 rx_bytes 5000
 
