@@ -6,6 +6,7 @@ import os
 import random
 import re
 import resource
+import shutil
 
 import pytest
 
@@ -240,14 +241,15 @@ def test_a_format_that_cannot_be_replayed_is_refused(host, version, words):
         assert (result.returncode, result.stdout) == (status, "") and words in result.stderr
 
 
-def test_the_sample_of_format_1():
-    """A user's redacted snapshot of a guest with rdma_rxe and the emulated EFA device."""
-    sample = TOP / "tests/samples/snapshot-1"
+def test_the_sample_of_format_1(tmp_path):
+    """An unprivileged, redacted snapshot of a guest with rdma_rxe and the emulated EFA device, trimmed."""
+    shutil.unpack_archive(TOP / "tests/samples/snapshot-1.tar.gz", tmp_path)
+    sample = tmp_path / "snapshot-1"
     assert (sample / "ibv_health-snapshot/format").read_text() == "1\n"
     found = Diagnosis(run("doctor", "--json", "--sysroot", sample))
     assert [device["name"] for device in found.document["devices"]] == ["efa_0", "rxe0"]
     assert found.codes == [
         ("device_node_denied", "critical", "efa_0"), ("memlock_low", "warning", None),
-        ("efa_reporting_off", "notice", "efa_0")]
-    assert (found.steps["providers"], found.steps["roce"]) == ("ok", "ok")
-    assert json.loads(run("versions", "--json", "--sysroot", sample).stdout)["uninspected_processes"] == 2
+        ("gid_missing", "warning", "rxe0")]
+    assert (found.steps["providers"], found.steps["efa"]) == ("ok", "ok")
+    assert json.loads(run("versions", "--json", "--sysroot", sample).stdout)["uninspected_processes"] == 3
