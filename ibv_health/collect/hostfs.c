@@ -44,7 +44,7 @@ static int check_format(const char *dir)
 		return 0;
 	if (err == EACCES)
 		return err;
-	if (!err) {
+	if (text) {
 		text[strcspn(text, "\r\n")] = '\0';
 		if (!parse_u64(text, &format))
 			format = 0;
@@ -293,6 +293,8 @@ int hostfs_slurp(const struct hostdir *parent, const char *name, size_t limit,
 	int fd = open_path(parent, name, O_RDONLY | O_NONBLOCK), err;
 	struct placeholder placeholder;
 
+	*data = NULL;
+	*len = 0;
 	if (fd < 0)
 		err = errno;
 	else if (holds_placeholder(fd, &placeholder))
@@ -302,8 +304,7 @@ int hostfs_slurp(const struct hostdir *parent, const char *name, size_t limit,
 	if (fd >= 0)
 		close(fd);
 	journal_cancel(pending);
-	return note_result(JOURNAL_FILE, parent, name, err, err ? "" : *data,
-			   err ? 0 : *len);
+	return note_result(JOURNAL_FILE, parent, name, err, *data ?: "", *len);
 }
 
 int hostfs_list(const struct hostdir *parent, const char *name,

@@ -57,7 +57,7 @@ static struct tree *walk(struct tree *at, const char *path, int *links);
 
 static struct tree *follow(struct tree *node, int *links)
 {
-	while (node && node->kind == JOURNAL_LINK)
+	while (node && node->parent && node->kind == JOURNAL_LINK)
 		node = ++*links > MAX_LINKS ?
 			       NULL :
 			       walk(node->parent, node->data, links);

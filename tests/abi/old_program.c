@@ -4,6 +4,7 @@
  * are already out there, so a change that it does not survive is a wrong one.
  * With an argument it also opens the first device, which must be an EFA.
  */
+#undef NDEBUG
 #include <assert.h>
 #include <errno.h>
 #include <stddef.h>
