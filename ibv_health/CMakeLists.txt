@@ -18,7 +18,7 @@ endif()
 
 # The patchset's tag is defined by the EFA provider, which reports it. Without
 # that provider's changes the version is plain rdma-core's.
-set(TAG_SOURCE "${HERE}/../providers/efa/host_info/CMakeLists.txt")
+get_filename_component(TAG_SOURCE "${HERE}/../providers/efa/host_info/CMakeLists.txt" ABSOLUTE)
 if (EXISTS "${TAG_SOURCE}")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${TAG_SOURCE}")
   file(READ "${TAG_SOURCE}" TAG)
