@@ -6,7 +6,7 @@
 export LD_LIBRARY_PATH=$OUT/lib
 
 step "The patched driver sends the version"
-efa_load patched
+efa_load patched send_userspace_version=1
 old-program "$BASE+hostinfo."
 
 step "The program notices a driver that does not"

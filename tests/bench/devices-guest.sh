@@ -35,7 +35,7 @@ rmmod efa
 
 modprobe -a crc32_generic rdma_rxe dummy
 for n in {1..256}; do echo "link add d$n up type dummy"; done | ip -batch -
-for n in {1..256}; do echo "link add rxe$n type rxe netdev d$n"; done | rdma -batch -
+for n in {1..256}; do echo "link add rxe$n type rxe netdev d$n"; done | rdma -b -
 
 export LD_LIBRARY_PATH=$1/lib
 ibv_health --timeout 60 >/run/ours

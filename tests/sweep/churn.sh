@@ -40,7 +40,7 @@ round() {
 	for _ in $(seq $BURST); do
 		printf '%s\n' "link add brief type rxe netdev v1" "dev set brief name briefer" "link delete briefer"
 	done >burst
-	promptly rdma -batch burst
+	promptly rdma -b burst
 	promptly tee /sys/bus/pci/drivers/efa/unbind <<<"$efa" >/dev/null
 	promptly tee /sys/bus/pci/drivers/efa/bind <<<"$efa" >/dev/null
 }

@@ -16,6 +16,8 @@ suite() {
 	ip link delete v0
 }
 
+# The suite makes bad requests on purpose, and rxe logs each refusal.
+expect_kernel_message 'rxe0: .*(returned err = -[0-9]+|non-flush error status|qp not ready to send)'
 modprobe rdma_ucm
 ip link set lo up
 suite stock "$stock/lib"

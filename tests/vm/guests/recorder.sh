@@ -61,7 +61,7 @@ assert_match "$(<after)" '^(completer_retry_err|rcvd_seq_err) [1-9]'
 assert_match "$(<"$metrics")" "^ibv_health_port_transmitted_bytes_total\{device=\"rxe0\",port=\"1\"\} $sent$"
 assert_match "$(<"$metrics")" '^ibv_health_port_received_bytes_total\{device="efa_0",port="1"\} 5000$'
 assert_match "$(<"$metrics")" '^ibv_health_finding\{code="link_flap",severity="warning",device="rxe0"'
-assert_match "$(<"$metrics")" "^ibv_health_version_info\{.*rdma_core=\"$BASE\",kernel=\"$(uname -r)\"\} 1$"
+assert_match "$(<"$metrics")" "^ibv_health_version_info\{.*rdma_core=\"$BASE\",kernel=\"$(uname -r | sed 's/[.+]/[&]/g')\"\} 1$"
 
 step "the history adds up to the same, while it is being written"
 ibv_health history --dir "$dir" --json --step 52w rxe0 >sum.json
