@@ -9,9 +9,11 @@
 
 /* Three times what the largest real input holds; it bounds the memory. */
 #define MAX_RECORDS 4000000
+#define BUCKETS 4096
 
 struct parser {
-	void *by_name; /* a tsearch() tree of the entries of all */
+	/* The entries of all. Each bucket is a tsearch() tree, so none gets slow. */
+	void *by_name[BUCKETS];
 	VEC(struct saved_cards *) all;
 	/* For lines without a prefix: nameless, or named by a banner above. */
 	struct saved_cards *unprefixed, *recent;
@@ -59,16 +61,25 @@ static struct saved_cards *add_host(struct parser *parser, const char *name)
 	return cards;
 }
 
+static void **bucket_of(struct parser *parser, const char *name)
+{
+	size_t hash = 0;
+
+	while (*name)
+		hash = hash * 31 + (unsigned char)*name++;
+	return &parser->by_name[hash % BUCKETS];
+}
+
 static struct saved_cards *find_host(struct parser *parser, char *name)
 {
 	const struct saved_cards key = { .host.name = name };
+	void **bucket = bucket_of(parser, name);
 	struct saved_cards **found;
 
 	if (parser->recent && !strcmp(parser->recent->host.name, name))
 		return parser->recent;
-	found = tfind(&key, &parser->by_name, compare_names) ?:
-			tsearch(add_host(parser, name), &parser->by_name,
-				compare_names);
+	found = tfind(&key, bucket, compare_names) ?:
+			tsearch(add_host(parser, name), bucket, compare_names);
 	if (!found)
 		diag_die("out of memory");
 	parser->recent = *found;
@@ -237,7 +248,8 @@ char *saved_text_parse(char *bytes, size_t len,
 	parser.unprefixed = add_host(&parser, NULL);
 	while (rest && parser.records <= MAX_RECORDS)
 		take_line(&parser, strsep(&rest, "\n"));
-	tdestroy(parser.by_name, keep_entry);
+	for (size_t i = 0; i < BUCKETS; i++)
+		tdestroy(parser.by_name[i], keep_entry);
 	dropped = finish(&parser, selection, hosts);
 	vec_free(&parser.all);
 

@@ -127,6 +127,30 @@ void json_print(FILE *out, struct json_object *document)
 	fputc('\n', out);
 }
 
+struct json_line json_line_start(FILE *out, struct json_object *document)
+{
+	print(out, document, LINE, strlen(" }"));
+	return (struct json_line){ .out = out };
+}
+
+void json_line_array(struct json_line *line, const char *key)
+{
+	fprintf(line->out, "%s, \"%s\": [", line->separator ? " ]" : "", key);
+	line->separator = " ";
+}
+
+void json_line_item(struct json_line *line, struct json_object *item)
+{
+	fputs(line->separator, line->out);
+	print(line->out, item, LINE, 0);
+	line->separator = ", ";
+}
+
+void json_line_end(struct json_line *line)
+{
+	fputs(line->separator ? " ] }\n" : " }\n", line->out);
+}
+
 void json_print_line(FILE *out, struct json_object *document)
 {
 	print(out, document, LINE, 0);

@@ -51,4 +51,15 @@ void json_print_with_array(FILE *out, struct json_object *document,
 						       size_t index),
 			   const void *context);
 
+/* A document on one line, followed by arrays whose items are freed as they go. */
+struct json_line {
+	FILE *out;
+	const char *separator; /* NULL before the first array */
+};
+
+struct json_line json_line_start(FILE *out, struct json_object *document);
+void json_line_array(struct json_line *line, const char *key);
+void json_line_item(struct json_line *line, struct json_object *item);
+void json_line_end(struct json_line *line);
+
 #endif

@@ -3,6 +3,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -60,10 +61,19 @@ def slow_firmware(work):
     report("check with 1 ms a read", f"8 devices {eight} ms, 1 device {one} ms", eight / one, most=1.5)
 
 
-def scale(name, runs, large, small):
-    (large_ms, large_kib), (small_ms, small_kib) = race(runs, large, small)
+def scale(name, large, small):
+    (large_ms, large_kib), (small_ms, small_kib) = large, small
     report(f"{name}, time", f"{large_ms} ms against {small_ms} ms", large_ms / small_ms, most=11)
     report(f"{name}, memory", f"{large_kib:.0f} KiB against {small_kib:.0f} KiB", large_kib / small_kib, most=11)
+
+
+def snapshots(hosts):
+    """One round. Each needs a new directory, and old ones would fill the memory."""
+    script = 'exec "$0" snapshot --sysroot "$1" "$1.snapshot" 2>/dev/null'
+    results = race(1, *(["sh", "-c", script, TOOL, host.path] for host in hosts))
+    for host in hosts:
+        shutil.rmtree(f"{host.path}.snapshot")
+    return results
 
 
 def port_scale(work):
@@ -73,10 +83,9 @@ def port_scale(work):
                   ["baseline"], ["doctor"], ["versions"], ["watch", "--json", *sample],
                   ["record", "--dir", "{}.history", *sample], ["history", "--json", "--dir", "{}.history"]]:
         commands = [[TOOL, *(word.format(host.path) for word in words), "--sysroot", host.path] for host in hosts]
-        scale(f"640 ports against 64, {' '.join(words[:2]) or 'list'}", 15, *commands)
-    # Each run needs a new directory, which costs the same little for both.
-    commands = [["sh", "-c", '"$0" snapshot --sysroot "$1" "$1.$$" 2>/dev/null', TOOL, host.path] for host in hosts]
-    scale("640 ports against 64, snapshot", 5, *commands)
+        scale(f"640 ports against 64, {' '.join(words[:2]) or 'list'}", *race(15, *commands))
+    rounds = [snapshots(hosts) for _ in range(15)]
+    scale("640 ports against 64, snapshot", *(sorted(results)[len(results) // 2] for results in zip(*rounds)))
 
 
 def cluster_scale(work):
@@ -87,7 +96,7 @@ def cluster_scale(work):
             for first in range(0, hosts, 32):  # interleaved, as from pdsh
                 text.writelines(f"node{n}: {line}\n" for line in lines for n in range(first, min(first + 32, hosts)))
         commands.append([TOOL, "check", "--gpu", "H100", "--from-ibstat", text.name])
-    scale("--from-ibstat, 10,000 hosts against 1,000", 7, *commands)
+    scale("--from-ibstat, 10,000 hosts against 1,000", *race(15, *commands))
 
 
 def main():

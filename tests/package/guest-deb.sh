@@ -45,7 +45,7 @@ assert_status 0 in_root "${bandwidth[@]}" 127.0.0.1
 assert_match "$output" '^ *65536 +50 '
 wait $!
 # libfabric also probes the emulated EFA device, which has no data path.
-expect_kernel_message 'efa_0: Failed to process command CREATE_CQ'
+expect_kernel_message 'efa_0: Failed to (process command CREATE_CQ|create cq)'
 assert_status 0 in_root fi_info -p verbs
 assert_match "$output" 'domain: rxe0'
 

@@ -38,9 +38,10 @@ round() {
 
 	# These do not wait, so they fall in the middle of readings.
 	for _ in $(seq $BURST); do
-		printf '%s\n' "link add brief type rxe netdev v1" "dev set brief name briefer" "link delete briefer"
-	done >burst
-	promptly rdma -b burst
+		promptly rdma link add brief type rxe netdev v1
+		promptly rdma dev set brief name briefer
+		promptly rdma link delete briefer
+	done
 	promptly tee /sys/bus/pci/drivers/efa/unbind <<<"$efa" >/dev/null
 	promptly tee /sys/bus/pci/drivers/efa/bind <<<"$efa" >/dev/null
 }
