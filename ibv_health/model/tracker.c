@@ -43,11 +43,24 @@ static void track_time(struct tracker *tracker, const struct reading *reading)
 			       sample->time_ms);
 }
 
+static struct row *find_retired(struct tracker *tracker, const struct row *row)
+{
+	vec_for_each(old, &tracker->retired)
+		if (!row_compare(old, row))
+			return old;
+	return NULL;
+}
+
+/* It takes the place of an earlier row of that name, or else of the oldest. */
 static void retire(struct tracker *tracker, struct row *row)
 {
-	if (tracker->retired.len == MAX_RETIRED) {
-		row_free(tracker->retired.at);
-		rows_remove(&tracker->retired, tracker->retired.at);
+	struct row *old = find_retired(tracker, row);
+
+	if (!old && tracker->retired.len == MAX_RETIRED)
+		old = tracker->retired.at;
+	if (old) {
+		row_free(old);
+		rows_remove(&tracker->retired, old);
 	}
 	*vec_push(&tracker->retired) = *row;
 }
@@ -151,18 +164,15 @@ static void track_devices(struct tracker *tracker,
 static struct row *get_row(struct tracker *tracker, const char *device,
 			   struct number port)
 {
-	struct row *row = rows_find(&tracker->sample.rows, device, port);
+	struct row *row = rows_find(&tracker->sample.rows, device, port), *old;
 
 	if (row)
 		return row;
 	row = rows_insert(&tracker->sample.rows, device, port);
 	row->serial = ++tracker->serials;
 	row->span_ms = tracker->sample.elapsed_ms;
-	for (size_t i = tracker->retired.len; i--;) {
-		struct row *old = &tracker->retired.at[i];
-
-		if (row_compare(old, row))
-			continue;
+	old = find_retired(tracker, row);
+	if (old) {
 		row->series = old->series;
 		row->drops.total = old->drops.total;
 		vec_for_each(series, &row->series) {
@@ -171,7 +181,6 @@ static struct row *get_row(struct tracker *tracker, const char *device,
 		}
 		free(old->device);
 		rows_remove(&tracker->retired, old);
-		break;
 	}
 	return row;
 }

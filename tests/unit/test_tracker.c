@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* What the tracker keeps of devices that are gone. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+
+#include <cmocka.h>
+
+#include "model/tracker.h"
+
+/* Feeds it a host with that one device, whose counter reads 5. */
+static void see(struct tracker *tracker, uint64_t id, const char *name)
+{
+	struct reading reading = {};
+	struct device *device = vec_push(&reading.host.devices);
+	struct port *port = vec_push(&device->ports);
+
+	vec_push(&reading.marks)->fresh = true;
+	reading.marks.at->id = id;
+	device->name = xstrdup(name);
+	device->read = READ_DONE;
+	port->num = 1;
+	counters_add(&port->counters, "symbol_error", COUNTER_PMA)->reading =
+		number_of(5);
+	reading.wall_ms = reading.boot_ms = tracker->boot_ms + 1000;
+	tracker_update(tracker, &reading);
+	host_free(&reading.host);
+	vec_free(&reading.marks);
+}
+
+static void a_name_that_keeps_leaving_is_kept_once(void **state)
+{
+	struct tracker tracker = { .interval_ms = 1000 };
+
+	see(&tracker, 1, "mlx5_0");
+	for (uint64_t id = 2; id < 2000; id++) {
+		see(&tracker, id, "rxe0");
+		see(&tracker, id, "renamed");
+	}
+	assert_int_equal(tracker.retired.len, 2);
+	assert_string_equal(tracker.retired.at->device, "mlx5_0");
+	tracker_free(&tracker);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_name_that_keeps_leaving_is_kept_once),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
