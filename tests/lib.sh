@@ -30,3 +30,11 @@ need_commands() {
 		command -v "$command" >/dev/null || skip "$command is not installed"
 	done
 }
+
+# refuses REGEX COMMAND...: it fails, and some line of its output matches.
+refuses() {
+	local output
+
+	! output=$("${@:2}" 2>&1) || fail "'${*:2}' succeeded"
+	grep -Eq -- "$1" <<<"$output" || fail "'${*:2}' fails, but not with '$1':"$'\n'"$output"
+}

@@ -1,0 +1,50 @@
+# shellcheck shell=bash source=selftest-lib.sh
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+# Runs the shell examples of each page, on rxe devices with the names that they use.
+. "$TOP/tests/vm/guests/selftest-lib.sh"
+
+rxe_pair
+rdma dev set rxe0 name mlx5_0
+rdma dev set rxe1 name mlx5_1
+rxe_add 3
+rdma dev set rxe3 name mlx5_3
+efa_load patched send_userspace_version=1
+ulimit -l unlimited
+mount -t tmpfs lib /var/lib
+mkdir -p /var/lib/prometheus/node-exporter /run/user-files
+cd /run/user-files
+date -s 14:10 >/dev/null # for history --since 14:00
+ibstat >saved.txt
+ibv_health snapshot node17-snapshot
+printf '#!/bin/sh\nsleep 5\n' >job
+chmod +x job
+
+# The cluster is this one node, and nobody is there to press Ctrl-C.
+pdsh() { "${@:3}" | sed 's/^/node1: /'; }
+srun() { "${@:3}"; }
+numactl() { "${@:3}"; }
+ibv_health() {
+	local status=0 expected=0 more=()
+
+	case $* in
+	watch* | record*) more=(--count 3) ;;
+	check*--min-rate* | check*--gpu* | *--min-bandwidth*) expected=2 ;; # rxe is slow
+	history*symbol_error*) expected=1 ;; # and has no such counter
+	esac
+	[[ $* != *--timeout* ]] && more+=(--timeout 2m)
+	command ibv_health "$@" "${more[@]}" 2>errors || status=$?
+	echo "$status: ibv_health $*" >>"$WORK/ran"
+	if [[ $status -ne $expected ]] || grep -- --help errors >&2; then
+		fail "'ibv_health $*' exited $status: $(<errors)"
+	fi
+}
+kill() { wait "$1"; }
+
+for page in "$TOP"/ibv_health/man/ibv_health{-record,{,-[!r]*}}.8.md; do
+	step "${page##*/}"
+	: >"$WORK/ran"
+	eval "$(awk '/^# / { on = /EXAMPLES/ } on && /^```/ { code = !code; next }
+		on && (code || /^(\t|    )/)' "$page")" >>"$WORK/stdout"
+	[[ -s $WORK/ran ]] || fail "no example ran"
+	cat "$WORK/ran"
+done
