@@ -3,9 +3,19 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <rdma/rdma_user_ioctl_cmds.h>
 
 #include "collect/collect.h"
 #include "collect/verbs.h"
+
+enum {
+	/* UVERBS_METHOD_QUERY_PORT_SPEED of object 0, which older headers lack. */
+	METHOD_PORT_SPEED = 7,
+	MAX_DRIVER_ID = 63,
+};
 
 /* All of this lives in the reading process and ends with it. */
 static pthread_once_t listed = PTHREAD_ONCE_INIT;
@@ -23,11 +33,39 @@ static void list_devices(void)
 	verbs_devices = ibv_get_device_list(NULL);
 }
 
+/*
+ * The method is there for all devices or for none. Asking without a context or
+ * arguments loads no provider and reaches no driver. The kernel says EINVAL
+ * if it has the method, and to every driver id but the node's own.
+ */
+static bool kernel_lacks_speed(const char *node)
+{
+	struct ib_uverbs_ioctl_hdr request = { .length = sizeof(request),
+					       .method_id = METHOD_PORT_SPEED };
+	char *path = xasprintf(DEV_INFINIBAND "/%s", node);
+	int fd, err = hostfs_open(NULL, path, &fd);
+
+	free(path);
+	if (err)
+		return false;
+	do
+		err = ioctl(fd, RDMA_VERBS_IOCTL, &request) ? errno : 0;
+	while (err == EINVAL && ++request.driver_id <= MAX_DRIVER_ID);
+	close(fd);
+	return err == EPROTONOSUPPORT;
+}
+
 static void probe_speed_verb(void)
 {
-	if (hostfs_exists(NULL, DEV_INFINIBAND))
-		query_port_speed = dlvsym(RTLD_DEFAULT, "ibv_query_port_speed",
-					  "IBVERBS_1.16");
+	void *verb =
+		dlvsym(RTLD_DEFAULT, "ibv_query_port_speed", "IBVERBS_1.16");
+	struct strings nodes = {};
+
+	if (verb)
+		hostfs_list_matching(NULL, DEV_INFINIBAND, "uverbs*", &nodes);
+	if (nodes.len && !kernel_lacks_speed(nodes.at[0]))
+		query_port_speed = verb;
+	strings_free(&nodes);
 }
 
 /* One refusal answers for every device of a driver. */
@@ -63,7 +101,6 @@ static struct ibv_context *open_device(struct device *device)
 	char *node;
 	int err;
 
-	pthread_once(&listed, list_devices);
 	for (found = verbs_devices; found && *found; found++)
 		if (!strcmp(ibv_get_device_name(*found), device->name))
 			break;
@@ -140,8 +177,11 @@ static void query_speed(struct ibv_context *context, const struct hostdir *dir,
 void verbs_read(const struct hostdir *dir, unsigned int what,
 		struct device *device)
 {
-	struct ibv_context *context = open_device(device);
+	struct ibv_context *context;
 
+	/* The list takes long, and a refusal may come in while we wait for it. */
+	pthread_once(&listed, list_devices);
+	context = verbs_wanted(dir, what) ? open_device(device) : NULL;
 	if (!context)
 		return;
 	vec_for_each(port, &device->ports) {

@@ -37,13 +37,21 @@ modprobe -a crc32_generic rdma_rxe dummy
 for n in {1..256}; do echo "link add d$n up type dummy"; done | ip -batch -
 for n in {1..256}; do echo "link add rxe$n type rxe netdev d$n"; done | rdma -b -
 
-export LD_LIBRARY_PATH=$1/lib
-ibv_health --timeout 60 >/run/ours
-"$1/usr/sbin/ibstat" | cmp - /run/ours
-assert_eq "$(grep -c '^CA ' /run/ours)" 256
-race 15 ibv_health --timeout 60 --versus "$1/usr/sbin/ibstat" >/run/times
-unset LD_LIBRARY_PATH
-race 1 ibstat >>/run/times
-{ read -r ours _ && read -r old _ && read -r new _; } </run/times
+# Programs run from memory, or the guest's slow 9p root is what gets measured.
+mkdir /run/programs
+cp "$OUT"/bin/{ibv_health,ibstat} "$OUT/test-bin/read-files" /run/programs
+cp "$1/usr/sbin/ibstat" /run/programs/ibstat-44
+cd /run/programs
+ldd ibv_health ibstat | awk '$3 ~ /^\// { print $3 }' | sort -u | xargs cp -t .
+mkdir old && cp "$1"/lib/* old
+export LD_LIBRARY_PATH=$PWD/old:$PWD
+
+./ibv_health --timeout 60 >ours
+./ibstat-44 | cmp - ours
+assert_eq "$(grep -c '^CA ' ours)" 256
+race 21 ./ibv_health --timeout 60 --versus ./ibstat-44 --versus ./read-files --versus ./ibv_health --version >times
+LD_LIBRARY_PATH=$PWD race 3 ./ibstat >>times
+{ read -r ours _ && read -r old _ && read -r floor _ && read -r start _ && read -r new _; } <times
 faster "ibstat $BASE" "$ours" "$new" 25
 faster "ibstat 44" "$ours" "$old" 1.5
+echo "only reading the printed files takes $floor ms, and only starting ibv_health $start ms"

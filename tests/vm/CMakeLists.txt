@@ -15,3 +15,8 @@ if (driver)
   add_library(efa-sim OBJECT EXCLUDE_FROM_ALL ${sources})
   target_include_directories(efa-sim SYSTEM PRIVATE efa_sim "${driver}")
 endif()
+
+add_library(port-speed MODULE EXCLUDE_FROM_ALL port_speed.c)
+set_target_properties(port-speed PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${OUT}/test-bin"
+  LINK_FLAGS "-Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/port_speed.map")
+add_dependencies(test-programs port-speed)

@@ -45,14 +45,22 @@ like_ibstat rxe1 2
 like_ibstat efa_0
 like_ibstat missing
 
+if [[ $BASE != 56.1 ]]; then
+	step "an effective speed, from a stand-in for a newer kernel and driver"
+	LD_PRELOAD=$OUT/test-bin/libport-speed.so like_ibstat
+	assert_eq "$(grep -c 'Effective speed: 125.5$' /run/ours)" 2
+	LD_PRELOAD=$OUT/test-bin/libport-speed.so like_ibstat rxe1 1
+fi
+
 step "the plain listing has EFA too, and leaves no trace there"
+efa_forget 0
 assert_eq "$(ibv_health -l | xargs)" "efa_0 rxe0 rxe1"
 assert_status 0 as_user ibv_health efa_0
 assert_match "$output" "^CA 'efa_0'$"
 assert_match "$output" "State: Active$"
 assert_match "$(EFA_REPORT_VERSION=1 ibv_health --json)" '"efa_0"'
-# Unlike the listing, check opens the device on any base.
-efa_forget 0
+# These kernels have no effective speed, so only check opens the device.
+assert_no_match "$(<efa/0/admin.log)" '^opcode=16$'
 assert_status 0 env EFA_REPORT_VERSION=1 ibv_health check efa_0
 assert_match "$(<efa/0/admin.log)" '^opcode=16$' # ALLOC_UAR
 assert_eq "$(info 0 versions)" $'(unreported) 0 0 -\n(invalid) 0 0 -\n(other) 0 0 -'
