@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <sys/param.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -19,7 +20,7 @@
 enum {
 	/* Enough for jobs that wait for nothing, and are over in a moment. */
 	FIRST_THREADS = 2,
-	QUICK_MS = 1,
+	QUICK_MS = 1, /* the first look at them; the pauses then double */
 	/* Jobs that wait for firmware get so many: enough for a GPU node. */
 	MORE_THREADS = 16,
 	/* Results go out this often, and a stall this long adds threads. */
@@ -113,24 +114,31 @@ static void add_threads(struct pool *pool, int more)
 	pthread_attr_destroy(&attr);
 }
 
+/* Sleeps, and returns whether the threads mostly waited meanwhile. */
+static bool they_wait_for(unsigned int ms)
+{
+	clock_t before = clock();
+
+	sleep_ms(ms);
+	return clock() - before < ms * (CLOCKS_PER_SEC / 1000) / 2;
+}
+
 /* The first thread runs no job, so that it shows as a zombie once killed. */
 static void __attribute__((noreturn)) supervise(struct pool *pool)
 {
 	add_threads(pool, FIRST_THREADS);
 	if (!pool->threads)
 		work(pool);
-	sleep_ms(QUICK_MS);
-	if (pool->next <= 2 * FIRST_THREADS)
-		add_threads(pool, MORE_THREADS);
 
-	for (;;) {
+	for (unsigned int ms = QUICK_MS;; ms = MIN(2 * ms, TICK_MS)) {
 		size_t before = pool->next;
+		bool waiting = they_wait_for(ms);
 
-		sleep_ms(TICK_MS);
 		pthread_mutex_lock(&pool->lock);
 		flush_locked(pool);
 		pthread_mutex_unlock(&pool->lock);
-		if (pool->next == before || pool->threads < MORE_THREADS)
+		if ((waiting && pool->threads < MORE_THREADS) ||
+		    (ms == TICK_MS && pool->next == before))
 			add_threads(pool, MORE_THREADS);
 	}
 }
