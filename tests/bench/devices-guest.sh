@@ -49,9 +49,9 @@ export LD_LIBRARY_PATH=$PWD/old:$PWD
 ./ibv_health --timeout 60 >ours
 ./ibstat-44 | cmp - ours
 assert_eq "$(grep -c '^CA ' ours)" 256
-race 21 ./ibv_health --timeout 60 --versus ./ibstat-44 --versus ./read-files --versus ./ibv_health --version >times
-LD_LIBRARY_PATH=$PWD race 3 ./ibstat >>times
-{ read -r ours _ && read -r old _ && read -r floor _ && read -r start _ && read -r new _; } <times
+race 21 ./ibv_health --timeout 60 --versus ./ibstat-44 --versus ./read-files --versus ./ibv_health --version >medians
+LD_LIBRARY_PATH=$PWD race 3 ./ibstat >>medians
+{ read -r ours _ && read -r old _ && read -r floor _ && read -r start _ && read -r new _; } <medians
 faster "ibstat $BASE" "$ours" "$new" 25
 faster "ibstat 44" "$ours" "$old" 1.5
 echo "only reading the printed files takes $floor ms, and only starting ibv_health $start ms"

@@ -15,7 +15,7 @@ mkdir -p /var/lib/prometheus/node-exporter /run/user-files
 cd /run/user-files
 date -s 14:10 >/dev/null # for history --since 14:00
 ibstat >saved.txt
-ibv_health snapshot node17-snapshot
+env ibv_health snapshot node17-snapshot
 printf '#!/bin/sh\nsleep 5\n' >job
 chmod +x job
 
