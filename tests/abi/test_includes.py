@@ -18,7 +18,7 @@ BELOW = {
     "base": set(),
 }
 # Of all that rdma-core's build offers, what a distribution ships too.
-PUBLIC = re.compile(r"infiniband/verbs\.h|rdma/rdma_netlink\.h|(sys|linux)/.*")
+PUBLIC = re.compile(r"infiniband/verbs\.h|rdma/rdma_(netlink|user_ioctl_cmds)\.h|(sys|linux)/.*")
 
 
 def faults(name, text):
