@@ -3,7 +3,7 @@
 #   FOLDER/NAME.test       a script; exit 77 is a skip
 #   FOLDER/NAME.slow.test  the same, run only by "./build.sh test --all"
 #   FOLDER/test_NAME.py    pytest; test_NAME_slow.py likewise
-#   FOLDER/CMakeLists.txt  programs, through test_program() and unit_test()
+#   FOLDER/CMakeLists.txt  programs, through the functions below
 
 get_directory_property(CMAKE_C_FLAGS DIRECTORY "${TREE}" DEFINITION CMAKE_C_FLAGS)
 include_directories(SYSTEM "${OUT}/include")
@@ -45,6 +45,15 @@ function(test_program NAME)
   add_executable(${NAME} EXCLUDE_FROM_ALL ${ARG_SOURCES})
   target_link_libraries(${NAME} PRIVATE ${ARG_LIBS})
   set_target_properties(${NAME} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${OUT}/test-bin")
+  add_dependencies(test-programs ${NAME})
+endfunction()
+
+# test_preload(NAME SOURCES file... [LIBS lib...]) builds ${OUT}/test-bin/libNAME.so.
+function(test_preload NAME)
+  cmake_parse_arguments(ARG "" "" "SOURCES;LIBS" ${ARGN})
+  add_library(${NAME} MODULE EXCLUDE_FROM_ALL ${ARG_SOURCES})
+  target_link_libraries(${NAME} PRIVATE ${ARG_LIBS})
+  set_target_properties(${NAME} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${OUT}/test-bin")
   add_dependencies(test-programs ${NAME})
 endfunction()
 

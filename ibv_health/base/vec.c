@@ -17,6 +17,13 @@ void strings_add(struct strings *strings, char *text)
 	*vec_push(strings) = text;
 }
 
+void strings_move(struct strings *to, struct strings *from)
+{
+	vec_for_each(text, from)
+		strings_add(to, *text);
+	vec_free(from);
+}
+
 static int compare_strings(const void *a, const void *b)
 {
 	return strcmp(*(char *const *)a, *(char *const *)b);

@@ -43,6 +43,8 @@ struct strings {
 
 /* Takes over text. */
 void strings_add(struct strings *strings, char *text);
+/* Appends the strings of from, which is left empty. */
+void strings_move(struct strings *to, struct strings *from);
 void strings_sort(struct strings *strings);
 void strings_free(struct strings *strings);
 

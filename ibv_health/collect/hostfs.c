@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* The only file that opens the examined host's paths. */
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <limits.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/parse.h"
+#include "base/text.h"
+#include "collect/entries.h"
 #include "collect/hostfs.h"
 #include "collect/notes.h"
 
@@ -316,7 +316,7 @@ int hostfs_list(const struct hostdir *parent, const char *name,
 int hostfs_list_matching(const struct hostdir *parent, const char *name,
 			 const char *glob, struct strings *entries)
 {
-	struct dirent *entry;
+	struct strings names = {};
 	struct hostdir dir;
 	int err = hostfs_open_dir(parent, name, &dir);
 	DIR *stream = err ? NULL : fdopendir(dir.fd);
@@ -326,15 +326,13 @@ int hostfs_list_matching(const struct hostdir *parent, const char *name,
 		hostfs_close_dir(&dir);
 		return err;
 	}
-	while (errno = 0, entry = readdir(stream)) {
-		if (!strcmp(entry->d_name, ".") ||
-		    !strcmp(entry->d_name, "..") ||
-		    (glob && fnmatch(glob, entry->d_name, 0)))
-			continue;
-		strings_add(entries, xstrdup(entry->d_name));
-		note_entry(JOURNAL_NAME, &dir, entry->d_name, "", 0);
-	}
-	err = errno;
+	if (text_after(dir.path, "/sys/"))
+		err = entries_read_steady(stream, glob, &names);
+	else
+		err = entries_read(stream, glob, &names);
+	vec_for_each(entry, &names)
+		note_entry(JOURNAL_NAME, &dir, *entry, "", 0);
+	strings_move(entries, &names);
 	closedir(stream);
 	free(dir.path);
 	strings_sort(entries);

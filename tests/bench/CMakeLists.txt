@@ -5,6 +5,4 @@ test_program(read-files SOURCES read_files.c)
 test_program(port-query SOURCES port_query.c LIBS ibverbs)
 target_include_directories(port-query PRIVATE ../vm)
 
-add_library(slow-reads MODULE EXCLUDE_FROM_ALL slow_reads.c)
-set_target_properties(slow-reads PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${OUT}/test-bin")
-add_dependencies(test-programs slow-reads)
+test_preload(slow-reads SOURCES slow_reads.c)

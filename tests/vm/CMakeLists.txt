@@ -16,7 +16,6 @@ if (driver)
   target_include_directories(efa-sim SYSTEM PRIVATE efa_sim "${driver}")
 endif()
 
-add_library(port-speed MODULE EXCLUDE_FROM_ALL port_speed.c)
-set_target_properties(port-speed PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${OUT}/test-bin"
-  LINK_FLAGS "-Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/port_speed.map")
-add_dependencies(test-programs port-speed)
+test_preload(port-speed SOURCES port_speed.c)
+target_link_options(port-speed PRIVATE
+  "-Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/port_speed.map")

@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+test_preload(skipping-readdir SOURCES skipping_readdir.c LIBS ${CMAKE_DL_LIBS})
