@@ -7,6 +7,8 @@ ROUNDS=4 BURST=15
 SLACK_KB=256 # malloc's arenas settle in steps; the sanitizer finds smaller leaks
 export ASAN_OPTIONS=log_path=/run/sanitizer
 cd /run
+# rdma_rxe drops a device's netdev before its files, and logs each read in between.
+expect_kernel_message ' (briefer|renamed[0-9]+|rxe1): rxe_query_port: returned err = -19$'
 
 checks() {
 	local status
