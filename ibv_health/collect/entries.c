@@ -6,7 +6,7 @@
 
 #include "collect/entries.h"
 
-enum { MAX_PASSES = 8 };
+#define MAX_PASSES 8
 
 static void sort_unique(struct strings *names)
 {
