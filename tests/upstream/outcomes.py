@@ -8,6 +8,11 @@ import sys
 import unittest
 
 
+def cause(text):
+    """A skip's reason, or the exception. When both ends of a connection fail, either may report first."""
+    return re.sub(r"\b(active|passive) side", "one side", text.strip().rpartition("\n")[2])
+
+
 class Outcomes(unittest.TextTestResult):
     lines = []
 
@@ -24,8 +29,7 @@ class Outcomes(unittest.TextTestResult):
         kinds = {"skip": self.skipped, "fail": self.failures, "error": self.errors,
                  "expected-failure": self.expectedFailures,
                  "unexpected-success": [(test, "") for test in self.unexpectedSuccesses]}
-        # A skip's reason, or the exception, tells one cause from another.
-        return sorted(self.lines + [f"{test.id()} {kind} {text.strip().rpartition(chr(10))[2]}"
+        return sorted(self.lines + [f"{test.id()} {kind} {cause(text)}"
                                     for kind, entries in kinds.items() for test, text in entries])
 
 
