@@ -23,6 +23,11 @@ REFUSED = [["-h"], ["--help"], ["-V"], ["--version"], ["-x"], ["--p"], ["--ver"]
 PKEY = [["-Y", "0"], ["-Y0xffff"], ["--pkey-idx=7"], ["-Y", "65536"], ["-Y", "x"], ["-Y", "-1"], ["-Y", ""], ["--pk", "1z"]]
 PORTS = ["0", "1", "2", "3", "9", "10", "0x1", "01", "1x", "x", "", " 1", "4294967297"]
 
+# We follow 65.0 on every base. Only it has -Y, and "--p" is ambiguous only beside that.
+if os.environ.get("RDMA_CORE_BASE") == "56.1":
+    REFUSED.remove(["--p"])
+    PKEY.clear()
+
 
 def generate(host, rng):
     def groups(count):
@@ -93,10 +98,7 @@ def test_generated_host(host, seed):
 
 def test_every_option(host):
     host.add_devices(2)
-    # Only 65.0 has -Y, and "--p" is ambiguous only beside it.
-    older = os.environ.get("RDMA_CORE_BASE") == "56.1"
-    lists = OPTIONS + [args for args in REFUSED if not (older and args == ["--p"])] + ([] if older else PKEY)
-    output = compare(host, lists)
+    output = compare(host, OPTIONS + REFUSED + PKEY)
     assert "Rate: 400" in output and "status 2\n" in output
 
 
