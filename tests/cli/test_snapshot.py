@@ -6,7 +6,6 @@ import os
 import random
 import re
 import resource
-import shutil
 
 import pytest
 
@@ -241,10 +240,23 @@ def test_a_format_that_cannot_be_replayed_is_refused(host, version, words):
         assert (result.returncode, result.stdout) == (status, "") and words in result.stderr
 
 
+def lay_out(path, node):
+    """An object is a directory, "-> TARGET" a link, and any other string a file's lines."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if isinstance(node, dict):
+        path.mkdir(exist_ok=True)
+        for name, child in node.items():
+            lay_out(path / name, child)
+    elif node.startswith("-> "):
+        path.symlink_to(node.removeprefix("-> "))
+    else:
+        path.write_text(node + "\n")
+
+
 def test_the_sample_of_format_1(tmp_path):
-    """An unprivileged, redacted snapshot of a guest with rdma_rxe and the emulated EFA device, trimmed."""
-    shutil.unpack_archive(TOP / "tests/samples/snapshot-1.tar.gz", tmp_path)
+    """An invented host with rxe and EFA, as an unprivileged user's redacted snapshot holds it."""
     sample = tmp_path / "snapshot-1"
+    lay_out(sample, json.loads((TOP / "tests/samples/snapshot-1.json").read_text()))
     assert (sample / "ibv_health-snapshot/format").read_text() == "1\n"
     found = Diagnosis(run("doctor", "--json", "--sysroot", sample))
     assert [device["name"] for device in found.document["devices"]] == ["efa_0", "rxe0"]
