@@ -123,27 +123,29 @@ rxe_traffic() {
 
 # The emulated EFA devices
 
-# efa_load stock|patched [PARAMETER=VALUE...]: replaces any loaded driver.
+# efa_load stock|patched|FILE [PARAMETER=VALUE...]: replaces any loaded driver.
 efa_load() {
-	local dir=$TOP/build/driver/$KERNEL
+	local module=$1
 
 	case $1 in
-	stock) dir+=-stock ;;
-	patched) ;;
-	*) fail "efa_load: unknown driver '$1'" ;;
+	stock) module=$TOP/build/driver/$KERNEL-stock/efa.ko ;;
+	patched) module=$TOP/build/driver/$KERNEL/efa.ko ;;
 	esac
-	[[ -d /sys/module/ib_uverbs ]] || modprobe ib_uverbs
+	[[ -d /sys/module/ib_uverbs ]] || modprobe -a ib_uverbs crc16
 	[[ ! -d /sys/module/efa ]] || rmmod efa
-	insmod "$dir/efa.ko" "${@:2}"
+	insmod "$module" "${@:2}"
 	[[ -d /sys/class/infiniband/efa_0 ]] || fail "the driver found no device"
 }
 
-# efa_mode N MODE: how device N answers HOST_INFO; see efa_sim/README.md.
-efa_mode() { echo "$2" >"$WORK/efa/$1/host_info_mode"; }
+# efa_set N NAME VALUE: a setting of device N; see efa_sim/README.md.
+efa_set() { echo "$3" >"$WORK/efa/$1/$2"; }
+
+# efa_mode N MODE: how device N answers HOST_INFO.
+efa_mode() { efa_set "$1" host_info_mode "$2"; }
 
 # efa_counter N NAME VALUE: returns once the kernel's cached value has expired.
 efa_counter() {
-	echo "$3" >"$WORK/efa/$1/$2"
+	efa_set "$@"
 	sleep 0.05
 }
 

@@ -7,9 +7,10 @@
 . "$TOP/tests/vm/rig.sh"
 
 # kernel_log_faults DIR: prints splats, and errors that the guest did not expect.
+# Only the console has what was logged during the shutdown.
 kernel_log_faults() {
 	touch "$1/expected-messages"
-	grep -E 'WARNING:|BUG:|Oops|Call Trace|UBSAN|general protection' "$1/dmesg" || true
+	grep -E 'WARNING:|BUG:|Oops|Call Trace|UBSAN|general protection' -h "$1"/{dmesg,console} || true
 	grep -E '^kern *:(emerg|alert|crit|err) *:' "$1/dmesg" |
 		grep -Ev -f "$1/expected-messages" || true
 }
@@ -26,7 +27,7 @@ vm_run() {
 	fi
 	kernel=$1 script=$(realpath "$2")
 	shift 2
-	obstacle=$(rig_obstacle "$efa")
+	obstacle=$(rig_obstacle)
 	[[ -z $obstacle ]] || skip "$obstacle"
 
 	VM_WORK=$WORK/$kernel-$(basename "$script" .sh)
@@ -34,6 +35,7 @@ vm_run() {
 		bash ${script@Q} ${*@Q} </dev/null >output 2>&1
 		status=\$?
 		dmesg -x >\"\$WORK/dmesg\"
+		dmesg -n warn
 		exit \$status"
 	echo "--- Linux $kernel: ${script#"$TOP"/} $*"
 	rig_boot "$kernel" "$efa" "$VM_WORK" >"$VM_WORK/console" 2>&1 || status=$?

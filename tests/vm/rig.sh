@@ -6,7 +6,7 @@
 
 EFA_SIM=$TOP/build/efa-sim
 
-# rig_obstacle EFA_COUNT: prints why this machine cannot run the guest, if so.
+# rig_obstacle: prints why this machine cannot run the guest, if so.
 rig_obstacle() {
 	local command
 
@@ -22,8 +22,6 @@ rig_obstacle() {
 	done
 	if ldd /bin/busybox &>/dev/null; then
 		echo "/bin/busybox is not static; install busybox-static"
-	elif [[ $1 -gt 0 && $(qemu-system-x86_64 --version) != *"version 7.2."* ]]; then
-		echo "the emulated EFA device needs QEMU 7.2, as in Debian 12"
 	fi
 }
 

@@ -7,6 +7,12 @@
 
 #include "sim.h"
 
+/* Later drivers ask for these too, and get zeros. */
+enum {
+	STATS_TYPE_RDMA_WRITE = 3,
+	STATS_TYPE_NETWORK = 4,
+};
+
 static int set_host_info(struct dev *d,
 			 const struct efa_admin_set_feature_cmd *cmd)
 {
@@ -31,6 +37,10 @@ static int set_host_info(struct dev *d,
 	if (!strcmp(mode, "hang")) {
 		record_host_info(d, "unanswered", &buf.info, len);
 		return NO_COMPLETION;
+	}
+	if (!strcmp(mode, "late")) {
+		record_host_info(d, "held", &buf.info, len);
+		return LATE_SUCCESS;
 	}
 	if (!strcmp(mode, "accept"))
 		accept = true;
@@ -151,6 +161,9 @@ static int get_stats(struct dev *d,
 		resp->u.rdma_read_stats.read_resp_bytes =
 			COUNTER("rdma_read_resp_bytes");
 		break;
+	case STATS_TYPE_RDMA_WRITE:
+	case STATS_TYPE_NETWORK:
+		break;
 	default:
 		return EFA_ADMIN_ILLEGAL_PARAMETER;
 	}
@@ -170,6 +183,8 @@ int admin_execute(struct dev *d, const struct efa_admin_aq_entry *cmd,
 	case EFA_ADMIN_GET_STATS:
 		return get_stats(d, (const void *)cmd, resp);
 	case EFA_ADMIN_ALLOC_UAR:
+		if (!strcmp(setting(d, "contexts", "accept"), "reject"))
+			return EFA_ADMIN_ILLEGAL_PARAMETER;
 		((struct efa_admin_alloc_uar_resp *)resp)->uar =
 			d->fn.next_handle++;
 		return EFA_ADMIN_SUCCESS;

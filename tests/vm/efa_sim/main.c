@@ -16,6 +16,7 @@
  */
 #include <err.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -75,6 +76,8 @@ int main(int argc, char **argv)
 		     "usage: efa-sim STATE_DIR COUNT(1-%d) QEMU_COMMAND [ARG...]",
 		     MAX_DEVS);
 	make_dir(argv[1]);
+	if (setenv("EFA_SIM_TSC_KHZ", format("%" PRIu64, tsc_khz()), 1))
+		err(1, "setenv");
 	dma_connect(channel(&qemu_ends[count]));
 
 	for (int i = 3; i < argc; i++)
@@ -117,13 +120,15 @@ int main(int argc, char **argv)
 		close(qemu_ends[i]);
 
 	for (int live = count; live;) {
-		if (poll(fds, count, -1) < 0)
+		if (poll(fds, count, 50) < 0)
 			err(1, "poll");
 		for (int i = 0; i < count; i++) {
 			if (fds[i].revents && !proxy_serve(&devs[i])) {
 				fds[i].fd = -1;
 				live--;
 			}
+			if (live == count)
+				answer_if_due(&devs[i]);
 		}
 	}
 	if (waitpid(pid, &status, 0) < 0)

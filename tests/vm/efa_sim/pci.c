@@ -78,7 +78,7 @@ static u32 bar_access(struct dev *d, u64 addr, bool write, u32 val)
 }
 
 /* Sends the admin interrupt, or leaves it pending for as long as it is masked. */
-static void send_pending_irq(struct dev *d)
+void send_pending_irq(struct dev *d)
 {
 	u32 vector =
 		EFA_GET(&REG(d, ACQ_CAPS), EFA_REGS_ACQ_CAPS_ACQ_MSIX_VECTOR);

@@ -27,7 +27,9 @@ enum {
 	MSIX_CAP = 0x40,
 	MSIX_VECTORS = 2, /* only the admin vector is ever raised */
 	MSIX_PBA = 0x800,
-	NO_COMPLETION = -1, /* in place of an admin completion status */
+	/* In place of an admin completion status */
+	NO_COMPLETION = -1,
+	LATE_SUCCESS = -2,
 };
 
 struct dev {
@@ -45,10 +47,17 @@ struct dev {
 		u16 consumed, completed;
 		u16 next_handle;
 		bool have_host_info;
+		/* When the command that will be answered late came, or 0 */
+		u64 held_since_ms;
+		u16 held_command;
 	} fn;
 };
 
 #define REG(d, name) ((d)->fn.regs[EFA_REGS_##name##_OFF / 4])
+
+/* clock.c */
+u64 now_ms(void);
+u64 tsc_khz(void);
 
 /* dma.c */
 void dma_connect(int fd);
@@ -60,6 +69,7 @@ FILE *state_open(struct dev *d, const char *name, const char *mode);
 const char *setting(struct dev *d, const char *name, const char *dflt);
 void record_host_info(struct dev *d, const char *result,
 		      const struct efa_admin_host_info *hi, size_t len);
+void record_event(struct dev *d, const char *event);
 void record_command(struct dev *d, unsigned int opcode);
 
 /* admin.c */
@@ -69,9 +79,11 @@ int admin_execute(struct dev *d, const struct efa_admin_aq_entry *cmd,
 /* regs.c */
 u32 reg_read(struct dev *d, u32 off);
 void reg_write(struct dev *d, u32 off, u32 val);
+void answer_if_due(struct dev *d);
 
 /* pci.c */
 void pci_reset(struct dev *d);
+void send_pending_irq(struct dev *d);
 bool proxy_serve(struct dev *d);
 
 #endif

@@ -69,6 +69,15 @@ void record_host_info(struct dev *d, const char *result,
 		err(1, "host_info.log");
 }
 
+void record_event(struct dev *d, const char *event)
+{
+	FILE *f = state_open(d, "host_info.log", "a");
+
+	fprintf(f, "%s\n", event);
+	if (fclose(f))
+		err(1, "host_info.log");
+}
+
 void record_command(struct dev *d, unsigned int opcode)
 {
 	FILE *f = state_open(d, "admin.log", "a");
