@@ -19,7 +19,14 @@ execute_process(
 if (failed)
   message(FATAL_ERROR "Could not prepare the rdma-core source")
 endif()
-add_subdirectory("${TREE}" "${OUT}")
+
+# Older releases take these two for their own top directories.
+function(add_upstream)
+  set(CMAKE_SOURCE_DIR "${TREE}")
+  set(CMAKE_BINARY_DIR "${OUT}")
+  add_subdirectory("${TREE}" "${OUT}")
+endfunction()
+add_upstream()
 
 if (BUILD_TESTING)
   # Our own code only: a newer compiler may well warn about upstream's.

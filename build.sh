@@ -10,22 +10,23 @@ usage() {
 		  (none)            fetch, patch and build rdma-core into build/
 		  demo              run it all in a guest; needs no RDMA hardware
 		  test [--all]      run the tests; --all adds the slow ones
-		  driver [KERNEL]   build the patched efa.ko: 6.1, 6.12 or the running kernel
+		  driver [KERNEL]   build efa.ko with the version report, by default for the running kernel
 		  install [PREFIX]  install beside the system's rdma-core
 		  deb               write Debian packages to build/packages/
+		  dist [DIR]        write the patched rdma-core as a tarball, for rpmbuild
 		  export DIR        write the git am series
 		  bench             run the benchmarks
 		  lint [--fix]      run the linters
 
 		Environment:
-		  RDMA_CORE_BASE    upstream release: 65.0 (default) or 56.1
-		  RDMA_CORE_SOURCE  its tarball or directory, instead of a download
+		  RDMA_CORE_BASE    the upstream release to download: 65.0 (default) or 56.1
+		  RDMA_CORE_SOURCE  the tarball or directory of any release from 39 on, instead
 	EOF
 }
 
 verb=${1:-build}
 case $verb in
-build | demo | test | driver | install | deb | export | bench | lint)
+build | demo | test | driver | install | deb | dist | export | bench | lint)
 	exec "$(dirname "$(realpath "$0")")/buildlib/$verb.sh" "${@:2}"
 	;;
 -h | --help | help)

@@ -13,6 +13,7 @@ for name; do
 done
 [[ $# -gt 0 ]] || benchmarks=("$TOP"/tests/bench/*.bench)
 
+choose_base
 "$TOP/buildlib/test.sh" --set-up >&2
 status=0
 for benchmark in "${benchmarks[@]}"; do

@@ -3,12 +3,12 @@
 # Builds the patched rdma-core to run in place, and points build/bin at it.
 # shellcheck source=common.sh
 . "$(dirname "$0")/common.sh"
+# shellcheck source=packages.sh
+. "$TOP/buildlib/packages.sh"
 
 [[ $# -eq 0 ]] || die "build takes no arguments." "See ./build.sh --help."
-need_packages build-essential cmake ninja-build pkg-config patch rsync python3 \
-	pandoc python3-docutils debian-archive-keyring \
-	libnl-3-dev libnl-route-3-dev libudev-dev libsystemd-dev \
-	libjson-c-dev libsmartcols-dev libinih-dev libzstd-dev
+need_packages "${CORE_PACKAGES[@]}" "${TOOL_PACKAGES[@]}"
+choose_base
 
 mkdir -p "$BUILD"
 exec 9>"$BUILD/lock"

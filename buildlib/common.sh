@@ -13,25 +13,21 @@ die() {
 }
 
 TOP=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
-mapfile -t BASES < <(awk '!/^#/ { print $1 }' "$TOP/buildlib/upstream.lock")
-BASE=${RDMA_CORE_BASE:-${BASES[0]}}
-[[ " ${BASES[*]} " == *" $BASE "* ]] ||
-	die "RDMA_CORE_BASE=$BASE is not a supported base." "Choose one of: ${BASES[*]}"
-
-BUILD=$TOP/build/$BASE # CMake's directory for this base
-TREE=$BUILD/tree       # upstream's source, patched, with our folders linked in
-OUT=$BUILD/out         # bin/, lib/, include/ and etc/
 CACHE=${RDMA_HOSTINFO_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/rdma-hostinfo}
 PYTHON=/usr/bin/python3 # the one that sees the distribution's modules
 PATH=$PATH:/usr/sbin:/sbin
 
-# missing_packages PACKAGE...: prints those that are not installed.
+# shellcheck source=base.sh
+. "$TOP/buildlib/base.sh"
+
+# missing_packages PACKAGE...: prints those that no installed package is or provides.
 missing_packages() {
 	local package installed
 
-	installed=$(dpkg-query -W -f '${db:Status-Status} ${Package}\n' "$@" 2>/dev/null || true)
+	installed=$(dpkg-query -W -f '${db:Status-Status} ${Package} ${Provides}\n' |
+		sed -n 's/^installed / /p' | tr ',\n' '  ')
 	for package; do
-		grep -qxF "installed $package" <<<"$installed" || echo "$package"
+		[[ $installed == *" $package "* ]] || echo "$package"
 	done
 }
 

@@ -5,18 +5,17 @@
 . "$(dirname "$0")/common.sh"
 # shellcheck source=packages.sh
 . "$TOP/buildlib/packages.sh"
-# shellcheck source=kernel.sh
-. "$TOP/buildlib/kernel.sh"
 
 usage() {
 	cat <<-EOF
 		Usage: ./build.sh deb [SOURCE...]
 
 		Writes Debian packages to build/packages/. SOURCE is any of these; the
-		default is all three:
-		  ibv-health         the tool, for the distribution's own libibverbs or ours
-		  efa-hostinfo-dkms  the patched efa driver, for Linux ${KERNELS[*]}
-		  rdma-core          upstream's packages but python3-pyverbs, with the patches
+		default is all of them:
+		  ibv-health           the tool, for the distribution's own libibverbs or ours
+		  efa-hostinfo-attach  adds the version report to an out-of-tree efa driver
+		  efa-hostinfo-dkms    builds the kernel's own efa driver with that report
+		  rdma-core            upstream's packages but python3-pyverbs, with the patches
 
 		DEBFULLNAME and DEBEMAIL name the maintainer.
 	EOF
@@ -34,13 +33,17 @@ lay_out_ibv-health() {
 	add_our_packaging
 }
 
-lay_out_efa-hostinfo-dkms() {
-	local kernel
+lay_out_efa-hostinfo-attach() {
+	need_packages pandoc
+	install_attach "$tree/usr"
+	add_our_packaging
+}
 
+lay_out_efa-hostinfo-dkms() {
 	need_packages dh-dkms
-	for kernel in "${KERNELS[@]}"; do
-		"$TOP/buildlib/driver.sh" --source "$tree/driver/$kernel" "$kernel"
-	done
+	copy_report "$tree/driver"
+	rm "$tree/driver/kernel/attach/efa-hostinfo-attach"
+	cp "$TOP/kernel/attach/Kbuild" "$tree/driver"
 	add_our_packaging
 }
 
@@ -114,14 +117,15 @@ for source; do
 		usage
 		exit 0
 		;;
-	ibv-health | efa-hostinfo-dkms | rdma-core) ;;
+	ibv-health | efa-hostinfo-attach | efa-hostinfo-dkms | rdma-core) ;;
 	*) die "there is no source package '$source'." "See ./build.sh deb --help." ;;
 	esac
 done
-[[ $# -gt 0 ]] || set -- ibv-health efa-hostinfo-dkms rdma-core
+[[ $# -gt 0 ]] || set -- ibv-health efa-hostinfo-attach efa-hostinfo-dkms rdma-core
 command -v dpkg-query >/dev/null || die "Debian packages are built on Debian." \
 	"Documentation/install.md has the ways for other distributions."
 need_packages build-essential debhelper fakeroot
+[[ $* != *rdma-core* ]] || choose_base
 
 maintainer="${DEBFULLNAME:-rdma-hostinfo local build} <${DEBEMAIL:-nobody@build.invalid}>"
 epoch=${SOURCE_DATE_EPOCH:-$(git -C "$TOP" log -1 --format=%ct 2>/dev/null || date +%s)}

@@ -3,16 +3,17 @@
 # Downloads from any Debian suite through the machine's own mirror, with a
 # private sources list and state, so that /etc/apt and /var stay as they are.
 
-# debian_mirror: prints the URI of the machine's Debian archive.
+# debian_mirror [SUITE]: prints the URI of the machine's archive for that suite.
 # shellcheck disable=SC2016 # $(FIELD) is apt's syntax
 debian_mirror() {
-	local uri
+	local uri label=Debian
 
+	[[ ${1:-} != *-security ]] || label=Debian-Security
 	command -v apt-get >/dev/null || return 1
-	uri=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
+	uri=$(apt-get indextargets --format '$(REPO_URI)' "Label: $label" | sed -n 1p)
 	# Before the first "apt-get update" there are no labels to go by.
 	[[ -n $uri ]] || uri=$(apt-get indextargets --no-release-info \
-		--format '$(REPO_URI)' 'Component: main' | grep '/debian/$' | sed -n 1p)
+		--format '$(REPO_URI)' 'Component: main' | grep "/${label,,}/$" | sed -n 1p)
 	[[ -n $uri ]] && echo "$uri"
 }
 
@@ -25,7 +26,7 @@ debian_apt() {
 		-o Dir::State::Status=/dev/null -o "APT::Sandbox::User=$(id -un)"
 		-o Acquire::Languages=none -o Acquire::Retries=3)
 
-	mirror=$(debian_mirror) || return 1
+	mirror=$(debian_mirror "$2") || return 1
 	mkdir -p "$state"/{lists/partial,cache}
 	(
 		flock 9
@@ -35,4 +36,42 @@ debian_apt() {
 		apt-get "${options[@]}" -qq --error-on=any update >&2 && touch "$state/updated"
 	) 9>"$state/lock" || return 1
 	"$3" "${options[@]}" "${@:4}"
+}
+
+# debian_closure SUITE STATUS PACKAGE...: prints them, and the dependencies that
+# the dpkg status file STATUS lacks.
+debian_closure() {
+	{
+		printf '%s\n' "${@:3}"
+		debian_apt deb "$1" apt-get -o "Dir::State::Status=$2" --simulate install \
+			--no-install-recommends "${@:3}" | awk '$1 == "Inst" { print $2 }'
+	} | sort -u
+}
+
+# debian_unpack SUITE DIR PACKAGE...: puts their files in DIR, and runs none of them.
+debian_unpack() {
+	local deb
+
+	mkdir -p "$2/debs"
+	(cd "$2/debs" && debian_apt deb "$1" apt-get -qq download "${@:3}" >&2) || return 1
+	for deb in "$2"/debs/*.deb; do
+		dpkg-deb -x "$deb" "$2" || return 1
+	done
+	rm -r "$2/debs"
+}
+
+# cached DIR COMMAND...: unless DIR exists, makes it whole or not at all, by
+# running COMMAND with an empty directory as its last argument.
+cached() {
+	[[ ! -d $1 ]] || return 0
+	mkdir -p "$(dirname "$1")"
+	(
+		flock 9
+		[[ ! -d $1 ]] || exit 0
+		rm -rf "$1.new"
+		mkdir "$1.new"
+		"${@:2}" "$1.new"
+		chmod -R a+rX "$1.new"
+		mv "$1.new" "$1"
+	) 9>"$1.lock"
 }

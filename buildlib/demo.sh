@@ -8,14 +8,15 @@
 
 [[ $# -eq 0 ]] || die "demo takes no arguments." "See ./build.sh --help."
 kernel=6.12
-dir=$BUILD/demo
 
 mapfile -t packages <"$TOP/tests/vm/packages"
 [[ $(uname -m) != x86_64 ]] || need_packages "${packages[@]}"
-obstacle=$(rig_obstacle 1)
+obstacle=$(rig_obstacle)
 [[ -z $obstacle ]] || die "this machine cannot run the demo: $obstacle." \
-	"Use an x86-64 Debian 12 machine or container. ./build.sh alone needs no guest."
+	"Use an x86-64 Debian 12 or 13 machine or container. ./build.sh alone needs no guest."
 
+choose_base
+dir=$BUILD/demo
 say "Building the patched rdma-core $BASE (a few minutes the first time)"
 "$TOP/buildlib/build.sh" >/dev/null || die "the build failed." "Run ./build.sh to see why."
 

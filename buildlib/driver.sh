@@ -1,10 +1,14 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-# Builds efa.ko with our hooks and files. It never installs or loads anything.
+# Builds efa.ko with the version report attached. It never installs or loads anything.
 # shellcheck source=common.sh
 . "$(dirname "$0")/common.sh"
 # shellcheck source=kernel.sh
 . "$TOP/buildlib/kernel.sh"
+# shellcheck source=packages.sh
+. "$TOP/buildlib/packages.sh"
+
+OLDEST=${ALL_KERNELS[0]}
 
 usage() {
 	cat <<-EOF
@@ -12,11 +16,12 @@ usage() {
 
 		Builds build/driver/NAME/efa.ko and prints its path. KERNEL is:
 		  (none)        the running kernel, from its headers and Debian's source package
-		  $(printf '%-13s' "${KERNELS[*]}") Debian's current kernel of that series, downloaded
-		  TREE          a kernel source tree: for that tree if it is built, or else
-		                for the running kernel
+		  $(IFS='|' && echo "${ALL_KERNELS[*]}")
+		                that kernel of Debian's, downloaded
+		  TREE          the source tree of Linux $OLDEST or later: for that tree if it is
+		                built, or else for the running kernel
 
-		  --stock       leave the driver unpatched, in build/driver/NAME-stock/
+		  --stock       leave the version report out, in build/driver/NAME-stock/
 		  --source DIR  build nothing; write the driver's source to the new DIR, ready
 		                for: make -C HEADERS M=DIR modules
 
@@ -26,10 +31,9 @@ usage() {
 
 # check_series SERIES WHAT
 check_series() {
-	[[ -n ${KERNEL_SUITES[$1]:-} ]] ||
-		die "$2 is Linux $1, and there are hooks only for: ${KERNELS[*]}" \
-			"To build for one of those, name it: ./build.sh driver ${KERNELS[-1]}" \
-			"Documentation/patchset.md says how to add a kernel."
+	printf '%s\n' "$OLDEST" "$1" | sort -CV ||
+		die "$2 is Linux $1, and the version report needs $OLDEST or later." \
+			"To build for one of Debian's kernels, name it: ./build.sh driver ${KERNELS[-1]}"
 }
 
 use_running_headers() {
@@ -40,10 +44,10 @@ use_running_headers() {
 			"Install them (on Debian: linux-headers-$name), or set KDIR to where they are."
 }
 
-# Each of the three sets series, source, headers and name.
+# Each of the three sets source, headers and name.
 select_debian() {
 	need_kernel "$1"
-	series=$1 name=$1 source=$KERNEL_SOURCE headers=$KERNEL_HEADERS
+	name=$1 source=$KERNEL_SOURCE headers=$KERNEL_HEADERS
 }
 
 select_tree() {
@@ -66,7 +70,7 @@ select_tree() {
 select_running() {
 	local tarball
 
-	series=$(uname -r | grep -oE '^[0-9]+\.[0-9]+')
+	series=$(series_of "$(uname -r)")
 	check_series "$series" "the running kernel"
 	use_running_headers
 	tarball=/usr/src/linux-source-$series.tar.xz
@@ -74,13 +78,13 @@ select_running() {
 		source=$scratch/source
 		say "Unpacking $tarball"
 		kernel_unpack_source "$tarball" "$source"
-	elif [[ $(uname -v) == *Debian* && $(uname -m) == x86_64 ]]; then
+	elif [[ $(uname -v) == *Debian* && $(uname -m) == x86_64 && -n ${KERNEL_SUITES[$series]:-} ]]; then
 		need_kernel "$series"
 		source=$KERNEL_SOURCE
 		[[ $KERNEL_RELEASE == "$name" ]] ||
 			say "Using the source of $KERNEL_RELEASE; name a tree to match $name exactly"
 	else
-		die "the running kernel is not Debian's for x86-64, and there is no $tarball." \
+		die "the running kernel's source cannot be downloaded, and there is no $tarball." \
 			"Install linux-source-$series, or name the kernel's source: ./build.sh driver TREE"
 	fi
 }
@@ -90,10 +94,14 @@ lay_out() {
 	mkdir -p "$1"
 	find "$source/$EFA_DIR" -maxdepth 1 \( -name '*.[ch]' -o -name Makefile \) \
 		! -name '*.mod.c' -exec cp -t "$1" {} +
-	cp "$TOP/kernel/efa/Kbuild" "$1"
-	[[ -z $stock ]] || return 0
-	apply_patch "$TOP/patches/linux/efa-host-info-$series.patch" "$1" 5 "$source"
-	cp -r "$TOP"/kernel/efa/*.[ch] "$TOP/kernel-headers/efa_host_info/rdma" "$1"
+	[[ ! -e $1/efa_host_info.h ]] || die "the driver in $source has the version report already." \
+		"Build that tree with its own make, or name an unpatched one."
+	if [[ -n $stock ]]; then
+		grep -v attach.mk "$TOP/kernel/attach/Kbuild" >"$1/Kbuild"
+	else
+		cp "$TOP/kernel/attach/Kbuild" "$1"
+		copy_report "$1"
+	fi
 }
 
 build() {
@@ -107,7 +115,7 @@ build() {
 	if [[ ! -f $out/efa.ko || $(cat "$out.stamp" 2>/dev/null) != "$headers $stamp" ]]; then
 		say "Building efa.ko for $name$stock"
 		rm -f "$out.stamp" "$out/efa.ko"
-		rsync -rc "$scratch/driver/" "$out/"
+		rsync -rc --del --exclude='/*.o' --exclude='/.*' "$scratch/driver/" "$out/"
 		quietly "$out.log" kernel_make "$headers" "$out"
 		echo "$headers $stamp" >"$out.stamp"
 	fi
@@ -138,7 +146,7 @@ while [[ $# -gt 0 ]]; do
 	shift
 done
 
-need_packages build-essential libelf1 patch rsync xz-utils
+need_packages build-essential libelf1 rsync xz-utils
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 if [[ -z $kernel ]]; then
@@ -148,8 +156,8 @@ elif [[ -n ${KERNEL_SUITES[$kernel]:-} ]]; then
 elif [[ -d $kernel ]]; then
 	select_tree "$kernel"
 else
-	die "'$kernel' is neither a supported kernel nor a directory." \
-		"Name one of ${KERNELS[*]}, or a kernel source tree."
+	die "'$kernel' is neither one of Debian's kernels nor a directory." \
+		"Name one of ${ALL_KERNELS[*]}, or a kernel source tree."
 fi
 
 if [[ -n $source_dir ]]; then

@@ -5,6 +5,8 @@
 . "$(dirname "$0")/common.sh"
 # shellcheck source=kernel.sh
 . "$TOP/buildlib/kernel.sh"
+# shellcheck source=packages.sh
+. "$TOP/buildlib/packages.sh"
 
 # Each hook patch's series, then the folders that its commit adds.
 declare -A COMMITS=(
@@ -15,11 +17,12 @@ declare -A COMMITS=(
 
 [[ $# -ge 1 && $# -le 2 && $1 != -* && -n $1 ]] ||
 	die "usage: ./build.sh export DIR [KERNEL]" \
-		"KERNEL is one of ${KERNELS[*]}, by default the last. RDMA_CORE_BASE picks the base."
-dest=$(realpath -m "$1") kernel=${2:-${KERNELS[-1]}}
+		"KERNEL is one of ${ALL_KERNELS[*]}, by default the last. RDMA_CORE_BASE picks the base."
+dest=$(realpath -m "$1") kernel=${2:-newest}
 [[ ! -e $dest || (-d $dest && -z $(ls -A "$dest")) ]] ||
 	die "$1 exists and is not an empty directory." "Name a new one, or remove it."
 need_packages git patch rsync
+choose_base
 need_kernel "$kernel"
 
 # The author is all that is taken from the user's configuration.
@@ -43,9 +46,8 @@ start() {
 	git commit -qm pristine
 }
 
-# commit PATCH: applies it, and commits all that has changed with its message.
+# commit PATCH: commits all that has changed, with that patch's message.
 commit() {
-	apply_patch "$1" . 1 "the pristine source"
 	git add -Af
 	sed -e '/^---/,$d' -e '1s/^Subject: //' "$1" | git commit -q -F -
 }
@@ -60,7 +62,7 @@ write_series() {
 	mv "$out"/0000-cover-letter.{patch,eml}
 }
 
-mapfile -t patches < <(sed -e '/^#/d' -e '/^$/d' "$TOP/patches/rdma-core/series-$BASE")
+mapfile -t patches < <(sed -e '/^#/d' -e '/^$/d' "$TOP/patches/rdma-core/series")
 "$TOP/buildlib/fetch.sh" "$scratch/rdma-core"
 start "$scratch/rdma-core"
 git branch health
@@ -73,6 +75,7 @@ for patch in "${patches[@]}"; do
 	for folder in "${words[@]:1}"; do
 		rsync -a --exclude=__pycache__ "$TOP/$folder/" "$folder"
 	done
+	apply_patch "$TOP/patches/rdma-core/$patch" . 1 "rdma-core $BASE"
 	commit "$TOP/patches/rdma-core/$patch"
 done
 write_series health "PATCH rdma-core"
@@ -81,13 +84,23 @@ write_series efa "PATCH rdma-core"
 cp -r "$KERNEL_SOURCE" "$scratch/linux"
 start "$scratch/linux"
 git checkout -qb kernel
-cp "$TOP"/kernel/efa/*.[ch] "$EFA_DIR"
-install -Dm644 -t include/uapi/rdma "$TOP"/kernel-headers/efa_host_info/rdma/*.h
+patch=$TOP/patches/linux/efa-host-info.patch
+if [[ $kernel == newest ]]; then
+	apply_patch "$patch" . 1 "Linux $KERNEL_RELEASE"
+	cp "$TOP"/kernel/efa/*.[ch] "$EFA_DIR"
+	install -Dm644 -t include/uapi/rdma "$TOP"/kernel-headers/efa_host_info/rdma/*.h
+else
+	# That patch fits the newest kernel only; the others get the forced header.
+	copy_report "$EFA_DIR"
+	rm "$EFA_DIR/kernel/attach/efa-hostinfo-attach"
+	# shellcheck disable=SC2016 # make's syntax
+	echo 'include $(dir $(lastword $(MAKEFILE_LIST)))kernel/attach/attach.mk' >>"$EFA_DIR/Makefile"
+fi
 install -Dm644 -t Documentation/ABI/testing "$TOP"/kernel/efa/sysfs-*
-commit "$TOP/patches/linux/efa-host-info-$kernel.patch"
+commit "$patch"
 write_series kernel PATCH
 
 mkdir -p "$dest"
 mv "$scratch"/out/* "$dest"
-say "Wrote health/ and efa/ for rdma-core $BASE, and kernel/ for Linux $kernel, in $dest"
+say "Wrote health/ and efa/ for rdma-core $BASE, and kernel/ for Linux $KERNEL_RELEASE, in $dest"
 say "Apply one with: git am $dest/NAME/*.patch"

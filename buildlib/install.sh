@@ -28,6 +28,7 @@ until [[ -e $existing ]]; do existing=$(dirname "$existing"); done
 	"Run: sudo install -d -o $(id -un) $target"
 
 need_packages "${CORE_PACKAGES[@]}" "${TOOL_PACKAGES[@]}"
+choose_base
 dir=$BUILD/install
 mkdir -p "$dir"
 exec 9>"$dir/lock"
@@ -50,5 +51,6 @@ quietly "$dir/ninja.log" ninja -C "$dir/out"
 
 umask 022
 quietly "$dir/install.log" cmake --install "$dir/out"
+install_attach "$target"
 sed "s|@PREFIX@|$prefix|" "$TOP/packaging/env.sh" >"$target/env.sh"
 say "Installed in $target. To use it in this shell: . $prefix/env.sh"

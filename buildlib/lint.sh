@@ -12,6 +12,7 @@ if [[ ${1:-} == --fix ]]; then
 fi
 
 need_packages clang-format clang-tidy shellcheck mypy pyflakes3 libcmocka-dev git
+choose_base
 "$TOP/buildlib/build.sh" >/dev/null
 quietly "$BUILD/cmake.log" cmake -B "$BUILD" -S "$TOP" -DBUILD_TESTING=ON
 

@@ -15,10 +15,10 @@ fi
 dest=${1:?usage: prepare.sh [--copy] DIR}
 folders=(ibv_health libibverbs/health providers/efa/host_info kernel-headers/efa_host_info)
 mapfile -t patches < <(sed -e '/^#/d' -e '/^$/d' -e "s|^|$TOP/patches/rdma-core/|" \
-	"$TOP/patches/rdma-core/series-$BASE")
+	"$TOP/patches/rdma-core/series")
 
 inputs() {
-	echo "$TOP ${place[*]}"
+	echo "$TOP ${place[*]} $BASE"
 	cat "$TOP"/buildlib/{upstream.lock,prepare.sh} "${patches[@]}"
 	[[ -z ${RDMA_CORE_SOURCE:-} ]] ||
 		find -H "$RDMA_CORE_SOURCE" -name .git -prune -o -type f -printf '%p %s %T@\n' 2>&1 || true

@@ -11,7 +11,7 @@ mkdir -p "$stock"
 exec 9>"$stock/lock"
 flock 9
 
-stamp="$(grep "^$BASE" "$TOP/buildlib/upstream.lock") ${RDMA_CORE_SOURCE:-}"
+stamp="$(pin_of "$BASE") ${RDMA_CORE_SOURCE:-}"
 if [[ $(cat "$stock/stamp" 2>/dev/null) != "$stamp" ]]; then
 	say "Configuring stock rdma-core $BASE"
 	rm -rf "$stock"/{stamp,tree,out}

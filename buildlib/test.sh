@@ -16,6 +16,7 @@ fi
 mapfile -t packages < <(cat "$TOP"/tests/*/packages ${all:+"$TOP"/tests/*/packages-slow} |
 	sed 's/#.*//' | xargs -n1 | sort -u)
 need_packages "${packages[@]}"
+choose_base
 "$TOP/buildlib/build.sh"
 if ! grep -qx 'BUILD_TESTING:BOOL=ON' "$BUILD/CMakeCache.txt"; then
 	quietly "$BUILD/cmake.log" cmake -B "$BUILD" -S "$TOP" -DBUILD_TESTING=ON
@@ -36,6 +37,7 @@ fi
 if [[ -n $all && $# -eq 0 ]]; then
 	for other in "${BASES[@]}"; do
 		[[ $other != "$BASE" ]] || continue
+		can_download "$other" || continue
 		say "Testing on base $other"
 		env -u RDMA_CORE_SOURCE RDMA_CORE_BASE="$other" "$0" || status=$?
 	done

@@ -14,6 +14,7 @@ elseif (NO_IBV_HEALTH)
   return()
 else()
   set(VERBS ibverbs)
+  add_compile_definitions(${PORT_HEALTH_DEFINITIONS})
 endif()
 
 # The patchset's tag is defined by the EFA provider, which reports it. Without

@@ -10,7 +10,6 @@
 [[ $# -eq 1 && $1 == [!-]* ]] || die "usage: packaging/dist.sh DIR"
 mkdir -p "$1"
 name=ibv-health-$VERSION
-tarball=$(realpath "$1")/$name.tar.gz
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
@@ -19,5 +18,4 @@ mkdir "$scratch/$name"
 	libibverbs/health buildlib/upstream.lock providers/efa/host_info/CMakeLists.txt)
 sed "s/^Version:.*/Version: $VERSION/" "$TOP/packaging/ibv-health.spec" \
 	>"$scratch/$name/ibv-health.spec"
-tar -czf "$tarball" -C "$scratch" --sort=name --owner=0 --group=0 --mode=u+w,go=rX "$name"
-echo "$tarball"
+write_tarball "$scratch/$name" "$1"

@@ -35,7 +35,7 @@ function(register_test NAME)
   set_tests_properties(${NAME} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1500
     ENVIRONMENT "RDMA_CORE_BASE=${RDMA_CORE_BASE};OUT=${OUT};PYTHONDONTWRITEBYTECODE=1")
   if (NAME MATCHES "slow$")
-    set_tests_properties(${NAME} PROPERTIES LABELS slow)
+    set_tests_properties(${NAME} PROPERTIES LABELS slow TIMEOUT 5400)
   endif()
 endfunction()
 

@@ -4,6 +4,9 @@
  * and counts it in the device's table.
  */
 
+/* First, for a driver that is out of tree and has its own copies of headers */
+#include "efa.h"
+
 #include <linux/string.h>
 
 #include <rdma/ib_user_ioctl_cmds.h>
@@ -11,7 +14,7 @@
 #define UVERBS_MODULE_NAME efa_ib
 #include <rdma/uverbs_named_ioctl.h>
 
-#include "efa.h"
+#include "efa_host_info.h"
 
 #define EFA_VERSION_CHARS \
 	"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz.+~_-"
@@ -74,23 +77,24 @@ static struct efa_host_info_row *efa_find_row(struct efa_host_info *hi,
 
 /**
  * efa_host_info_open - Record, send and acknowledge an opener's version
- * @dev: EFA device
- * @ucontext: a context whose allocation can no longer fail
- * @udata: the request that allocates it
+ * @hi: the device's host info
+ * @udata: the request for a context whose allocation can no longer fail
  *
  * Nothing that goes wrong here is a reason to fail the open.
+ *
+ * Return: what to pass to efa_host_info_close() when the context goes.
  */
-void efa_host_info_open(struct efa_dev *dev, struct efa_ucontext *ucontext,
-			struct ib_udata *udata)
+struct efa_host_info_row *efa_host_info_open(struct efa_host_info *hi,
+					     struct ib_udata *udata)
 {
-	struct uverbs_attr_bundle *attrs = rdma_udata_to_uverbs_attr_bundle(udata);
+	struct uverbs_attr_bundle *attrs =
+		container_of(udata, struct uverbs_attr_bundle, driver_udata);
 	struct efa_ibv_host_info_resp resp = {
 		.magic = EFA_HOST_INFO_MAGIC,
 		.format = EFA_HOST_INFO_FORMAT,
 	};
-	struct efa_host_info *hi = &dev->host_info;
+	struct efa_host_info_row *row = NULL;
 	struct efa_ibv_host_info_cmd cmd;
-	struct efa_host_info_row *row;
 	int err;
 
 	err = efa_read_report(attrs, &cmd);
@@ -107,27 +111,24 @@ void efa_host_info_open(struct efa_dev *dev, struct efa_ucontext *ucontext,
 	row->opens++;
 	row->live++;
 	spin_unlock(&hi->lock);
-	ucontext->host_info_row = row;
 
 	/* Without our magic number, the output buffer is not ours either. */
 	if (err == -ENOENT)
-		return;
+		return row;
 
 	if (err)
 		resp.status = EFA_HOST_INFO_INVALID;
 	else
-		efa_host_info_send(dev, cmd.userspace_ver, &resp);
+		efa_host_info_send(hi, cmd.userspace_ver, &resp);
 
 acknowledge:
 	uverbs_copy_to_struct_or_zero(attrs, EFA_IB_ATTR_GET_CONTEXT_HOST_INFO_RESP,
 				      &resp, sizeof(resp));
+	return row;
 }
 
-void efa_host_info_close(struct efa_dev *dev, struct efa_ucontext *ucontext)
+void efa_host_info_close(struct efa_host_info *hi, struct efa_host_info_row *row)
 {
-	struct efa_host_info_row *row = ucontext->host_info_row;
-	struct efa_host_info *hi = &dev->host_info;
-
 	if (!row)
 		return;
 

@@ -5,6 +5,7 @@
  */
 
 #include "efa.h"
+#include "efa_host_info.h"
 
 static const char *const efa_version_states[] = {
 	[EFA_VERSION_UNSUPPORTED] = "unsupported",
@@ -18,7 +19,7 @@ static const char *const efa_version_states[] = {
 
 static struct efa_host_info *to_host_info(struct device *device)
 {
-	return &rdma_device_to_drv_device(device, struct efa_dev, ibdev)->host_info;
+	return efa_host_info_of(rdma_device_to_drv_device(device, struct efa_dev, ibdev));
 }
 
 static ssize_t format_show(struct device *device, struct device_attribute *attr,
@@ -37,7 +38,7 @@ static ssize_t state_show(struct device *device, struct device_attribute *attr,
 	spin_lock(&hi->lock);
 	if (!hi->supported)
 		state = "unsupported";
-	else if (hi->error)
+	else if (efa_host_info_error(hi))
 		state = "failed";
 	else if (hi->sent == EFA_HOST_INFO_MAX_SENDS)
 		state = "capped";
@@ -52,7 +53,7 @@ static DEVICE_ATTR_RO(state);
 static ssize_t error_show(struct device *device, struct device_attribute *attr,
 			  char *buf)
 {
-	return sysfs_emit(buf, "%d\n", -READ_ONCE(to_host_info(device)->error));
+	return sysfs_emit(buf, "%d\n", -efa_host_info_error(to_host_info(device)));
 }
 static DEVICE_ATTR_RO(error);
 
@@ -65,7 +66,7 @@ static ssize_t sent_show(struct device *device, struct device_attribute *attr,
 
 	spin_lock(&hi->lock);
 	for (i = 0; i < hi->sent; i++)
-		len += sysfs_emit_at(buf, len, "%s\n", hi->queue[i]);
+		len += sysfs_emit_at(buf, len, "%s\n", hi->queue[i].version);
 	spin_unlock(&hi->lock);
 
 	return len;

@@ -4,6 +4,14 @@ get_filename_component(HERE "${CMAKE_CURRENT_SOURCE_DIR}" REALPATH)
 
 publish_headers(infiniband port_health.h)
 
+# Releases before 49 know no XDR. ibv_health reads the result too.
+file(STRINGS "${PROJECT_SOURCE_DIR}/libibverbs/verbs.h" SPEED_EX REGEX "active_speed_ex;")
+set(PORT_HEALTH_DEFINITIONS "")
+if (NOT SPEED_EX)
+  set(PORT_HEALTH_DEFINITIONS PORT_HEALTH_NO_SPEED_EX)
+endif()
+set(PORT_HEALTH_DEFINITIONS "${PORT_HEALTH_DEFINITIONS}" CACHE INTERNAL "")
+
 foreach(LIB ibverbs ibverbs-static)
   if (TARGET ${LIB})
     target_sources(${LIB} PRIVATE
@@ -11,6 +19,7 @@ foreach(LIB ibverbs ibverbs-static)
       "${HERE}/query.c"
       "${HERE}/strings.c"
       )
+    target_compile_definitions(${LIB} PRIVATE ${PORT_HEALTH_DEFINITIONS})
   endif()
 endforeach()
 

@@ -1,20 +1,27 @@
 # shellcheck shell=bash
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-# A throw-away Debian root in $ROOT, where no service starts and no module loads.
+# A throw-away Debian root in $ROOT, where no service starts.
 
 ROOT=$WORK/root
 SUITE=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
 
 # root_create PACKAGE...
 root_create() {
-	local tool
+	local sources=("deb $(debian_mirror) $SUITE main") security
 
+	! security=$(debian_mirror "$SUITE-security") || sources+=("deb $security $SUITE-security main")
 	apt-config dump | grep -E '^Acquire::(https?::|Check-|Retries)' >"$WORK/apt.conf" || true
 	quietly "$WORK/mmdebstrap.log" mmdebstrap --mode=root --variant=apt --include="$*" \
 		--aptopt="$WORK/apt.conf" --aptopt='APT::Install-Recommends "false"' \
 		--dpkgopt=force-unsafe-io --skip=cleanup/apt/lists \
-		"$SUITE" "$ROOT" "deb $(debian_mirror) $SUITE main"
+		"$SUITE" "$ROOT" "${sources[@]}"
 	printf '#!/bin/sh\nexit 101\n' | install /dev/stdin "$ROOT/usr/sbin/policy-rc.d"
+}
+
+# root_trap_modules: attempts to load a module are only noted, in /module-commands.
+root_trap_modules() {
+	local tool
+
 	for tool in insmod modprobe rmmod; do
 		printf '#!/bin/sh\necho %s "$@" >>/module-commands\n' "$tool" |
 			install /dev/stdin "$ROOT/usr/sbin/$tool"
@@ -23,8 +30,17 @@ root_create() {
 
 # in_root COMMAND...: whatever it leaves running ends with it.
 in_root() {
-	unshare --mount --pid --fork --root="$ROOT" --mount-proc \
-		env -i PATH=/usr/sbin:/usr/bin DEBIAN_FRONTEND=noninteractive "$@"
+	# Under chroot nothing could make a namespace of its own.
+	# shellcheck disable=SC2016 # for the inner shell
+	unshare --mount --pid --fork --kill-child sh -ec '
+		mount --bind "$0" "$0"
+		cd "$0"
+		mount -t proc proc proc
+		mount --rbind /dev dev
+		mount --rbind /sys sys
+		pivot_root . mnt
+		umount --lazy /mnt
+		exec env -i PATH=/usr/sbin:/usr/bin HOME=/root DEBIAN_FRONTEND=noninteractive "$@"' "$ROOT" "$@"
 }
 
 root_apt() { quietly "$WORK/apt.log" in_root apt-get -y "$@"; }
