@@ -31,7 +31,8 @@ extern const struct verbs_device_ops verbs_provider_efa;
 static struct {
 	/* How it behaves */
 	int fd;
-	int error_with_report, error_without;
+	int error_with_report, error_without; /* before the driver is called */
+	int device_error;
 	struct efa_ibv_host_info_resp ack;
 	/* What it saw */
 	int with_report, without_report, writes;
@@ -48,7 +49,7 @@ static const struct efa_ibv_alloc_ucontext_resp udata_resp = {
 };
 
 /* A stock kernel leaves the acknowledgement alone, as a zero one does here. */
-static void serve_attr(const struct ib_uverbs_attr *attr, bool failing)
+static void serve_attr(const struct ib_uverbs_attr *attr)
 {
 	void *data = (void *)(uintptr_t)attr->data;
 
@@ -65,12 +66,9 @@ static void serve_attr(const struct ib_uverbs_attr *attr, bool failing)
 		break;
 	case UVERBS_ATTR_UHW_OUT:
 		assert_int_equal(attr->len, sizeof(udata_resp));
-		/* An old kernel fills only the start, so stale bytes would show. */
-		if (failing)
-			memset(data, 0xee, attr->len);
-		else
-			memcpy(data, &udata_resp,
-			       offsetof(typeof(udata_resp), max_llq_size));
+		/* An old kernel fills only the start. */
+		memcpy(data, &udata_resp,
+		       offsetof(typeof(udata_resp), max_llq_size));
 		break;
 	case EFA_IB_ATTR_GET_CONTEXT_HOST_INFO_CMD:
 		assert_int_equal(attr->flags, 0);
@@ -111,10 +109,10 @@ int ioctl(int fd, unsigned long request, ...)
 	kernel.with_report += report;
 	kernel.without_report += !report;
 	error = report ? kernel.error_with_report : kernel.error_without;
-	for (int i = 0; i < hdr->num_attrs && (report || !error); i++)
-		serve_attr(&hdr->attrs[i], error);
-	errno = error;
-	return error ? -1 : 0;
+	for (int i = 0; i < hdr->num_attrs && !error; i++)
+		serve_attr(&hdr->attrs[i]);
+	errno = error ?: kernel.device_error;
+	return errno ? -1 : 0;
 }
 
 ssize_t write(int fd, const void *buf, size_t n)
@@ -222,7 +220,7 @@ static void stock_kernel_takes_one_ioctl(void **state)
 	static const struct efa_ibv_host_info_cmd expected = {
 		.magic = 0x48414645,
 		.format = 1,
-		.userspace_ver = PACKAGE_VERSION "+hostinfo.1",
+		.userspace_ver = PACKAGE_VERSION "+hostinfo.2",
 	};
 	struct efadv_host_info_attr attr = open_with_calls(1, 0, 0);
 
@@ -278,7 +276,7 @@ static void only_monitor_sets_the_flag(void **state)
 	}
 }
 
-static void any_error_falls_back(void **state)
+static void any_refusal_falls_back(void **state)
 {
 	acknowledge(EFA_HOST_INFO_SENT, 0);
 	for (int error = 1; error <= EHWPOISON; error++) {
@@ -295,12 +293,15 @@ static void kernel_without_the_ioctl_gets_a_write(void **state)
 	assert_nothing_offered(open_with_calls(1, 1, 1));
 }
 
-static void broken_device_fails_the_open(void **state)
+static void broken_device_is_asked_once(void **state)
 {
-	kernel.error_with_report = kernel.error_without = ENODEV;
-	try_open();
-	assert_null(opened);
-	assert_int_equal(kernel.without_report, 1);
+	for (int error = 1; error <= EHWPOISON; error++) {
+		kernel.device_error = error;
+		try_open();
+		assert_null(opened);
+		assert_int_equal(kernel.with_report, 1);
+		assert_int_equal(kernel.without_report + kernel.writes, 0);
+	}
 }
 
 static void query_checks_its_arguments(void **state)
@@ -335,9 +336,9 @@ int main(void)
 		TEST(any_status_reaches_the_application),
 		TEST(foreign_reply_is_not_believed),
 		TEST(only_monitor_sets_the_flag),
-		TEST(any_error_falls_back),
+		TEST(any_refusal_falls_back),
 		TEST(kernel_without_the_ioctl_gets_a_write),
-		TEST(broken_device_fails_the_open),
+		TEST(broken_device_is_asked_once),
 		TEST(query_checks_its_arguments),
 	};
 

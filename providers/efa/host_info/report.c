@@ -32,6 +32,11 @@ SAME_STATUS(HELD);
 SAME_STATUS(DEVICE_ERROR);
 SAME_STATUS(IGNORED);
 
+/* The first release's struct; no caller has a smaller one. */
+#define ATTR_MIN_SIZE                                           \
+	(offsetof(struct efadv_host_info_attr, userspace_ver) + \
+	 EFA_HOST_INFO_VER_LEN)
+
 /* ibv_cmd_get_context() takes no driver attributes, hence this twin of it. */
 static int get_context(struct ibv_context *context,
 		       const struct efa_alloc_ucontext *cmd,
@@ -41,7 +46,7 @@ static int get_context(struct ibv_context *context,
 {
 	DECLARE_COMMAND_BUFFER(cmdb, UVERBS_OBJECT_DEVICE,
 			       UVERBS_METHOD_GET_CONTEXT, 6);
-	uint32_t num_comp_vectors = 0;
+	uint32_t num_comp_vectors = UINT32_MAX;
 	uint64_t core_support = 0;
 	int err;
 
@@ -57,6 +62,16 @@ static int get_context(struct ibv_context *context,
 		cmdb, EFA_IB_ATTR_GET_CONTEXT_HOST_INFO_RESP, ack));
 
 	err = execute_ioctl(context, cmdb);
+	/*
+	 * The kernel writes this answer once it has accepted all attributes,
+	 * and before it calls the driver. A later error is the device's, and
+	 * a second attempt would only count it twice.
+	 */
+	if (err && num_comp_vectors == UINT32_MAX) {
+		verbs_debug(verbs_get_ctx(context),
+			    "Opening without a version after error %d\n", err);
+		return EFA_VERSION_NOT_OFFERED;
+	}
 	if (err)
 		return err;
 
@@ -79,17 +94,13 @@ int efa_get_context_with_version(struct efa_context *ctx,
 	int err;
 
 	if (VERBS_WRITE_ONLY || !strcmp(setting, "0"))
-		return EOPNOTSUPP;
+		return EFA_VERSION_NOT_OFFERED;
 	if (!strcmp(setting, "monitor"))
 		report.flags = EFA_HOST_INFO_FLAG_MONITOR;
 
 	err = get_context(&ctx->ibvctx.context, cmd, resp, &report, &ack);
-	if (err) {
-		verbs_debug(&ctx->ibvctx,
-			    "Opening without a version after error %d\n", err);
-		memset(resp, 0, sizeof(*resp));
+	if (err)
 		return err;
-	}
 
 	memcpy(ctx->host_info.userspace_ver, report.userspace_ver,
 	       sizeof(ctx->host_info.userspace_ver));
@@ -109,7 +120,7 @@ int efadv_query_host_info(struct ibv_context *ibvctx,
 		return EOPNOTSUPP;
 	}
 
-	if (inlen < sizeof(*attr)) {
+	if (inlen < ATTR_MIN_SIZE) {
 		verbs_err(verbs_get_ctx(ibvctx),
 			  "inlen %u is below the size of the attributes\n",
 			  inlen);
@@ -117,6 +128,7 @@ int efadv_query_host_info(struct ibv_context *ibvctx,
 	}
 
 	memset(attr, 0, inlen);
-	*attr = to_efa_context(ibvctx)->host_info;
+	memcpy(attr, &to_efa_context(ibvctx)->host_info,
+	       inlen < sizeof(*attr) ? inlen : sizeof(*attr));
 	return 0;
 }

@@ -10,9 +10,12 @@ struct efa_alloc_ucontext;
 struct efa_alloc_ucontext_resp;
 struct efa_context;
 
+#define EFA_VERSION_NOT_OFFERED (-1)
+
 /*
- * ibv_cmd_get_context() with our version attached. Unless it returns 0 there
- * is no context yet, @resp is clear, and the caller makes the ordinary call.
+ * ibv_cmd_get_context() with our version attached. Returns 0, the errno with
+ * which the open failed, or EFA_VERSION_NOT_OFFERED if the driver has not been
+ * asked and the caller is to make the ordinary call.
  */
 int efa_get_context_with_version(struct efa_context *ctx,
 				 const struct efa_alloc_ucontext *cmd,

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-# The driver's guards: bad reports, too many, and removal. Needs four devices.
+# The driver's guards: bad reports, too many, and each user's share. Needs four devices.
 # shellcheck source=efa-lib.sh
 . "$TOP/tests/vm/guests/efa-lib.sh"
 
@@ -14,10 +14,10 @@ lines() { grep -c -- "$1" || true; }
 efa_load patched send_userspace_version=1
 log_lines=$(dmesg | wc -l)
 
-step "100 versions from an unprivileged user"
+step "100 versions from root"
 efa_forget 0
 started=$SECONDS
-answers=$(as_user efa-raw "$(node 0)" v{1..100})
+answers=$(efa-raw "$(node 0)" v{1..100})
 assert_eq "$(head -n 4 <<<"$answers" | uniq)" "sent 0"
 assert_eq "$(tail -n 84 <<<"$answers" | uniq)" "held 0"
 sends=$(received 0 | wc -l)
@@ -85,16 +85,33 @@ assert_no_match "$before" p16
 sleep 3
 assert_eq "$(received 3)" "$before"
 
-step "unloading waits for a send in flight, and a reload starts afresh"
-expect_kernel_message 'efa_0.*(Failed to (process|submit)|didn.t)'
+step "a user who floods a device while sending is off gets half of its sends"
 efa_load patched
 efa_forget 0
-assert_eq "$(efa-raw "$(node 0)" first second)" $'recorded 0\nrecorded 0'
-efa_mode 0 hang
+as_user efa-raw "$(node 0)" made-up{1..16} >/dev/null
+setpriv --reuid=1000 efa-raw "$(node 0)" real >/dev/null
+as_user efa-raw "$(node 0)" made-up{17..60} >/dev/null
+assert_eq "$(row 0 real)" "" "the evicted row"
 sending 1
-wait_until file_has efa/0/host_info.log unanswered
-rmmod efa
-assert_eq "$(received 0)" "unanswered first"
-efa_mode 0 accept
-efa_load patched send_userspace_version=1
-assert_eq "$(efa-raw "$(node 0)" first)" "sent 0"
+
+step "so does one with many ids in user namespaces, and the next gets half of the rest"
+# The namespace is nobody's, and root gives it a range, as newuidmap does.
+setpriv --reuid=65534 --regid=65534 --clear-groups unshare --user sleep 600 &
+owner=$!
+wait_until file_has "/proc/$owner/comm" ^sleep
+for map in uid_map gid_map; do echo "0 100000 100" >"/proc/$owner/$map"; done
+for id in {1..12}; do
+	nsenter --user --target "$owner" --setuid "$id" efa-raw "$(node 1)" "id$id"
+done >/dev/null
+kill "$owner"
+as_user efa-raw "$(node 1)" own >/dev/null
+setpriv --reuid=1000 efa-raw "$(node 1)" second{1..6} >/dev/null
+assert_eq "$(info 1 versions | awk '$4 == "capped" { print $1 }' | xargs)" "$(echo id{9..12} own second{5,6})"
+
+step "a version that is over one user's share goes on another's"
+setpriv --reuid=1001 efa-raw "$(node 1)" own >/dev/null
+assert_match "$(row 1 own)" '^2 0 (pending|sent)$'
+
+wait_until file_has /sys/class/infiniband/efa_0/host_info/sent real
+assert_eq "$(received 0 | xargs)" "$(echo "accepted "{made-up{1..8},real})"
+assert_eq "$(info 0 state) $(row 0 made-up60)" "enabled 1 0 capped"

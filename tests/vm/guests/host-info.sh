@@ -97,7 +97,13 @@ assert_eq "$(as_user efa-report efa_1)" "unsupported 0 $VERSION"
 assert_eq "$(info 1 state) $(row 1 "$VERSION")" "unsupported 1 0 unsupported"
 assert_eq "$(efa_log 1)" ""
 
-for n in 2 3 4; do
+# Device 2 refused the probe-time message, so it gets no other.
+efa_mode 2 accept
+assert_eq "$(as_user efa-report efa_2)" "device-error 22 $VERSION"
+assert_eq "$(info 2 state) $(info 2 error) $(row 2 "$VERSION")" "failed 22 1 0 stopped"
+assert_eq "$(efa_log 2 | cut -d' ' -f1,2)" "rejected len=180"
+
+for n in 3 4; do
 	assert_eq "$(as_user efa-report "efa_$n")" "device-error 22 $VERSION" "${modes[n]}"
 	efa_mode "$n" accept
 	sending 1
@@ -107,14 +113,6 @@ for n in 2 3 4; do
 	assert_eq "$(row "$n" "$VERSION"), $(row "$n" other)" "2 0 failed, 1 0 stopped"
 done
 
-# The open that meets the silence succeeds; the stock driver then closes the queue.
-expect_kernel_message 'efa_5: '
-efa_mode 5 hang
-assert_eq "$(efa-raw "$(node 5)" "$VERSION")" "device-error 62"
-assert_eq "$(info 5 state) $(info 5 error) $(row 5 "$VERSION")" "failed 62 1 0 failed"
-assert_status 1 efa-report efa_5
-assert_eq "$(received 5)" "unanswered $VERSION"
-
 step "parallel opens send once"
 for n in {1..8}; do
 	as_user efa-report efa_0 >"/run/open.$n" &
@@ -123,3 +121,17 @@ wait
 assert_eq "$(sort /run/open.* | uniq -c | xargs)" "7 already-sent 0 $VERSION 1 sent 0 $VERSION"
 assert_eq "$(received 0)" "accepted $VERSION"
 assert_eq "$(row 0 "$VERSION")" "8 0 sent"
+
+step "an open that the device refuses is tried once"
+expect_kernel_message 'efa_0: Failed to (process command ALLOC_UAR|allocate uar)'
+efa_set 0 contexts reject
+assert_status 1 efa-report efa_0
+assert_eq "$(</sys/class/infiniband/efa_0/hw_counters/alloc_ucontext_err)" 1 "failed opens"
+
+step "the open that meets a silent device succeeds, and the next fails"
+expect_kernel_message 'efa_5: '
+efa_mode 5 hang
+assert_eq "$(efa-raw "$(node 5)" "$VERSION")" "device-error 62"
+assert_eq "$(info 5 state) $(info 5 error) $(row 5 "$VERSION")" "failed 62 1 0 failed"
+assert_status 1 efa-report efa_5
+assert_eq "$(received 5)" "unanswered $VERSION"
