@@ -143,7 +143,7 @@ class Host(Folder):
 
     def add_efa(self, name="efa_0"):
         device = self.add_device(
-            name, {**ETHERNET, "link_layer": "Unknown", "rate": "100 Gb/sec (4X EDR)"},
+            name, {**ETHERNET, "link_layer": "Unknown", "rate": "100 Gb/sec (4X EDR)", "hw_counters/rx_drops": 0},
             {"node_type": "7: unspecified", "fw_ver": "", "hca_type": None, "hw_rev": None,
              "board_id": None, "hw_counters/no_completion_cmds": 0}, counters=False, driver="efa")
         device.pci.update({"vendor": "0x1d0f", "device": "0xefa1", "class": "0x020000"})

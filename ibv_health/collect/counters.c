@@ -59,6 +59,32 @@ static bool counts_bytes(const struct counters *counters)
 	return false;
 }
 
+/*
+ * In another network namespace a device's ports have no counters. Linux from
+ * 5.14 still shows the device's own hw_counters/ there, and reading one of its
+ * files dereferences NULL (CVE-2025-22089). The kernel's version does not tell
+ * whether it has the fix, so the ports decide, selected or not.
+ */
+bool counters_of_device_are_safe(const struct hostdir *dir)
+{
+	static const char *const folders[] = { "hw_counters", "counters" };
+	struct strings ports = {};
+	bool safe = hostfs_is_snapshot();
+
+	hostfs_list(dir, "ports", &ports);
+	vec_for_each(port, &ports) {
+		for (size_t i = 0; !safe && i < ARRAY_SIZE(folders); i++) {
+			char *path =
+				xasprintf("ports/%s/%s", *port, folders[i]);
+
+			safe = hostfs_exists(dir, path);
+			free(path);
+		}
+	}
+	strings_free(&ports);
+	return safe;
+}
+
 void counters_discover(const struct hostdir *dir, const struct port *port,
 		       struct counter_set *set)
 {
@@ -66,7 +92,8 @@ void counters_discover(const struct hostdir *dir, const struct port *port,
 
 	memset(set, 0, sizeof(*set));
 	if (!port) {
-		add_folder(set, dir, "", "hw_counters", COUNTER_HW);
+		if (counters_of_device_are_safe(dir))
+			add_folder(set, dir, "", "hw_counters", COUNTER_HW);
 		return;
 	}
 	prefix = xasprintf("ports/%u/", port->num);

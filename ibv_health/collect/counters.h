@@ -16,6 +16,8 @@ struct counter_set {
 	bool try_netlink;
 };
 
+/* If not, nothing may touch the device's own hw_counters/. */
+bool counters_of_device_are_safe(const struct hostdir *dir);
 /* Lists them without reading any. port is NULL for the device's own. */
 void counters_discover(const struct hostdir *dir, const struct port *port,
 		       struct counter_set *set);

@@ -84,6 +84,11 @@ bool hostfs_is_live(void)
 	return root_fd < 0;
 }
 
+bool hostfs_is_snapshot(void)
+{
+	return replaying;
+}
+
 int hostfs_root_fd(void)
 {
 	return root_fd;

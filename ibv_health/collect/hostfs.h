@@ -44,6 +44,8 @@ static inline char *hostdir_path(const struct hostdir *parent, const char *name)
 int hostfs_set_root(const char *dir);
 /* Whether this machine is the examined one, so that verbs and netlink apply. */
 bool hostfs_is_live(void);
+/* Whether the root is a snapshot. Any other may hold a mounted sysfs. */
+bool hostfs_is_snapshot(void);
 /* The descriptor that a child must keep open, or -1. */
 int hostfs_root_fd(void);
 

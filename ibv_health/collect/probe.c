@@ -214,7 +214,8 @@ static void read_layout(struct probe *probe)
 
 	watch_dir(probe, xstrdup(""));
 	watch_dir(probe, xstrdup("ports"));
-	watch_dir(probe, xstrdup("hw_counters"));
+	if (counters_of_device_are_safe(&probe->dir))
+		watch_dir(probe, xstrdup("hw_counters"));
 	sysfs_read_node_type(&probe->dir, device);
 	sysfs_read_identity(&probe->dir, device);
 	sysfs_read_topology(&probe->dir, device);
