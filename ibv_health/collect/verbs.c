@@ -94,6 +94,18 @@ bool verbs_wanted(const struct hostdir *dir, unsigned int what)
 	       (query_port_speed && !driver_refuses_speed(dir, false));
 }
 
+/* The errno of ibv_open_device() does not tell whether it got past the node. */
+static bool node_opens(const struct ibv_device *device)
+{
+	char *node = xasprintf(DEV_INFINIBAND "/%s", device->dev_name);
+	int fd, err = hostfs_open(NULL, node, &fd);
+
+	if (!err)
+		close(fd);
+	free(node);
+	return !err;
+}
+
 static struct ibv_context *open_device(struct device *device)
 {
 	struct ibv_device **found;
@@ -129,6 +141,8 @@ static struct ibv_context *open_device(struct device *device)
 	device->verbs_errno = errno ?: EIO;
 	device->verbs =
 		errno == EACCES || errno == EPERM ? VERBS_DENIED : VERBS_FAILED;
+	device->context_refused =
+		device->verbs == VERBS_FAILED && node_opens(*found);
 	return NULL;
 }
 

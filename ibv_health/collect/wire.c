@@ -95,4 +95,5 @@ void wire_device(struct wire *wire, struct device *device)
 	wire_value(wire, &device->is_vf);
 	wire_value(wire, &device->verbs);
 	wire_value(wire, &device->verbs_errno);
+	wire_value(wire, &device->context_refused);
 }

@@ -71,6 +71,8 @@ struct device {
 
 	enum device_verbs verbs;
 	int verbs_errno;
+	/* With VERBS_FAILED: its node opened, and the driver gave no context. */
+	bool context_refused;
 };
 
 /* A PCI function of a kind that provides an RDMA device. */

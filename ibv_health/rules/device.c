@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Judges what concerns a whole device, or a device that should be there. */
+#include <errno.h>
 #include <inttypes.h>
 
 #include "base/text.h"
@@ -9,29 +10,45 @@
 	report_add(report, FINDING_##code, device->name, NUMBER_UNKNOWN, \
 		   __VA_ARGS__)
 
-static uint64_t unanswered_commands(const struct counters *counters)
+static struct number unanswered_commands(const struct counters *counters)
 {
 	vec_for_each(counter, counters)
-		if (counter->reading.value &&
-		    counter_info(counter->name)->grade == GRADE_ADMIN_QUEUE)
-			return counter->reading.value;
-	return 0;
+		if (counter_info(counter->name)->grade == GRADE_ADMIN_QUEUE)
+			return counter->reading;
+	return NUMBER_UNKNOWN;
+}
+
+/*
+ * A new context takes an admin command. The driver answers ETIME for the one
+ * that the device ignores, and ENODEV for all after it.
+ */
+static bool open_shows_dead_queue(const struct device *device)
+{
+	return text_equal(device->driver, "efa") && device->context_refused &&
+	       (device->verbs_errno == ENODEV || device->verbs_errno == ETIME);
 }
 
 /* The one lifetime total that alarms: the queue never opens again. */
 static bool judge_admin_queue(const struct device *device,
 			      struct report *report)
 {
-	uint64_t count = unanswered_commands(&device->counters);
+	struct number count = unanswered_commands(&device->counters);
 
 	vec_for_each(port, &device->ports)
-		count = count ?: unanswered_commands(&port->counters);
-	if (count)
+		if (!count.known)
+			count = unanswered_commands(&port->counters);
+	if (count.value)
 		ADD(EFA_ADMIN_QUEUE_DEAD,
 		    "the admin queue is dead: no_completion_cmds is %" PRIu64
 		    ", expected 0",
-		    count);
-	return !count;
+		    count.value);
+	else if (open_shows_dead_queue(device))
+		ADD(EFA_ADMIN_QUEUE_DEAD,
+		    "the admin queue is dead: the driver refuses to open the device: %s",
+		    strerror(device->verbs_errno));
+	else
+		return true;
+	return false;
 }
 
 static bool judge_verbs(const struct host *host, const struct device *device,
