@@ -74,6 +74,33 @@ static void give_up(struct efa_table *table, const char *file,
 		xasprintf("cannot read host_info/%s: %s", file, reason);
 }
 
+static char *source_of(const char *version)
+{
+	char *path = xasprintf("/usr/src/efa-%s", version);
+	struct stat st;
+
+	if (hostfs_stat(NULL, path, &st) || !S_ISDIR(st.st_mode))
+		xreplace(&path, NULL);
+	return path;
+}
+
+static void read_origin(struct efa_table *table)
+{
+	char value[HOSTFS_VALUE_SIZE];
+
+	table->out_of_tree =
+		!hostfs_read(NULL, "/sys/module/efa/taint", value) &&
+		strchr(value, 'O');
+	if (!table->out_of_tree ||
+	    hostfs_read(NULL, "/sys/module/efa/version", value) ||
+	    strchr(value, '/'))
+		return;
+	table->source_dir = source_of(value);
+	/* Amazon's package 2.15.0 builds a module that calls itself 2.15.0g. */
+	value[strspn(value, "0123456789.")] = '\0';
+	table->source_dir = table->source_dir ?: source_of(value);
+}
+
 static void read_table(const char *device, struct efa_table *table)
 {
 	char *path = xasprintf(SYS_CLASS_INFINIBAND "/%s/host_info", device);
@@ -83,7 +110,9 @@ static void read_table(const char *device, struct efa_table *table)
 
 	free(path);
 	table->read = err == ENOENT ? EFA_NO_TABLE : EFA_READ;
-	if (err && err != ENOENT)
+	if (err == ENOENT)
+		read_origin(table);
+	else if (err)
 		give_up(table, "", strerror(err));
 	for (size_t i = 0; i < ARRAY_SIZE(files) && table->read == EFA_READ;
 	     i++) {
@@ -101,6 +130,8 @@ static void wire_table(struct wire *wire, struct efa_table *table)
 {
 	wire_value(wire, &table->read);
 	wire_string(wire, &table->problem);
+	wire_value(wire, &table->out_of_tree);
+	wire_string(wire, &table->source_dir);
 	wire_string(wire, &table->state);
 	wire_value(wire, &table->error);
 	wire_strings(wire, &table->sent);

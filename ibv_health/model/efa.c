@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Names the step at which EFA version reporting stops. */
+#include <errno.h>
+
 #include "base/text.h"
 #include "model/efa.h"
 
@@ -22,7 +24,7 @@ static const struct {
 				      "the driver records versions, but the device lacks the HOST_INFO feature",
 				      NULL },
 	[EFA_STEP_DEVICE_ERROR] = { "device_error", "failed",
-				    "sending a version to the device failed",
+				    "sending host info to the device failed",
 				    "Nothing more is sent until the driver is reloaded. Leave send_userspace_version off on this kind of device." },
 	[EFA_STEP_CAPPED] = { "capped", "capped",
 			      "the driver has sent as many versions as it may",
@@ -59,9 +61,24 @@ const char *efa_step_name(enum efa_step step)
 	return steps[step].name;
 }
 
-const char *efa_step_advice(enum efa_step step)
+/* The driver fails every other device with this once one has timed out. */
+static bool another_timed_out(const struct efa_table *table)
 {
-	return steps[step].advice;
+	return efa_missing_step(table) == EFA_STEP_DEVICE_ERROR &&
+	       table->error == ECANCELED;
+}
+
+char *efa_advise(const struct efa_table *table)
+{
+	if (table->out_of_tree)
+		return xasprintf(
+			"Run efa-hostinfo-attach %s, rebuild the module (dkms build --force, then dkms install --force), and reload it while no job uses the device. Each upgrade of the driver's package drops the attachment.",
+			table->source_dir ?:
+					    "on the driver's source directory");
+	if (another_timed_out(table))
+		return xstrdup(
+			"Nothing more is sent until the driver is reloaded. See the device that timed out, and leave send_userspace_version off on this kind of device.");
+	return xstrdup(steps[efa_missing_step(table)].advice);
 }
 
 char *efa_describe(const struct efa_table *table)
@@ -70,12 +87,19 @@ char *efa_describe(const struct efa_table *table)
 	struct strbuf buf;
 	FILE *out = strbuf_open(&buf);
 
-	fputs(steps[step].message, out);
+	if (table->out_of_tree)
+		fputs("the out-of-tree efa driver was built without efa-hostinfo-attach, so it does not take library versions",
+		      out);
+	else if (another_timed_out(table))
+		fputs("sending versions has stopped, because another device timed out",
+		      out);
+	else
+		fputs(steps[step].message, out);
 	if (table->problem)
 		fprintf(out, ": %s", table->problem);
 	else if (step == EFA_STEP_UNKNOWN && table->state)
 		fprintf(out, ": the driver calls it '%.40s'", table->state);
-	else if (step == EFA_STEP_DEVICE_ERROR)
+	else if (step == EFA_STEP_DEVICE_ERROR && !another_timed_out(table))
 		fprintf(out, ": %s", strerror(table->error));
 	vec_for_each(version, &table->sent)
 		fprintf(out, "%s%s",
@@ -88,6 +112,7 @@ char *efa_describe(const struct efa_table *table)
 void efa_table_free(struct efa_table *table)
 {
 	free(table->problem);
+	free(table->source_dir);
 	free(table->state);
 	strings_free(&table->sent);
 	vec_for_each(row, &table->rows) {

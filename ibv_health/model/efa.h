@@ -24,6 +24,9 @@ enum efa_read {
 struct efa_table {
 	enum efa_read read;
 	char *problem; /* with EFA_UNREADABLE */
+	/* With EFA_NO_TABLE */
+	bool out_of_tree;
+	char *source_dir; /* of the loaded module's version, if it is on the host */
 	/* With EFA_READ */
 	char *state;
 	uint64_t error; /* the errno of the send that failed */
@@ -47,8 +50,8 @@ enum efa_step {
 enum efa_step efa_missing_step(const struct efa_table *table);
 /* "stock_driver"; NULL for EFA_STEP_NONE. */
 const char *efa_step_name(enum efa_step step);
-/* What to do about it; NULL if there is nothing to do. */
-const char *efa_step_advice(enum efa_step step);
+/* Makes a line that says what to do about it; NULL if there is nothing to do. */
+char *efa_advise(const struct efa_table *table);
 /* Makes a line that names the missing step, or says what the device was sent. */
 char *efa_describe(const struct efa_table *table);
 

@@ -46,14 +46,17 @@ static struct json_object *json_efa(const struct efa_table *table)
 {
 	struct json_object *object = json_object_new_object(), *sent, *rows;
 	enum efa_step step = efa_missing_step(table);
-	char *message = efa_describe(table);
+	char *message = efa_describe(table), *advice = efa_advise(table);
 
 	json_put_text(object, "missing_step", efa_step_name(step));
 	json_put_text(object, "message", message);
-	json_put_text(object, "advice", efa_step_advice(step));
+	json_put_text(object, "advice", advice);
+	json_put_bool(object, "needs_attach", table->out_of_tree);
+	json_put_text(object, "source_dir", table->source_dir);
 	json_put_text(object, "state", table->state);
 	json_put_number(object, "errno", number_if_nonzero(table->error));
 	free(message);
+	free(advice);
 	if (table->read != EFA_READ) {
 		json_put(object, "sent", NULL);
 		json_put(object, "versions", NULL);

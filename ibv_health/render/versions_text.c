@@ -97,8 +97,7 @@ static void print_efa(FILE *out, const struct efa_table *table)
 {
 	static const char *const headings[] = { "REPORTED VERSION", ">OPENS",
 						">LIVE", "STATUS", NULL };
-	const char *advice = efa_step_advice(efa_missing_step(table));
-	char *line = efa_describe(table);
+	char *line = efa_describe(table), *advice = efa_advise(table);
 	struct grid grid;
 
 	print_fact(out, "    EFA: ", line);
@@ -106,6 +105,7 @@ static void print_efa(FILE *out, const struct efa_table *table)
 		print_fact(out, "\n         ", advice);
 	fputc('\n', out);
 	free(line);
+	free(advice);
 
 	grid_start(&grid, headings);
 	vec_for_each(row, &table->rows) {

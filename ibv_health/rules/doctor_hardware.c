@@ -262,6 +262,7 @@ static void judge_reporting(const struct exam *exam,
 {
 	enum efa_step step = efa_missing_step(table);
 	struct finding *finding;
+	char *advice;
 
 	if (step == EFA_STEP_DEVICE_ERROR)
 		finding = ADD_FOR_DEVICE(exam, EFA_REPORTING_FAILED, device,
@@ -271,8 +272,10 @@ static void judge_reporting(const struct exam *exam,
 					 what);
 	else
 		return;
-	if (efa_step_advice(step))
-		finding_advise(finding, "%s", efa_step_advice(step));
+	advice = efa_advise(table);
+	if (advice)
+		finding_advise(finding, "%s", advice);
+	free(advice);
 }
 
 enum step_reach step_efa(const struct exam *exam, FILE *detail)

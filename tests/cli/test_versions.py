@@ -7,6 +7,7 @@ import os
 import pytest
 
 from fixture import Folder, run, validate
+from setups import as_snapshot
 
 LIBRARY = "/usr/lib/libibverbs.so.1.14.44.0"
 
@@ -135,6 +136,7 @@ def test_garbage_in_proc(host, name):
     (("disabled",), "parameter_off", "send_userspace_version is off"),
     (("unsupported",), "feature_absent", "lacks the HOST_INFO feature"),
     (("failed", "1.0 1 0 failed\n", "", 62), "device_error", os.strerror(62)),
+    (("failed", "", "", 125), "device_error", "because another device timed out"),
     (("capped", "", "1.0\n2.0\n"), "capped", "was sent 1.0, 2.0"),
     (("enabled",), "no_report", "no library has reported"),
     (("enabled", "1.0 12 2 sent more columns\n", "1.0\n"), None, "was sent 1.0"),
@@ -151,6 +153,27 @@ def test_efa_names_the_missing_step(host, table, step, words):
         assert efa["versions"][:2] == [
             {"version": "1.0", "opens": 12, "live": 2, "status": "sent"},
             {"version": "(unreported)", "opens": 3, "live": 1, "status": None}]
+
+
+@pytest.mark.parametrize("taint, version, source, advice", [
+    ("", "2.15.0", None, "./build.sh driver"),
+    ("OE", "2.15.0", "/usr/src/efa-2.15.0", "efa-hostinfo-attach /usr/src/efa-2.15.0,"),
+    ("OE", "2.15.0g", "/usr/src/efa-2.15.0", "efa-hostinfo-attach /usr/src/efa-2.15.0,"),
+    ("O", "2.17.0g", None, "efa-hostinfo-attach on the driver's source"),
+    ("O", None, None, "efa-hostinfo-attach on the driver's source"),
+])
+def test_an_out_of_tree_driver_without_the_table_needs_attaching(host, tmp_path, taint, version, source, advice):
+    device = host.add_efa()
+    as_snapshot(host)
+    host.update({"sys/module/efa/taint": taint, "sys/module/efa/version": version, "usr/src/efa-2.15.0/dkms.conf": ""})
+    efa = versions(host)["devices"][0]["efa"]
+    assert (efa["missing_step"], efa["needs_attach"], efa["source_dir"]) == ("stock_driver", bool(taint), source)
+    assert host.run("snapshot", tmp_path / "s").returncode == 0
+    for text in (efa["advice"], host.run("versions").stdout, host.run("doctor").stdout,
+                 run("doctor", "--sysroot", tmp_path / "s").stdout):
+        assert advice in text and ("build.sh" in text) != bool(taint)
+    add_table(device, "disabled")
+    assert "efa-hostinfo-attach" not in host.run("versions").stdout + host.run("doctor").stdout
 
 
 @pytest.mark.parametrize("name, content", [

@@ -114,7 +114,8 @@ wait
 step "EFA"
 efa_load stock
 look efa-stock
-expect 'device("efa_0") | [.driver, .efa.missing_step, .efa.versions]' '["efa","stock_driver",null]'
+expect 'device("efa_0") | [.driver, .efa.missing_step, .efa.versions]' '["efa","stock_driver",null]' \
+	'device("efa_0").efa | [.needs_attach, (.advice | test("efa-hostinfo-attach"))]' '[true,true]'
 
 efa_load patched
 hold efa hold-device efa_0
