@@ -19,14 +19,7 @@ execute_process(
 if (failed)
   message(FATAL_ERROR "Could not prepare the rdma-core source")
 endif()
-
-# Older releases take these two for their own top directories.
-function(add_upstream)
-  set(CMAKE_SOURCE_DIR "${TREE}")
-  set(CMAKE_BINARY_DIR "${OUT}")
-  add_subdirectory("${TREE}" "${OUT}")
-endfunction()
-add_upstream()
+add_subdirectory("${TREE}" "${OUT}")
 
 if (BUILD_TESTING)
   # Our own code only: a newer compiler may well warn about upstream's.

@@ -35,6 +35,11 @@ say "Patching rdma-core $BASE"
 for patch in "${patches[@]}"; do
 	apply_patch "$patch" "$new" 1 "rdma-core $BASE"
 done
+# Older releases cannot be a subdirectory of our own CMake project as they are.
+if [[ ${place[0]} == ln ]] && grep -q CMAKE_SOURCE_DIR "$new/CMakeLists.txt"; then
+	find "$new" \( -name CMakeLists.txt -o -name '*.cmake' \) \
+		-exec sed -Ei 's/CMAKE_(SOURCE|BINARY)_DIR/PROJECT_\1_DIR/g' {} +
+fi
 for folder in "${folders[@]}"; do
 	"${place[@]}" "$TOP/$folder" "$new/$folder"
 done

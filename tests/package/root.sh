@@ -11,7 +11,7 @@ root_create() {
 
 	! security=$(debian_mirror "$SUITE-security") || sources+=("deb $security $SUITE-security main")
 	apt-config dump | grep -E '^Acquire::(https?::|Check-|Retries)' >"$WORK/apt.conf" || true
-	quietly "$WORK/mmdebstrap.log" mmdebstrap --mode=root --variant=apt --include="$*" \
+	quietly "$WORK/mmdebstrap.log" mmdebstrap --mode=root --variant=apt ${1:+--include="$*"} \
 		--aptopt="$WORK/apt.conf" --aptopt='APT::Install-Recommends "false"' \
 		--dpkgopt=force-unsafe-io --skip=cleanup/apt/lists \
 		"$SUITE" "$ROOT" "${sources[@]}"
