@@ -30,7 +30,7 @@ root_trap_modules() {
 
 # in_root COMMAND...: whatever it leaves running ends with it.
 in_root() {
-	# Under chroot nothing could make a namespace of its own.
+	# Only in the root of its mount namespace may a process make a user namespace.
 	# shellcheck disable=SC2016 # for the inner shell
 	unshare --mount --pid --fork --kill-child sh -ec '
 		mount --bind "$0" "$0"
@@ -38,9 +38,8 @@ in_root() {
 		mount -t proc proc proc
 		mount --rbind /dev dev
 		mount --rbind /sys sys
-		pivot_root . mnt
-		umount --lazy /mnt
-		exec env -i PATH=/usr/sbin:/usr/bin HOME=/root DEBIAN_FRONTEND=noninteractive "$@"' "$ROOT" "$@"
+		mount --move . /
+		exec chroot . env -i PATH=/usr/sbin:/usr/bin HOME=/root DEBIAN_FRONTEND=noninteractive "$@"' "$ROOT" "$@"
 }
 
 root_apt() { quietly "$WORK/apt.log" in_root apt-get -y "$@"; }
