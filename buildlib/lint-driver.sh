@@ -12,7 +12,7 @@ need_packages perl sparse
 warnings() {
 	quietly "$1.log" kernel_make "$KERNEL_HEADERS" "$1" W=1 C=1
 	# Kbuild carries on without a checker that it finds too old.
-	grep -q '^ *CHECK .*efa_host_info_send\.c' "$1.log" || die "sparse did not run; see $1.log"
+	grep -q '^ *CHECK .*efa_main\.c' "$1.log" || die "sparse did not run; see $1.log"
 	sed -En "s|$1/||g; s/:[0-9]+(:[0-9]+)?:/:/; /(warning|error):/Ip" "$1.log" | sort -u
 }
 

@@ -14,8 +14,8 @@ endif
 efa-y += $(hostinfo-objs)
 
 # Before Linux 6.10, $(src) is relative to $(srctree) in a build of the kernel.
-hostinfo-driver := -iquote $(src) -iquote $(srctree)/$(src)
-hostinfo-flags := $(hostinfo-driver) -iquote $(hostinfo-top)/kernel/efa \
+hostinfo-driver := $(addprefix -I,$(wildcard $(src) $(srctree)/$(src)))
+hostinfo-flags := $(hostinfo-driver) -I$(hostinfo-top)/kernel/efa \
 	-I$(hostinfo-top)/kernel-headers/efa_host_info
 # Before Linux 5.14, unless the distribution has taken that change
 ifneq ($(shell grep -s rdma_set_device_sysfs_group $(srctree)/include/rdma/ib_verbs.h),)

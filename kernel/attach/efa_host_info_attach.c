@@ -94,18 +94,17 @@ void efa_attach_probed(struct efa_com_dev *edev,
 void efa_attach_register(struct ib_device *ibdev)
 {
 	struct efa_attachment *at = efa_attachment_get(container_of(ibdev, struct efa_dev, ibdev));
-	struct ib_device_ops *ops = &ibdev->ops;
 	struct uapi_definition *def;
 
 	if (!at)
 		return;
 
-	at->alloc_ucontext = ops->alloc_ucontext;
-	at->dealloc_ucontext = ops->dealloc_ucontext;
-	at->row_offset = ALIGN(ops->size_ib_ucontext, sizeof(void *));
-	ops->alloc_ucontext = efa_attach_alloc_ucontext;
-	ops->dealloc_ucontext = efa_attach_dealloc_ucontext;
-	ops->size_ib_ucontext = at->row_offset + sizeof(void *);
+	at->alloc_ucontext = ibdev->ops.alloc_ucontext;
+	at->dealloc_ucontext = ibdev->ops.dealloc_ucontext;
+	at->row_offset = ALIGN(ibdev->ops.size_ib_ucontext, sizeof(void *));
+	ibdev->ops.alloc_ucontext = efa_attach_alloc_ucontext;
+	ibdev->ops.dealloc_ucontext = efa_attach_dealloc_ucontext;
+	ibdev->ops.size_ib_ucontext = at->row_offset + sizeof(void *);
 
 	def = at->defs;
 	if (ibdev->driver_def)
@@ -116,7 +115,7 @@ void efa_attach_register(struct ib_device *ibdev)
 #ifdef EFA_ATTACH_NO_DEVICE_GROUP
 	rdma_set_device_sysfs_group(ibdev, &efa_host_info_group);
 #else
-	ops->device_group = &efa_host_info_group;
+	ibdev->ops.device_group = &efa_host_info_group;
 #endif
 }
 
