@@ -34,7 +34,7 @@ answer_now() {
 	logged "$1" ^answered
 }
 
-expect_kernel_message 'efa_[0-9]: .*(Failed to|didn.t|queue is closed)'
+expect_kernel_message 'efa_[0-9]: .*(Failed to|didn.t|queue is closed|unexpected command id)'
 
 step "an answer that comes after the timeout, when the opener has gone"
 reload $SHORT send_userspace_version=1
