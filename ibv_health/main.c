@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* The command table. */
 #include <fcntl.h>
+#include <locale.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -24,6 +25,8 @@ static void reserve_standard_descriptors(void)
 int main(int argc, char **argv)
 {
 	reserve_standard_descriptors();
+	/* JSON, metrics and SVG are UTF-8, whatever the caller's locale is. */
+	setlocale(LC_CTYPE, "C.UTF-8");
 	/* Lost output is then a failed write, with the command's own status. */
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);

@@ -1,60 +1,47 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Making untrusted bytes safe to print, and saved text uniform to parse. */
 #include <ctype.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <wchar.h>
+#include <wctype.h>
 
 #include "base/alloc.h"
 #include "base/text.h"
 
-/* Returns the length of the UTF-8 sequence at s, or 0 if it is not one. */
-static size_t utf8_decode(const unsigned char *s, uint32_t *point)
+/* Returns the length of the character at s. A byte that starts none is WEOF. */
+static size_t next_char(const char *s, wint_t *c)
 {
-	static const uint32_t least[] = { 0, 0, 0x80, 0x800, 0x10000 };
-	size_t len = *s >= 0xf0 ? 4 : *s >= 0xe0 ? 3 : 2;
+	wchar_t wide = (unsigned char)*s;
+	ssize_t len = 1;
 
-	*point = *s;
-	if (*s < 0x80)
-		return 1;
-	if (*s < 0xc2 || *s > 0xf4)
-		return 0;
-	*point &= 0x7f >> len;
-	for (size_t i = 1; i < len; i++) {
-		if ((s[i] & 0xc0) != 0x80)
-			return 0;
-		*point = *point << 6 | (s[i] & 0x3f);
-	}
-	if (*point < least[len] || *point > 0x10ffff ||
-	    (*point >= 0xd800 && *point <= 0xdfff))
-		return 0;
-	return len;
+	if (!isascii(*s))
+		len = mbrtowc(&wide, s, MB_CUR_MAX, &(mbstate_t){});
+	*c = len > 0 ? (wint_t)wide : WEOF;
+	return len > 0 ? len : 1;
 }
 
-static bool is_control(uint32_t point, bool allow_ascii)
+static bool is_harmless(wint_t c)
 {
-	if (point < ' ')
-		return !allow_ascii && point != '\t';
-	/* DEL and C1; then line separators and changes of direction. */
-	return (point >= 0x7f && point < 0xa0) ||
-	       (point >= 0x2028 && point <= 0x202e) ||
-	       (point >= 0x2066 && point <= 0x2069);
+	bool changes_direction =
+		(c >= 0x202a && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+
+	return c == '\t' || (iswprint(c) && !changes_direction);
 }
 
-static char *escape(const char *text, bool allow_ascii)
+static char *escape(const char *text, bool keep_controls)
 {
-	const unsigned char *s = (const unsigned char *)text;
 	char *result = xcalloc(strlen(text) + 1, 4), *out = result;
 
-	while (*s) {
-		uint32_t point;
-		size_t len = utf8_decode(s, &point);
+	while (*text) {
+		wint_t c;
+		size_t len = next_char(text, &c);
 
-		if (len && !is_control(point, allow_ascii)) {
-			out = mempcpy(out, s, len);
-			s += len;
+		if (is_harmless(c) || (keep_controls && c < ' ')) {
+			out = mempcpy(out, text, len);
+			text += len;
 		} else {
-			out += sprintf(out, "\\x%02x", *s++);
+			out += sprintf(out, "\\x%02x", (unsigned char)*text++);
 		}
 	}
 	return result;
@@ -78,35 +65,21 @@ void text_print(FILE *out, const char *text)
 	free(printable);
 }
 
-/* Windows PowerShell writes UTF-16. Frees bytes if it returns a new buffer. */
-static char *from_utf16(char *bytes, size_t *len)
+size_t text_fit(const char *text, unsigned int *columns)
 {
-	const unsigned char *in = (const unsigned char *)bytes;
-	char *result, *out;
-	bool big;
+	const char *end = text;
 
-	if (*len < 4)
-		return bytes;
-	big = (in[0] == 0xfe && in[1] == 0xff) || (!in[0] && in[1] && !in[2]);
-	if (!big && !(in[0] == 0xff && in[1] == 0xfe) &&
-	    !(in[0] && !in[1] && !in[3]))
-		return bytes;
+	while (*end) {
+		wint_t c;
+		size_t len = next_char(end, &c);
+		unsigned int width = abs(wcwidth(c));
 
-	out = result = xcalloc(*len / 2 + 1, 3);
-	for (size_t i = 0; i + 1 < *len; i += 2) {
-		unsigned int unit = in[i + !big] << 8 | in[i + big];
-
-		if (unit >= 0x800) {
-			*out++ = 0xe0 | unit >> 12;
-			*out++ = 0x80 | (unit >> 6 & 0x3f);
-		} else if (unit >= 0x80) {
-			*out++ = 0xc0 | unit >> 6;
-		}
-		*out++ = unit < 0x80 ? unit : 0x80 | (unit & 0x3f);
+		if (width > *columns)
+			break;
+		*columns -= width;
+		end += len;
 	}
-	*len = out - result;
-	free(bytes);
-	return result;
+	return end - text;
 }
 
 /* Returns the length of the terminal escape sequence at s. */
@@ -125,62 +98,45 @@ static size_t escape_length(const char *s)
 	return len + (s[len] >= '@');
 }
 
-/* What a typographic character stands for: 0 for nothing, -1 for itself. */
-static int plain_form(uint32_t point)
+static void remove_nuls(char *bytes, size_t len)
 {
-	if (point == 0xfeff || point == 0x200b || point == 0x1a)
-		return 0;
-	if (point == 0xa0 || point == 0x202f || point == 0x3000 ||
-	    (point >= 0x2000 && point <= 0x200a))
-		return ' ';
-	if (point == 0x2018 || point == 0x2019)
-		return '\'';
-	if (point == 0x201c || point == 0x201d)
-		return '"';
-	return -1;
+	char *out = bytes + strlen(bytes);
+
+	for (const char *in = out; in < bytes + len; in++)
+		if (*in)
+			*out++ = *in;
+	*out = '\0';
 }
 
-char *text_normalize(char *bytes, size_t len)
+void text_normalize(char *bytes, size_t len)
 {
-	char *text = from_utf16(bytes, &len), *out = text;
-	const char *in = text, *end = text + len;
+	const char *in = bytes;
+	char *out = bytes;
 
-	while (in < end) {
-		uint32_t point;
+	remove_nuls(bytes, len);
+	while (*in) {
+		wint_t c;
 		size_t size;
-		int plain;
 
-		if (*in == '\033') {
+		if (isprint((unsigned char)*in) || *in == '\n' || *in == '\t') {
+			*out++ = *in++;
+		} else if (*in == '\033') {
 			in += escape_length(in);
-			continue;
-		}
-		if (*in == '\r') {
+		} else if (*in == '\r') {
 			/* A terminal log may have several before the \n. */
 			in += strspn(in, "\r");
 			in += *in == '\n';
 			*out++ = '\n';
-			continue;
+		} else {
+			size = next_char(in, &c);
+			if (iswalnum(c))
+				out = (char *)memmove(out, in, size) + size;
+			else if (wcwidth(c))
+				*out++ = ' ';
+			in += size;
 		}
-
-		size = utf8_decode((const unsigned char *)in, &point);
-		if (!size) {
-			/* Windows-1252 */
-			point = (unsigned char)*in;
-			if (point >= 0x91 && point <= 0x94)
-				point = point <= 0x92 ? 0x2018 : 0x201c;
-			size = 1;
-		}
-		plain = point ? plain_form(point) : 0;
-		if (plain < 0) {
-			for (size_t i = 0; i < size; i++)
-				*out++ = in[i];
-		} else if (plain) {
-			*out++ = plain;
-		}
-		in += size;
 	}
 	*out = '\0';
-	return text;
 }
 
 char *text_trim(char *text)

@@ -6,18 +6,21 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-/* Control characters but tab, and bytes that are not UTF-8, become \xNN. */
+/* What is not a printable character or a tab becomes \xNN. */
 char *text_printable(const char *text);
 void text_print(FILE *out, const char *text);
 /* The same for JSON, which has escapes of its own for ASCII's controls. */
 char *text_for_json(const char *text);
+/* Returns how many bytes fit in the columns, and takes their width from those. */
+size_t text_fit(const char *text, unsigned int *columns);
 
 /*
- * Takes over len bytes and a final NUL, as an editor, terminal or mail program
- * saved them, and returns a string of the same lines: not UTF-16, lines ending
- * in \n, no byte-order marks or terminal escapes, plain spaces and quotes.
+ * Makes len bytes and a final NUL, as an editor, terminal or mail program saved
+ * them, a string of lines that end in \n. The syntax of all that we parse is
+ * ASCII, so NULs and terminal escapes go, and whatever else is neither ASCII nor
+ * a letter of a name becomes a space.
  */
-char *text_normalize(char *bytes, size_t len);
+void text_normalize(char *bytes, size_t len);
 
 /* Cuts white space from both ends, in place. */
 char *text_trim(char *text);

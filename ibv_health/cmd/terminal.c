@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Takes over the terminal on standard output, and gives it back as it was. */
+#include <langinfo.h>
+#include <locale.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -38,19 +40,14 @@ bool terminal_is_usable(void)
 	return isatty(STDOUT_FILENO) && !text_equal(getenv("TERM"), "dumb");
 }
 
-/* setlocale() would also change how the program reads and writes numbers. */
 bool terminal_is_unicode(void)
 {
-	static const char *const names[] = { "LC_ALL", "LC_CTYPE", "LANG" };
+	locale_t users = newlocale(LC_CTYPE_MASK, "", NULL);
+	bool unicode = users && !strcmp(nl_langinfo_l(CODESET, users), "UTF-8");
 
-	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
-		const char *locale = getenv(names[i]);
-
-		if (locale && *locale)
-			return strcasestr(locale, "utf-8") ||
-			       strcasestr(locale, "utf8");
-	}
-	return false;
+	if (users)
+		freelocale(users);
+	return unicode;
 }
 
 void terminal_size(unsigned int *columns, unsigned int *lines)

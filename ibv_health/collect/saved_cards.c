@@ -78,22 +78,6 @@ static const char *skip_space(const char *text)
 	return text + strspn(text, " \t");
 }
 
-/* "CA 'mlx5_0'" or "CA: 'mlx5_0'": sets name to its opening quote. */
-static const struct heading *match_heading(const char *line, const char **name)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(headings); i++) {
-		const char *rest = text_after(line, headings[i].word);
-
-		if (!rest)
-			continue;
-		*name = skip_space(rest + (*rest == ':'));
-		if ((**name == '\'' || **name == '"') &&
-		    strrchr(*name, **name) > *name + 1)
-			return &headings[i];
-	}
-	return NULL;
-}
-
 /* "Port 1:", or ibstatus's "port 1 status:" */
 static struct number match_port(const char *line)
 {
@@ -109,6 +93,40 @@ static struct number match_port(const char *line)
 	if (!len || len > 9 || strcmp(rest, ":"))
 		return NUMBER_UNKNOWN;
 	return number_of(strtoul(digits, NULL, 10));
+}
+
+struct card_name {
+	const char *text;
+	size_t len;
+	struct number port; /* if the heading goes on to name one */
+};
+
+/* Typographic quotes have become spaces, so a name may stand among those. */
+static bool match_name(const char *text, struct card_name *name)
+{
+	const char *start = skip_space(text), *end, *rest;
+	bool quoted = *start == '\'' || *start == '"';
+
+	end = quoted ? strrchr(start, *start) : start + strcspn(start, " ");
+	rest = skip_space(end + quoted);
+	name->text = start + quoted;
+	name->len = end - name->text;
+	name->port = match_port(rest);
+	return end > name->text && (quoted || (text_after(text, "  ") &&
+					       (!*rest || name->port.known)));
+}
+
+/* "CA 'mlx5_0'" or "CA: 'mlx5_0'" */
+static const struct heading *match_heading(const char *line,
+					   struct card_name *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(headings); i++) {
+		const char *rest = text_after(line, headings[i].word);
+
+		if (rest && match_name(rest + (*rest == ':'), name))
+			return &headings[i];
+	}
+	return NULL;
 }
 
 static const struct field *match_field(const char *line)
@@ -137,7 +155,7 @@ static bool match_error(const char *line)
 
 bool saved_cards_knows(const char *line)
 {
-	const char *name;
+	struct card_name name;
 
 	return match_field(line) || match_port(line).known ||
 	       match_heading(line, &name) || match_error(line);
@@ -244,27 +262,26 @@ static unsigned int take_port(struct saved_cards *cards, uint32_t num,
 
 static unsigned int take_heading(struct saved_cards *cards,
 				 const struct heading *heading,
-				 const char *name)
+				 const struct card_name *name, const char *line)
 {
 	struct device *card = vec_push(&cards->host.devices);
-	const char *end = strrchr(name, *name);
-	struct number port = match_port(skip_space(end + 1));
+	struct number port = name->port;
 
-	card->name = xstrndup(name + 1, end - name - 1);
+	card->name = xstrndup(name->text, name->len);
 	card->read = READ_DONE;
 	card->node_type = number_if_nonzero(heading->type);
 	cards->seen = 0;
 	cards->in_port = false;
 	cards->astray = false;
-	return 1 + (port.known ? take_port(cards, port.value, name) : 0);
+	return 1 + (port.known ? take_port(cards, port.value, line) : 0);
 }
 
 unsigned int saved_cards_take(struct saved_cards *cards, char *line)
 {
 	const struct field *field = match_field(line);
 	const struct heading *heading;
+	struct card_name name;
 	struct number port;
-	const char *name;
 
 	if (field)
 		return take_field(cards, field, line);
@@ -273,7 +290,7 @@ unsigned int saved_cards_take(struct saved_cards *cards, char *line)
 		return take_port(cards, port.value, line);
 	heading = match_heading(line, &name);
 	if (heading)
-		return take_heading(cards, heading, name);
+		return take_heading(cards, heading, &name, line);
 	strings_add(&cards->host.text_errors, xstrndup(line, 300));
 	return 1;
 }

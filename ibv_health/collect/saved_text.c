@@ -241,10 +241,10 @@ static char *finish(struct parser *parser, const struct selection *selection,
 char *saved_text_parse(char *bytes, size_t len,
 		       const struct selection *selection, struct hosts *hosts)
 {
-	char *text = text_normalize(bytes, len), *rest = text, *dropped,
-	     *error = NULL;
+	char *rest = bytes, *dropped, *error = NULL;
 	struct parser parser = {};
 
+	text_normalize(bytes, len);
 	parser.unprefixed = add_host(&parser, NULL);
 	while (rest && parser.records <= MAX_RECORDS)
 		take_line(&parser, strsep(&rest, "\n"));
@@ -264,6 +264,6 @@ char *saved_text_parse(char *bytes, size_t len,
 			dropped ? "; it says: " : "", dropped ?: "");
 	}
 	free(dropped);
-	free(text);
+	free(bytes);
 	return error;
 }

@@ -122,7 +122,9 @@ void live_add(struct live *live, const struct sample *sample)
 static void PRINTF(3, 4)
 	put(struct pen *pen, const char *style, const char *fmt, ...)
 {
-	char *text, *safe, *end;
+	unsigned int room = pen->columns - pen->column;
+	char *text, *safe;
+	size_t len;
 	va_list ap;
 
 	if (pen->screen && pen->line >= pen->lines)
@@ -131,15 +133,10 @@ static void PRINTF(3, 4)
 	text = xvasprintf(fmt, ap);
 	va_end(ap);
 	safe = text_printable(text);
-	for (end = safe; *end; end++) {
-		bool starts_character = (*end & 0xc0) != 0x80;
-
-		if (starts_character && pen->column == pen->columns)
-			break;
-		pen->column += starts_character;
-	}
+	len = text_fit(safe, &room);
+	pen->column = pen->columns - room;
 	style = pen->colour ? style : NULL;
-	fprintf(pen->out, "%s%.*s%s", style ?: "", (int)(end - safe), safe,
+	fprintf(pen->out, "%s%.*s%s", style ?: "", (int)len, safe,
 		style ? PLAIN : "");
 	free(safe);
 	free(text);

@@ -39,6 +39,9 @@ FORMS = {
     "utf-16": lambda text: text.encode("utf-16"), "utf-16-be": lambda text: text.encode("utf-16-be"),
     "word": lambda text: re.sub("'(.*)'", "\u2018\\1\u2019", text).replace("\t", "\xa0" * 4),
     "windows-1252": lambda text: re.sub("'(.*)'", "\u2018\\1\u2019", text).replace("\t", "\xa0").encode("cp1252"),
+    "word in utf-16": lambda text: re.sub("'(.*)'", "\u2018\\1\u2019", text).replace("\t", "\xa0").encode("utf-16"),
+    "web page": lambda text: re.sub("'(.*)'", "\u201c\\1\u201d", text).replace(" ", "\xa0").replace("_", "_\u200b"),
+    "prose": lambda text: f"Switch rebooted\nCA  certificate expired\nRouter: down\n{text}",
     "quoted-printable": lambda text: text.replace("\t", "=09").replace(" \n", "=20\n"),
     "prompt": lambda text: f"\x1b]0;root@n1\x07root@n1:~# ibstat\n{text}root@n1:~# \n",
     "ticket": lambda text: f"Subject: link timeout\nState: open\nHi,\n```\n{text}```\nNote: denied\nThanks",
@@ -52,6 +55,13 @@ def test_gives_the_same_as_clean_text(clean, form):
     result = saved(FORMS[form](clean))
     assert (result.stdout, result.stderr) == (clean, "")
     assert Verdict(saved(FORMS[form](clean), "check", "--json")).codes == [("port_down", "warning")]
+
+
+def test_names_keep_their_letters(clean):
+    text = "".join(each_line(name + ": {}\n")(clean.replace("mlx5_1", "mlx5_\u00e9")) for name in ("\u00e91", "\u00e81"))
+    hosts = json.loads(saved(text, "--json").stdout)["hosts"]
+    assert [(host["host"], host["devices"][1]["name"]) for host in hosts] == [
+        ("\u00e81", "mlx5_\u00e9"), ("\u00e91", "mlx5_\u00e9")]
 
 
 def test_single_ports_and_the_short_form(host, clean):

@@ -1,11 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Takes what a parser accepted on through the rules and the renderers. */
+#include <locale.h>
+
 #include "fuzz.h"
 #include "render/host_json.h"
 #include "render/ibstat_json.h"
 #include "render/prometheus.h"
 #include "render/report.h"
 #include "rules/judge.h"
+
+/* As main() does */
+static void __attribute__((constructor)) use_utf8(void)
+{
+	setlocale(LC_CTYPE, "C.UTF-8");
+}
 
 char *fuzz_copy(const uint8_t *data, size_t size)
 {

@@ -80,6 +80,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	option_values(text);
 	efa_rows(text);
 	escapes(text);
-	free(text_normalize(text, size));
+	text_normalize(text, size);
+	free(text);
 	return 0;
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* The parsers of sysfs values, typed numbers and saved text. */
+#include <locale.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -106,6 +107,21 @@ static void printable_text(void **state)
 	free(text);
 }
 
+static void text_is_cut_by_columns(void **state)
+{
+	/* One column, none for the accent, then two for each character */
+	static const char text[] = "e\u0301\u7bc0\u9ede";
+	static const size_t bytes[] = { 0, 3, 3, 6, 6, 9, 9 };
+	static const unsigned int left[] = { 0, 0, 1, 0, 1, 0, 1 };
+
+	for (unsigned int room = 0; room < ARRAY_SIZE(bytes); room++) {
+		unsigned int columns = room;
+
+		assert_int_equal(text_fit(text, &columns), bytes[room]);
+		assert_int_equal(columns, left[room]);
+	}
+}
+
 /* Wherever the text ends, a port is whole, or has unknown values: never wrong ones. */
 static void every_truncation_of_saved_text(void **state)
 {
@@ -142,8 +158,10 @@ int main(void)
 		cmocka_unit_test(typed_values),
 		cmocka_unit_test(durations_round_before_they_pick_a_unit),
 		cmocka_unit_test(printable_text),
+		cmocka_unit_test(text_is_cut_by_columns),
 		cmocka_unit_test(every_truncation_of_saved_text),
 	};
 
+	setlocale(LC_CTYPE, "C.UTF-8");
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
