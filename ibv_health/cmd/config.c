@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* The configuration file. */
+#include <ctype.h>
 #include <ini.h>
 #include <stddef.h>
 
@@ -87,7 +88,7 @@ struct parser {
 	struct general general;
 	struct key severity_keys[FINDING_CODES + 1];
 	char *rest;
-	unsigned int line;
+	VEC(const char *) lines; /* those that inih has had */
 	char *error;
 	/* The current section: its keys, and the struct that they go into. */
 	const struct key *keys;
@@ -102,7 +103,7 @@ static void PRINTF(2, 3) refuse(struct parser *parser, const char *fmt, ...)
 	va_start(ap, fmt);
 	message = xvasprintf(fmt, ap);
 	va_end(ap);
-	parser->error = xasprintf("%u: %s", parser->line, message);
+	parser->error = xasprintf("%zu: %s", parser->lines.len, message);
 	free(message);
 }
 
@@ -174,49 +175,51 @@ static void enter_section(struct parser *parser, char *title)
 	}
 }
 
-/* Cuts a comment: one that starts the line, or follows white space. */
-static char *without_comment(char *line)
+/* The length up to a comment, which starts the text or follows white space. */
+static size_t before_comment(const char *text)
 {
-	for (char *c = line; *c; c++) {
-		if ((*c == '#' || *c == ';') &&
-		    (c == line || c[-1] == ' ' || c[-1] == '\t')) {
-			*c = '\0';
-			break;
-		}
-	}
-	return text_trim(line);
+	size_t len = 0;
+
+	while (text[len] && !(strchr("#;", text[len]) &&
+			      (!len || isblank((unsigned char)text[len - 1]))))
+		len++;
+	while (len && isblank((unsigned char)text[len - 1]))
+		len--;
+	return len;
 }
 
 /*
- * Feeds inih a line at a time. Sections are taken here, because inih cuts long
- * titles and does not report a section without keys; indentation goes, because
- * inih would read it as a continued value.
+ * inih's fgets(). It would take an indented line for a continued value. It also
+ * cuts long titles and hides a section without keys, so a title is a value.
  */
 static char *next_line(char *buf, int size, void *stream)
 {
 	struct parser *parser = stream;
-	char *line;
-	size_t len;
+	const char *line;
 
 	if (parser->error || !parser->rest)
 		return NULL;
-	parser->line++;
-	line = without_comment(strsep(&parser->rest, "\n"));
-	len = strlen(line);
-	*buf = '\0';
-	if (*line == '[' && line[len - 1] == ']') {
-		line[len - 1] = '\0';
-		enter_section(parser, text_trim(line + 1));
-	} else if (len >= (size_t)size - 1) {
+	line = text_trim(strsep(&parser->rest, "\n"));
+	*vec_push(&parser->lines) = line;
+	if (before_comment(line) >= (size_t)size - 1) {
 		refuse(parser, "the line is longer than %d characters",
 		       size - 2);
-	} else if (*line == '[' || (len && !strpbrk(line, "=:"))) {
-		refuse(parser, "expected [section] or key = value, not '%.60s'",
-		       line);
-	} else {
-		memcpy(buf, line, len + 1);
+		return NULL;
 	}
+	snprintf(buf, size - 1, "%s%s", *line == '[' ? "=" : "", line);
 	return buf;
+}
+
+/* inih knows no quotes and no # after a value, and has cut text at any " ;". */
+static char *unquote(const char *text, const char *line)
+{
+	const char *open =
+		*text == '"' || *text == '\'' ? strchr(line, *text) : NULL;
+
+	for (const char *end = open; end && (end = strchr(end + 1, *open));)
+		if (!before_comment(end + 1))
+			return xstrndup(open + 1, end - open - 1);
+	return xstrndup(text, before_comment(text));
 }
 
 static void refuse_key(struct parser *parser, const char *name)
@@ -232,24 +235,17 @@ static void refuse_key(struct parser *parser, const char *name)
 	free(known.text);
 }
 
-static int set_key(void *user, const char *section, const char *name,
-		   const char *text)
+static void set_key(struct parser *parser, const char *name, const char *value)
 {
-	struct parser *parser = user;
 	const struct key *key = parser->keys;
-	size_t len = strlen(text);
-	bool quoted = len >= 2 && (*text == '"' || *text == '\'') &&
-		      text[len - 1] == *text;
 	const char *expected;
-	char *value;
 
 	while (key->name && !text_same_word(name, key->name))
 		key++;
 	if (!key->name) {
 		refuse_key(parser, name);
-		return 1;
+		return;
 	}
-	value = xstrndup(text + quoted, len - 2 * quoted);
 	expected = setting_parse(key->type, value,
 				 (char *)parser->owner + key->offset);
 	if (expected)
@@ -259,15 +255,30 @@ static int set_key(void *user, const char *section, const char *name,
 		refuse(parser,
 		       "format version %s is newer than this ibv_health, which reads %d",
 		       value, CONFIG_VERSION);
+}
+
+static int take_pair(void *user, const char *section, const char *name,
+		     const char *text)
+{
+	struct parser *parser = user;
+	const char *line = parser->lines.at[parser->lines.len - 1];
+	char *value = unquote(text, line), *end = strrchr(value, ']');
+	bool is_title = *line == '[', whole = !is_title || (end && !end[1]);
+
+	if (!is_title) {
+		set_key(parser, name, value);
+	} else if (whole) {
+		*end = '\0';
+		enter_section(parser, text_trim(value + 1));
+	}
 	free(value);
-	return 1;
+	return whole && !parser->error;
 }
 
 char *config_parse(char *bytes, size_t len, struct config *config)
 {
-	char *text = text_normalize(bytes, len);
-	struct parser parser = { .policy = config->policy, .rest = text };
-	int bad_line;
+	struct parser parser = { .policy = config->policy, .rest = bytes };
+	int bad;
 
 	for (int code = 0; code < FINDING_CODES; code++)
 		parser.severity_keys[code] =
@@ -276,11 +287,18 @@ char *config_parse(char *bytes, size_t len, struct config *config)
 	parser.general.exclude = *config->exclude;
 	enter(&parser, general_keys, &parser.general);
 
-	bad_line = ini_parse_stream(next_line, &parser, set_key, &parser);
-	if (bad_line && !parser.error)
-		parser.error = xasprintf("%d: expected key = value", bad_line);
+	text_normalize(bytes, len);
+	bad = ini_parse_stream(next_line, &parser, take_pair, &parser);
+	/* inih goes on after a line that it cannot parse, and names the first. */
+	if (bad > 0 && (!parser.error || (size_t)bad < parser.lines.len)) {
+		free(parser.error);
+		parser.error = xasprintf(
+			"%d: expected [section] or key = value, not '%.60s'",
+			bad, parser.lines.at[bad - 1]);
+	}
 	*config->exclude = parser.general.exclude;
 	config->timeout_ms = parser.general.timeout_ms;
-	free(text);
+	vec_free(&parser.lines);
+	free(bytes);
 	return parser.error;
 }

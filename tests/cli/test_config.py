@@ -77,6 +77,9 @@ def test_default_file_and_severities(host):
 
 @pytest.mark.parametrize("text", [
     b"\xef\xbb\xbf[check]\r\nexpect_ports = 2\r\n", "[check]\r\nexpect_ports = 2".encode("utf-16"),
+    "\ufeff[check]\xa0# \u00e9t\u00e9\n\xa0expect_ports\xa0=\xa0\u201c2\u201d".encode(),
+    "[check]\nexpect_ports\xa0= \u20182\u2019".encode("cp1252"), "[check]\nexpect_ports = \u201c2\u201d".encode("utf-16-be"),
+    b"#" * 500 + b"\n[check]\nexpect_ports = 2 # " + b"x" * 500, b"[check]\nexpect_ports = 2\n\x1a",
     b"  [ Check ] ; why\n\tmin_rate=400G\n\tExpect-Ports : \"2\"  # why\n",
 ])
 def test_as_people_write_it(host, text):
@@ -85,7 +88,21 @@ def test_as_people_write_it(host, text):
     assert "expected 2" in check(host).one("too_few_ports")["message"]
 
 
+@pytest.mark.parametrize("written, value", [
+    ('"28.39 #2"', "28.39 #2"), ("'28.39 ;2' ; why", "28.39 ;2"), ('"28.39" # not "28.40"', "28.39"),
+    ("28.39#2 # why", "28.39#2"), ("28.39;2", "28.39;2"), ("\"it's\"", "it's"), ('"a"b"', 'a"b'),
+    ("\u00e9dition 2", "\u00e9dition 2"),
+])
+def test_a_value_is_whole(host, written, value):
+    device = host.add_device("mlx5_\u00e9", {}, {"fw_ver": value})
+    host.write(CONF, f"[device mlx5_\u00e9]\nfirmware = {written}\n")
+    assert check(host).findings == []
+    device.write("fw_ver", "1")
+    assert value in check(host).one("firmware_mismatch")["message"]
+
+
 @pytest.mark.parametrize("text, line, word", [
+    ("junk\nmore = junk", 1, "junk"), ("[check] junk", 1, "junk"), ("= 1", 1, "unknown key"),
     ("[check]\n\nexpect_prots = 8", 3, "expect_prots"), ("[check]\nmin_rate = fast", 2, "fast"),
     ("[check]\nmin_rate =", 2, "min_rate"), ("# x\n[chekc]", 2, "chekc"), ("[check]\njunk", 2, "junk"),
     ("[severity]\nport_down = fatal", 2, "fatal"), ("[severity]\nport_gone = notice", 2, "port_gone"),
