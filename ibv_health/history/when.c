@@ -2,6 +2,7 @@
 /* Points in time as people type them. */
 #include <ctype.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
@@ -10,93 +11,65 @@
 #include "history/format.h"
 #include "history/when.h"
 
-/* The take_ functions move on only if they succeed. */
-static bool take_char(const char **text, const char *any_of)
+static const char *const dates[] = {
+	"%04Y-%m-%d",	"%04Y-%-m-%d", "%04Y-%m-%-d",
+	"%04Y-%-m-%-d", "%04Y%m%d",    NULL,
+};
+static const char *const times[] = {
+	"%H:%M:%S", "%-H:%M:%S", "%H:%M", "%-H:%M", NULL,
+};
+/* Alone, these could be a year or a number. */
+static const char *const times_after_date[] = { "%H%M%S", "%H%M", NULL };
+
+/*
+ * Moves past the first format that fits, and returns it. strptime() alone would
+ * take 12:5 and 30 February, so the result must print as it was typed.
+ */
+static const char *take(const char **text, const char *const *formats,
+			struct tm *tm)
 {
-	if (!**text || !strchr(any_of, **text))
-		return false;
-	++*text;
-	return true;
+	for (; *formats; formats++) {
+		struct tm found = *tm, normal;
+		const char *end = strptime(*text, *formats, &found);
+		char again[FORMAT_SIZE];
+
+		normal = found;
+		normal.tm_sec = 0;
+		timegm(&normal);
+		normal.tm_sec = found.tm_sec;
+		if (end && strftime(again, sizeof(again), *formats, &normal) &&
+		    text_after(*text, again) == end) {
+			*text = end;
+			*tm = found;
+			return *formats;
+		}
+	}
+	return NULL;
 }
 
-static bool take_digits(const char **text, int least, int most, int *value)
-{
-	int len = 0, sum = 0;
-
-	for (; len < most && isdigit((unsigned char)(*text)[len]); len++)
-		sum = sum * 10 + (*text)[len] - '0';
-	if (len < least)
-		return false;
-	*text += len;
-	*value = sum;
-	return true;
-}
-
-/* 2026-01-05 or 20260105 */
-static bool take_date(const char **text, struct tm *tm)
-{
-	const char *at = *text;
-	struct tm date = {}, normal;
-	bool dashed;
-
-	if (!take_digits(&at, 4, 4, &date.tm_year))
-		return false;
-	dashed = take_char(&at, "-");
-	if (!take_digits(&at, 2 - dashed, 2, &date.tm_mon) ||
-	    take_char(&at, "-") != dashed ||
-	    !take_digits(&at, 2 - dashed, 2, &date.tm_mday))
-		return false;
-	date.tm_year -= 1900;
-	date.tm_mon--;
-	normal = date;
-	timegm(&normal);
-	if (normal.tm_mon != date.tm_mon || normal.tm_mday != date.tm_mday)
-		return false;
-	*tm = date;
-	*text = at;
-	return true;
-}
-
-/* 14:05, 14:05:30 or 14:05:30.250; after a date also 140530 */
 static bool take_time(const char **text, bool has_date, struct tm *tm, int *ms)
 {
-	const char *at = *text;
-	bool colons;
+	const char *format = take(text, times, tm);
 
-	if (!take_digits(&at, 1, 2, &tm->tm_hour))
-		return false;
-	colons = take_char(&at, ":");
-	if ((!colons && !has_date) || !take_digits(&at, 2, 2, &tm->tm_min))
-		return false;
-	if (colons ? take_char(&at, ":") : isdigit((unsigned char)*at)) {
-		if (!take_digits(&at, 2, 2, &tm->tm_sec))
-			return false;
-		if (isdigit((unsigned char)at[!!*at]) && take_char(&at, ".,"))
-			for (int unit = 100; isdigit((unsigned char)*at);
-			     unit /= 10)
-				*ms += unit * (*at++ - '0');
-	}
-	*text = at;
-	return tm->tm_hour < 24 && tm->tm_min < 60 && tm->tm_sec <= 60;
+	if (!format && has_date)
+		format = take(text, times_after_date, tm);
+	if (format && strchr(format, 'S') && strspn(*text, ".,") == 1 &&
+	    isdigit((unsigned char)(*text)[1]))
+		for (int unit = 100; isdigit((unsigned char)*++*text);
+		     unit /= 10)
+			*ms += unit * (**text - '0');
+	return format;
 }
 
 /* Z, UTC, +01, +0100 or +01:00, to the end of the text */
-static bool parse_zone(const char *text, int *offset_s)
+static bool parse_zone(const char *text, long *offset_s)
 {
-	int sign, hours, minutes = 0;
+	struct tm zone = {};
+	const char *end = strptime(text, "%z", &zone);
 
-	take_char(&text, " ");
-	*offset_s = 0;
-	if (!strcasecmp(text, "Z") || !strcasecmp(text, "UTC"))
-		return true;
-	sign = *text == '-' ? -1 : 1;
-	if (!take_char(&text, "+-") || !take_digits(&text, 2, 2, &hours))
-		return false;
-	if ((take_char(&text, ":") || *text) &&
-	    !take_digits(&text, 2, 2, &minutes))
-		return false;
-	*offset_s = sign * (hours * 3600 + minutes * 60);
-	return !*text && hours < 24 && minutes < 60;
+	*offset_s = zone.tm_gmtoff;
+	return text_same_word(text, "Z") || text_same_word(text, "UTC") ||
+	       (end && !*end && labs(*offset_s) < 24 * 3600L);
 }
 
 static bool take_day(const char **text, struct tm *tm)
@@ -105,7 +78,7 @@ static bool take_day(const char **text, struct tm *tm)
 	const char *yesterday = text_after(*text, "yesterday");
 
 	if (!today && !yesterday)
-		return take_date(text, tm);
+		return take(text, dates, tm);
 	tm->tm_mday -= !!yesterday;
 	*text = today ?: yesterday;
 	return true;
@@ -114,7 +87,8 @@ static bool take_day(const char **text, struct tm *tm)
 static bool parse_calendar(const char *text, uint64_t now_ms, uint64_t *ms)
 {
 	time_t seconds = (time_t)(now_ms / 1000);
-	int fraction = 0, offset_s;
+	int fraction = 0;
+	long offset_s;
 	bool has_date;
 	struct tm tm;
 
@@ -122,7 +96,7 @@ static bool parse_calendar(const char *text, uint64_t now_ms, uint64_t *ms)
 		return false;
 	tm.tm_hour = tm.tm_min = tm.tm_sec = 0;
 	has_date = take_day(&text, &tm);
-	if (has_date && *text && !take_char(&text, " Tt"))
+	if (has_date && *text && !strchr(" Tt", *text++))
 		return false;
 	if ((*text || !has_date) && !take_time(&text, has_date, &tm, &fraction))
 		return false;
