@@ -110,64 +110,60 @@ struct json_object *json_put_object(struct json_object *object, const char *key)
 	return json_put(object, key, made(json_object_new_object()));
 }
 
-/* Prints all but the last cut bytes, and frees the value. */
-static void print(FILE *out, struct json_object *value, int flags, size_t cut)
+static const char *serialize(struct json_object *value, int flags)
 {
 	const char *text = json_object_to_json_string_ext(value, flags);
 
 	if (!text)
 		diag_die("out of memory");
-	fwrite(text, 1, strlen(text) - cut, out);
-	json_object_put(value);
+	return text;
 }
 
 void json_print(FILE *out, struct json_object *document)
 {
-	print(out, document, INDENTED, 0);
-	fputc('\n', out);
-}
-
-struct json_line json_line_start(FILE *out, struct json_object *document)
-{
-	print(out, document, LINE, strlen(" }"));
-	return (struct json_line){ .out = out };
-}
-
-void json_line_array(struct json_line *line, const char *key)
-{
-	fprintf(line->out, "%s, \"%s\": [", line->separator ? " ]" : "", key);
-	line->separator = " ";
-}
-
-void json_line_item(struct json_line *line, struct json_object *item)
-{
-	fputs(line->separator, line->out);
-	print(line->out, item, LINE, 0);
-	line->separator = ", ";
-}
-
-void json_line_end(struct json_line *line)
-{
-	fputs(line->separator ? " ] }\n" : " }\n", line->out);
+	fprintf(out, "%s\n", serialize(document, INDENTED));
+	json_object_put(document);
 }
 
 void json_print_line(FILE *out, struct json_object *document)
 {
-	print(out, document, LINE, 0);
-	fputc('\n', out);
+	fprintf(out, "%s\n", serialize(document, LINE));
+	json_object_put(document);
+}
+
+struct items {
+	FILE *out;
+	json_item_fn *make;
+	const void *context;
+};
+
+/* json-c calls this for each index, and gets the item in its place. */
+static int serialize_item(struct json_object *index, struct printbuf *buf,
+			  int level, int flags)
+{
+	const struct items *items = json_object_get_userdata(index);
+	struct json_object *item =
+		items->make(items->context, json_object_get_int64(index));
+	const char *text = serialize(item, LINE);
+	int len;
+
+	fwrite(buf->buf, 1, printbuf_length(buf), items->out);
+	printbuf_reset(buf);
+	len = printbuf_memappend(buf, text, strlen(text));
+	json_object_put(item);
+	return len;
 }
 
 void json_print_with_array(FILE *out, struct json_object *document,
-			   const char *key, size_t count,
-			   struct json_object *(*item)(const void *context,
-						       size_t index),
+			   const char *key, size_t count, json_item_fn *make,
 			   const void *context)
 {
-	print(out, document, INDENTED, strlen("\n}"));
-	fprintf(out, ",\n  \"%s\": [", key);
-	for (size_t i = 0; i < count; i++) {
-		fputs(i ? ",\n    " : "\n    ", out);
-		print(out, item(context, i), LINE, 0);
-	}
-	fputs("\n  ]\n}\n", out);
+	struct items items = { out, make, context };
+	struct json_object *array = json_put_array(document, key);
+
+	for (size_t i = 0; i < count; i++)
+		json_object_set_serializer(
+			json_append(array, made(json_object_new_int64(i))),
+			serialize_item, &items, NULL);
+	json_print(out, document);
 }

@@ -41,25 +41,14 @@ struct json_object *json_put_object(struct json_object *object,
 /* Each prints and frees it: indented, or on one line. */
 void json_print(FILE *out, struct json_object *document);
 void json_print_line(FILE *out, struct json_object *document);
+
+typedef struct json_object *json_item_fn(const void *context, size_t index);
 /*
- * The same with one more member: an array whose count items are made one at a
+ * Prints with one more member: an array whose count items are made one at a
  * time, so that a cluster's worth is never in memory together.
  */
 void json_print_with_array(FILE *out, struct json_object *document,
-			   const char *key, size_t count,
-			   struct json_object *(*item)(const void *context,
-						       size_t index),
+			   const char *key, size_t count, json_item_fn *make,
 			   const void *context);
-
-/* A document on one line, followed by arrays whose items are freed as they go. */
-struct json_line {
-	FILE *out;
-	const char *separator; /* NULL before the first array */
-};
-
-struct json_line json_line_start(FILE *out, struct json_object *document);
-void json_line_array(struct json_line *line, const char *key);
-void json_line_item(struct json_line *line, struct json_object *item);
-void json_line_end(struct json_line *line);
 
 #endif

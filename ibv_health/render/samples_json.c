@@ -87,38 +87,26 @@ static bool has_events(const struct view *view, const struct sample *sample)
 	return false;
 }
 
-static void print_rows(struct json_line *line,
-		       const struct samples_printer *printer,
-		       const struct sample *sample, bool ports)
-{
-	const struct view *view = printer->view;
-
-	json_line_array(line, ports ? "ports" : "devices");
-	if (printer->events_only)
-		return;
-	vec_for_each(row, &sample->rows)
-		if (row->port.known == ports && view_has_row(view, row))
-			json_line_item(line, json_row(view, sample, row));
-}
-
 void samples_print_json(struct samples_printer *printer,
 			const struct sample *sample)
 {
+	struct json_object *document, *ports, *devices, *events;
 	const struct view *view = printer->view;
-	struct json_object *document;
-	struct json_line line;
 
 	if (printer->events_only && !has_events(view, sample))
 		return;
 	document = json_document();
 	json_put_text(document, "time", view_utc(sample->time_ms));
 	put_seconds(document, "elapsed_s", sample->elapsed_ms);
-	line = json_line_start(printer->out, document);
-	print_rows(&line, printer, sample, true);
-	print_rows(&line, printer, sample, false);
-	json_line_array(&line, "events");
+	ports = json_put_array(document, "ports");
+	devices = json_put_array(document, "devices");
+	events = json_put_array(document, "events");
+	vec_for_each(row, &sample->rows)
+		if (!printer->events_only && view_has_row(view, row))
+			json_append(row->port.known ? ports : devices,
+				    json_row(view, sample, row));
 	vec_for_each(event, &sample->events)
 		if (view_has_event(view, event))
-			json_line_item(&line, json_event(event));
-	json_line_end(&line);
+			json_append(events, json_event(event));
+	json_print_line(printer->out, document);
 }
