@@ -14,7 +14,7 @@ def host(tmp_path):
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "shared: reads ../shared, so may skip even in CI")
+    config.addinivalue_line("markers", "optional: needs ../shared or git history, so may skip even in CI")
 
 
 @pytest.hookimpl(hookwrapper=True)
@@ -23,7 +23,7 @@ def pytest_runtest_makereport(item):
     if not report.skipped:
         return
     reason = report.longrepr[2].removeprefix("Skipped: ")
-    if os.environ.get("CI") and not item.get_closest_marker("shared"):
+    if os.environ.get("CI") and not item.get_closest_marker("optional"):
         report.outcome = "failed"
         report.longrepr = f"cannot skip in CI: {reason}"
     elif os.environ.get("SKIP_LOG"):

@@ -245,7 +245,7 @@ def test_count(host):
     assert validate(json.loads(result.stdout), "count") == {"schema": 1, "host": "n1", "count": 4, "complete": False}
 
 
-@pytest.mark.shared
+@pytest.mark.optional
 @pytest.mark.skipif(not CAPTURES.exists(), reason="no captures beside the checkout")
 def test_real_h100_node():
     result = run("check", "--gpu", "H100", "--sysroot", CAPTURES / "gpud/h100")

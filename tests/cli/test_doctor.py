@@ -58,7 +58,7 @@ def test_no_devices_is_never_ok(host):
     assert "doctor" not in found.findings[0]["advice"]
 
 
-@pytest.mark.shared
+@pytest.mark.optional
 @pytest.mark.parametrize("capture", ["gpud/h100", "node_exporter/host"])
 def test_a_partial_copy_adds_nothing_to_what_check_finds(capture):
     if not (CAPTURES / capture).is_dir():

@@ -165,7 +165,7 @@ def test_help_names_the_commands():
     assert result.returncode == 0 and "  check " in result.stdout
 
 
-@pytest.mark.shared
+@pytest.mark.optional
 @pytest.mark.skipif(not CAPTURES.exists(), reason="no captures beside the checkout")
 def test_partial_capture():
     document = json.loads(run("--json", "--sysroot", CAPTURES / "gpud/h100").stdout)

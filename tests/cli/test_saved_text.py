@@ -156,7 +156,7 @@ def test_folded_hosts(cluster):
     assert {host["host"]: host["status"] for host in hosts} == {"node[1-2]": "ok", "node3": "warning"}
 
 
-@pytest.mark.shared
+@pytest.mark.optional
 @pytest.mark.skipif(not CAPTURES.exists(), reason="no captures beside the checkout")
 @pytest.mark.parametrize("name, gpu, status, active", [
     ("ibstat.39.0.a100.failed.ibpanic.exit-255.0", "A100", 3, 8), ("ibstat.47.0.a100.all.active.0", "A100", 0, 9),

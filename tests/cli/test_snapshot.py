@@ -122,7 +122,7 @@ def test_this_machine(tmp_path):
     assert (again.findings, again.steps) == (live.findings, live.steps)
 
 
-@pytest.mark.shared
+@pytest.mark.optional
 @pytest.mark.parametrize("capture", ["gpud/h100", "node_exporter/host"])
 def test_the_snapshot_of_a_partial_copy_is_partial(capture, tmp_path):
     if not (CAPTURES / capture).is_dir():
