@@ -32,17 +32,7 @@ if (NOT IBV_HEALTH_DEPS_FOUND)
 endif()
 
 # The port health helper is linked in, so the tool runs on a stock libibverbs.
-file(GLOB SOURCES CONFIGURE_DEPENDS
-  "${HERE}/base/*.c"
-  "${HERE}/cmd/*.c"
-  "${HERE}/collect/*.c"
-  "${HERE}/history/*.c"
-  "${HERE}/model/*.c"
-  "${HERE}/render/*.c"
-  "${HERE}/rules/*.c"
-  "${HERE}/selftest/*.c"
-  "${HERE}/../libibverbs/health/*.c"
-  )
+file(GLOB SOURCES CONFIGURE_DEPENDS "${HERE}/*/*.c" "${HERE}/../libibverbs/health/*.c")
 
 # Everything but main(); the tests link it too.
 add_library(ibv_health_core STATIC ${SOURCES})

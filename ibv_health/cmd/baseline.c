@@ -6,7 +6,7 @@
 #include "base/parse.h"
 #include "base/text.h"
 #include "cmd/commands.h"
-#include "cmd/source.h"
+#include "cmd/hosts.h"
 #include "model/names.h"
 #include "rules/port.h"
 
@@ -116,7 +116,7 @@ static int print_baseline(const struct cli *cli, const struct host *host)
 	strbuf_close(&buf);
 
 	if (!complete) {
-		source_report_problems(host);
+		hosts_report_problems(host);
 		diag("no baseline: a known-good node must be readable in full");
 	} else if (!ports) {
 		diag("no baseline: this node has no port that is up");
@@ -133,12 +133,12 @@ static int run(struct cli *cli)
 	int status = 1;
 
 	cli_parse(cli, NULL);
-	if (!source_read(cli, COLLECT_LISTING | COLLECT_TOPOLOGY, &hosts))
+	if (!hosts_read(cli, COLLECT_LISTING | COLLECT_TOPOLOGY, &hosts))
 		return 1;
 	if (hosts.len > 1)
 		diag("a baseline describes one host, but the text holds %zu",
 		     hosts.len);
-	else if (!source_report_missing(cli, hosts.at))
+	else if (!hosts_report_missing(cli, hosts.at))
 		status = print_baseline(cli, hosts.at);
 	hosts_free(&hosts);
 	return status;

@@ -2,14 +2,14 @@
 /* ibv_health check: may a job run here? */
 #include "base/clock.h"
 #include "cmd/commands.h"
-#include "cmd/source.h"
-#include "history/state_file.h"
+#include "cmd/hosts.h"
 #include "render/cluster.h"
 #include "render/host_json.h"
 #include "render/ibstat_json.h"
 #include "render/prometheus.h"
 #include "render/report.h"
 #include "rules/judge.h"
+#include "track/state_file.h"
 
 struct check {
 	struct cli *cli;
@@ -97,7 +97,7 @@ static void take_reading(const struct cli *cli, unsigned int what,
 			 struct reading *reading)
 {
 	reading->time.start_ms = clock_ms(CLOCK_BOOTTIME);
-	source_collect(cli, what, reading->host);
+	hosts_collect(cli, what, reading->host);
 	reading->time.end_ms = clock_ms(CLOCK_BOOTTIME);
 }
 
@@ -229,7 +229,7 @@ static struct report *check_text(struct cli *cli, struct hosts *hosts)
 	char *error;
 
 	apply_gpu(cli, &no_gpu);
-	error = source_read_text(cli, hosts);
+	error = hosts_read_text(cli, hosts);
 	reports = xcalloc(hosts->len, sizeof(*reports));
 	for (size_t i = 0; i < hosts->len; i++)
 		judge_host(&hosts->at[i], &cli->policy, &cli->selection,

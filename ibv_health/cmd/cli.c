@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "cmd/cli.h"
 #include "cmd/config.h"
-#include "collect/hostfs.h"
+#include "hostio/hostfs.h"
 
 #define DEFAULT_TIMEOUT_MS 5000
 #define COMMON_OPTIONS 8

@@ -2,7 +2,7 @@
 /* ibv_health count: how many ports match? */
 #include "base/text.h"
 #include "cmd/commands.h"
-#include "cmd/source.h"
+#include "cmd/hosts.h"
 #include "render/json.h"
 
 struct filter {
@@ -112,17 +112,17 @@ static int run(struct cli *cli)
 	int status = 0;
 
 	cli_parse(cli, options);
-	if (!source_read(cli, COLLECT_LINK | COLLECT_TOPOLOGY | COLLECT_HOST,
-			 &hosts))
+	if (!hosts_read(cli, COLLECT_LINK | COLLECT_TOPOLOGY | COLLECT_HOST,
+			&hosts))
 		return 1;
 	vec_for_each(host, &hosts) {
 		struct tally tally = count_ports(&filter, host);
 
 		if (tally.unknown) {
-			source_report_problems(host);
+			hosts_report_problems(host);
 			diag("the count is a lower bound: not every port could be read");
 		}
-		if (source_report_missing(cli, host) || tally.unknown)
+		if (hosts_report_missing(cli, host) || tally.unknown)
 			status = 1;
 		print_tally(cli, host, tally, hosts.len > 1);
 	}

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* ibv_health doctor: is this host configured correctly? */
 #include "cmd/commands.h"
-#include "cmd/source.h"
+#include "cmd/hosts.h"
 #include "collect/setup.h"
 #include "render/steps.h"
 #include "rules/doctor.h"
@@ -29,7 +29,7 @@ static int run(struct cli *cli)
 	if (!cli->policy.no_open)
 		what |= COLLECT_VERBS |
 			(cli->format == FORMAT_JSON ? COLLECT_SPEED : 0);
-	source_collect(cli, what, &host);
+	hosts_collect(cli, what, &host);
 	setup_collect(&host, &cli->selection, cli->timeout_ms, &setup);
 	doctor_examine(&exam, &steps);
 

@@ -3,8 +3,8 @@
 #include <errno.h>
 #include <getopt.h>
 
+#include "cmd/hosts.h"
 #include "cmd/list.h"
-#include "cmd/source.h"
 #include "render/csv.h"
 #include "render/host_json.h"
 #include "render/ibstat.h"
@@ -206,12 +206,12 @@ static int run(struct cli *cli)
 
 	if (!cli->from_ibstat)
 		collect_host(&request, vec_push(&hosts));
-	else if (!source_read(cli, 0, &hosts))
+	else if (!hosts_read(cli, 0, &hosts))
 		return EXIT_PANIC;
 
 	vec_for_each(host, &hosts) {
-		source_report_problems(host);
-		source_report_missing(cli, host);
+		hosts_report_problems(host);
+		hosts_report_missing(cli, host);
 		devices += host->devices.len;
 		if (host->problems.len)
 			status = EXIT_PANIC;

@@ -3,8 +3,8 @@
 #include <errno.h>
 
 #include "cmd/commands.h"
+#include "cmd/hosts.h"
 #include "cmd/sampling.h"
-#include "cmd/source.h"
 #include "cmd/textfile.h"
 #include "history/writer.h"
 
@@ -29,7 +29,7 @@ static bool record(const struct cli *cli, struct sampling *sampling,
 		    textfile->error != EDQUOT)
 			return false;
 		/* They may be on their way: a driver can load after we start. */
-		if (!source_report_missing(cli, &reading->host) &&
+		if (!hosts_report_missing(cli, &reading->host) &&
 		    !reading->host.devices.len)
 			diag("there is no RDMA device yet; any that appears is recorded");
 	}

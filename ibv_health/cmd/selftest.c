@@ -8,9 +8,9 @@
 #include "base/parse.h"
 #include "base/text.h"
 #include "cmd/commands.h"
+#include "cmd/hosts.h"
 #include "cmd/selftest_child.h"
-#include "cmd/source.h"
-#include "collect/hostfs.h"
+#include "hostio/hostfs.h"
 #include "render/selftest.h"
 #include "rules/selftest.h"
 

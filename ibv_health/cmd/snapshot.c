@@ -5,14 +5,15 @@
 #include "base/text.h"
 #include "cmd/commands.h"
 #include "cmd/config.h"
-#include "cmd/source.h"
+#include "cmd/hosts.h"
 #include "collect/holders.h"
-#include "collect/notes.h"
-#include "collect/redact.h"
 #include "collect/setup.h"
-#include "collect/snapshot.h"
-#include "collect/snapshot_trim.h"
 #include "collect/software.h"
+#include "hostio/hostfs.h"
+#include "hostio/recording.h"
+#include "snapshot/redact.h"
+#include "snapshot/save.h"
+#include "snapshot/trim.h"
 
 /* Verbs and netlink cannot be replayed, so no device is opened. */
 #define EVERY_FILE                                               \
@@ -46,7 +47,7 @@ static void read_everything(const struct cli *cli, struct versions *versions)
 	if (!hostfs_slurp(NULL, CONFIG_PATH, CONFIG_MAX_SIZE, cli->timeout_ms,
 			  &config, &len))
 		free(config);
-	source_collect(cli, EVERY_FILE, &versions->host);
+	hosts_collect(cli, EVERY_FILE, &versions->host);
 	setup_collect(&versions->host, &cli->selection, cli->timeout_ms,
 		      &setup);
 	versions->efa = setup.efa;

@@ -10,10 +10,10 @@
 #include "base/text.h"
 #include "cmd/sampling.h"
 #include "cmd/textfile.h"
-#include "collect/hostfs.h"
-#include "collect/maps.h"
+#include "hostio/hostfs.h"
 #include "render/prometheus.h"
 #include "rules/judge.h"
+#include "source/maps.h"
 
 enum {
 	MINUTE_MS = 60 * 1000,

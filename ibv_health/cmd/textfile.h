@@ -5,7 +5,7 @@
 
 #include "cmd/cli.h"
 #include "model/memory.h"
-#include "model/tracker.h"
+#include "track/tracker.h"
 
 struct held_finding;
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* ibv_health versions: who uses which rdma-core, and what was the device told? */
 #include "cmd/commands.h"
-#include "cmd/source.h"
+#include "cmd/hosts.h"
 #include "collect/efa.h"
 #include "collect/holders.h"
 #include "collect/software.h"
@@ -12,9 +12,9 @@
 static bool report_problems(const struct cli *cli,
 			    const struct versions *versions)
 {
-	bool any = source_report_problems(&versions->host);
+	bool any = hosts_report_problems(&versions->host);
 
-	any |= source_report_missing(cli, &versions->host);
+	any |= hosts_report_missing(cli, &versions->host);
 	vec_for_each(problem, &versions->problems)
 		diag("%s", *problem);
 	for (size_t i = 0; i < versions->host.devices.len; i++) {
@@ -34,8 +34,8 @@ static int run_versions(struct cli *cli)
 	bool failed;
 
 	cli_parse(cli, NULL);
-	source_collect(cli, COLLECT_HOST | COLLECT_IDENTITY | COLLECT_TOPOLOGY,
-		       &versions.host);
+	hosts_collect(cli, COLLECT_HOST | COLLECT_IDENTITY | COLLECT_TOPOLOGY,
+		      &versions.host);
 	versions.efa = efa_collect(&versions.host, cli->timeout_ms);
 	software_collect(&versions, cli->timeout_ms);
 	holders_collect(&versions, cli->timeout_ms);

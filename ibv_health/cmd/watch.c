@@ -2,15 +2,15 @@
 /* watch: what is happening now, as a live table or as a stream of lines. */
 
 #include "cmd/commands.h"
+#include "cmd/hosts.h"
 #include "cmd/sampling.h"
-#include "cmd/source.h"
-#include "cmd/terminal.h"
 #include "render/live.h"
+#include "render/terminal.h"
 
 /* A name that is not there at the start is taken for a mistake. */
 static bool accept_first(const struct cli *cli, const struct sampling *sampling)
 {
-	return !source_report_missing(cli, &sampling->sampler.reading.host);
+	return !hosts_report_missing(cli, &sampling->sampler.reading.host);
 }
 
 static bool watch_stream(const struct cli *cli, struct sampling *sampling,

@@ -5,13 +5,13 @@
 #include "base/text.h"
 #include "collect/collect.h"
 #include "collect/counters.h"
-#include "collect/hostfs.h"
 #include "collect/isolate.h"
 #include "collect/pci.h"
 #include "collect/stuck.h"
 #include "collect/sysfs.h"
 #include "collect/system.h"
 #include "collect/verbs.h"
+#include "hostio/hostfs.h"
 
 /* Each is a job of its own, so that one that is stuck costs only itself. */
 static const struct host_fact {

@@ -2,7 +2,7 @@
 /* Finds and reads the counters of a device and its ports. */
 #include "collect/counters.h"
 #include "collect/netlink.h"
-#include "collect/values.h"
+#include "source/values.h"
 
 static void add_counter(struct counter_set *set, const char *name,
 			enum counter_source source, char *path)

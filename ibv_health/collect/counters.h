@@ -3,7 +3,7 @@
 #ifndef IBV_HEALTH_COLLECT_COUNTERS_H
 #define IBV_HEALTH_COLLECT_COUNTERS_H
 
-#include "collect/hostfs.h"
+#include "hostio/hostfs.h"
 #include "model/host.h"
 
 /* The counters of one port, or of the device itself, and where they are. */

@@ -5,8 +5,8 @@
 #include "base/parse.h"
 #include "base/text.h"
 #include "collect/efa.h"
-#include "collect/hostfs.h"
 #include "collect/isolate.h"
+#include "hostio/hostfs.h"
 
 #define MAX_ERRNO 4095
 

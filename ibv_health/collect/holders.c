@@ -2,9 +2,9 @@
 /* Finds the processes that hold each device: one isolated job a process. */
 #include "base/text.h"
 #include "collect/holders.h"
-#include "collect/hostfs.h"
 #include "collect/process.h"
-#include "collect/values.h"
+#include "hostio/hostfs.h"
+#include "source/values.h"
 
 static int compare_pids(const void *a, const void *b)
 {

@@ -14,8 +14,8 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "collect/hostfs.h"
 #include "collect/isolate.h"
+#include "hostio/hostfs.h"
 
 enum {
 	/* Enough for jobs that wait for nothing, and are over in a moment. */

@@ -6,7 +6,7 @@
 #ifndef IBV_HEALTH_COLLECT_KEPT_H
 #define IBV_HEALTH_COLLECT_KEPT_H
 
-#include "collect/hostfs.h"
+#include "hostio/hostfs.h"
 
 struct kept_file {
 	char *path; /* relative to the device's directory, or absolute */

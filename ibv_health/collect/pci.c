@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Finds the PCI functions that should provide an RDMA device. */
 #include "base/text.h"
-#include "collect/hostfs.h"
 #include "collect/pci.h"
-#include "collect/values.h"
+#include "hostio/hostfs.h"
+#include "source/values.h"
 
 /*
  * Other vendors' Ethernet adapters are left out: most run without RDMA on

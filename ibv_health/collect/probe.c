@@ -14,8 +14,8 @@
 #include "collect/stuck.h"
 #include "collect/sysfs.h"
 #include "collect/system.h"
-#include "collect/values.h"
 #include "model/sample.h"
+#include "source/values.h"
 
 enum {
 	/* For what changes without a sign, such as the netdev's name. */

@@ -3,8 +3,8 @@
 #ifndef IBV_HEALTH_COLLECT_PROBE_H
 #define IBV_HEALTH_COLLECT_PROBE_H
 
-#include "collect/hostfs.h"
 #include "collect/wire.h"
+#include "hostio/hostfs.h"
 #include "model/selection.h"
 
 struct probe;

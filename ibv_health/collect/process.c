@@ -7,10 +7,10 @@
 #include "base/file.h"
 #include "base/parse.h"
 #include "base/text.h"
-#include "collect/hostfs.h"
-#include "collect/maps.h"
 #include "collect/process.h"
-#include "collect/values.h"
+#include "hostio/hostfs.h"
+#include "source/maps.h"
+#include "source/values.h"
 
 #define TEXT_MAX_SIZE (1 << 20)
 #define PF_KTHREAD 0x00200000

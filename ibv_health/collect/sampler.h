@@ -7,7 +7,7 @@
 
 #include "collect/wire.h"
 #include "model/selection.h"
-#include "model/tracker.h"
+#include "track/tracker.h"
 
 /* Set the first four members, and zero the rest. */
 struct sampler {

@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "collect/setup_parts.h"
 #include "collect/sysfs.h"
-#include "collect/values.h"
+#include "source/values.h"
 
 #define NETDEV_CONF "/proc/sys/net/ipv4/conf"
 #define SYS_CLASS_NET "/sys/class/net"

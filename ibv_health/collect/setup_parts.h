@@ -3,7 +3,7 @@
 #ifndef IBV_HEALTH_COLLECT_SETUP_PARTS_H
 #define IBV_HEALTH_COLLECT_SETUP_PARTS_H
 
-#include "collect/hostfs.h"
+#include "hostio/hostfs.h"
 #include "model/setup.h"
 
 /* setup_device.c */

@@ -3,7 +3,7 @@
 #include <fnmatch.h>
 
 #include "collect/setup_parts.h"
-#include "collect/values.h"
+#include "source/values.h"
 
 #define MAX_LANES 32
 #define MAX_SPEED_GTS 1024

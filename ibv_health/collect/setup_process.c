@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "collect/setup_parts.h"
-#include "collect/values.h"
+#include "source/values.h"
 
 #define MAX_TEXT_SIZE (1 << 20)
 #define MAX_PROGRAM_SIZE (64 << 20)

@@ -6,11 +6,11 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "collect/hostfs.h"
 #include "collect/netlink.h"
 #include "collect/process.h"
 #include "collect/software.h"
-#include "collect/values.h"
+#include "hostio/hostfs.h"
+#include "source/values.h"
 
 static char *read_under(const char *folder, const char *entry, const char *name)
 {

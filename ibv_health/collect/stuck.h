@@ -3,7 +3,7 @@
 #ifndef IBV_HEALTH_COLLECT_STUCK_H
 #define IBV_HEALTH_COLLECT_STUCK_H
 
-#include "collect/hostfs.h"
+#include "hostio/hostfs.h"
 
 /*
  * Returns false if a reader of an earlier run is still stuck in the device.

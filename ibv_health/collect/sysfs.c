@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "collect/collect.h"
 #include "collect/sysfs.h"
-#include "collect/values.h"
+#include "source/values.h"
 
 /* A directory of the device, and how its files are named in a problem. */
 struct reader {

@@ -3,7 +3,7 @@
 #ifndef IBV_HEALTH_COLLECT_SYSFS_H
 #define IBV_HEALTH_COLLECT_SYSFS_H
 
-#include "collect/hostfs.h"
+#include "hostio/hostfs.h"
 #include "model/host.h"
 #include "model/selection.h"
 

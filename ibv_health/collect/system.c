@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Facts of the host as a whole. */
 #include "base/text.h"
-#include "collect/hostfs.h"
 #include "collect/system.h"
+#include "hostio/hostfs.h"
 
 #define NVIDIA_GPUS "/proc/driver/nvidia/gpus"
 #define SYS_CLASS_VERBS "/sys/class/infiniband_verbs"

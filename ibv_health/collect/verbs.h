@@ -3,7 +3,7 @@
 #ifndef IBV_HEALTH_COLLECT_VERBS_H
 #define IBV_HEALTH_COLLECT_VERBS_H
 
-#include "collect/hostfs.h"
+#include "hostio/hostfs.h"
 #include "model/host.h"
 
 /* Whether opening the device would add anything. what is enum collect_what. */

@@ -8,12 +8,22 @@ import pytest
 
 from fixture import OUT, TOP
 
-MIDDLE = ["collect", "history", "render", "rules", "selftest"]
+MODEL = {"model", "base", "health"}
+SOURCE = {"source", *MODEL}
 # What each folder may include besides itself; health is libibverbs/health.
 BELOW = {
     "main.c": {"cmd", "base"},
-    "cmd": {*MIDDLE, "model", "base", "health"},
-    **{folder: {"model", "base", "health"} for folder in MIDDLE},
+    "cmd": {"collect", "history", "hostio", "render", "rules", "saved", "selftest", "snapshot", "track", *SOURCE},
+    "collect": {"hostio", "track", *SOURCE},
+    "selftest": MODEL,
+    "snapshot": {"hostio", *MODEL},
+    "render": SOURCE,
+    "saved": SOURCE,
+    "source": {"hostio", *MODEL},
+    "hostio": MODEL,
+    "history": MODEL,
+    "rules": MODEL,
+    "track": MODEL,
     "model": {"base", "health"},
     "base": set(),
 }
@@ -48,7 +58,7 @@ def test_our_sources():
 
 
 @pytest.mark.parametrize("name, header", [
-    ("ibv_health/rules/x.c", '"collect/hostfs.h"'), ("ibv_health/render/x.c", "<rules/judge.h>"),
+    ("ibv_health/rules/x.c", '"hostio/hostfs.h"'), ("ibv_health/render/x.c", "<rules/judge.h>"),
     ("ibv_health/history/x.c", '"history/../cmd/cli.h"'), ("ibv_health/model/x.h", '"render/json.h"'),
     ("ibv_health/base/x.c", '"model/host.h"'), ("ibv_health/main.c", '"collect/collect.h"'),
     ("ibv_health/collect/x.c", "<infiniband/driver.h>"), ("ibv_health/cmd/x.c", "<ccan/list.h>"),

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* /proc/PID/maps, whose paths any user can choose. */
-#include "collect/maps.h"
 #include "fuzz.h"
+#include "source/maps.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

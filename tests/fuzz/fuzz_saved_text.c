@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Saved ibstat and ibstatus text, through to the verdict in every format. */
-#include "collect/saved_text.h"
 #include "fuzz.h"
 #include "render/cluster.h"
 #include "render/csv.h"
 #include "render/ibstat.h"
 #include "rules/judge.h"
+#include "saved/text.h"
 
 static void expect_earned(const struct host *host, const struct report *report)
 {

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* A snapshot's placeholders, and the redaction of any other text. */
-#include "collect/placeholder.h"
-#include "collect/redact.h"
 #include "fuzz.h"
+#include "hostio/placeholder.h"
+#include "snapshot/redact.h"
 
 #define GUID "946d:ae03:00cd:e72c"
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* check's state file: load it, judge with it, and load what would be saved. */
 #include "fuzz.h"
-#include "history/state_file.h"
+#include "track/state_file.h"
 
 static void expect_loadable(const struct memory *memory)
 {

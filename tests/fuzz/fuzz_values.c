@@ -4,10 +4,10 @@
 #include "cmd/setting.h"
 #include "collect/counters.h"
 #include "collect/efa.h"
-#include "collect/values.h"
 #include "fuzz.h"
 #include "model/selection.h"
 #include "render/json.h"
+#include "source/values.h"
 
 static void sysfs_values(const char *text)
 {

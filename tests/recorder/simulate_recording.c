@@ -7,7 +7,7 @@
  */
 #include "base/parse.h"
 #include "history/writer.h"
-#include "model/tracker.h"
+#include "track/tracker.h"
 
 enum {
 	PORTS = 8,

@@ -11,7 +11,7 @@
 #include "history/reader.h"
 #include "history/when.h"
 #include "history/writer.h"
-#include "model/tracker.h"
+#include "track/tracker.h"
 
 enum {
 	SEEDS = 25,

@@ -8,8 +8,8 @@
 
 #include "base/parse.h"
 #include "base/text.h"
-#include "collect/saved_text.h"
-#include "collect/values.h"
+#include "saved/text.h"
+#include "source/values.h"
 
 static void sysfs_numbers(void **state)
 {

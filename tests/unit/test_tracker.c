@@ -6,7 +6,7 @@
 
 #include <cmocka.h>
 
-#include "model/tracker.h"
+#include "track/tracker.h"
 
 /* Feeds it a host with that one device, whose counter reads 5. */
 static void see(struct tracker *tracker, uint64_t id, const char *name)

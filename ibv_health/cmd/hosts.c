@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Gets the hosts that a command examines: this one, a sysroot or saved text. */
+#include <errno.h>
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "cmd/hosts.h"
+#include "saved/text.h"
+
+void hosts_collect(const struct cli *cli, unsigned int what, struct host *host)
+{
+	const struct collect_request request = {
+		.what = what,
+		.selection = &cli->selection,
+		.timeout_ms = cli->timeout_ms,
+	};
+
+	collect_host(&request, host);
+}
+
+char *hosts_read_text(const struct cli *cli, struct hosts *hosts)
+{
+	const char *name = cli->from_ibstat;
+	char *bytes, *reason, *error;
+	size_t len;
+	int err;
+
+	/*
+	 * pdsh across a cluster may take long, so its pipe has no timeout: neither
+	 * "-" nor the /dev/fd/N of a shell's <(...).
+	 */
+	if (!strcmp(name, "-")) {
+		name = "standard input";
+		err = file_slurp_fd(STDIN_FILENO, SAVED_TEXT_MAX_SIZE,
+				    FILE_NO_TIMEOUT, &bytes, &len);
+	} else {
+		err = file_slurp(name, SAVED_TEXT_MAX_SIZE,
+				 strncmp(name, "/dev/", strlen("/dev/")) ?
+					 cli->timeout_ms :
+					 FILE_NO_TIMEOUT,
+				 &bytes, &len);
+	}
+	if (err)
+		return xasprintf("cannot read %s: %s", name,
+				 err == EFBIG ?
+					 "it is over the limit of 256 MiB" :
+					 strerror(err));
+	reason = saved_text_parse(bytes, len, &cli->selection, hosts);
+	error = reason ? xasprintf("%s: %s", name, reason) : NULL;
+	free(reason);
+	return error;
+}
+
+bool hosts_read(const struct cli *cli, unsigned int what, struct hosts *hosts)
+{
+	char *error = NULL;
+
+	if (cli->from_ibstat)
+		error = hosts_read_text(cli, hosts);
+	else
+		hosts_collect(cli, what, vec_push(hosts));
+	if (error)
+		diag("%s", error);
+	free(error);
+	return hosts->len;
+}
+
+bool hosts_report_problems(const struct host *host)
+{
+	struct strings problems = {};
+	bool any;
+
+	host_list_problems(host, &problems);
+	vec_for_each(problem, &problems) {
+		if (host->from_text && host->name)
+			diag("%s: %s", host->name, *problem);
+		else
+			diag("%s", *problem);
+	}
+	any = problems.len;
+	strings_free(&problems);
+	return any;
+}
+
+bool hosts_report_missing(const struct cli *cli, const struct host *host)
+{
+	bool any = false;
+
+	vec_for_each(only, &cli->selection.only) {
+		const struct device *device =
+			host_find_device(host, only->device);
+
+		if (selection_excludes(&cli->selection, only->device))
+			continue;
+		if (!device)
+			diag("there is no RDMA device '%s'", only->device);
+		else if (only->port.known &&
+			 device_lacks_port(device, only->port.value))
+			diag("'%s' has no port %" PRIu64, only->device,
+			     only->port.value);
+		else
+			continue;
+		any = true;
+	}
+	return any;
+}

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* Gets the hosts that a command examines: this one, a sysroot or saved text. */
+#ifndef IBV_HEALTH_CMD_HOSTS_H
+#define IBV_HEALTH_CMD_HOSTS_H
+
+#include "cmd/cli.h"
+#include "collect/collect.h"
+
+/* This host or the sysroot, with the command's selection and timeout. */
+void hosts_collect(const struct cli *cli, unsigned int what, struct host *host);
+/* The hosts in --from-ibstat. Returns NULL, or an error for the caller to free. */
+char *hosts_read_text(const struct cli *cli, struct hosts *hosts);
+/* One host, or all of those in --from-ibstat. False after an error message. */
+bool hosts_read(const struct cli *cli, unsigned int what, struct hosts *hosts);
+
+/* Says on standard error why values are unknown. Returns whether any are. */
+bool hosts_report_problems(const struct host *host);
+/* Names each selected device or port that the host lacks. True if any. */
+bool hosts_report_missing(const struct cli *cli, const struct host *host);
+
+#endif

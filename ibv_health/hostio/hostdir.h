@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* An open directory of the examined host. */
+#ifndef IBV_HEALTH_HOSTIO_HOSTDIR_H
+#define IBV_HEALTH_HOSTIO_HOSTDIR_H
+
+#include "base/alloc.h"
+
+/* sysfs gives at most a page, and this holds one with its NUL. */
+#define HOSTFS_VALUE_SIZE 4097
+
+struct hostdir {
+	int fd;
+	char *path; /* as the examined host names it */
+};
+
+static inline char *hostdir_path(const struct hostdir *parent, const char *name)
+{
+	return parent ? xasprintf("%s/%s", parent->path, name) : xstrdup(name);
+}
+
+#endif

@@ -1,0 +1,241 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/*
+ * Replaces what identifies a host in a snapshot. Each value gets the next free
+ * number, so nothing can be worked back, and values that were equal stay equal.
+ * What findings depend on is kept: zeros, and the kind of address in a GID.
+ */
+#include <ctype.h>
+#include <inttypes.h>
+#include <search.h>
+
+#include "base/text.h"
+#include "hostio/hostfs.h"
+#include "hostio/placeholder.h"
+#include "snapshot/redact.h"
+
+#define HOST_ALIAS "redacted-host"
+#define HEX "0123456789abcdefABCDEF"
+
+/* Locally administered or private, so that none is anyone's real address. */
+#define GUID_BASE 0x02edac7ed0000000ULL
+#define MAC_BASE 0x02edac000000ULL
+#define PREFIX_BASE 0xfdedac7ed0000000ULL
+#define IPV4_BASE 0x0000ffffc6120000ULL /* ::ffff:198.18.0.0 */
+#define LINK_LOCAL_PREFIX 0xfe80000000000000ULL
+
+/*
+ * A host may be called "node" or "efa", and the replay needs such words. So its
+ * name is replaced only in comments, and where it is a whole part of a path.
+ */
+enum host_places {
+	HOST_NOWHERE,
+	HOST_IN_CONTENT,
+	HOST_IN_NAME,
+};
+
+struct alias {
+	uint64_t base, value, replacement;
+};
+
+struct redaction {
+	void *aliases;
+	uint64_t count;
+	char *names[2]; /* the host's full and short name, or NULL */
+};
+
+static int compare_aliases(const void *a, const void *b)
+{
+	return memcmp(a, b, offsetof(struct alias, replacement));
+}
+
+static uint64_t alias_of(struct redaction *redaction, uint64_t base,
+			 uint64_t value)
+{
+	struct alias *alias, **slot;
+
+	if (!value)
+		return 0;
+	alias = xcalloc(1, sizeof(*alias));
+	*alias = (struct alias){ base, value, base + redaction->count + 1 };
+	slot = tsearch(alias, &redaction->aliases, compare_aliases);
+	if (!slot)
+		diag_die("out of memory");
+	if (*slot == alias)
+		redaction->count++;
+	else
+		free(alias);
+	return (*slot)->replacement;
+}
+
+#define GROUPS_LEN strlen("0000:0000:0000:0000")
+
+/* Four groups of hexadecimal digits: a GUID, or half of a GID. */
+static bool scan_groups(const char *text, uint64_t *value)
+{
+	*value = 0;
+	for (int i = 0; i < 4; i++, text += 5) {
+		if (strspn(text, HEX) != 4 || (i < 3 && text[4] != ':'))
+			return false;
+		*value = *value << 16 | strtoul(text, NULL, 16);
+	}
+	return true;
+}
+
+static void print_groups(FILE *out, uint64_t value)
+{
+	for (int shift = 48; shift >= 0; shift -= 16)
+		fprintf(out, "%04x%s", (unsigned int)(value >> shift) & 0xffff,
+			shift ? ":" : "");
+}
+
+/* Each replace_*() prints what stands for the start of text, and its length. */
+static size_t replace_groups(struct redaction *redaction, const char *text,
+			     FILE *out)
+{
+	uint64_t high, low;
+	bool ipv4;
+
+	if (!scan_groups(text, &high))
+		return 0;
+	if (text[GROUPS_LEN] != ':' ||
+	    !scan_groups(text + GROUPS_LEN + 1, &low)) {
+		print_groups(out, alias_of(redaction, GUID_BASE, high));
+		return GROUPS_LEN;
+	}
+	ipv4 = !high && low >> 32 == 0xffff;
+	if (high != LINK_LOCAL_PREFIX)
+		high = alias_of(redaction, PREFIX_BASE, high);
+	print_groups(out, high);
+	fputc(':', out);
+	print_groups(out,
+		     alias_of(redaction, ipv4 ? IPV4_BASE : GUID_BASE, low));
+	return 2 * GROUPS_LEN + 1;
+}
+
+/* "0x" and a GUID, or a name that udev made from an address: "enx", "ibx". */
+static size_t replace_digits(struct redaction *redaction, const char *text,
+			     FILE *out)
+{
+	size_t len = *text == 'x' ? strspn(text + 1, HEX) : 0;
+
+	if (len != 12 && len != 16)
+		return 0;
+	fprintf(out, "x%0*" PRIx64, (int)len,
+		alias_of(redaction, len == 12 ? MAC_BASE : GUID_BASE,
+			 strtoull(text + 1, NULL, 16)));
+	return len + 1;
+}
+
+static size_t replace_host(const struct redaction *redaction, const char *text,
+			   bool whole_component, FILE *out)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(redaction->names); i++) {
+		const char *name = redaction->names[i];
+		size_t len = name ? strlen(name) : 0;
+
+		if (!len || strncasecmp(text, name, len) ||
+		    isalnum((unsigned char)text[len]) ||
+		    (whole_component && !strchr("/\n", text[len])))
+			continue;
+		fputs(HOST_ALIAS, out);
+		return len;
+	}
+	return 0;
+}
+
+static char *redact_text(struct redaction *redaction, const char *text,
+			 enum host_places places)
+{
+	bool comment = false;
+	struct strbuf buf;
+	FILE *out = strbuf_open(&buf);
+
+	for (const char *at = text; *at;) {
+		bool word = at == text || !isalnum((unsigned char)at[-1]);
+		bool component =
+			at == text ? places == HOST_IN_NAME : at[-1] == '/';
+		size_t used = replace_digits(redaction, at, out);
+
+		if (!used && word)
+			used = replace_groups(redaction, at, out);
+		if (!used && word && places != HOST_NOWHERE &&
+		    (comment || component))
+			used = replace_host(redaction, at, !comment, out);
+		if (!used)
+			fputc(*at, out);
+		if (places == HOST_IN_CONTENT && strchr("#;\n", *at))
+			comment = *at != '\n';
+		at += used ?: 1;
+	}
+	return strbuf_close(&buf);
+}
+
+static bool is_under(const struct tree *node, const char *dir)
+{
+	size_t len = strlen(dir);
+
+	return !strncmp(node->path, dir, len) &&
+	       (!node->path[len] || node->path[len] == '/');
+}
+
+/* A device's description is the name that the host had at boot, or any text. */
+static bool is_host_name(const struct tree *node)
+{
+	if (!strcmp(node->name, "node_desc"))
+		return !text_after(node->data, "Software iWARP");
+	return is_under(node, "/proc/sys/kernel/hostname") ||
+	       is_under(node, "/etc/hostname");
+}
+
+static void redact_node(struct tree *node, void *redaction)
+{
+	bool kernels = is_under(node, "/sys") || is_under(node, "/dev");
+	bool fixed_name =
+		kernels || is_under(node, "/etc") ||
+		is_under(node, SNAPSHOT_DIR) ||
+		(is_under(node, "/proc") && !strstr(node->path, "/root/"));
+	bool is_name =
+		node->kind == JOURNAL_LINK || !strcmp(node->name, "comm");
+	char *name = redact_text(redaction, node->name,
+				 fixed_name ? HOST_NOWHERE : HOST_IN_NAME);
+
+	free(node->name);
+	node->name = name;
+	if (!node->data ||
+	    placeholder_parse(node->data, &(struct placeholder){}))
+		return;
+	if (node->kind == JOURNAL_FILE && is_host_name(node))
+		tree_set_text(node, xstrdup(HOST_ALIAS "\n"));
+	else
+		tree_set_text(node, redact_text(redaction, node->data,
+						kernels ? HOST_NOWHERE :
+						is_name ? HOST_IN_NAME :
+							  HOST_IN_CONTENT));
+}
+
+/* Such a part of a path names no host, and a replay looks there. */
+static bool is_standard_dir(const char *name)
+{
+	static const char *const dirs[] = { "etc", "lib", "lib64",
+					    "run", "usr", "var" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(dirs); i++)
+		if (!strcasecmp(name, dirs[i]))
+			return true;
+	return false;
+}
+
+void redact_tree(struct tree *root, const char *host_name)
+{
+	struct redaction redaction = {};
+
+	if (host_name && !is_standard_dir(host_name)) {
+		redaction.names[0] = xstrdup(host_name);
+		redaction.names[1] =
+			xstrndup(host_name, strcspn(host_name, "."));
+	}
+	tree_visit(root, redact_node, &redaction);
+	tdestroy(redaction.aliases, free);
+	free(redaction.names[0]);
+	free(redaction.names[1]);
+}

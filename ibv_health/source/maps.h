@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* Finds libibverbs in the text of /proc/PID/maps. */
+#ifndef IBV_HEALTH_SOURCE_MAPS_H
+#define IBV_HEALTH_SOURCE_MAPS_H
+
+#include "model/versions.h"
+
+#define MAPS_MAX_SIZE (64 << 20)
+#define MAPS_MAX_LIBRARIES 16
+
+/* Adds each distinct one, up to the limit, cutting the text up. */
+void maps_find_libraries(char *text, struct mapped_libraries *libraries);
+/* Makes "65.0" from "libibverbs.so.1.18.65.0"; NULL if it names no release. */
+char *maps_release(const char *file_name);
+
+#endif
