@@ -2,13 +2,22 @@
 /* Allocation that ends the program instead of returning NULL. */
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/alloc.h"
+
+int die_status = 1;
+
+void die(const char *message)
+{
+	fprintf(stderr, "ibv_health: %s\n", message);
+	_exit(die_status);
+}
 
 static void *checked(void *memory)
 {
 	if (!memory)
-		diag_die("out of memory");
+		die("out of memory");
 	return memory;
 }
 

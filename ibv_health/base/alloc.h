@@ -7,10 +7,14 @@
 #include <stddef.h>
 #include <stdio.h>
 
-#include "base/diag.h"
-
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 #define NONNULL __attribute__((returns_nonnull))
+#define PRINTF(fmt, args) __attribute__((format(printf, fmt, args)))
+
+/* Ends the program when it cannot go on, as when memory runs out. */
+void die(const char *message) __attribute__((noreturn));
+/* The exit status of die(): it must not read as a verdict. */
+extern int die_status;
 
 void *xcalloc(size_t count, size_t size) NONNULL;
 void *xreallocarray(void *old, size_t count, size_t size) NONNULL;

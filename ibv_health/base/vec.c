@@ -24,6 +24,14 @@ void strings_move(struct strings *to, struct strings *from)
 	vec_free(from);
 }
 
+bool strings_have(const struct strings *strings, const char *text)
+{
+	vec_for_each(known, strings)
+		if (!strcmp(*known, text))
+			return true;
+	return false;
+}
+
 static int compare_strings(const void *a, const void *b)
 {
 	return strcmp(*(char *const *)a, *(char *const *)b);

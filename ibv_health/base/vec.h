@@ -3,6 +3,7 @@
 #ifndef IBV_HEALTH_BASE_VEC_H
 #define IBV_HEALTH_BASE_VEC_H
 
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -45,6 +46,7 @@ struct strings {
 void strings_add(struct strings *strings, char *text);
 /* Appends the strings of from, which is left empty. */
 void strings_move(struct strings *to, struct strings *from);
+bool strings_have(const struct strings *strings, const char *text);
 void strings_sort(struct strings *strings);
 void strings_free(struct strings *strings);
 

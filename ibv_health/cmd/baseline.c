@@ -96,7 +96,8 @@ static int print_device(FILE *out, const struct device *device)
 
 static int print_baseline(const struct cli *cli, const struct host *host)
 {
-	bool complete = !host->problems.len && !host->text_errors.len;
+	bool complete = !host->problems.len && !host->text_errors.len &&
+			!host->sources.late;
 	struct strbuf buf;
 	FILE *out = strbuf_open(&buf);
 	int ports = 0;
@@ -133,7 +134,7 @@ static int run(struct cli *cli)
 	int status = 1;
 
 	cli_parse(cli, NULL);
-	if (!hosts_read(cli, COLLECT_LISTING | COLLECT_TOPOLOGY, &hosts))
+	if (!hosts_read(cli, FROM_LISTING | FROM_TOPOLOGY, &hosts))
 		return 1;
 	if (hosts.len > 1)
 		diag("a baseline describes one host, but the text holds %zu",

@@ -78,27 +78,22 @@ static void parse(struct check *check)
 }
 
 /* No more than the verdict and its format need: a read may cost a firmware command. */
-static unsigned int needed(const struct cli *cli)
+static source_set needed(const struct cli *cli)
 {
-	unsigned int what = COLLECT_LISTING | COLLECT_TOPOLOGY |
-			    COLLECT_COUNTERS | COLLECT_HOST;
+	source_set wanted = hosts_verdict_sources(cli);
 
-	if (!cli->selection.only.len)
-		what |= COLLECT_PCI;
 	if (!cli->policy.no_open)
-		what |= COLLECT_VERBS |
-			(cli->format == FORMAT_TEXT ? 0 : COLLECT_SPEED);
-	if (cli->policy.gpu && !strcasecmp(cli->policy.gpu, "auto"))
-		what |= COLLECT_GPU;
-	return what;
+		wanted |= FROM_HEALTH |
+			  (cli->format == FORMAT_TEXT ? 0 : FROM_SPEED);
+	return wanted;
 }
 
-static void take_reading(const struct cli *cli, unsigned int what,
+static void take_reading(const struct cli *cli, source_set what,
 			 struct reading *reading)
 {
-	reading->time.start_ms = clock_ms(CLOCK_BOOTTIME);
 	hosts_collect(cli, what, reading->host);
-	reading->time.end_ms = clock_ms(CLOCK_BOOTTIME);
+	reading->time = (struct read_time){ reading->host->start_ms,
+					    reading->host->end_ms };
 }
 
 static void apply_gpu(struct cli *cli, const struct host *host)
@@ -150,12 +145,12 @@ static void check_host(const struct check *check, struct host *host,
 	struct reading readings[] = {
 		{ .host = check->window_ms ? &before : host }, { .host = host }
 	};
-	unsigned int what = needed(cli);
+	source_set what = needed(cli);
 
 	take_reading(cli,
-		     check->window_ms ? what & ~(COLLECT_VERBS | COLLECT_SPEED |
-						 COLLECT_PCI) :
-					what,
+		     check->window_ms ?
+			     what & ~(FROM_HEALTH | FROM_SPEED | FROM(PCI)) :
+			     what,
 		     &readings[0]);
 	apply_gpu(cli, readings[0].host);
 	if (check->window_ms) {

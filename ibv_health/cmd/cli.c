@@ -297,7 +297,7 @@ int cli_run(const struct command *command, int argc, char **argv)
 	struct cli cli = { .command = command, .argc = argc, .argv = argv };
 	int status;
 
-	diag_set_failure_status(cli_failure(&cli));
+	die_status = cli_failure(&cli);
 	policy_init(&cli.policy);
 	status = command->run(&cli);
 	/* Critical outranks unknown, with or without its text. */

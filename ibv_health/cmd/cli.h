@@ -3,6 +3,7 @@
 #ifndef IBV_HEALTH_CMD_CLI_H
 #define IBV_HEALTH_CMD_CLI_H
 
+#include "base/diag.h"
 #include "cmd/setting.h"
 #include "model/policy.h"
 #include "model/selection.h"

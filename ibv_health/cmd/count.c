@@ -17,26 +17,26 @@ struct tally {
 };
 
 /* In rising order: a port's answer is the lowest of its values' answers. */
-enum answer {
+enum match {
 	NO,
 	MAYBE,
 	YES
 };
 
-static enum answer narrow(enum answer so_far, bool asked, bool known,
-			  bool matches)
+static enum match narrow(enum match so_far, bool asked, bool known,
+			 bool matches)
 {
-	enum answer answer = !asked ? YES : !known ? MAYBE : matches ? YES : NO;
+	enum match answer = !asked ? YES : !known ? MAYBE : matches ? YES : NO;
 
 	return answer < so_far ? answer : so_far;
 }
 
-static enum answer match(const struct filter *filter,
-			 const struct device *device, const struct port *port)
+static enum match match(const struct filter *filter,
+			const struct device *device, const struct port *port)
 {
 	/* As in check, EFA's constant rate is not held against it. */
 	bool rated = filter->rate_mbps && !port_is_nominal(device, port);
-	enum answer answer = YES;
+	enum match answer = YES;
 
 	answer = narrow(answer, filter->state.known, port->state.known,
 			port->state.value == filter->state.value);
@@ -56,8 +56,10 @@ static enum answer match(const struct filter *filter,
 static struct tally count_ports(const struct filter *filter,
 				const struct host *host)
 {
-	struct tally tally = { .unknown = host->problems.len +
-					  host->text_errors.len };
+	struct tally tally = { .unknown =
+				       host->problems.len +
+				       host->text_errors.len +
+				       !!(host->sources.late & FROM(UVERBS)) };
 
 	vec_for_each(device, &host->devices) {
 		if (device->is_smi)
@@ -65,7 +67,7 @@ static struct tally count_ports(const struct filter *filter,
 		tally.unknown +=
 			!device->port_count.known || device->ports_incomplete;
 		vec_for_each(port, &device->ports) {
-			enum answer answer = match(filter, device, port);
+			enum match answer = match(filter, device, port);
 
 			tally.matching += answer == YES;
 			tally.unknown += answer == MAYBE;
@@ -112,7 +114,7 @@ static int run(struct cli *cli)
 	int status = 0;
 
 	cli_parse(cli, options);
-	if (!hosts_read(cli, COLLECT_LINK | COLLECT_TOPOLOGY | COLLECT_HOST,
+	if (!hosts_read(cli, FROM_LINKS | FROM_TOPOLOGY | FROM(HOST_NAME),
 			&hosts))
 		return 1;
 	vec_for_each(host, &hosts) {

@@ -2,14 +2,12 @@
 /* ibv_health doctor: is this host configured correctly? */
 #include "cmd/commands.h"
 #include "cmd/hosts.h"
-#include "collect/setup.h"
 #include "render/steps.h"
 #include "rules/doctor.h"
 
 static int run(struct cli *cli)
 {
-	unsigned int what = COLLECT_LISTING | COLLECT_TOPOLOGY |
-			    COLLECT_COUNTERS | COLLECT_HOST | COLLECT_PCI;
+	source_set wanted = sources_for(USE_CHECK | USE_DOCTOR);
 	bool no_open = false;
 	const struct cli_option options[] = {
 		{ "no-open", NULL, "judge from files; open no device",
@@ -18,19 +16,17 @@ static int run(struct cli *cli)
 	};
 	struct report report = {};
 	struct steps steps = {};
-	struct setup setup;
 	struct host host;
-	const struct exam exam = { &host, &setup, &cli->policy, &cli->selection,
+	const struct exam exam = { &host, &cli->policy, &cli->selection,
 				   &report };
 	int status;
 
 	cli_parse(cli, options);
 	cli->policy.no_open |= no_open;
 	if (!cli->policy.no_open)
-		what |= COLLECT_VERBS |
-			(cli->format == FORMAT_JSON ? COLLECT_SPEED : 0);
-	hosts_collect(cli, what, &host);
-	setup_collect(&host, &cli->selection, cli->timeout_ms, &setup);
+		wanted |= FROM_HEALTH |
+			  (cli->format == FORMAT_JSON ? FROM_SPEED : 0);
+	hosts_collect(cli, wanted, &host);
 	doctor_examine(&exam, &steps);
 
 	if (cli->format == FORMAT_JSON)
@@ -40,7 +36,6 @@ static int run(struct cli *cli)
 	status = severity_exit_status(report.status);
 	steps_free(&steps);
 	report_free(&report);
-	setup_free(&setup);
 	host_free(&host);
 	return status;
 }

@@ -8,15 +8,30 @@
 #include "cmd/hosts.h"
 #include "saved/text.h"
 
-void hosts_collect(const struct cli *cli, unsigned int what, struct host *host)
+struct reader_options hosts_options(const struct cli *cli)
 {
-	const struct collect_request request = {
-		.what = what,
+	return (struct reader_options){
 		.selection = &cli->selection,
 		.timeout_ms = cli->timeout_ms,
 	};
+}
 
-	collect_host(&request, host);
+source_set hosts_verdict_sources(const struct cli *cli)
+{
+	source_set wanted = sources_for(USE_CHECK);
+
+	if (cli->selection.only.len)
+		wanted &= ~FROM(PCI);
+	if (cli->policy.gpu && !strcasecmp(cli->policy.gpu, "auto"))
+		wanted |= FROM(GPU);
+	return wanted;
+}
+
+void hosts_collect(const struct cli *cli, source_set wanted, struct host *host)
+{
+	const struct reader_options options = hosts_options(cli);
+
+	reader_once(&options, wanted, host);
 }
 
 char *hosts_read_text(const struct cli *cli, struct hosts *hosts)
@@ -52,14 +67,14 @@ char *hosts_read_text(const struct cli *cli, struct hosts *hosts)
 	return error;
 }
 
-bool hosts_read(const struct cli *cli, unsigned int what, struct hosts *hosts)
+bool hosts_read(const struct cli *cli, source_set wanted, struct hosts *hosts)
 {
 	char *error = NULL;
 
 	if (cli->from_ibstat)
 		error = hosts_read_text(cli, hosts);
 	else
-		hosts_collect(cli, what, vec_push(hosts));
+		hosts_collect(cli, wanted, vec_push(hosts));
 	if (error)
 		diag("%s", error);
 	free(error);

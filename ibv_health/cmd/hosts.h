@@ -4,14 +4,18 @@
 #define IBV_HEALTH_CMD_HOSTS_H
 
 #include "cmd/cli.h"
-#include "collect/collect.h"
+#include "reader/reader.h"
 
-/* This host or the sysroot, with the command's selection and timeout. */
-void hosts_collect(const struct cli *cli, unsigned int what, struct host *host);
+/* With the command's selection and timeout. */
+struct reader_options hosts_options(const struct cli *cli);
+/* What a verdict under its policy needs, short of opening a device. */
+source_set hosts_verdict_sources(const struct cli *cli);
+/* One round of this host or the sysroot. */
+void hosts_collect(const struct cli *cli, source_set wanted, struct host *host);
 /* The hosts in --from-ibstat. Returns NULL, or an error for the caller to free. */
 char *hosts_read_text(const struct cli *cli, struct hosts *hosts);
 /* One host, or all of those in --from-ibstat. False after an error message. */
-bool hosts_read(const struct cli *cli, unsigned int what, struct hosts *hosts);
+bool hosts_read(const struct cli *cli, source_set wanted, struct hosts *hosts);
 
 /* Says on standard error why values are unknown. Returns whether any are. */
 bool hosts_report_problems(const struct host *host);

@@ -150,22 +150,22 @@ static enum ibstat_view select_operands(struct cli *cli, enum ibstat_view view)
 }
 
 /* No more than the output needs: each read may be a firmware command. */
-static unsigned int needed(enum format format, enum ibstat_view view)
+static source_set needed(enum format format, enum ibstat_view view)
 {
 	if (format == FORMAT_IBSTAT_JSON)
-		return COLLECT_LISTING | COLLECT_SPEED;
+		return FROM_LISTING | FROM_SPEED;
 	if (format != FORMAT_TEXT)
-		return COLLECT_LISTING | COLLECT_SPEED | COLLECT_TOPOLOGY |
-		       COLLECT_HOST;
+		return FROM_LISTING | FROM_SPEED | FROM_TOPOLOGY |
+		       FROM(HOST_NAME);
 	switch (view) {
 	case IBSTAT_NAMES:
 		return 0;
 	case IBSTAT_GUIDS:
-		return COLLECT_ADDRESSES;
+		return FROM(PORTS) | FROM(ADDRESSES);
 	case IBSTAT_SHORT:
-		return COLLECT_IDENTITY;
+		return FROM(PORTS) | FROM(IDENTITY);
 	default:
-		return COLLECT_LISTING | COLLECT_SPEED;
+		return FROM_LISTING | FROM_SPEED;
 	}
 }
 
@@ -194,18 +194,15 @@ static void print_hosts(const struct cli *cli, const struct hosts *hosts,
 static int run(struct cli *cli)
 {
 	enum ibstat_view view = select_operands(cli, parse(cli));
-	const struct collect_request request = {
-		.what = needed(cli->format, view),
-		.selection = &cli->selection,
-		.timeout_ms = cli->timeout_ms,
-		.ibstat_types_only = cli->command == &cmd_ibstat,
-	};
+	struct reader_options options = hosts_options(cli);
 	struct hosts hosts = {};
 	size_t devices = 0;
 	int status = 0;
 
+	options.ibstat_types_only = cli->command == &cmd_ibstat;
 	if (!cli->from_ibstat)
-		collect_host(&request, vec_push(&hosts));
+		reader_once(&options, needed(cli->format, view),
+			    vec_push(&hosts));
 	else if (!hosts_read(cli, 0, &hosts))
 		return EXIT_PANIC;
 

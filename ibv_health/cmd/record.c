@@ -10,27 +10,32 @@
 
 #define DEFAULT_MAX_SIZE (256 << 20)
 
-/* Returns whether the textfile is current. A path of no use ends it at once. */
-static bool record(const struct cli *cli, struct sampling *sampling,
+/*
+ * Returns whether the textfile is current. If its first write fails for any
+ * reason but a full disk, the path is taken for a mistake and recording ends.
+ */
+static bool record(struct cli *cli, struct sampling *sampling,
 		   struct writer *writer, struct textfile *textfile)
 {
-	const struct reading *reading = &sampling->sampler.reading;
+	const struct host *host = &sampling->reader.host;
 	const struct sample *sample = &sampling->tracker.sample;
 	enum sampling_step step;
 
 	while ((step = sampling_next(sampling))) {
+		writer->facts.host = host->name;
 		if (step == SAMPLING_SAMPLE)
 			writer_add(writer, sample);
+		else if (textfile->path)
+			textfile_start(textfile, cli, host);
 		if (textfile->path)
-			textfile_update(textfile, cli, reading, sample);
+			textfile_update(textfile, cli, host, sample);
 		if (step != SAMPLING_FIRST)
 			continue;
 		if (textfile->error && textfile->error != ENOSPC &&
 		    textfile->error != EDQUOT)
 			return false;
 		/* They may be on their way: a driver can load after we start. */
-		if (!hosts_report_missing(cli, &reading->host) &&
-		    !reading->host.devices.len)
+		if (!hosts_report_missing(cli, host) && !host->devices.len)
 			diag("there is no RDMA device yet; any that appears is recorded");
 	}
 	return !textfile->error;
@@ -41,7 +46,6 @@ static int run(struct cli *cli)
 	struct writer writer = { .max_size = DEFAULT_MAX_SIZE };
 	struct sampling sampling = {};
 	struct textfile textfile = {};
-	struct host facts;
 	char *dir = NULL;
 	const struct cli_option options[] = {
 		{ "dir", "DIR", "where the history is kept (" HISTORY_DIR ")",
@@ -59,13 +63,11 @@ static int run(struct cli *cli)
 	cli_parse(cli, options);
 	if (!writer.max_size)
 		cli_usage_error(cli, "--max-size 0 leaves no room for history");
-	if (textfile.path)
-		textfile_start(&textfile, cli);
-	sampling_read_facts(cli, COLLECT_HOST, &facts);
 	sampling_start(&sampling, cli);
+	if (textfile.path)
+		sampling.wanted |= hosts_verdict_sources(cli) | FROM(KERNEL);
 	writer.path = dir ?: HISTORY_DIR;
-	writer.facts =
-		(struct segment_facts){ facts.name, sampling.interval_ms };
+	writer.facts.interval_ms = sampling.interval_ms;
 
 	ok = writer_open(&writer);
 	if (ok) {
@@ -74,7 +76,6 @@ static int run(struct cli *cli)
 	}
 	sampling_free(&sampling);
 	textfile_free(&textfile);
-	host_free(&facts);
 	free(dir);
 	return !ok;
 }

@@ -26,7 +26,7 @@ static int catch_signals(void)
 	sigprocmask(SIG_BLOCK, &set, NULL);
 	fd = signalfd(-1, &set, SFD_CLOEXEC);
 	if (fd < 0)
-		diag_die("cannot wait for signals");
+		die("cannot wait for signals");
 	return fd;
 }
 
@@ -36,10 +36,15 @@ void sampling_start(struct sampling *sampling, const struct cli *cli)
 	sampling->wake_fds[0] = sampling->wake_fds[1] = -1;
 	sampling->signal_fd = catch_signals();
 	sampling->tracker.interval_ms = sampling->interval_ms;
-	sampling->sampler = (struct sampler){
-		.selection = &cli->selection,
+	sampling->wanted =
+		sources_for(USE_CHECK) & ~sources_of_scope(SCOPE_HOST);
+	sampling->wanted =
+		(sampling->wanted & ~FROM(ADDRESSES)) | FROM(HOST_NAME);
+	sampling->reader = (struct reader){
+		.options = { .selection = &cli->selection,
+			     .timeout_ms = cli->timeout_ms,
+			     .repeats = true },
 		.interval_ms = sampling->interval_ms,
-		.timeout_ms = cli->timeout_ms,
 		.cancel_fd = sampling->signal_fd,
 	};
 }
@@ -79,8 +84,7 @@ static void schedule(struct sampling *sampling, uint64_t started)
 
 static void report_problems(struct sampling *sampling)
 {
-	const struct strings *problems =
-		&sampling->sampler.reading.host.problems;
+	const struct strings *problems = &sampling->reader.host.problems;
 
 	if (problems->len && !sampling->had_problem)
 		diag("%s", problems->at[0]);
@@ -97,10 +101,10 @@ enum sampling_step sampling_next(struct sampling *sampling)
 	if (step != SAMPLING_SAMPLE)
 		return step;
 	schedule(sampling, clock_ms(CLOCK_MONOTONIC));
-	if (!sampler_read(&sampling->sampler))
+	if (!reader_read(&sampling->reader, sampling->wanted))
 		return SAMPLING_END;
 	report_problems(sampling);
-	if (!tracker_update(&sampling->tracker, &sampling->sampler.reading))
+	if (!tracker_update(&sampling->tracker, &sampling->reader.host))
 		return SAMPLING_FIRST;
 	sampling->intervals++;
 	return SAMPLING_SAMPLE;
@@ -108,7 +112,10 @@ enum sampling_step sampling_next(struct sampling *sampling)
 
 void sampling_free(struct sampling *sampling)
 {
-	sampler_free(&sampling->sampler);
+	struct host host;
+
+	reader_finish(&sampling->reader, &host);
+	host_free(&host);
 	tracker_free(&sampling->tracker);
 	close(sampling->signal_fd);
 }
@@ -118,18 +125,4 @@ enum samples_form sampling_form(const struct cli *cli)
 	if (cli->format == FORMAT_JSON)
 		return SAMPLES_JSON;
 	return cli->format == FORMAT_CSV ? SAMPLES_CSV : SAMPLES_TEXT;
-}
-
-void sampling_read_facts(const struct cli *cli, unsigned int what,
-			 struct host *facts)
-{
-	char everything[] = "*", *glob = everything;
-	const struct selection none = { .exclude = { &glob, 1, 1 } };
-	const struct collect_request request = {
-		.what = what,
-		.selection = &none,
-		.timeout_ms = cli->timeout_ms,
-	};
-
-	collect_host(&request, facts);
 }

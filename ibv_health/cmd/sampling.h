@@ -4,9 +4,9 @@
 #define IBV_HEALTH_CMD_SAMPLING_H
 
 #include "cmd/cli.h"
-#include "collect/collect.h"
-#include "collect/sampler.h"
+#include "reader/reader.h"
 #include "render/samples.h"
+#include "track/tracker.h"
 
 #define SAMPLING_OPTIONS(sampling)                                           \
 	{ "interval", "DUR", "the time between samples (1s)",                \
@@ -22,7 +22,8 @@ struct sampling {
 	/* Further descriptors that end a wait; -1 for none. */
 	int wake_fds[2];
 
-	struct sampler sampler;
+	source_set wanted; /* at first, what a sample and the host's name need */
+	struct reader reader;
 	struct tracker tracker;
 	uint64_t next_ms, intervals;
 	int signal_fd;
@@ -42,8 +43,5 @@ enum sampling_step sampling_next(struct sampling *sampling);
 void sampling_free(struct sampling *sampling);
 
 enum samples_form sampling_form(const struct cli *cli);
-/* Reads facts of the host but no device, so none that is stuck can delay it. */
-void sampling_read_facts(const struct cli *cli, unsigned int what,
-			 struct host *facts);
 
 #endif

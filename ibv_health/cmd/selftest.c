@@ -9,10 +9,10 @@
 #include "base/text.h"
 #include "cmd/commands.h"
 #include "cmd/hosts.h"
-#include "cmd/selftest_child.h"
 #include "hostio/hostfs.h"
 #include "render/selftest.h"
 #include "rules/selftest.h"
+#include "selftest/supervisor.h"
 
 enum {
 	DEFAULT_DURATION_MS = 500,
@@ -188,10 +188,7 @@ static bool find_ends(const struct cli *cli, const struct host *host,
 static int run_selftest(struct cli *cli)
 {
 	uint64_t start = clock_ms(CLOCK_MONOTONIC), duration_ms, deadline;
-	struct collect_request request = {
-		.what = COLLECT_HOST | COLLECT_LINK | COLLECT_TOPOLOGY,
-		.selection = &cli->selection,
-	};
+	struct reader_options options = { .selection = &cli->selection };
 	struct selftest_gates gates = {};
 	struct selftest test = {};
 	struct report report = {};
@@ -200,8 +197,9 @@ static int run_selftest(struct cli *cli)
 
 	duration_ms = parse_options(cli, &gates);
 	deadline = start + cli->timeout_ms - MIN(LEAVE_MS, cli->timeout_ms / 4);
-	request.timeout_ms = deadline_left(deadline);
-	collect_host(&request, &host);
+	options.timeout_ms = deadline_left(deadline);
+	reader_once(&options, FROM(HOST_NAME) | FROM_LINKS | FROM_TOPOLOGY,
+		    &host);
 	if (find_ends(cli, &host, &test))
 		caught = selftest_supervise(&test, duration_ms, deadline);
 

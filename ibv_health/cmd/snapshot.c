@@ -1,24 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* ibv_health snapshot: runs every command's collectors and saves what they read. */
+/* ibv_health snapshot: reads every source, and saves what it read. */
 #include <signal.h>
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "cmd/commands.h"
 #include "cmd/config.h"
 #include "cmd/hosts.h"
-#include "collect/holders.h"
-#include "collect/setup.h"
-#include "collect/software.h"
 #include "hostio/hostfs.h"
 #include "hostio/recording.h"
 #include "snapshot/redact.h"
 #include "snapshot/save.h"
 #include "snapshot/trim.h"
-
-/* Verbs and netlink cannot be replayed, so no device is opened. */
-#define EVERY_FILE                                               \
-	(COLLECT_LISTING | COLLECT_TOPOLOGY | COLLECT_COUNTERS | \
-	 COLLECT_HOST | COLLECT_PCI | COLLECT_GPU)
 
 static void note_silent_devices(const struct host *host)
 {
@@ -38,32 +31,33 @@ static void note_silent_devices(const struct host *host)
 	}
 }
 
-static void read_everything(const struct cli *cli, struct versions *versions)
+static void read_everything(const struct cli *cli, bool open_devices,
+			    struct host *host)
 {
-	struct setup setup;
+	source_set opening = FROM_HEALTH | FROM_SPEED;
+	uint64_t deadline = deadline_after(cli->timeout_ms);
 	char *config;
 	size_t len;
 
-	if (!hostfs_slurp(NULL, CONFIG_PATH, CONFIG_MAX_SIZE, cli->timeout_ms,
-			  &config, &len))
+	/* The copy of a snapshot keeps what its devices answered. */
+	if (open_devices || hostfs_is_snapshot())
+		opening = 0;
+	hosts_collect(cli, ~opening, host);
+	if (!hostfs_slurp(NULL, CONFIG_PATH, CONFIG_MAX_SIZE,
+			  deadline_left(deadline), &config, &len))
 		free(config);
-	hosts_collect(cli, EVERY_FILE, &versions->host);
-	setup_collect(&versions->host, &cli->selection, cli->timeout_ms,
-		      &setup);
-	versions->efa = setup.efa;
-	setup.efa = NULL;
-	setup_free(&setup);
-	software_collect(versions, cli->timeout_ms);
-	holders_collect(versions, cli->timeout_ms);
-	note_silent_devices(&versions->host);
-	vec_for_each(problem, &versions->problems)
+	note_silent_devices(host);
+	for_each_source(id, host->sources.late)
+		diag("could not read %s in time", source_infos[id].subject);
+	vec_for_each(problem, &host->process_problems)
 		diag("%s", *problem);
 }
 
 /* NULL after a message. */
-static struct tree *take(const struct cli *cli, bool redact, size_t *devices)
+static struct tree *take(const struct cli *cli, bool open_devices, bool redact,
+			 size_t *devices)
 {
-	struct versions versions = {};
+	struct host host;
 	struct tree *tree = NULL;
 	int err = journal_start();
 
@@ -72,23 +66,25 @@ static struct tree *take(const struct cli *cli, bool redact, size_t *devices)
 		     strerror(err));
 		return NULL;
 	}
-	read_everything(cli, &versions);
+	read_everything(cli, open_devices, &host);
 	if (journal_stop())
-		tree = snapshot_trimmed_tree(&versions, &cli->selection);
+		tree = snapshot_trimmed_tree(&host, &cli->selection);
 	else
 		diag("this host has more than %d MiB to read", JOURNAL_MAX_MIB);
 	journal_free();
 	if (tree && redact)
-		redact_tree(tree, versions.host.name);
-	*devices = versions.host.devices.len;
-	versions_free(&versions);
+		redact_tree(tree, host.name);
+	*devices = host.devices.len;
+	host_free(&host);
 	return tree;
 }
 
 static int run(struct cli *cli)
 {
-	bool redact = false, saved;
+	bool open_devices = false, redact = false, saved;
 	const struct cli_option options[] = {
+		{ "open", NULL, "also open each device, and save what it says",
+		  SETTING_FLAG, &open_devices },
 		{ "redact", NULL, "replace GUIDs, GIDs and the host's name",
 		  SETTING_FLAG, &redact },
 		{},
@@ -105,7 +101,7 @@ static int run(struct cli *cli)
 	dir = cli->operands.at[0];
 	if (!snapshot_may_use(dir))
 		return cli_failure(cli);
-	tree = take(cli, redact, &devices);
+	tree = take(cli, open_devices, redact, &devices);
 	if (!tree)
 		return cli_failure(cli);
 	/* Passing a file size limit is an error to clean up after. */

@@ -3,14 +3,10 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <inttypes.h>
-#include <sys/utsname.h>
 
-#include "base/clock.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "cmd/sampling.h"
 #include "cmd/textfile.h"
-#include "hostio/hostfs.h"
 #include "render/prometheus.h"
 #include "rules/judge.h"
 #include "source/maps.h"
@@ -19,28 +15,12 @@ enum {
 	MINUTE_MS = 60 * 1000,
 	/* Several scrapes see a finding, even at one a minute. */
 	HOLD_MS = 5 * MINUTE_MS,
-	FACTS_MS = 5 * MINUTE_MS,
 };
 
 struct held_finding {
 	struct finding finding;
 	uint64_t until_ms;
 };
-
-static char *kernel_release(const struct cli *cli)
-{
-	struct utsname names;
-	char *text;
-	size_t len;
-
-	if (hostfs_is_live())
-		return uname(&names) ? NULL : xstrdup(names.release);
-	if (hostfs_slurp(NULL, "/proc/sys/kernel/osrelease", HOSTFS_VALUE_SIZE,
-			 cli->timeout_ms, &text, &len))
-		return NULL;
-	xreplace(&text, text_trim(text));
-	return text;
-}
 
 /* That of the libibverbs that this process has loaded. */
 static char *rdma_core_release(void)
@@ -56,23 +36,13 @@ static char *rdma_core_release(void)
 	return release;
 }
 
-static void read_facts(struct textfile *textfile, const struct cli *cli,
-		       unsigned int what)
-{
-	host_free(&textfile->facts);
-	sampling_read_facts(cli, what | COLLECT_PCI, &textfile->facts);
-	textfile->facts_ms = clock_ms(CLOCK_BOOTTIME);
-}
-
-void textfile_start(struct textfile *textfile, struct cli *cli)
+void textfile_start(struct textfile *textfile, struct cli *cli,
+		    const struct host *host)
 {
 	struct policy *policy = &cli->policy;
-	char *error;
+	char *error = judge_apply_gpu(policy, host);
 
-	textfile->kernel = kernel_release(cli);
 	textfile->rdma_core = rdma_core_release();
-	read_facts(textfile, cli, policy->gpu ? COLLECT_GPU : 0);
-	error = judge_apply_gpu(policy, &textfile->facts);
 	if (error)
 		cli_usage_error(cli, "%s", error);
 
@@ -220,7 +190,7 @@ static void judge(struct textfile *textfile, const struct cli *cli,
 }
 
 static void print_own_metrics(FILE *out, const struct textfile *textfile,
-			      uint64_t time_ms)
+			      const char *kernel, uint64_t time_ms)
 {
 	prometheus_family(out, "last_sample_timestamp_seconds", "gauge",
 			  "When the recorder last read the devices.");
@@ -230,8 +200,8 @@ static void print_own_metrics(FILE *out, const struct textfile *textfile,
 	prometheus_family(out, "version_info", "gauge",
 			  "1, with the versions of the software.");
 	prometheus_series(out, "version_info", "tool", IBV_HEALTH_VERSION,
-			  "rdma_core", textfile->rdma_core, "kernel",
-			  textfile->kernel, NULL);
+			  "rdma_core", textfile->rdma_core, "kernel", kernel,
+			  NULL);
 	fputs("1\n", out);
 }
 
@@ -249,26 +219,21 @@ static void store(struct textfile *textfile, const char *text)
 }
 
 void textfile_update(struct textfile *textfile, const struct cli *cli,
-		     const struct reading *reading, const struct sample *sample)
+		     const struct host *host, const struct sample *sample)
 {
-	struct host host = reading->host, totals;
+	struct host totals;
 	struct report report = {};
 	struct strbuf text;
 	FILE *out = strbuf_open(&text);
 
-	if (reading->boot_ms > textfile->facts_ms + FACTS_MS ||
-	    events_find(&sample->events, EVENT_DEVICE_ADDED) ||
-	    events_find(&sample->events, EVENT_DEVICE_REMOVED))
-		read_facts(textfile, cli, 0);
-	host.pci = textfile->facts.pci;
-	judge(textfile, cli, &host, sample, reading->boot_ms, &report);
+	judge(textfile, cli, host, sample, host->start_ms, &report);
 	prometheus_print_report(out, &report);
 	report_free(&report);
 
-	totals = make_view(&host, &sample->rows, use_totals);
+	totals = make_view(host, &sample->rows, use_totals);
 	prometheus_print_host(out, &totals);
 	free_view(&totals);
-	print_own_metrics(out, textfile, sample->time_ms);
+	print_own_metrics(out, textfile, host->kernel, sample->time_ms);
 	store(textfile, strbuf_close(&text));
 	free(text.text);
 }
@@ -280,8 +245,6 @@ void textfile_free(struct textfile *textfile)
 	vec_free(&textfile->held);
 	memory_free(&textfile->interval);
 	memory_free(&textfile->minute);
-	host_free(&textfile->facts);
-	free(textfile->kernel);
 	free(textfile->rdma_core);
 	free(textfile->path);
 }

@@ -13,9 +13,7 @@ struct held_finding;
 struct textfile {
 	char *path;
 
-	struct host facts; /* of the host itself: it has no devices */
-	uint64_t facts_ms;
-	char *kernel, *rdma_core;
+	char *rdma_core;
 	/* Counters are judged over each interval and over each minute. */
 	struct memory interval, minute;
 	uint64_t minute_ms;
@@ -24,11 +22,11 @@ struct textfile {
 };
 
 /* Adapts cli->policy to what a recorder can see. Exits on a usage error. */
-void textfile_start(struct textfile *textfile, struct cli *cli);
+void textfile_start(struct textfile *textfile, struct cli *cli,
+		    const struct host *host);
 /* Says once that it fails, and once that it works again. */
 void textfile_update(struct textfile *textfile, const struct cli *cli,
-		     const struct reading *reading,
-		     const struct sample *sample);
+		     const struct host *host, const struct sample *sample);
 void textfile_free(struct textfile *textfile);
 
 #endif

@@ -10,7 +10,7 @@
 /* A name that is not there at the start is taken for a mistake. */
 static bool accept_first(const struct cli *cli, const struct sampling *sampling)
 {
-	return !hosts_report_missing(cli, &sampling->sampler.reading.host);
+	return !hosts_report_missing(cli, &sampling->reader.host);
 }
 
 static bool watch_stream(const struct cli *cli, struct sampling *sampling,
@@ -26,7 +26,7 @@ static bool watch_stream(const struct cli *cli, struct sampling *sampling,
 			samples_print(&printer, &sampling->tracker.sample);
 		else if (!accept_first(cli, sampling))
 			return false;
-		else if (!sampling->sampler.reading.host.devices.len)
+		else if (!sampling->reader.host.devices.len)
 			diag("there is no RDMA device yet; any that appears is shown");
 		if (!cli_flush())
 			return false;
@@ -90,13 +90,12 @@ static bool watch_live(const struct cli *cli, struct sampling *sampling,
 			     .interval_ms = sampling->interval_ms,
 			     .colour = cli_colour(),
 			     .unicode = terminal_is_unicode() };
-	struct host facts;
+	char *host = NULL;
 	bool ok = true;
 
-	sampling_read_facts(cli, COLLECT_HOST, &facts);
-	live.host = facts.name;
 	if (sampling_next(sampling)) {
 		ok = accept_first(cli, sampling);
+		live.host = host = xstrdup(sampling->reader.host.name);
 		if (ok) {
 			run_screen(sampling, &live);
 			/* The last table stays, as ordinary output. */
@@ -104,7 +103,7 @@ static bool watch_live(const struct cli *cli, struct sampling *sampling,
 		}
 	}
 	live_free(&live);
-	host_free(&facts);
+	free(host);
 	return ok;
 }
 

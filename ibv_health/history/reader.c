@@ -5,6 +5,7 @@
 #include <unistd.h>
 #include <zstd.h>
 
+#include "base/diag.h"
 #include "history/format.h"
 #include "history/reader.h"
 #include "history/segment.h"

@@ -9,13 +9,14 @@
 #define HOSTFS_VALUE_SIZE 4097
 
 struct hostdir {
-	int fd;
+	int fd; /* with -1, names are looked up by the path */
 	char *path; /* as the examined host names it */
 };
 
 static inline char *hostdir_path(const struct hostdir *parent, const char *name)
 {
-	return parent ? xasprintf("%s/%s", parent->path, name) : xstrdup(name);
+	return parent && *name != '/' ? xasprintf("%s/%s", parent->path, name) :
+					xstrdup(name);
 }
 
 #endif

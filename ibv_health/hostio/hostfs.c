@@ -6,6 +6,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "base/diag.h"
 #include "base/file.h"
 #include "base/parse.h"
 #include "base/text.h"
@@ -142,17 +143,21 @@ static int open_path(const struct hostdir *parent, const char *name, int flags)
 	int fd, err;
 
 	flags |= O_CLOEXEC | (flags & O_PATH ? 0 : O_NOCTTY);
-	if (hostfs_is_live())
+	if (*name == '/')
+		parent = NULL;
+	if (hostfs_is_live() && (!parent || parent->fd >= 0))
 		return openat(parent ? parent->fd : AT_FDCWD, name, flags);
-
-	if (parent) {
+	if (parent && parent->fd >= 0) {
 		fd = open_confined(parent->fd, name, flags, STAY_BENEATH);
 		if (fd >= 0 || errno == ENOENT)
 			return fd;
 	}
 	path = hostdir_path(parent, name);
-	fd = open_confined(root_fd, path, flags, STAY_IN_ROOT);
-	if (fd < 0 && (errno == ENOENT || errno == ENOSYS || errno == EPERM))
+	fd = hostfs_is_live() ?
+		     open(path, flags) :
+		     open_confined(root_fd, path, flags, STAY_IN_ROOT);
+	if (fd < 0 && !hostfs_is_live() &&
+	    (errno == ENOENT || errno == ENOSYS || errno == EPERM))
 		fd = open_if_inside(path, flags);
 	err = errno;
 	free(path);
@@ -289,6 +294,25 @@ char *hostfs_fact(const char *name, const char *live_value)
 	}
 	free(path);
 	return value;
+}
+
+bool hostfs_is_whole(void)
+{
+	char *source = hostfs_fact("source", "host");
+	bool whole = text_equal(source, "host");
+
+	free(source);
+	return whole;
+}
+
+char *hostfs_read_text(const struct hostdir *parent, const char *name,
+		       size_t limit)
+{
+	char *text;
+	size_t len;
+
+	hostfs_slurp(parent, name, limit, FILE_NO_TIMEOUT, &text, &len);
+	return text;
 }
 
 int hostfs_slurp(const struct hostdir *parent, const char *name, size_t limit,

@@ -3,7 +3,7 @@
  * The only way to the examined host's /sys, /proc, /dev and /etc, so that
  * --sysroot holds everywhere. Each call takes a directory and a name in it, or
  * NULL and an absolute path, and returns 0 or a positive errno. Any of them may
- * block in a driver: call them through isolate.h.
+ * block in a driver: call them from a source.
  *
  * While the journal is on, each call notes its result there. In a snapshot,
  * each acts out the placeholders that it meets.
@@ -19,11 +19,16 @@
 #include "hostio/hostdir.h"
 
 #define SYS_CLASS_INFINIBAND "/sys/class/infiniband"
+#define SYS_CLASS_VERBS "/sys/class/infiniband_verbs"
+#define SYS_CLASS_NET "/sys/class/net"
+#define SYS_PCI_DEVICES "/sys/bus/pci/devices"
 #define DEV_INFINIBAND "/dev/infiniband"
 
 /* What makes a sysroot a snapshot: its format, and facts that are no files. */
 #define SNAPSHOT_DIR "/ibv_health-snapshot"
 #define SNAPSHOT_FORMAT 1
+/* Enough for the usual files of /proc and /etc. */
+#define HOSTFS_TEXT_SIZE (1 << 20)
 
 /*
  * From now on dir stands for "/"; no symbolic link leads out of it. ENOTSUP,
@@ -34,6 +39,8 @@ int hostfs_set_root(const char *dir);
 bool hostfs_is_live(void);
 /* Whether the root is a snapshot. Any other may hold a mounted sysfs. */
 bool hostfs_is_snapshot(void);
+/* Whether a missing file does not exist: on a live host, or in its snapshot. */
+bool hostfs_is_whole(void);
 /* The descriptor that a child must keep open, or -1. */
 int hostfs_root_fd(void);
 
@@ -53,6 +60,9 @@ char *hostfs_read_string(const struct hostdir *parent, const char *name);
 int hostfs_slurp(const struct hostdir *parent, const char *name, size_t limit,
 		 uint64_t timeout_ms, char **data, size_t *len);
 
+/* The same as a string, or NULL. It waits for a pipe's end. */
+char *hostfs_read_text(const struct hostdir *parent, const char *name,
+		       size_t limit);
 /* Adds the entries of a directory, without "." and "..", and sorts them. */
 int hostfs_list(const struct hostdir *parent, const char *name,
 		struct strings *entries);

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* The counter catalogue, and the arithmetic of readings. */
+#include <fnmatch.h>
+
 #include "model/counter.h"
 
 #define ERROR(name, grade, bits)                             \
@@ -104,7 +106,7 @@ static const struct counter_info catalogue[] = {
 	ERROR("netdev_carrier_down_count", GRADE_LINK_DOWN, 0),
 };
 
-/* For the rest, the first pattern that matches. A * stands only at an end. */
+/* For the rest, the first pattern that matches. */
 static const struct counter_info patterns[] = {
 	{ "active_*", GRADE_NONE, 0, UNIT_GAUGE, 1, ROLE_NONE },
 	{ "watermark_*", GRADE_NONE, 0, UNIT_GAUGE, 1, ROLE_NONE },
@@ -116,20 +118,6 @@ static const struct counter_info patterns[] = {
 	ERROR("*", GRADE_NONE, 0),
 };
 
-/* The recorder asks thousands of times a second; fnmatch() is too slow. */
-static bool matches(const char *pattern, const char *name)
-{
-	bool any_start = *pattern == '*';
-	const char *word = pattern + any_start;
-	size_t len = strcspn(word, "*"), name_len = strlen(name);
-
-	if (len > name_len)
-		return false;
-	if (any_start && word[len])
-		return memmem(name, name_len, word, len);
-	return !memcmp(any_start ? name + name_len - len : name, word, len);
-}
-
 const struct counter_info *counter_info(const char *name)
 {
 	const struct counter_info *info;
@@ -139,7 +127,7 @@ const struct counter_info *counter_info(const char *name)
 			return info;
 	for (info = patterns; info < patterns + ARRAY_SIZE(patterns) - 1;
 	     info++)
-		if (matches(info->name, name))
+		if (!fnmatch(info->name, name, 0))
 			break;
 	return info;
 }
@@ -151,19 +139,14 @@ bool counter_implies_wide(const char *name)
 
 bool counter_is_saturated(const struct counter *counter, bool wide)
 {
-	uint64_t value = counter->reading.value;
-	const struct counter_info *info;
+	const struct counter_info *info = counter->info;
 
-	/* Only all ones, of some width, is worth a look at the catalogue. */
-	if (!counter->reading.known || value < 15 || (value & (value + 1)))
-		return false;
-	if (counter->source != COUNTER_PMA)
-		return counter->source == COUNTER_PMA_EXT &&
-		       value == UINT64_MAX;
-	info = counter_info(counter->name);
+	if (counter->source != SOURCE_COUNTERS)
+		return counter->source == SOURCE_EXT_COUNTERS &&
+		       number_is(counter->reading, UINT64_MAX);
 	if (!info->bits || (wide && info->role != ROLE_NONE))
-		return value == UINT64_MAX;
-	return value == (1ULL << info->bits) - 1;
+		return number_is(counter->reading, UINT64_MAX);
+	return number_is(counter->reading, (1ULL << info->bits) - 1);
 }
 
 struct delta counter_delta(struct number before, const struct counter *now)
@@ -177,17 +160,17 @@ struct delta counter_delta(struct number before, const struct counter *now)
 }
 
 struct counter *counters_add(struct counters *counters, const char *name,
-			     enum counter_source source)
+			     enum source_id source)
 {
 	struct counter *counter = vec_push(counters);
 
 	counter->name = xstrdup(name);
+	counter->info = counter_info(name);
 	counter->source = source;
 	return counter;
 }
 
-const struct counter *counters_find(const struct counters *counters,
-				    const char *name)
+struct counter *counters_find(const struct counters *counters, const char *name)
 {
 	vec_for_each(counter, counters)
 		if (!strcmp(counter->name, name))
@@ -198,16 +181,13 @@ const struct counter *counters_find(const struct counters *counters,
 const struct counter *counters_find_role(const struct counters *counters,
 					 enum counter_role role)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(catalogue); i++) {
-		const struct counter *counter;
+	const struct counter *best = NULL;
 
-		if (catalogue[i].role != role)
-			continue;
-		counter = counters_find(counters, catalogue[i].name);
-		if (counter && counter->reading.known)
-			return counter;
-	}
-	return NULL;
+	vec_for_each(counter, counters)
+		if (counter->info->role == role && counter->reading.known &&
+		    (!best || counter->info < best->info))
+			best = counter;
+	return best;
 }
 
 void counters_free(struct counters *counters)

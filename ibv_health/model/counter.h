@@ -5,18 +5,13 @@
 
 #include "base/vec.h"
 #include "model/number.h"
-
-enum counter_source {
-	COUNTER_PMA, /* counters/ */
-	COUNTER_PMA_EXT, /* counters_ext/ */
-	COUNTER_HW, /* hw_counters/, from sysfs or netlink */
-	COUNTER_NETDEV, /* the netdev's statistics, not the RDMA device's */
-};
+#include "model/source.h"
 
 /* Data counters are in the device's unit here; see counter_info.scale. */
 struct counter {
 	char *name;
-	enum counter_source source;
+	const struct counter_info *info;
+	enum source_id source;
 	struct number reading;
 	bool saturated;
 };
@@ -92,9 +87,9 @@ struct delta counter_delta(struct number before, const struct counter *now);
 
 /* Takes a copy of name. */
 struct counter *counters_add(struct counters *counters, const char *name,
-			     enum counter_source source);
-const struct counter *counters_find(const struct counters *counters,
-				    const char *name);
+			     enum source_id source);
+struct counter *counters_find(const struct counters *counters,
+			      const char *name);
 /* The best readable counter for a role: 64 bits before 32, netdev last. */
 const struct counter *counters_find_role(const struct counters *counters,
 					 enum counter_role role);

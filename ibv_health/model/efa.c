@@ -108,17 +108,3 @@ char *efa_describe(const struct efa_table *table)
 			*version);
 	return strbuf_close(&buf);
 }
-
-void efa_table_free(struct efa_table *table)
-{
-	free(table->problem);
-	free(table->source_dir);
-	free(table->state);
-	strings_free(&table->sent);
-	vec_for_each(row, &table->rows) {
-		free(row->version);
-		free(row->status);
-	}
-	vec_free(&table->rows);
-	memset(table, 0, sizeof(*table));
-}

@@ -3,7 +3,10 @@
 #ifndef IBV_HEALTH_MODEL_EFA_H
 #define IBV_HEALTH_MODEL_EFA_H
 
-#include "model/host.h"
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/vec.h"
 
 /* The format of host_info/ that we can read. */
 #define EFA_TABLE_FORMAT 1
@@ -54,7 +57,5 @@ const char *efa_step_name(enum efa_step step);
 char *efa_advise(const struct efa_table *table);
 /* Makes a line that names the missing step, or says what the device was sent. */
 char *efa_describe(const struct efa_table *table);
-
-void efa_table_free(struct efa_table *table);
 
 #endif

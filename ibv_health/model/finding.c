@@ -5,10 +5,10 @@
 static const struct {
 	const char *name;
 	enum severity severity;
-	const char *advice;
+	const char *step, *advice;
 } codes[] = {
-#define FINDING(id, code, severity, advice) \
-	{ code, SEVERITY_##severity, advice },
+#define FINDING(id, code, severity, step, advice) \
+	{ code, SEVERITY_##severity, step, advice },
 #include "model/finding_codes.h"
 #undef FINDING
 };
@@ -48,6 +48,7 @@ struct finding *report_add(struct report *report, enum finding_code code,
 
 	finding->code = code;
 	finding->severity = codes[code].severity;
+	finding->step = codes[code].step;
 	finding->device = xstrdup(device);
 	finding->port = port;
 	finding->advice = xstrdup(codes[code].advice);
@@ -116,6 +117,7 @@ void finding_free(struct finding *finding)
 {
 	free(finding->device);
 	free(finding->counter);
+	free(finding->function);
 	free(finding->message);
 	free(finding->advice);
 }

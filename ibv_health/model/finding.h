@@ -5,6 +5,7 @@
 
 #include "base/vec.h"
 #include "model/number.h"
+#include "model/source.h"
 
 /* In rising order of rank. */
 enum severity {
@@ -16,7 +17,7 @@ enum severity {
 };
 
 enum finding_code {
-#define FINDING(id, code, severity, advice) FINDING_##id,
+#define FINDING(id, ...) FINDING_##id,
 #include "model/finding_codes.h"
 #undef FINDING
 	FINDING_CODES
@@ -28,6 +29,9 @@ struct finding {
 	char *device; /* NULL for the whole host */
 	struct number port;
 	char *counter; /* or NULL */
+	char *function; /* the address of a PCI function, or NULL */
+	source_set sources; /* that could not be read */
+	const char *step; /* of doctor */
 	char *message; /* what was found and what was expected */
 	char *advice; /* the likely cause and what to do */
 };

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Looking things up in a host, and freeing it. */
+/* Looking things up in a host. */
 #include "base/text.h"
 #include "model/host.h"
 
@@ -7,13 +7,6 @@ static int compare_devices(const void *a, const void *b)
 {
 	return strcmp(((const struct device *)a)->name,
 		      ((const struct device *)b)->name);
-}
-
-static int compare_ports(const void *a, const void *b)
-{
-	const struct port *x = a, *y = b;
-
-	return (x->num > y->num) - (x->num < y->num);
 }
 
 struct device *host_find_device(const struct host *host, const char *name)
@@ -39,13 +32,6 @@ bool device_lacks_port(const struct device *device, uint32_t num)
 	return device->port_count.known && !device_find_port(device, num);
 }
 
-void host_sort(struct host *host)
-{
-	vec_sort(&host->devices, compare_devices);
-	vec_for_each(device, &host->devices)
-		vec_sort(&device->ports, compare_ports);
-}
-
 bool port_is_nominal(const struct device *device, const struct port *port)
 {
 	if (number_is(device->node_type, IBV_NODE_UNSPECIFIED))
@@ -57,6 +43,13 @@ bool port_is_nominal(const struct device *device, const struct port *port)
 bool port_is_infiniband(const struct port *port)
 {
 	return text_equal(port->link_layer, LINK_LAYER_INFINIBAND);
+}
+
+bool port_is_roce(const struct device *device, const struct port *port)
+{
+	return text_equal(port->link_layer, LINK_LAYER_ETHERNET) &&
+	       (!device->node_type.known ||
+		number_is(device->node_type, IBV_NODE_CA));
 }
 
 bool port_is_up(const struct port *port)
@@ -87,64 +80,27 @@ void host_list_problems(const struct host *host, struct strings *lines)
 		strings_add(lines, xstrdup(*problem));
 	vec_for_each(error, &host->text_errors)
 		strings_add(lines, xstrdup(*error));
+	for_each_source(id, host->sources.late)
+		strings_add(lines, xasprintf("could not read %s in time",
+					     source_infos[id].subject));
 	vec_for_each(device, &host->devices) {
+		const char *name = device->name;
+
 		if (device->read != READ_DONE)
 			strings_add(lines,
-				    xasprintf("%s: %s", device->name,
+				    xasprintf("%s: %s", name,
 					      device_read_problem(device)));
+		for_each_source(id, device->sources.late) strings_add(
+			lines, xasprintf("%s: could not read %s in time", name,
+					 source_infos[id].subject));
 		vec_for_each(problem, &device->problems)
-			strings_add(lines, xasprintf("%s: %s", device->name,
-						     *problem));
+			strings_add(lines,
+				    xasprintf("%s: %s", name, problem->text));
+		if (device->setup && device->setup->efa.problem)
+			strings_add(lines,
+				    xasprintf("%s: %s", name,
+					      device->setup->efa.problem));
 	}
-}
-
-void port_free(struct port *port)
-{
-	free(port->speed);
-	free(port->link_layer);
-	free(port->netdev);
-	counters_free(&port->counters);
-}
-
-void device_free(struct device *device)
-{
-	vec_for_each(port, &device->ports)
-		port_free(port);
-	vec_free(&device->ports);
-	counters_free(&device->counters);
-	strings_free(&device->problems);
-	free(device->name);
-	free(device->type);
-	free(device->firmware);
-	free(device->hardware);
-	free(device->board_id);
-	free(device->driver);
-	free(device->parent);
-	free(device->uverbs);
-	memset(device, 0, sizeof(*device));
-}
-
-void host_free(struct host *host)
-{
-	vec_for_each(device, &host->devices)
-		device_free(device);
-	vec_free(&host->devices);
-	vec_for_each(function, &host->pci) {
-		free(function->address);
-		free(function->driver);
-	}
-	vec_free(&host->pci);
-	strings_free(&host->problems);
-	strings_free(&host->text_errors);
-	free(host->name);
-	free(host->boot_id);
-	free(host->gpu_model);
-	memset(host, 0, sizeof(*host));
-}
-
-void hosts_free(struct hosts *hosts)
-{
-	vec_for_each(host, hosts)
-		host_free(host);
-	vec_free(hosts);
+	vec_for_each(problem, &host->process_problems)
+		strings_add(lines, xstrdup(*problem));
 }

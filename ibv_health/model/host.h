@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /*
- * What was read from one host: its devices and their ports. Plain values. A
- * string that could not be read is NULL; one that the driver lacks is empty.
+ * All that was read from one host. Plain values, which source/ fills in and
+ * frees. A string that could not be read is NULL; one that the driver lacks is
+ * empty.
  */
 #ifndef IBV_HEALTH_MODEL_HOST_H
 #define IBV_HEALTH_MODEL_HOST_H
@@ -10,6 +11,7 @@
 #include "health/evaluate.h"
 #include "model/counter.h"
 #include "model/number.h"
+#include "model/setup.h"
 
 #define LINK_LAYER_INFINIBAND "InfiniBand"
 #define LINK_LAYER_ETHERNET "Ethernet"
@@ -17,6 +19,7 @@
 
 struct port {
 	uint32_t num;
+	bool uses_netlink; /* for its hw_counters; known to the reader only */
 	struct number state; /* enum ibv_port_state */
 	struct number phys_state; /* enum port_phys_state */
 	struct number rate_mbps;
@@ -28,6 +31,20 @@ struct port {
 	char *link_layer;
 	char *netdev;
 	struct counters counters;
+	struct port_setup setup;
+	struct source_status sources;
+};
+
+/* Why a value is unknown, as "cannot read ports/1/rate: Invalid argument". */
+struct problem {
+	enum source_id source;
+	struct number port;
+	char *text;
+};
+
+struct problems {
+	struct problem *at;
+	size_t len, cap;
 };
 
 enum device_read {
@@ -49,7 +66,9 @@ enum device_verbs {
 
 struct device {
 	char *name;
+	uint64_t id; /* outlives a rename, but not a removal */
 	enum device_read read;
+	bool fresh; /* else the values are from an earlier round, or incomplete */
 	struct number node_type; /* enum ibv_node_type */
 	char *type, *firmware, *hardware;
 	struct number node_guid, system_guid;
@@ -58,10 +77,10 @@ struct device {
 	VEC(struct port) ports;
 	bool ports_incomplete; /* saved text ends before the last of them */
 	struct counters counters;
-	/* Why values are unknown, as "ports/1/rate: Invalid argument". */
-	struct strings problems;
+	struct problems problems;
+	struct source_status sources;
+	struct device_setup *setup; /* NULL unless such a source was asked for */
 
-	/* With COLLECT_TOPOLOGY */
 	char *board_id, *driver;
 	char *parent; /* the name of its bus device, such as a PCI address */
 	bool is_vf;
@@ -79,6 +98,7 @@ struct device {
 struct pci_function {
 	char *address, *driver;
 	uint32_t vendor, device, class_code;
+	bool lists_device; /* in its own directory */
 	bool has_device;
 	/* A VF, passed through or in a bond: it needs no device of its own. */
 	bool excused;
@@ -87,15 +107,38 @@ struct pci_function {
 struct host {
 	char *name;
 	VEC(struct device) devices; /* sorted by name */
-	VEC(struct pci_function) pci;
-	char *boot_id;
-	char *gpu_model;
-	bool has_dev_dir; /* /dev/infiniband exists */
 	/* Why the list of devices may be incomplete. */
 	struct strings problems;
+	struct source_status sources;
+	/* When the round began, since the epoch; its ends on CLOCK_BOOTTIME. */
+	uint64_t wall_ms, start_ms, end_ms;
 	/* The host was read from saved text, which held these error lines. */
 	bool from_text;
 	struct strings text_errors;
+
+	char *boot_id, *kernel, *gpu_model;
+	VEC(struct pci_function) pci;
+	bool has_dev_dir; /* /dev/infiniband exists */
+	struct uverbs_nodes uverbs, nodes;
+
+	/* A live host or its snapshot: what is not there does not exist. */
+	bool whole;
+	bool live;
+	enum presence pci_bus, ib_core, ib_uverbs, rdma_ucm;
+	char *ibstat; /* empty if there is none on PATH */
+	char *ibstat_kind;
+	struct library library;
+	struct number memlock_bytes, memlock_hard_bytes;
+	/* CAP_IPC_LOCK counts only in the first user namespace. */
+	bool has_ipc_lock, in_user_namespace;
+	bool in_container;
+	VEC(struct mic_card) mics;
+
+	VEC(struct process) processes; /* the holders, by pid */
+	struct uverbs_nodes process_nodes; /* those that they were searched for */
+	/* Processes that may hold a device; unknown if none could be listed. */
+	struct number uninspected;
+	struct strings process_problems;
 };
 
 struct hosts {
@@ -107,21 +150,17 @@ struct device *host_find_device(const struct host *host, const char *name);
 struct port *device_find_port(const struct device *device, uint32_t num);
 /* False too if its ports could not be listed. */
 bool device_lacks_port(const struct device *device, uint32_t num);
-void host_sort(struct host *host);
 
 /* EFA: the link state, rate and width are constants of the driver. */
 bool port_is_nominal(const struct device *device, const struct port *port);
 bool port_is_infiniband(const struct port *port);
+/* Ethernet under InfiniBand's transport, so neither iWARP nor usNIC. */
+bool port_is_roce(const struct device *device, const struct port *port);
 /* Active and LinkUp. */
 bool port_is_up(const struct port *port);
 /* Why device->read is not READ_DONE. */
 const char *device_read_problem(const struct device *device);
 /* Adds a line for everything that could not be read. */
 void host_list_problems(const struct host *host, struct strings *lines);
-
-void port_free(struct port *port);
-void device_free(struct device *device);
-void host_free(struct host *host);
-void hosts_free(struct hosts *hosts);
 
 #endif

@@ -29,4 +29,9 @@ static inline bool number_is(struct number number, uint64_t value)
 	return number.known && number.value == value;
 }
 
+static inline bool number_same(struct number a, struct number b)
+{
+	return a.known ? number_is(b, a.value) : !b.known;
+}
+
 #endif

@@ -65,11 +65,6 @@ void events_free(struct events *events)
 	vec_free(events);
 }
 
-bool number_same(struct number a, struct number b)
-{
-	return a.known ? number_is(b, a.value) : !b.known;
-}
-
 bool link_same(const struct link *a, const struct link *b)
 {
 	return number_same(a->state, b->state) &&

@@ -98,7 +98,6 @@ void events_copy(struct events *to, const struct events *from);
 const struct event *events_find(const struct events *events, const char *code);
 void events_free(struct events *events);
 
-bool number_same(struct number a, struct number b);
 bool link_same(const struct link *a, const struct link *b);
 /* "Active", or with the physical state where that says more: "Down/Polling". */
 #define LINK_NAME_SIZE 48

@@ -1,17 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* The rows of finding_codes.h that come from moving data. */
 /* clang-format off */
-FINDING(DATA_CORRUPT, "data_corrupt", CRITICAL,
+FINDING(DATA_CORRUPT, "data_corrupt", CRITICAL, NULL,
 	"The device reported success for data that did not arrive intact. Take the node out of service.")
-FINDING(SELFTEST_FAILED, "selftest_failed", CRITICAL,
+FINDING(SELFTEST_FAILED, "selftest_failed", CRITICAL, NULL,
 	"See the kernel log, and run ibv_health doctor.")
-FINDING(BANDWIDTH_LOW, "bandwidth_low", CRITICAL,
+FINDING(BANDWIDTH_LOW, "bandwidth_low", CRITICAL, NULL,
 	"Check that the node is idle, the PCIe link with ibv_health doctor, and the error counters with ibv_health watch.")
-FINDING(LATENCY_HIGH, "latency_high", CRITICAL,
+FINDING(LATENCY_HIGH, "latency_high", CRITICAL, NULL,
 	"Check that the node is idle, its power saving, and that the test runs on the adapter's NUMA node.")
-FINDING(SELFTEST_INCOMPLETE, "selftest_incomplete", UNKNOWN,
+FINDING(SELFTEST_INCOMPLETE, "selftest_incomplete", UNKNOWN, NULL,
 	"Run it again with a longer --timeout. If it stops at the same step, the driver is stuck: see the kernel log.")
-FINDING(RC_UNSUPPORTED, "rc_unsupported", UNKNOWN,
+FINDING(RC_UNSUPPORTED, "rc_unsupported", UNKNOWN, NULL,
 	"Test its data path with a tool for its own transport: libfabric's fi_pingpong for EFA, rping for iWARP.")
-FINDING(GID_FALLBACK, "gid_fallback", NOTICE,
+FINDING(GID_FALLBACK, "gid_fallback", NOTICE, NULL,
 	"IPv4 between two netdevs of one host needs accept_local=1 and rp_filter 0 or 2 on both; jobs between hosts do not.")

@@ -1,15 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
-/*
- * How a host is set up for RDMA, beyond its devices: what doctor reads. A
- * zeroed one says that nothing is known.
- */
+/* The parts of a host that tell how it is set up for RDMA. */
 #ifndef IBV_HEALTH_MODEL_SETUP_H
 #define IBV_HEALTH_MODEL_SETUP_H
 
 #include <sys/types.h>
 
 #include "model/efa.h"
-#include "model/host.h"
+#include "model/process.h"
 
 #define MEMLOCK_UNLIMITED UINT64_MAX
 
@@ -42,15 +39,34 @@ struct port_setup {
 };
 
 struct device_setup {
-	bool read; /* false if it did not answer, or was not asked */
 	VEC(struct pcie_hop) hops; /* from the adapter upwards */
 	const char *provider; /* the one that it needs; NULL if unknown */
-	enum presence node;
-	bool node_is_stale; /* it is not the device that sysfs names */
-	int node_errno; /* of opening it, if that is refused */
-	struct number node_mode, node_group;
 	enum presence counters; /* their directories in sysfs */
-	VEC(struct port_setup) ports; /* as device->ports */
+	char *module, *version, *source_version;
+	struct number out_of_tree;
+	/* The kernel's count, and the creators of those that it can name. */
+	struct number contexts;
+	VEC(struct process) creators;
+	VEC(struct holder) holders; /* by pid */
+	struct efa_table efa;
+};
+
+/* An entry of /sys/class/infiniband_verbs, and its node in /dev/infiniband. */
+struct uverbs_node {
+	char *name; /* "uverbs0" */
+	char *device; /* it may be in another network namespace */
+	bool has_entry; /* /dev/infiniband has that name */
+	/* The rest is read by SOURCE_NODES only. */
+	struct number rdev; /* the dev_t that sysfs names */
+	enum presence presence;
+	bool is_stale; /* the node is not that device */
+	int err; /* of opening it, if that is refused */
+	struct number mode, group;
+};
+
+struct uverbs_nodes {
+	struct uverbs_node *at;
+	size_t len, cap;
 };
 
 /* A "driver" line in libibverbs.d. */
@@ -73,46 +89,5 @@ struct mic_card {
 	char *name;
 	char *state, *scif_status; /* NULL if unreadable, empty if absent */
 };
-
-/* Each is read by a job of its own. */
-enum setup_part {
-	SETUP_KERNEL,
-	SETUP_IBSTAT,
-	SETUP_LIBRARY,
-	SETUP_PROCESS,
-	SETUP_MIC,
-	SETUP_PARTS
-};
-
-struct setup {
-	/* A live host or its snapshot: what is not there does not exist. */
-	bool whole;
-	bool live;
-	bool answered[SETUP_PARTS];
-
-	enum presence pci_bus, ib_core, ib_uverbs, rdma_ucm;
-	/* Devices that have a uverbs entry, but are in another namespace. */
-	struct strings hidden_devices;
-
-	char *ibstat; /* empty if there is none on PATH */
-	char *ibstat_kind;
-
-	struct library library;
-
-	struct number memlock_bytes, memlock_hard_bytes;
-	/* CAP_IPC_LOCK counts only in the first user namespace. */
-	bool has_ipc_lock, in_user_namespace;
-	bool in_container;
-
-	VEC(struct mic_card) mics;
-
-	/* Both as host->devices */
-	VEC(struct device_setup) devices;
-	struct efa_table *efa;
-};
-
-/* Ethernet under InfiniBand's transport, so neither iWARP nor usNIC. */
-bool port_is_roce(const struct device *device, const struct port *port);
-void setup_free(struct setup *setup);
 
 #endif

@@ -1,37 +1,37 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* The rows of finding_codes.h that concern how a host is set up. */
 /* clang-format off */
-FINDING(MODULE_MISSING, "module_missing", CRITICAL,
+FINDING(MODULE_MISSING, "module_missing", CRITICAL, "modules",
 	"Run: modprobe ib_uverbs")
-FINDING(DEVICE_NODE_MISSING, "device_node_missing", CRITICAL,
+FINDING(DEVICE_NODE_MISSING, "device_node_missing", CRITICAL, "nodes",
 	"Run: udevadm trigger --action=add --subsystem-match=infiniband_verbs")
-FINDING(DEVICE_NODE_DENIED, "device_node_denied", CRITICAL,
+FINDING(DEVICE_NODE_DENIED, "device_node_denied", CRITICAL, "nodes",
 	"A device cgroup or a security module refuses it: allow the node for this job or container.")
-FINDING(PROVIDER_MISSING, "provider_missing", CRITICAL,
+FINDING(PROVIDER_MISSING, "provider_missing", CRITICAL, "providers",
 	"Run: apt install --reinstall ibverbs-providers (or dnf reinstall libibverbs)")
-FINDING(SCIF_OFFLINE, "scif_offline", CRITICAL,
+FINDING(SCIF_OFFLINE, "scif_offline", CRITICAL, "mic",
 	"Reset and boot the card with micctrl.")
-FINDING(STEP_UNREADABLE, "step_unreadable", UNKNOWN,
+FINDING(STEP_UNREADABLE, "step_unreadable", UNKNOWN, "mic",
 	"A driver or a file system is stuck or failing: see the kernel log.")
-FINDING(PCIE_DEGRADED, "pcie_degraded", WARNING,
+FINDING(PCIE_DEGRADED, "pcie_degraded", WARNING, "pcie",
 	"Reseat the card and its riser, and check the slot's settings in the BIOS.")
-FINDING(PROVIDER_MISMATCH, "provider_mismatch", WARNING,
+FINDING(PROVIDER_MISMATCH, "provider_mismatch", WARNING, "providers",
 	"Install both from one release: apt install libibverbs1 ibverbs-providers (or dnf reinstall libibverbs)")
-FINDING(MEMLOCK_LOW, "memlock_low", WARNING,
+FINDING(MEMLOCK_LOW, "memlock_low", WARNING, "memlock",
 	"Run: ulimit -l unlimited")
-FINDING(NETDEV_MISSING, "netdev_missing", WARNING,
+FINDING(NETDEV_MISSING, "netdev_missing", WARNING, "roce",
 	"Use the host's network (docker run --network host), or move a netdev of this adapter here.")
-FINDING(GID_MISSING, "gid_missing", WARNING,
+FINDING(GID_MISSING, "gid_missing", WARNING, "roce",
 	"Give its netdev an IP address.")
-FINDING(MTU_MISMATCH, "mtu_mismatch", WARNING,
+FINDING(MTU_MISMATCH, "mtu_mismatch", WARNING, "roce",
 	"Give the ports that talk to each other one MTU.")
-FINDING(SM_MISSING, "sm_missing", WARNING,
+FINDING(SM_MISSING, "sm_missing", WARNING, "infiniband",
 	"Look for a subnet manager with sminfo; if there is none, run: systemctl start opensm")
-FINDING(EFA_REPORTING_FAILED, "efa_reporting_failed", WARNING,
+FINDING(EFA_REPORTING_FAILED, "efa_reporting_failed", WARNING, "efa",
 	"See the kernel log.")
-FINDING(EFA_REPORTING_OFF, "efa_reporting_off", NOTICE,
+FINDING(EFA_REPORTING_OFF, "efa_reporting_off", NOTICE, "efa",
 	"Jobs do not need it.")
-FINDING(NAMESPACE_HIDES, "namespace_hides", NOTICE,
+FINDING(NAMESPACE_HIDES, "namespace_hides", NOTICE, "namespace",
 	"Run doctor in the host's network namespace to see everything.")
-FINDING(LIBRARY_REPLACED, "library_replaced", WARNING,
+FINDING(LIBRARY_REPLACED, "library_replaced", WARNING, NULL,
 	"The process still runs the old library: restart it.")

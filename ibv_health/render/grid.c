@@ -9,7 +9,7 @@
 static void need(bool success)
 {
 	if (!success)
-		diag_die("out of memory");
+		die("out of memory");
 }
 
 void grid_start(struct grid *grid, const char *const *headings)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* A host, and the report on it, as JSON. */
-#include "model/names.h"
 #include "render/host_json.h"
+#include "source/table.h"
 
 static void put_counters(struct json_object *owner,
 			 const struct counters *counters)
@@ -19,25 +19,36 @@ static void put_counters(struct json_object *owner,
 	}
 }
 
+static void put_field(struct json_object *object, const struct field *field,
+		      const void *owner)
+{
+	const struct number *number = field_in(field, owner);
+
+	if (field->type == FIELD_TEXT)
+		json_put_text(object, field->key,
+			      *(char **)field_in(field, owner));
+	else if (field->word)
+		json_put_text(object, field->key, field->word(*number));
+	else if (field->hex_digits)
+		json_put_hex(object, field->key, *number, field->hex_digits);
+	else
+		json_put_number(object, field->key, *number);
+}
+
+static void put_fields(struct json_object *object, enum source_scope scope,
+		       const void *owner)
+{
+	for_each_source(id, sources_of_scope(scope))
+		for_each_field(field, sources[id]->fields) if (field->key)
+			put_field(object, field, owner);
+}
+
 static struct json_object *json_port(const struct port *port, bool counters)
 {
 	struct json_object *object = json_object_new_object();
 
 	json_put_number(object, "port", number_of(port->num));
-	json_put_text(object, "state", state_name(port->state));
-	json_put_text(object, "phys_state", phys_state_name(port->phys_state));
-	json_put_number(object, "rate_mbps", port->rate_mbps);
-	json_put_number(object, "lanes", port->lanes);
-	json_put_text(object, "speed", port->speed);
-	json_put_number(object, "effective_mbps", port->effective_mbps);
-	json_put_number(object, "mtu_bytes", port->mtu_bytes);
-	json_put_number(object, "lid", port->lid);
-	json_put_number(object, "lmc", port->lmc);
-	json_put_number(object, "sm_lid", port->sm_lid);
-	json_put_hex(object, "cap_mask", port->cap_mask, 8);
-	json_put_hex(object, "port_guid", port->guid, 16);
-	json_put_text(object, "link_layer", port->link_layer);
-	json_put_text(object, "netdev", port->netdev);
+	put_fields(object, SCOPE_PORT, port);
 	if (counters)
 		put_counters(object, &port->counters);
 	return object;
@@ -52,17 +63,8 @@ static struct json_object *json_device(const struct device *device,
 			     NULL;
 
 	json_put_text(object, "name", device->name);
-	json_put_text(object, "node_type", node_type_name(device->node_type));
-	json_put_text(object, "type", device->type);
-	json_put_text(object, "firmware", device->firmware);
-	json_put_text(object, "hardware", device->hardware);
-	json_put_text(object, "board_id", device->board_id);
-	json_put_hex(object, "node_guid", device->node_guid, 16);
-	json_put_hex(object, "system_image_guid", device->system_guid, 16);
-	json_put_text(object, "driver", device->driver);
-	json_put_text(object, "bus_address", device->parent);
+	put_fields(object, SCOPE_DEVICE, device);
 	json_put_text(object, "device_node", node);
-	json_put_number(object, "port_count", device->port_count);
 	ports = json_put_array(object, "ports");
 	vec_for_each(port, &device->ports)
 		json_append(ports, json_port(port, counters));

@@ -17,7 +17,7 @@
 static struct json_object *made(struct json_object *value)
 {
 	if (!value)
-		diag_die("out of memory");
+		die("out of memory");
 	return value;
 }
 
@@ -48,7 +48,7 @@ struct json_object *json_put(struct json_object *object, const char *key,
 	char *safe = text_for_json(key);
 
 	if (json_object_object_add(made(object), safe, value))
-		diag_die("out of memory");
+		die("out of memory");
 	free(safe);
 	return value;
 }
@@ -57,7 +57,7 @@ struct json_object *json_append(struct json_object *array,
 				struct json_object *value)
 {
 	if (json_object_array_add(array, value))
-		diag_die("out of memory");
+		die("out of memory");
 	return value;
 }
 
@@ -116,7 +116,7 @@ static void print(FILE *out, struct json_object *value, int flags, size_t cut)
 	const char *text = json_object_to_json_string_ext(value, flags);
 
 	if (!text)
-		diag_die("out of memory");
+		die("out of memory");
 	fwrite(text, 1, strlen(text) - cut, out);
 	json_object_put(value);
 }

@@ -5,6 +5,7 @@
 #include "base/parse.h"
 #include "base/text.h"
 #include "render/prometheus.h"
+#include "source/table.h"
 
 #define PREFIX "ibv_health_"
 
@@ -80,34 +81,6 @@ static struct number is_up(const struct port *port)
 		       NUMBER_UNKNOWN;
 }
 
-#define GETTER(member)                                             \
-	static struct number get_##member(const struct port *port) \
-	{                                                          \
-		return port->member;                               \
-	}
-GETTER(state)
-GETTER(phys_state)
-GETTER(rate_mbps)
-GETTER(lanes)
-GETTER(mtu_bytes)
-
-static const struct port_gauge {
-	const char *name, *help;
-	struct number (*get)(const struct port *port);
-	unsigned int scale;
-} port_gauges[] = {
-	{ "port_up", "Whether the port is Active and LinkUp.", is_up, 1 },
-	{ "port_state", "1 Down, 2 Initializing, 3 Armed, 4 Active.", get_state,
-	  1 },
-	{ "port_physical_state",
-	  "2 Polling, 3 Disabled, 5 LinkUp, as in PortInfo.", get_phys_state,
-	  1 },
-	{ "port_rate_bytes_per_second", "The rate of the link.", get_rate_mbps,
-	  1000000 / 8 },
-	{ "port_lanes", "The width of the link.", get_lanes, 1 },
-	{ "port_mtu_bytes", "The active MTU.", get_mtu_bytes, 1 },
-};
-
 static const struct traffic_metric {
 	const char *name, *help;
 	enum counter_role role;
@@ -160,7 +133,7 @@ static void put_counters(struct strbuf *families, const struct device *device,
 			 const struct port *port)
 {
 	vec_for_each(counter, port ? &port->counters : &device->counters) {
-		const struct counter_info *info = counter_info(counter->name);
+		const struct counter_info *info = counter->info;
 		enum family family = family_of(info);
 
 		put_sample(families[family].file, counter_metrics[family].name,
@@ -208,7 +181,7 @@ static void print_traffic(FILE *out, const struct host *host,
 			if (counter)
 				put_sample(out, metric->name, device, port,
 					   NULL, counter->reading,
-					   counter_info(counter->name)->scale);
+					   counter->info->scale);
 		}
 	}
 }
@@ -241,18 +214,29 @@ static void print_info(FILE *out, const struct host *host)
 	}
 }
 
+static void print_gauge(FILE *out, const struct host *host,
+			const struct field *field)
+{
+	prometheus_family(out, field->metric, "gauge", field->help);
+	vec_for_each(device, &host->devices)
+		vec_for_each(port, &device->ports)
+			put_sample(out, field->metric, device, port, NULL,
+				   *(struct number *)field_in(field, port),
+				   field->scale ?: 1);
+}
+
 void prometheus_print_host(FILE *out, const struct host *host)
 {
 	print_info(out, host);
-	for (size_t i = 0; i < ARRAY_SIZE(port_gauges); i++) {
-		const struct port_gauge *gauge = &port_gauges[i];
-
-		prometheus_family(out, gauge->name, "gauge", gauge->help);
-		vec_for_each(device, &host->devices)
-			vec_for_each(port, &device->ports)
-				put_sample(out, gauge->name, device, port, NULL,
-					   gauge->get(port), gauge->scale);
-	}
+	prometheus_family(out, "port_up", "gauge",
+			  "Whether the port is Active and LinkUp.");
+	vec_for_each(device, &host->devices)
+		vec_for_each(port, &device->ports)
+			put_sample(out, "port_up", device, port, NULL,
+				   is_up(port), 1);
+	for_each_source(id, sources_of_scope(SCOPE_PORT))
+		for_each_field(field, sources[id]->fields) if (field->metric)
+			print_gauge(out, host, field);
 	for (size_t i = 0; i < ARRAY_SIZE(traffic_metrics); i++)
 		print_traffic(out, host, &traffic_metrics[i]);
 	print_counters(out, host);

@@ -102,7 +102,7 @@ void terminal_open(struct terminal *terminal)
 	sigprocmask(SIG_BLOCK, &set, NULL);
 	terminal->signal_fd = signalfd(-1, &set, SFD_CLOEXEC | SFD_NONBLOCK);
 	if (terminal->signal_fd < 0)
-		diag_die("cannot wait for signals");
+		die("cannot wait for signals");
 	terminal->key_fd = -1;
 	enter(terminal);
 }

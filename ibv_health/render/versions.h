@@ -4,11 +4,11 @@
 #define IBV_HEALTH_RENDER_VERSIONS_H
 
 #include "model/finding.h"
-#include "model/versions.h"
+#include "model/host.h"
 
-void versions_print_text(FILE *out, const struct versions *versions,
+void versions_print_text(FILE *out, const struct host *host,
 			 const struct report *report, bool colour);
-void versions_print_json(FILE *out, const struct versions *versions,
+void versions_print_json(FILE *out, const struct host *host,
 			 const struct report *report);
 
 #endif

@@ -80,40 +80,38 @@ static struct json_object *json_efa(const struct efa_table *table)
 
 static struct json_object *json_software(const void *context, size_t index)
 {
-	const struct versions *versions = context;
-	const struct device *device = &versions->host.devices.at[index];
-	const struct device_software *software = &versions->software[index];
-	const struct efa_table *efa = &versions->efa[index];
+	const struct host *host = context;
+	const struct device *device = &host->devices.at[index];
+	const struct device_setup *setup = device->setup;
+	const struct efa_table *efa = &setup->efa;
 	struct json_object *object = json_object_new_object(), *holders;
 
 	json_put_text(object, "name", device->name);
 	json_put_text(object, "firmware", device->firmware);
-	json_put_text(object, "driver", software->module);
-	json_put_text(object, "driver_version", software->version);
-	json_put_text(object, "driver_srcversion", software->source_version);
-	put_truth(object, "driver_out_of_tree", software->out_of_tree);
-	json_put_number(object, "contexts", software->contexts);
-	holders = json_put(
-		object, "processes",
-		versions->uninspected.known ? json_object_new_array() : NULL);
-	vec_for_each(holder, &software->holders)
+	json_put_text(object, "driver", setup->module);
+	json_put_text(object, "driver_version", setup->version);
+	json_put_text(object, "driver_srcversion", setup->source_version);
+	put_truth(object, "driver_out_of_tree", setup->out_of_tree);
+	json_put_number(object, "contexts", setup->contexts);
+	holders = json_put(object, "processes",
+			   host->uninspected.known ? json_object_new_array() :
+						     NULL);
+	vec_for_each(holder, &setup->holders)
 		json_append(holders, json_holder(holder));
 	json_put(object, "efa",
 		 efa->read == EFA_NOT_EFA ? NULL : json_efa(efa));
 	return object;
 }
 
-void versions_print_json(FILE *out, const struct versions *versions,
+void versions_print_json(FILE *out, const struct host *host,
 			 const struct report *report)
 {
 	struct json_object *document = json_document();
 
-	json_put_text(document, "host", versions->host.name);
-	json_put_text(document, "kernel", versions->kernel);
-	json_put_number(document, "uninspected_processes",
-			versions->uninspected);
+	json_put_text(document, "host", host->name);
+	json_put_text(document, "kernel", host->kernel);
+	json_put_number(document, "uninspected_processes", host->uninspected);
 	json_put_findings(document, report);
-	json_print_with_array(out, document, "devices",
-			      versions->host.devices.len, json_software,
-			      versions);
+	json_print_with_array(out, document, "devices", host->devices.len,
+			      json_software, host);
 }

@@ -15,21 +15,20 @@ static void print_fact(FILE *out, const char *before, const char *value)
 }
 
 static void print_heading(FILE *out, const struct device *device,
-			  const struct device_software *software)
+			  const struct device_setup *setup)
 {
 	text_print(out, device->name);
-	print_fact(out, ": driver ", software->module);
-	if (software->version)
-		print_fact(out, " ", software->version);
-	if (software->out_of_tree.known)
-		fputs(software->out_of_tree.value ? " (out of tree)" :
-						    " (in tree)",
+	print_fact(out, ": driver ", setup->module);
+	if (setup->version)
+		print_fact(out, " ", setup->version);
+	if (setup->out_of_tree.known)
+		fputs(setup->out_of_tree.value ? " (out of tree)" :
+						 " (in tree)",
 		      out);
 	print_fact(out, ", firmware ", device->firmware);
-	if (software->contexts.known)
+	if (setup->contexts.known)
 		fprintf(out, ", %" PRIu64 " open context%s",
-			software->contexts.value,
-			plural(software->contexts.value));
+			setup->contexts.value, plural(setup->contexts.value));
 	fputc('\n', out);
 }
 
@@ -75,7 +74,7 @@ static void add_holder(struct grid *grid, const struct holder *holder,
 	free(notes);
 }
 
-static void print_holders(FILE *out, const struct device_software *software)
+static void print_holders(FILE *out, const struct device_setup *setup)
 {
 	static const char *const headings[] = { ">PID",	   "USER",    "COMMAND",
 						"RELEASE", "LIBRARY", "NOTES",
@@ -84,7 +83,7 @@ static void print_holders(FILE *out, const struct device_software *software)
 	struct grid grid;
 
 	grid_start(&grid, headings);
-	vec_for_each(holder, &software->holders) {
+	vec_for_each(holder, &setup->holders) {
 		if (!holder->process->libraries.len)
 			add_holder(&grid, holder, &none);
 		vec_for_each(library, &holder->process->libraries)
@@ -119,25 +118,25 @@ static void print_efa(FILE *out, const struct efa_table *table)
 	grid_finish(&grid, out);
 }
 
-void versions_print_text(FILE *out, const struct versions *versions,
+void versions_print_text(FILE *out, const struct host *host,
 			 const struct report *report, bool colour)
 {
-	uint64_t unseen = versions->uninspected.value;
+	uint64_t unseen = host->uninspected.value;
 
-	print_fact(out, "Kernel ", versions->kernel);
-	fputs(versions->host.devices.len ? "\n" : "\nNo RDMA devices.\n", out);
-	for (size_t i = 0; i < versions->host.devices.len; i++) {
-		const struct device_software *software = &versions->software[i];
+	print_fact(out, "Kernel ", host->kernel);
+	fputs(host->devices.len ? "\n" : "\nNo RDMA devices.\n", out);
+	for (size_t i = 0; i < host->devices.len; i++) {
+		const struct device_setup *setup = host->devices.at[i].setup;
 
 		fputc('\n', out);
-		print_heading(out, &versions->host.devices.at[i], software);
-		if (!software->holders.len && versions->uninspected.known)
+		print_heading(out, &host->devices.at[i], setup);
+		if (!setup->holders.len && host->uninspected.known)
 			fputs("    No process was found that holds it.\n", out);
-		print_holders(out, software);
-		if (versions->efa[i].read != EFA_NOT_EFA)
-			print_efa(out, &versions->efa[i]);
+		print_holders(out, setup);
+		if (setup->efa.read != EFA_NOT_EFA)
+			print_efa(out, &setup->efa);
 	}
-	if (!versions->uninspected.known)
+	if (!host->uninspected.known)
 		fputs("\nThere is no list of processes to inspect.\n", out);
 	else if (unseen)
 		fprintf(out,

@@ -13,7 +13,7 @@
 static struct number unanswered_commands(const struct counters *counters)
 {
 	vec_for_each(counter, counters)
-		if (counter_info(counter->name)->grade == GRADE_ADMIN_QUEUE)
+		if (counter->info->grade == GRADE_ADMIN_QUEUE)
 			return counter->reading;
 	return NUMBER_UNKNOWN;
 }
@@ -93,6 +93,10 @@ enum port_fault judge_device(const struct host *host,
 		ADD(DEVICE_TIMEOUT, "%s", device_read_problem(device));
 	if (device->read != READ_DONE)
 		return FAULT_UNREAD;
+	for_each_source(id, device->sources.late)
+		ADD(DEVICE_TIMEOUT, "no answer about %s within the timeout",
+		    source_infos[id].subject)
+			->step = source_infos[id].step;
 	usable &= judge_verbs(host, device, report);
 	return usable ? FAULT_NONE : FAULT_UNUSABLE;
 }
@@ -128,9 +132,25 @@ void judge_pci(const struct host *host, struct report *report)
 			"PCI function %s (%04x:%04x, driver %s) has no RDMA device",
 			function->address, function->vendor, function->device,
 			function->driver ?: "none");
+		finding->function = xstrdup(function->address);
 		if (!function->driver)
 			finding_advise(
 				finding,
 				"No driver is bound to it: load the adapter's kernel module, and see the kernel log.");
+	}
+}
+
+void judge_late_sources(const struct host *host, struct report *report)
+{
+	for_each_source(id, host->sources.late)
+	{
+		struct finding *finding =
+			report_add(report, FINDING_SOURCE_UNREADABLE, NULL,
+				   NUMBER_UNKNOWN,
+				   "no answer about %s within the timeout",
+				   source_infos[id].subject);
+
+		finding->sources = SOURCE_BIT(id);
+		finding->step = source_infos[id].step;
 	}
 }

@@ -3,8 +3,8 @@
 #ifndef IBV_HEALTH_RULES_DEVICE_H
 #define IBV_HEALTH_RULES_DEVICE_H
 
-#include "rules/port.h"
 #include "model/selection.h"
+#include "rules/port.h"
 
 /* Returns the fault that all of its ports share, or FAULT_NONE. */
 enum port_fault judge_device(const struct host *host,
@@ -12,6 +12,7 @@ enum port_fault judge_device(const struct host *host,
 			     struct report *report);
 void judge_firmware(const struct host *host, const struct policy *policy,
 		    struct report *report);
+void judge_late_sources(const struct host *host, struct report *report);
 /* PCI functions that have no RDMA device. */
 void judge_pci(const struct host *host, struct report *report);
 

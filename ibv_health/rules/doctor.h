@@ -3,18 +3,8 @@
 #ifndef IBV_HEALTH_RULES_DOCTOR_H
 #define IBV_HEALTH_RULES_DOCTOR_H
 
-#include "model/policy.h"
-#include "model/selection.h"
-#include "model/setup.h"
 #include "model/step.h"
-
-struct exam {
-	const struct host *host;
-	const struct setup *setup;
-	const struct policy *policy;
-	const struct selection *selection;
-	struct report *report;
-};
+#include "rules/judge.h"
 
 /* Fills in and finishes the report, which includes what check would find. */
 void doctor_examine(const struct exam *exam, struct steps *steps);

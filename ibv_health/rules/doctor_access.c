@@ -12,11 +12,13 @@
 
 static void advise_no_devices(const struct exam *exam, struct finding *finding)
 {
-	if (exam->setup->hidden_devices.len)
+	const char *hidden = next_hidden_device(exam, &(size_t){ 0 });
+
+	if (hidden)
 		finding_advise(
 			finding,
 			"They are in another network namespace. On the host, run: rdma dev set %s netns NAME",
-			exam->setup->hidden_devices.at[0]);
+			hidden);
 	else
 		finding_advise(
 			finding,
@@ -25,28 +27,28 @@ static void advise_no_devices(const struct exam *exam, struct finding *finding)
 
 enum step_reach step_modules(const struct exam *exam, FILE *detail)
 {
-	const struct setup *setup = exam->setup;
+	const struct host *host = exam->host;
 	size_t count = exam->host->devices.len;
 
 	vec_for_each(finding, &exam->report->findings)
 		if (finding->code == FINDING_NO_DEVICES)
 			advise_no_devices(exam, finding);
-	if (setup->ib_core == PRESENCE_UNKNOWN)
+	if (host->ib_core == PRESENCE_UNKNOWN)
 		return step_says(detail, STEP_NOT_CHECKED,
 				 "the sysroot has no /sys/class/infiniband");
-	if (setup->ib_core == ABSENT)
+	if (host->ib_core == ABSENT)
 		return step_says(
 			detail, STEP_CHECKED,
 			"ib_core is not loaded: there is no /sys/class/infiniband");
 
 	fprintf(detail, "%zu device%s in /sys/class/infiniband", count,
 		plural(count));
-	if (setup->ib_uverbs != PRESENCE_UNKNOWN)
+	if (host->ib_uverbs != PRESENCE_UNKNOWN)
 		fprintf(detail, "; ib_uverbs is %sloaded",
-			setup->ib_uverbs == ABSENT ? "not " : "");
-	if (setup->rdma_ucm == ABSENT && count)
+			host->ib_uverbs == ABSENT ? "not " : "");
+	if (host->rdma_ucm == ABSENT && count)
 		fputs("; rdma_ucm, which only librdmacm needs, is not", detail);
-	if (setup->ib_uverbs == ABSENT && count)
+	if (host->ib_uverbs == ABSENT && count)
 		ADD_FOR_HOST(
 			exam, MODULE_MISSING,
 			"ib_uverbs is not loaded, so no program can find a device");
@@ -55,23 +57,23 @@ enum step_reach step_modules(const struct exam *exam, FILE *detail)
 
 enum step_reach step_ibstat(const struct exam *exam, FILE *detail)
 {
-	const struct setup *setup = exam->setup;
+	const struct host *host = exam->host;
 
-	if (!setup->ibstat)
+	if (!host->ibstat)
 		return step_says(detail, STEP_NOT_CHECKED,
 				 "a sysroot has no PATH");
-	if (!*setup->ibstat)
+	if (!*host->ibstat)
 		return step_says(
 			detail, STEP_NOT_APPLICABLE,
 			"none on PATH; 'ibv_health ibstat' prints the same");
-	return step_says(detail, STEP_CHECKED, "%s is %s", setup->ibstat,
-			 setup->ibstat_kind ?: "an unknown program");
+	return step_says(detail, STEP_CHECKED, "%s is %s", host->ibstat,
+			 host->ibstat_kind ?: "an unknown program");
 }
 
 static void report_missing_node(const struct exam *exam,
 				const struct device *device)
 {
-	bool stale = device_setup(exam, device)->node_is_stale;
+	bool stale = node_of(exam, device)->is_stale;
 	struct finding *finding = ADD_FOR_DEVICE(
 		exam, DEVICE_NODE_MISSING, device, "/dev/infiniband/%s %s",
 		device->uverbs,
@@ -81,7 +83,7 @@ static void report_missing_node(const struct exam *exam,
 		finding,
 		"%s: udevadm trigger --action=add /sys/class/infiniband_verbs/%s",
 		stale ? "Remove it, and run" : "Run", device->uverbs);
-	if (exam->setup->in_container)
+	if (exam->host->in_container)
 		finding_advise(
 			finding,
 			"Pass it into the container: docker run --device /dev/infiniband/%s. If it is kept out on purpose, add: --exclude %s",
@@ -91,7 +93,7 @@ static void report_missing_node(const struct exam *exam,
 static void report_denied_node(const struct exam *exam,
 			       const struct device *device, int err)
 {
-	const struct device_setup *setup = device_setup(exam, device);
+	const struct uverbs_node *node = node_of(exam, device);
 	struct finding *finding =
 		ADD_FOR_DEVICE(exam, DEVICE_NODE_DENIED, device,
 			       "this user may not open /dev/infiniband/%s: %s",
@@ -99,40 +101,39 @@ static void report_denied_node(const struct exam *exam,
 
 	if (err != EACCES)
 		return;
-	if (!setup->node_mode.known)
+	if (!node->mode.known)
 		finding_advise(finding, "Run: chmod 755 /dev/infiniband");
-	else if ((setup->node_mode.value & 0666) != 0666)
+	else if ((node->mode.value & 0666) != 0666)
 		finding_advise(
 			finding,
 			"Its mode is %03" PRIo64 " and its group %" PRIu64
 			". Join that group, or run: chmod 666 /dev/infiniband/%s",
-			setup->node_mode.value, setup->node_group.value,
-			device->uverbs);
+			node->mode.value, node->group.value, device->uverbs);
 }
 
 static enum presence judge_node(const struct exam *exam,
 				const struct device *device)
 {
-	const struct device_setup *setup = device_setup(exam, device);
-	int err = setup->node_errno;
+	const struct uverbs_node *node = node_of(exam, device);
+	int err = node->err;
 
 	if (!device->uverbs) {
-		if (!exam->setup->whole)
+		if (!exam->host->whole)
 			return PRESENCE_UNKNOWN;
 		finding_advise(
 			ADD_FOR_DEVICE(
 				exam, DEVICE_NODE_MISSING, device,
 				"the kernel offers no uverbs node for it"),
-			exam->setup->ib_uverbs == ABSENT ?
+			exam->host->ib_uverbs == ABSENT ?
 				"Run: modprobe ib_uverbs" :
 				"Its driver serves only the kernel, or failed: see dmesg. If jobs do not use it, leave it out with --exclude.");
 		return ABSENT;
 	}
-	if (setup->node == PRESENCE_UNKNOWN)
+	if (node->presence == PRESENCE_UNKNOWN)
 		return PRESENCE_UNKNOWN;
 	/* libibverbs gets round a wrong node where there is /dev/char. */
-	if (setup->node == ABSENT ||
-	    (setup->node_is_stale && device->verbs != VERBS_OPENED)) {
+	if (node->presence == ABSENT ||
+	    (node->is_stale && device->verbs != VERBS_OPENED)) {
 		report_missing_node(exam, device);
 		return ABSENT;
 	}
@@ -163,13 +164,12 @@ enum step_reach step_nodes(const struct exam *exam, FILE *detail)
 
 enum step_reach step_open(const struct exam *exam, FILE *detail)
 {
-	size_t count = 0, tried = 0, opened = 0;
+	size_t count = 0, asked = 0, tried = 0, opened = 0;
 
 	vec_for_each(finding, &exam->report->findings)
 		if (finding->code == FINDING_DEVICE_OPEN_FAILED &&
-		    device_setup(exam,
-				 host_find_device(exam->host, finding->device))
-			    ->node_is_stale)
+		    node_of(exam, host_find_device(exam->host, finding->device))
+			    ->is_stale)
 			finding_advise(finding, "Mend its device node first.");
 	vec_for_each(device, &exam->host->devices) {
 		if (device->is_smi)
@@ -178,18 +178,14 @@ enum step_reach step_open(const struct exam *exam, FILE *detail)
 		opened += device->verbs == VERBS_OPENED;
 		tried += device->verbs == VERBS_OPENED ||
 			 device->verbs == VERBS_FAILED;
-		if (device->read == READ_DONE &&
-		    !device_setup(exam, device)->read)
-			ADD_FOR_DEVICE(
-				exam, DEVICE_TIMEOUT, device,
-				"no answer about its set-up within the timeout");
+		asked += device->verbs != VERBS_NOT_TRIED;
 	}
 	if (!count)
 		return step_has_none(exam, detail, "device");
-	if (!exam->setup->live || exam->policy->no_open)
+	if (!asked && (!exam->host->live || exam->policy->no_open))
 		return step_says(
 			detail, STEP_NOT_CHECKED, "%s",
-			exam->setup->live ?
+			exam->host->live ?
 				"told not to open devices" :
 				"a sysroot's devices cannot be opened");
 	return step_says(detail, tried ? STEP_CHECKED : STEP_NOT_CHECKED,
@@ -213,11 +209,11 @@ static const char *format_limit(char text[FORMAT_SIZE], uint64_t bytes)
 	return text;
 }
 
-static void advise_memlock(const struct setup *setup, struct finding *finding)
+static void advise_memlock(const struct host *host, struct finding *finding)
 {
-	if (setup->memlock_hard_bytes.value >= ENOUGH_MEMLOCK)
+	if (host->memlock_hard_bytes.value >= ENOUGH_MEMLOCK)
 		finding_advise(finding, "Run: ulimit -l hard");
-	else if (setup->in_container)
+	else if (host->in_container)
 		finding_advise(
 			finding,
 			"Raise it for the container: docker run --ulimit memlock=-1");
@@ -229,27 +225,27 @@ static void advise_memlock(const struct setup *setup, struct finding *finding)
 
 enum step_reach step_memlock(const struct exam *exam, FILE *detail)
 {
-	const struct setup *setup = exam->setup;
+	const struct host *host = exam->host;
 	char text[FORMAT_SIZE];
-	const char *limit = format_limit(text, setup->memlock_bytes.value);
+	const char *limit = format_limit(text, host->memlock_bytes.value);
 
 	if (!exam->host->devices.len)
 		return step_has_none(exam, detail, "device");
-	if (!setup->memlock_bytes.known)
+	if (!host->memlock_bytes.known)
 		return step_says(detail, STEP_NOT_CHECKED,
 				 "there is no /proc/self/limits");
 	fputs(limit, detail);
-	if (setup->memlock_bytes.value >= ENOUGH_MEMLOCK)
+	if (host->memlock_bytes.value >= ENOUGH_MEMLOCK)
 		return STEP_CHECKED;
-	if (setup->has_ipc_lock && !setup->in_user_namespace)
+	if (host->has_ipc_lock && !host->in_user_namespace)
 		return step_says(
 			detail, STEP_CHECKED,
 			", which CAP_IPC_LOCK lifts for this process; run doctor as the job's user too");
-	if (setup->has_ipc_lock)
+	if (host->has_ipc_lock)
 		fputs("; CAP_IPC_LOCK does not count in a user namespace",
 		      detail);
 	advise_memlock(
-		setup,
+		host,
 		ADD_FOR_HOST(
 			exam, MEMLOCK_LOW,
 			"RLIMIT_MEMLOCK is %s, expected at least 1 GiB: registering more memory fails",

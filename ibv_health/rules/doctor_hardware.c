@@ -49,11 +49,10 @@ enum step_reach step_pci(const struct exam *exam, FILE *detail)
 		if (function->has_device || function->excused)
 			continue;
 		vec_for_each(finding, &exam->report->findings)
-			if (finding->code == FINDING_PCI_WITHOUT_DEVICE &&
-			    strstr(finding->message, function->address))
+			if (text_equal(finding->function, function->address))
 				advise_module(finding, function);
 	}
-	if (exam->setup->pci_bus == PRESENCE_UNKNOWN)
+	if (exam->host->pci_bus == PRESENCE_UNKNOWN)
 		return step_says(detail, STEP_NOT_CHECKED,
 				 "the sysroot has no /sys/bus/pci");
 	if (exam->selection->only.len)
@@ -137,7 +136,7 @@ enum step_reach step_pcie(const struct exam *exam, FILE *detail)
 	size_t links = 0, compared = 0;
 
 	for_each_examined(device, exam)
-		vec_for_each(hop, &device_setup(exam, device)->hops)
+		vec_for_each(hop, &device->setup->hops)
 			*vec_push(&uses) = (struct hop_use){ hop, device };
 	vec_sort(&uses, compare_hops);
 	for (size_t i = 0, next; i < uses.len; i = next) {
@@ -155,7 +154,7 @@ enum step_reach step_pcie(const struct exam *exam, FILE *detail)
 	}
 	vec_free(&uses);
 
-	if (!links && (exam->setup->whole || !exam->host->devices.len))
+	if (!links && (exam->host->whole || !exam->host->devices.len))
 		return step_has_none(exam, detail,
 				     "device with a PCIe link of its own");
 	if (!compared)
@@ -283,15 +282,14 @@ enum step_reach step_efa(const struct exam *exam, FILE *detail)
 	size_t count = 0, working = 0, unknown = 0;
 
 	for_each_examined(device, exam) {
-		const struct efa_table *table =
-			&exam->setup->efa[device - exam->host->devices.at];
+		const struct efa_table *table = &device->setup->efa;
 		char *what;
 
 		if (table->read == EFA_NOT_EFA)
 			continue;
 		count++;
 		/* A partial copy may lack the table of a driver that has one. */
-		if (table->read == EFA_NO_TABLE && !exam->setup->whole) {
+		if (table->read == EFA_NO_TABLE && !exam->host->whole) {
 			unknown++;
 			continue;
 		}
@@ -351,18 +349,18 @@ enum step_reach step_mic(const struct exam *exam, FILE *detail)
 	    exam->selection->only.len)
 		return step_says(detail, STEP_NOT_APPLICABLE,
 				 "scif0 was not asked about");
-	if (!exam->setup->mics.len && !has_scif)
+	if (!exam->host->mics.len && !has_scif)
 		return step_says(detail, STEP_NOT_APPLICABLE,
 				 "no Intel MIC card");
 	fputs(has_scif ? "scif0 is there" : "there is no scif0", detail);
-	vec_for_each(card, &exam->setup->mics) {
+	vec_for_each(card, &exam->host->mics) {
 		fprintf(detail, "; %s %s, SCIF %s", card->name,
 			mic_word(card->state), mic_word(card->scif_status));
 		any |= !text_equal(card->state, "") ||
 		       !text_equal(card->scif_status, "");
 		judge_mic(exam, card);
 	}
-	if (!exam->setup->mics.len)
+	if (!exam->host->mics.len)
 		fputs(", but /sys/class/mic shows no card", detail);
 	return any ? STEP_CHECKED : STEP_NOT_CHECKED;
 }

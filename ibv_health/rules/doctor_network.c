@@ -60,20 +60,14 @@ static uint64_t path_mtu(const struct port *port,
 
 static void list_roce_ports(const struct exam *exam, struct roce_ports *ports)
 {
-	for_each_examined(device, exam) {
-		const struct device_setup *setup = device_setup(exam, device);
-
-		for (size_t i = 0; i < device->ports.len; i++) {
-			const struct port *port = &device->ports.at[i];
-			const struct port_setup *own = &setup->ports.at[i];
-
+	for_each_examined(device, exam)
+		vec_for_each(port, &device->ports)
 			if (port_is_roce(device, port))
 				*vec_push(ports) = (struct roce_port){
-					device, port, own,
-					path_mtu(port, own, setup->provider)
+					device, port, &port->setup,
+					path_mtu(port, &port->setup,
+						 device->setup->provider)
 				};
-		}
-	}
 }
 
 /* A container is often given one of the host's netdevs, and sees every port. */
@@ -259,21 +253,22 @@ enum step_reach step_infiniband(const struct exam *exam, FILE *detail)
 
 enum step_reach step_namespace(const struct exam *exam, FILE *detail)
 {
-	const struct setup *setup = exam->setup;
+	const struct host *host = exam->host;
 	size_t counters[PRESENT + 1] = {}, netdevs = 0;
-	size_t devices = setup->hidden_devices.len;
+	size_t devices = 0, at = 0;
 
-	if (!setup->whole)
+	if (!host->whole)
 		return step_says(detail, STEP_NOT_CHECKED,
 				 "what a copy lacks may just not be copied");
-	vec_for_each(name, &setup->hidden_devices)
+	for (const char *name; (name = next_hidden_device(exam, &at));
+	     devices++)
 		ADD_FOR_HOST(exam, NAMESPACE_HIDES,
 			     "the device %s is in another network namespace",
-			     *name);
+			     name);
 	for_each_examined(device, exam) {
-		counters[device_setup(exam, device)->counters]++;
-		vec_for_each(port, &device_setup(exam, device)->ports)
-			netdevs += port->netdev == ABSENT;
+		counters[device->setup->counters]++;
+		vec_for_each(port, &device->ports)
+			netdevs += port->setup.netdev == ABSENT;
 	}
 	/* A namespace hides them for every device, and a driver for its own. */
 	if (counters[PRESENT])
@@ -283,7 +278,7 @@ enum step_reach step_namespace(const struct exam *exam, FILE *detail)
 			exam, NAMESPACE_HIDES,
 			"sysfs has no counters in this network namespace, and netlink gives only the driver's own");
 
-	fputs(setup->in_container ? "in a container; " : "", detail);
+	fputs(host->in_container ? "in a container; " : "", detail);
 	if (!devices && !netdevs && !counters[ABSENT])
 		return step_says(detail, STEP_CHECKED, "nothing is hidden");
 	return step_says(

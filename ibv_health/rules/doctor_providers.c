@@ -21,7 +21,7 @@ static const struct provider *find_provider(const struct library *library,
 static void report_unlisted(const struct exam *exam,
 			    const struct device *device, const char *name)
 {
-	const struct library *library = &exam->setup->library;
+	const struct library *library = &exam->host->library;
 	const char *dir = library->config_dir;
 	struct finding *finding;
 
@@ -48,8 +48,8 @@ static void report_unlisted(const struct exam *exam,
 static enum presence judge_files(const struct exam *exam,
 				 const struct device *device)
 {
-	const struct library *library = &exam->setup->library;
-	const char *name = device_setup(exam, device)->provider;
+	const struct library *library = &exam->host->library;
+	const char *name = device->setup->provider;
 	const struct provider *provider;
 
 	if (!name || !library->config_dir)
@@ -84,7 +84,7 @@ static enum presence judge_provider(const struct exam *exam,
 	presence = judge_files(exam, device);
 	/* libibverbs also drops a device whose node it cannot see. */
 	if (presence == ABSENT || device->verbs != VERBS_NO_PROVIDER ||
-	    !device_setup(exam, device)->node_mode.known)
+	    !node_of(exam, device)->mode.known)
 		return presence;
 	finding_advise(
 		ADD_FOR_DEVICE(
@@ -97,7 +97,7 @@ static enum presence judge_provider(const struct exam *exam,
 /* Releases can share a private ABI number, and then load without complaint. */
 static void judge_releases(const struct exam *exam)
 {
-	const struct library *library = &exam->setup->library;
+	const struct library *library = &exam->host->library;
 	const struct provider *first = NULL;
 	size_t count = 0;
 
@@ -118,7 +118,7 @@ static void judge_releases(const struct exam *exam)
 
 enum step_reach step_providers(const struct exam *exam, FILE *detail)
 {
-	const struct library *library = &exam->setup->library;
+	const struct library *library = &exam->host->library;
 	size_t counts[PRESENT + 1] = {}, known;
 
 	for_each_examined(device, exam)
@@ -130,7 +130,7 @@ enum step_reach step_providers(const struct exam *exam, FILE *detail)
 	if (known)
 		fprintf(detail, "found for %zu of %zu device%s",
 			counts[PRESENT], known, plural(known));
-	else if (library->path || exam->setup->live)
+	else if (library->path || exam->host->live)
 		fputs("the files do not tell which provider is needed", detail);
 	else
 		fputs("the sysroot has no libibverbs", detail);

@@ -3,7 +3,8 @@
 #ifndef IBV_HEALTH_RULES_DOCTOR_STEPS_H
 #define IBV_HEALTH_RULES_DOCTOR_STEPS_H
 
-#include "rules/doctor.h"
+#include "model/step.h"
+#include "rules/judge.h"
 
 typedef enum step_reach step_fn(const struct exam *exam, FILE *detail);
 
@@ -17,22 +18,21 @@ step_fn step_providers;
 step_fn step_ports, step_roce, step_infiniband, step_namespace;
 
 /* Each device that answered, but SMI sub-devices: jobs never open those. */
-#define for_each_examined(device, exam)              \
-	vec_for_each(device, &(exam)->host->devices) \
-		if (!is_examined(exam, device)) {    \
+#define for_each_examined(device, exam)                          \
+	vec_for_each(device, &(exam)->host->devices)             \
+		if ((device)->is_smi || !has_answered(device)) { \
 		} else
 
-static inline const struct device_setup *
-device_setup(const struct exam *exam, const struct device *device)
+static inline bool has_answered(const struct device *device)
 {
-	return &exam->setup->devices.at[device - exam->host->devices.at];
+	return device->read == READ_DONE && !device->sources.late;
 }
 
-static inline bool is_examined(const struct exam *exam,
-			       const struct device *device)
-{
-	return !device->is_smi && device_setup(exam, device)->read;
-}
+/* Never NULL: nothing is known of a node that was not read. */
+const struct uverbs_node *node_of(const struct exam *exam,
+				  const struct device *device);
+/* Those with a uverbs entry, which shows in every network namespace, alone. */
+const char *next_hidden_device(const struct exam *exam, size_t *at);
 
 /* Prints the line and returns reach. */
 enum step_reach step_says(FILE *detail, enum step_reach reach, const char *fmt,

@@ -397,6 +397,7 @@ void judge_host(const struct host *host, const struct policy *policy,
 	vec_for_each(error, &host->text_errors)
 		report_add(report, FINDING_IBSTAT_ERROR, NULL, NUMBER_UNKNOWN,
 			   "%s", *error);
+	judge_late_sources(host, report);
 	judge_firmware(host, policy, report);
 	if (!selection->only.len)
 		judge_pci(host, report);

@@ -8,6 +8,13 @@
 #include "model/policy.h"
 #include "model/selection.h"
 
+struct exam {
+	const struct host *host;
+	const struct policy *policy;
+	const struct selection *selection;
+	struct report *report;
+};
+
 /* When the host was read, on CLOCK_BOOTTIME. */
 struct read_time {
 	uint64_t start_ms, end_ms;
@@ -24,7 +31,7 @@ void judge_counters(const struct host *host, const struct policy *policy,
 
 /*
  * Adds everything else, and finishes the report. memory may be empty; the host
- * was read with COLLECT_LINK and COLLECT_TOPOLOGY at least, and this selection.
+ * was read with FROM_LINKS and FROM_TOPOLOGY at least, and this selection.
  */
 void judge_host(const struct host *host, const struct policy *policy,
 		const struct selection *selection, const struct memory *memory,

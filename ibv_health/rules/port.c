@@ -30,13 +30,11 @@ static enum port_fault unread(const struct subject *s, const char *what)
 {
 	struct finding *finding =
 		ADD(s, PORT_UNREADABLE, "its %s could not be read", what);
-	char prefix[FORMAT_SIZE];
 
-	snprintf(prefix, sizeof(prefix), " ports/%u/", s->port->num);
 	vec_for_each(problem, &s->device->problems) {
-		if (strstr(*problem, prefix)) {
+		if (number_is(problem->port, s->port->num)) {
 			finding_advise(finding, "See the kernel log: %s.",
-				       *problem);
+				       problem->text);
 			break;
 		}
 	}
@@ -84,11 +82,12 @@ static enum port_fault not_up(const struct subject *s)
 		ADD(s, PORT_DOWN, FOUND);
 		return FAULT_DOWN;
 	}
-	if (port->state.value == IBV_PORT_ACTIVE) {
-		ADD(s, PORT_NOT_ACTIVE, "Active, but without a LID");
-		return FAULT_NOT_ACTIVE;
-	}
-	finding = ADD(s, PORT_NOT_ACTIVE, FOUND);
+	if (port->state.value == IBV_PORT_ACTIVE)
+		finding = ADD(s, PORT_NOT_ACTIVE, "Active, but without a LID");
+	else
+		finding = ADD(s, PORT_NOT_ACTIVE, FOUND);
+	if (port_is_infiniband(port))
+		finding->step = "infiniband";
 	if (port->state.value == IBV_PORT_DOWN)
 		finding_advise(
 			finding,

@@ -2,15 +2,12 @@
 /* Findings about the libraries that running processes use. */
 #include "rules/versions.h"
 
-void judge_versions(const struct versions *versions, struct report *report)
+void judge_versions(const struct host *host, struct report *report)
 {
-	vec_for_each(process, &versions->processes) {
+	vec_for_each(process, &host->processes) {
 		/* One finding a process, however many devices it holds. */
 		const char *device =
-			process->devices.len == 1 ?
-				versions->host.devices.at[*process->devices.at]
-					.name :
-				NULL;
+			process->devices.len == 1 ? *process->devices.at : NULL;
 
 		vec_for_each(library, &process->libraries)
 			if (library->replaced)

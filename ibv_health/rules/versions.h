@@ -4,8 +4,8 @@
 #define IBV_HEALTH_RULES_VERSIONS_H
 
 #include "model/finding.h"
-#include "model/versions.h"
+#include "model/host.h"
 
-void judge_versions(const struct versions *versions, struct report *report);
+void judge_versions(const struct host *host, struct report *report);
 
 #endif

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "model/names.h"
 #include "saved/cards.h"
+#include "source/table.h"
 #include "source/values.h"
 
 #define UNKNOWN "???"
@@ -32,7 +33,7 @@ enum kind {
 	}
 
 /* Labels match whatever their case, spaces and underscores. */
-static const struct field {
+static const struct card_field {
 	const char *label;
 	enum kind kind;
 	bool of_port;
@@ -111,7 +112,7 @@ static struct number match_port(const char *line)
 	return number_of(strtoul(digits, NULL, 10));
 }
 
-static const struct field *match_field(const char *line)
+static const struct card_field *match_field(const char *line)
 {
 	size_t len = strcspn(line, ":");
 	char label[FORMAT_SIZE];
@@ -151,7 +152,8 @@ static struct number parse_state(const char *value,
 }
 
 /* Returns whether the value made sense. */
-static bool set_field(const struct field *field, void *owner, const char *value)
+static bool set_field(const struct card_field *field, void *owner,
+		      const char *value)
 {
 	void *target = (char *)owner + field->offset;
 	struct number *number = target;
@@ -204,7 +206,7 @@ static unsigned int go_astray(struct saved_cards *cards, const char *line)
 }
 
 static unsigned int take_field(struct saved_cards *cards,
-			       const struct field *field, char *line)
+			       const struct card_field *field, char *line)
 {
 	unsigned int bit = 1U << (field - fields);
 	struct device *card = current_card(cards);
@@ -222,8 +224,8 @@ static unsigned int take_field(struct saved_cards *cards,
 		owner = &card->ports.at[card->ports.len - 1];
 	if (!strcmp(value, UNKNOWN) || set_field(field, owner, value))
 		return 0;
-	strings_add(&card->problems,
-		    xasprintf("cannot make sense of '%.60s'", line));
+	vec_push(&card->problems)->text =
+		xasprintf("cannot make sense of '%.60s'", line);
 	return 1;
 }
 
@@ -261,7 +263,7 @@ static unsigned int take_heading(struct saved_cards *cards,
 
 unsigned int saved_cards_take(struct saved_cards *cards, char *line)
 {
-	const struct field *field = match_field(line);
+	const struct card_field *field = match_field(line);
 	const struct heading *heading;
 	struct number port;
 	const char *name;

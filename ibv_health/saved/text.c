@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "saved/cards.h"
 #include "saved/text.h"
+#include "source/table.h"
 
 /* Three times what the largest real input holds; it bounds the memory. */
 #define MAX_RECORDS 4000000
@@ -81,7 +82,7 @@ static struct saved_cards *find_host(struct parser *parser, char *name)
 	found = tfind(&key, bucket, compare_names) ?:
 			tsearch(add_host(parser, name), bucket, compare_names);
 	if (!found)
-		diag_die("out of memory");
+		die("out of memory");
 	parser->recent = *found;
 	return *found;
 }

@@ -59,7 +59,7 @@ static uint64_t alias_of(struct redaction *redaction, uint64_t base,
 	*alias = (struct alias){ base, value, base + redaction->count + 1 };
 	slot = tsearch(alias, &redaction->aliases, compare_aliases);
 	if (!slot)
-		diag_die("out of memory");
+		die("out of memory");
 	if (*slot == alias)
 		redaction->count++;
 	else

@@ -6,6 +6,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/diag.h"
 #include "base/parse.h"
 #include "hostio/hostfs.h"
 #include "snapshot/save.h"

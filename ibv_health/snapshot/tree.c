@@ -47,7 +47,7 @@ static struct tree *add_child(struct tree *dir, char *name)
 		tree_set_text(node, hostfs_link_target(NULL, node->path));
 	node->kind = node->data ? JOURNAL_LINK : JOURNAL_NAME;
 	if (!tsearch(node, &dir->index, compare_names))
-		diag_die("out of memory");
+		die("out of memory");
 	*vec_push(&dir->children) = node;
 	dir->kind = JOURNAL_DIR;
 	return node;

@@ -14,7 +14,7 @@
 #include "snapshot/trim.h"
 
 struct trim {
-	const struct versions *versions;
+	const struct host *host;
 	const struct selection *selection;
 };
 
@@ -106,12 +106,12 @@ static int compare_pid(const void *pid, const void *process)
 	return (a > b) - (a < b);
 }
 
-static bool is_holder(const struct versions *versions, const char *name)
+static bool is_holder(const struct host *host, const char *name)
 {
 	uint64_t pid;
 
-	return versions->processes.len && parse_u64(name, &pid) &&
-	       bsearch(&pid, versions->processes.at, versions->processes.len,
+	return host->processes.len && parse_u64(name, &pid) &&
+	       bsearch(&pid, host->processes.at, host->processes.len,
 		       sizeof(struct process), compare_pid);
 }
 
@@ -137,7 +137,7 @@ static void trim_proc(const struct trim *trim, struct tree *proc)
 		if (!isdigit((unsigned char)*node->name))
 			node->dropped = node->kind == JOURNAL_NAME;
 		/* One process stays, to show that they could be listed. */
-		else if (!is_holder(trim->versions, node->name))
+		else if (!is_holder(trim->host, node->name))
 			node->dropped = !keep_if_refused(node) &&
 					strcmp(node->name, "1");
 	}
@@ -169,13 +169,13 @@ static void trim_node(struct tree *node, void *arg)
 }
 
 /* The holders' names come from a directory service, so no file has just them. */
-static void add_users(struct tree *root, const struct versions *versions)
+static void add_users(struct tree *root, const struct host *host)
 {
 	struct strings lines = {};
 	struct strbuf buf;
 	FILE *out;
 
-	vec_for_each(process, &versions->processes)
+	vec_for_each(process, &host->processes)
 		if (process->user)
 			strings_add(&lines, xasprintf("%s:x:%" PRIu64 ":0:::\n",
 						      process->user,
@@ -189,13 +189,13 @@ static void add_users(struct tree *root, const struct versions *versions)
 	strings_free(&lines);
 }
 
-struct tree *snapshot_trimmed_tree(const struct versions *versions,
+struct tree *snapshot_trimmed_tree(const struct host *host,
 				   const struct selection *selection)
 {
 	struct tree *root = tree_from_journal(is_wanted);
-	struct trim trim = { versions, selection };
+	struct trim trim = { host, selection };
 
 	tree_visit(root, trim_node, &trim);
-	add_users(root, versions);
+	add_users(root, host);
 	return root;
 }

@@ -3,12 +3,12 @@
 #ifndef IBV_HEALTH_SNAPSHOT_TRIM_H
 #define IBV_HEALTH_SNAPSHOT_TRIM_H
 
+#include "model/host.h"
 #include "model/selection.h"
-#include "model/versions.h"
 #include "snapshot/tree.h"
 
-/* The tree of the stopped journal, in which versions was read. */
-struct tree *snapshot_trimmed_tree(const struct versions *versions,
+/* The tree of the stopped journal, in which host was read. */
+struct tree *snapshot_trimmed_tree(const struct host *host,
 				   const struct selection *selection);
 
 #endif

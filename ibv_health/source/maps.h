@@ -3,7 +3,7 @@
 #ifndef IBV_HEALTH_SOURCE_MAPS_H
 #define IBV_HEALTH_SOURCE_MAPS_H
 
-#include "model/versions.h"
+#include "model/process.h"
 
 #define MAPS_MAX_SIZE (64 << 20)
 #define MAPS_MAX_LIBRARIES 16

@@ -39,9 +39,23 @@ static struct number leading_number(const char **text)
 
 struct number value_number(const char *text)
 {
-	struct number number = leading_number(&text);
+	struct number number = { .known = true };
+	size_t len = 0;
 
+	/* A round has thousands of these, nearly all of them up to 19 digits. */
+	for (; len < 19 && text[len] >= '0' && text[len] <= '9'; len++)
+		number.value = number.value * 10 + (text[len] - '0');
+	if (len && !text[len])
+		return number;
+	number = leading_number(&text);
 	return at_end(text) ? number : NUMBER_UNKNOWN;
+}
+
+struct number value_u32(const char *text)
+{
+	struct number number = value_number(text);
+
+	return number.value <= UINT32_MAX ? number : NUMBER_UNKNOWN;
 }
 
 struct number value_code(const char *text)

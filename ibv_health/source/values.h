@@ -7,6 +7,7 @@
 
 /* "75" or "0x4b", with white space around it at most. */
 struct number value_number(const char *text);
+struct number value_u32(const char *text);
 /* "4: ACTIVE" */
 struct number value_code(const char *text);
 /* "946d:ae03:00cd:e72c" */

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/diag.h"
 #include "base/clock.h"
 #include "base/file.h"
 #include "track/state_file.h"
@@ -68,7 +69,7 @@ static bool parse_port(struct json_object *object, struct remembered *port)
 	json_object_object_foreach(counters, name, value) {
 		if (!whole(value).known)
 			return false;
-		counters_add(&port->counters, name, COUNTER_HW)->reading =
+		counters_add(&port->counters, name, SOURCE_COUNTERS)->reading =
 			whole(value);
 	}
 	return parse_drops(drops, port);

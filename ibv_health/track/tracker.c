@@ -21,14 +21,14 @@ enum {
 	events_add(&(tracker)->sample.events, code, (tracker)->sample.time_ms, \
 		   device, port, __VA_ARGS__)
 
-static void track_time(struct tracker *tracker, const struct reading *reading)
+static void track_time(struct tracker *tracker, const struct host *host)
 {
 	struct sample *sample = &tracker->sample;
-	uint64_t elapsed = reading->boot_ms - tracker->boot_ms;
-	int64_t step = (int64_t)(reading->wall_ms - sample->time_ms - elapsed);
+	uint64_t elapsed = host->start_ms - tracker->boot_ms;
+	int64_t step = (int64_t)(host->wall_ms - sample->time_ms - elapsed);
 
-	sample->time_ms = reading->wall_ms;
-	tracker->boot_ms = reading->boot_ms;
+	sample->time_ms = host->wall_ms;
+	tracker->boot_ms = host->start_ms;
 	if (!tracker->readings)
 		return;
 	sample->elapsed_ms = elapsed;
@@ -65,12 +65,11 @@ static void retire(struct tracker *tracker, struct row *row)
 	*vec_push(&tracker->retired) = *row;
 }
 
-static const struct device *find_by_id(const struct reading *reading,
-				       uint64_t id)
+static const struct device *find_by_id(const struct host *host, uint64_t id)
 {
-	for (size_t i = 0; i < reading->marks.len; i++)
-		if (reading->marks.at[i].id == id)
-			return &reading->host.devices.at[i];
+	for (size_t i = 0; i < host->devices.len; i++)
+		if (host->devices.at[i].id == id)
+			return &host->devices.at[i];
 	return NULL;
 }
 
@@ -83,27 +82,26 @@ static struct tracked_device *find_tracked(const struct tracker *tracker,
 	return NULL;
 }
 
-static bool same_devices(const struct tracker *tracker,
-			 const struct reading *reading)
+static bool same_devices(const struct tracker *tracker, const struct host *host)
 {
-	if (tracker->devices.len != reading->marks.len)
+	if (tracker->devices.len != host->devices.len)
 		return false;
-	for (size_t i = 0; i < reading->marks.len; i++)
-		if (tracker->devices.at[i].id != reading->marks.at[i].id ||
+	for (size_t i = 0; i < host->devices.len; i++)
+		if (tracker->devices.at[i].id != host->devices.at[i].id ||
 		    strcmp(tracker->devices.at[i].name,
-			   reading->host.devices.at[i].name))
+			   host->devices.at[i].name))
 			return false;
 	return true;
 }
 
 /* Rows follow their device to its new name, or retire with it. */
-static void move_rows(struct tracker *tracker, const struct reading *reading)
+static void move_rows(struct tracker *tracker, const struct host *host)
 {
 	struct rows *rows = &tracker->sample.rows;
 	size_t next = 0, kept = 0;
 
 	vec_for_each(old, &tracker->devices) {
-		const struct device *device = find_by_id(reading, old->id);
+		const struct device *device = find_by_id(host, old->id);
 		bool renamed = device && strcmp(device->name, old->name);
 
 		if (!device)
@@ -138,17 +136,16 @@ static void forget_devices(struct tracker *tracker)
 	vec_free(&tracker->devices);
 }
 
-static void track_devices(struct tracker *tracker,
-			  const struct reading *reading)
+static void track_devices(struct tracker *tracker, const struct host *host)
 {
 	__typeof__(tracker->devices) now = {};
 
-	if (same_devices(tracker, reading))
+	if (same_devices(tracker, host))
 		return;
-	move_rows(tracker, reading);
-	for (size_t i = 0; i < reading->marks.len; i++) {
-		const char *name = reading->host.devices.at[i].name;
-		uint64_t id = reading->marks.at[i].id;
+	move_rows(tracker, host);
+	for (size_t i = 0; i < host->devices.len; i++) {
+		const char *name = host->devices.at[i].name;
+		uint64_t id = host->devices.at[i].id;
 		const struct tracked_device *old = find_tracked(tracker, id);
 
 		if (!old && tracker->readings)
@@ -313,7 +310,7 @@ static void track_counters(struct tracker *tracker, struct row *row,
 		if (!counter->reading.known)
 			continue;
 		rise = track_counter(tracker, row, series, counter);
-		seen = counter->source == COUNTER_NETDEV ?
+		seen = counter->source == SOURCE_NETDEV_COUNTERS ?
 			       &row->drops.by_netdev :
 			       &row->drops.by_device;
 		if (series->info->grade == GRADE_LINK_DOWN)
@@ -354,25 +351,25 @@ static void track_rows(struct tracker *tracker, const struct device *device)
 	}
 }
 
-bool tracker_update(struct tracker *tracker, const struct reading *reading)
+bool tracker_update(struct tracker *tracker, const struct host *host)
 {
 	struct sample *sample = &tracker->sample;
 
 	if (tracker->readings > 1)
 		events_free(&sample->events);
-	track_time(tracker, reading);
-	track_devices(tracker, reading);
+	track_time(tracker, host);
+	track_devices(tracker, host);
 	vec_for_each(row, &sample->rows) {
 		row->link = (struct link){};
 		row->span_ms = sample->elapsed_ms;
 		vec_for_each(series, &row->series)
 			series->delta = NUMBER_UNKNOWN;
 	}
-	for (size_t i = 0; i < reading->marks.len; i++) {
-		const struct device *device = &reading->host.devices.at[i];
+	for (size_t i = 0; i < host->devices.len; i++) {
+		const struct device *device = &host->devices.at[i];
 
 		track_stuck(tracker, &tracker->devices.at[i], device);
-		if (reading->marks.at[i].fresh)
+		if (host->devices.at[i].fresh)
 			track_rows(tracker, device);
 	}
 	return tracker->readings++;

@@ -6,18 +6,6 @@
 #include "model/host.h"
 #include "model/sample.h"
 
-struct device_mark {
-	uint64_t id; /* outlives a rename, but not a removal */
-	bool fresh; /* else the host holds an earlier round's values */
-};
-
-/* One round of reads. */
-struct reading {
-	struct host host;
-	VEC(struct device_mark) marks; /* one for each device */
-	uint64_t wall_ms, boot_ms; /* when it began */
-};
-
 struct tracked_device {
 	uint64_t id;
 	char *name;
@@ -38,7 +26,7 @@ struct tracker {
  * Updates tracker->sample. The first reading ends no interval: it gives false,
  * and its events go into the next sample.
  */
-bool tracker_update(struct tracker *tracker, const struct reading *reading);
+bool tracker_update(struct tracker *tracker, const struct host *host);
 void tracker_free(struct tracker *tracker);
 
 #endif

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 """Includes run one way between our folders, and reach no private rdma-core header."""
 
+import graphlib
 import re
 from pathlib import PurePosixPath
 
@@ -13,9 +14,9 @@ SOURCE = {"source", *MODEL}
 # What each folder may include besides itself; health is libibverbs/health.
 BELOW = {
     "main.c": {"cmd", "base"},
-    "cmd": {"collect", "history", "hostio", "render", "rules", "saved", "selftest", "snapshot", "track", *SOURCE},
-    "collect": {"hostio", "track", *SOURCE},
-    "selftest": MODEL,
+    "cmd": {"history", "hostio", "reader", "render", "rules", "saved", "selftest", "snapshot", "track", *SOURCE},
+    "selftest": {"reader", *MODEL},
+    "reader": {"hostio", *SOURCE},
     "snapshot": {"hostio", *MODEL},
     "render": SOURCE,
     "saved": SOURCE,
@@ -57,11 +58,31 @@ def test_our_sources():
     assert [fault for path in files for fault in faults(str(path.relative_to(TOP)), path.read_text())] == []
 
 
+def cycle(texts):
+    """Modules, each a .c with its .h, that include each other in a ring; or None."""
+    uses = {}
+    for name, text in texts.items():
+        module = name.rpartition(".")[0]
+        uses.setdefault(module, set()).update(set(re.findall(r'^#include "(.*)\.h"', text, re.M)) - {module})
+    try:
+        graphlib.TopologicalSorter(uses).prepare()
+    except graphlib.CycleError as error:
+        return error.args[1]
+
+
+def test_no_two_files_include_each_other():
+    top = TOP / "ibv_health"
+    assert cycle({str(path.relative_to(top)): path.read_text() for path in top.rglob("*.[ch]")}) is None
+    assert cycle({"a/x.c": '#include "a/y.h"', "a/y.c": '#include "a/x.h"'})
+
+
 @pytest.mark.parametrize("name, header", [
     ("ibv_health/rules/x.c", '"hostio/hostfs.h"'), ("ibv_health/render/x.c", "<rules/judge.h>"),
     ("ibv_health/history/x.c", '"history/../cmd/cli.h"'), ("ibv_health/model/x.h", '"render/json.h"'),
-    ("ibv_health/base/x.c", '"model/host.h"'), ("ibv_health/main.c", '"collect/collect.h"'),
-    ("ibv_health/collect/x.c", "<infiniband/driver.h>"), ("ibv_health/cmd/x.c", "<ccan/list.h>"),
+    ("ibv_health/source/x.c", '"reader/job.h"'), ("ibv_health/hostio/x.c", '"source/visit.h"'),
+    ("ibv_health/track/x.c", '"source/table.h"'), ("ibv_health/saved/x.c", '"hostio/hostfs.h"'),
+    ("ibv_health/base/x.c", '"model/host.h"'), ("ibv_health/main.c", '"reader/reader.h"'),
+    ("ibv_health/hostio/x.c", "<infiniband/driver.h>"), ("ibv_health/cmd/x.c", "<ccan/list.h>"),
     ("ibv_health/cmd/x.c", '"util/util.h"'), ("ibv_health/cmd/x.c", "<config.h>"),
     ("libibverbs/health/x.c", '"ibverbs.h"'), ("libibverbs/health/x.c", '"base/alloc.h"'),
 ])

@@ -340,9 +340,9 @@ def test_whose_ibstat_is_on_the_path(tmp_path):
     ibstat = tmp_path / "ibstat"
     assert detail(tmp_path).startswith("none on PATH")
     ibstat.write_text(f"#!/bin/sh\n: >{tmp_path}/ran\n")
-    assert detail(tmp_path, OUT / "bin") == f"{OUT}/bin/ibstat is from infiniband-diags"
+    assert detail(tmp_path, OUT / "bin") == f"{OUT}/bin/ibstat is not a link to ibv_health"
     ibstat.chmod(0o755)
-    assert detail(tmp_path, OUT / "bin") == f"{ibstat} is a script"
+    assert detail(tmp_path, OUT / "bin") == f"{ibstat} is not a link to ibv_health"
     assert not (tmp_path / "ran").exists()
     ibstat.unlink()
     ibstat.symlink_to(TOOL)

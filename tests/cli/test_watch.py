@@ -125,10 +125,12 @@ def test_a_stuck_device_disturbs_no_other_and_comes_back(host):
         good.write("counters/symbol_error", 9)
         line = watch.until(lambda line: port(line)["deltas"]["symbol_error"])
         assert port(line, "mlx5_1")["state"] is None and port(line, "mlx5_1")["rx_bytes"] is None
+        for _ in range(10):
+            watch.next()
         threads = len(os.listdir(f"/proc/{watch.children()[0]}/task"))
         replace(bad, "counters/port_rcv_errors", 6)
         line = watch.until(lambda line: port(line, "mlx5_1")["state"])
-    assert threads == 3
+    assert threads <= 4, "the first, and one at most for each device and for the host's name"
     assert port(line, "mlx5_1")["deltas"]["port_rcv_errors"] == 6 and port(line, "mlx5_1")["elapsed_s"] >= 1
     assert events([line], "device_recovered")
 

@@ -6,6 +6,7 @@
 #include "render/prometheus.h"
 #include "render/report.h"
 #include "rules/judge.h"
+#include "source/table.h"
 
 char *fuzz_copy(const uint8_t *data, size_t size)
 {
@@ -93,7 +94,8 @@ static void make_host(struct host *host, uint64_t errors)
 		port->lid = number_of(num);
 		port->link_layer = xstrdup(LINK_LAYER_INFINIBAND);
 		for (size_t i = 0; i < ARRAY_SIZE(counters); i++)
-			counters_add(&port->counters, counters[i], COUNTER_PMA)
+			counters_add(&port->counters, counters[i],
+				     SOURCE_COUNTERS)
 				->reading = number_of(errors);
 	}
 }

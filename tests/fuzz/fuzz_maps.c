@@ -2,16 +2,17 @@
 /* /proc/PID/maps, whose paths any user can choose. */
 #include "fuzz.h"
 #include "source/maps.h"
+#include "source/table.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	struct mapped_libraries libraries = {};
+	struct process process = {};
 	char *text = fuzz_copy(data, size);
 
 	free(maps_release(text));
-	maps_find_libraries(text, &libraries);
-	assert(libraries.len <= MAPS_MAX_LIBRARIES);
-	vec_for_each(library, &libraries) {
+	maps_find_libraries(text, &process.libraries);
+	assert(process.libraries.len <= MAPS_MAX_LIBRARIES);
+	vec_for_each(library, &process.libraries) {
 		const char *release = library->release;
 
 		assert(*library->path == '/');
@@ -20,7 +21,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		assert(!release || (strstr(library->path, release) &&
 				    !release[strspn(release, "0123456789.")]));
 	}
-	mapped_libraries_free(&libraries);
+	sources_clear(FROM(PROCESS), &process);
 	free(text);
 	return 0;
 }

@@ -6,6 +6,7 @@
 #include "render/ibstat.h"
 #include "rules/judge.h"
 #include "saved/text.h"
+#include "source/table.h"
 
 static void expect_earned(const struct host *host, const struct report *report)
 {

@@ -2,16 +2,18 @@
 /* The small parsers, each on every input: sysfs values and option values. */
 #include "base/parse.h"
 #include "cmd/setting.h"
-#include "collect/counters.h"
-#include "collect/efa.h"
 #include "fuzz.h"
 #include "model/selection.h"
 #include "render/json.h"
+#include "source/efa.h"
+#include "source/table.h"
 #include "source/values.h"
 
 static void sysfs_values(const char *text)
 {
-	struct counter counter = { .name = (char[]){ "port_rcv_data" } };
+	struct counter counter = { .info = counter_info("port_rcv_data"),
+				   .source = SOURCE_COUNTERS,
+				   .reading = value_number(text) };
 	struct port port = {};
 	bool has_rate = value_rate(text, &port);
 
@@ -21,9 +23,7 @@ static void sysfs_values(const char *text)
 
 	assert(value_code(text).value <= UINT8_MAX);
 	assert(!value_guid(text).known || !value_gid_guid(text).known);
-	counter_parse(&counter, text, false);
-	assert(counter.reading.known == value_number(text).known);
-	assert(counter.reading.known || !counter.saturated);
+	assert(counter.reading.known || !counter_is_saturated(&counter, false));
 }
 
 static void option_values(const char *text)
@@ -51,12 +51,13 @@ static void option_values(const char *text)
 
 static void efa_rows(const char *text)
 {
-	struct efa_table table = { .read = EFA_READ, .state = xstrdup(text) };
+	struct device_setup setup = { .efa = { .read = EFA_READ,
+					       .state = xstrdup(text) } };
 	char *copy = xstrdup(text);
 
-	if (efa_parse_rows(copy, &table))
-		free(efa_describe(&table));
-	efa_table_free(&table);
+	if (efa_parse_rows(copy, &setup.efa))
+		free(efa_describe(&setup.efa));
+	sources_clear(FROM(EFA), &setup);
 	free(copy);
 }
 

@@ -7,6 +7,7 @@
  */
 #include "base/parse.h"
 #include "history/writer.h"
+#include "source/table.h"
 #include "track/tracker.h"
 
 enum {
@@ -39,12 +40,13 @@ static uint64_t draw(uint64_t below)
 	return ((uint64_t)random() << 31 | random()) % below;
 }
 
-static void add_device(struct reading *reading, int index)
+static void add_device(struct host *host, int index)
 {
-	struct device *device = vec_push(&reading->host.devices);
+	struct device *device = vec_push(&host->devices);
 	struct port *port = vec_push(&device->ports);
 
-	*vec_push(&reading->marks) = (struct device_mark){ index, true };
+	device->id = index;
+	device->fresh = true;
 	device->name = xasprintf("mlx5_%d", index);
 	device->read = READ_DONE;
 	port->num = 1;
@@ -53,13 +55,14 @@ static void add_device(struct reading *reading, int index)
 	port->rate_mbps = number_of(400000);
 	port->lanes = number_of(4);
 	for (size_t i = 0; i < ARRAY_SIZE(noisy); i++)
-		counters_add(&port->counters, noisy[i].name, COUNTER_HW);
-	counters_add(&port->counters, "symbol_error", COUNTER_PMA);
-	counters_add(&port->counters, "link_downed", COUNTER_PMA);
+		counters_add(&port->counters, noisy[i].name,
+			     SOURCE_HW_COUNTERS);
+	counters_add(&port->counters, "symbol_error", SOURCE_COUNTERS);
+	counters_add(&port->counters, "link_downed", SOURCE_COUNTERS);
 	while (port->counters.len < COUNTERS) {
 		char *name = xasprintf("still_counter_%zu", port->counters.len);
 
-		counters_add(&port->counters, name, COUNTER_HW);
+		counters_add(&port->counters, name, SOURCE_HW_COUNTERS);
 		free(name);
 	}
 	vec_for_each(counter, &port->counters)
@@ -96,25 +99,24 @@ int main(int argc, char **argv)
 	struct writer writer = { .max_size = UINT32_MAX,
 				 .facts = { "simulated", 1000 } };
 	struct tracker tracker = { .interval_ms = 1000 };
-	struct reading reading = { .boot_ms = 1000 };
+	struct host host = { .start_ms = 1000 };
 	bool faults = argc == 5 && !strcmp(argv[4], "faults");
 	uint64_t start, samples;
 
 	if (argc != 4 + faults || !parse_u64(argv[2], &start) ||
 	    !parse_u64(argv[3], &samples) || !samples)
-		diag_die(
-			"usage: simulate-recording DIR START SAMPLES [faults]");
+		die("usage: simulate-recording DIR START SAMPLES [faults]");
 	writer.path = argv[1];
 	if (!writer_open(&writer))
 		return 1;
 	for (int i = 0; i < PORTS; i++)
-		add_device(&reading, i);
+		add_device(&host, i);
 
 	for (uint64_t second = 0; second <= samples; second++) {
 		uint64_t jitter_ms = draw(2);
 
 		for (int i = 0; i < PORTS; i++) {
-			struct port *port = reading.host.devices.at[i].ports.at;
+			struct port *port = host.devices.at[i].ports.at;
 
 			if (faults)
 				move_with_faults(port, i == 3,
@@ -122,13 +124,12 @@ int main(int argc, char **argv)
 			else
 				move_noisily(port);
 		}
-		reading.boot_ms = (second + 1) * 1000 + jitter_ms;
-		reading.wall_ms = (start + second) * 1000 + jitter_ms;
-		if (tracker_update(&tracker, &reading))
+		host.start_ms = (second + 1) * 1000 + jitter_ms;
+		host.wall_ms = (start + second) * 1000 + jitter_ms;
+		if (tracker_update(&tracker, &host))
 			writer_add(&writer, &tracker.sample);
 	}
 	tracker_free(&tracker);
-	host_free(&reading.host);
-	vec_free(&reading.marks);
+	host_free(&host);
 	return !writer_close(&writer);
 }

@@ -7,6 +7,7 @@
 #include <cmocka.h>
 
 #include "rules/judge.h"
+#include "source/table.h"
 
 #define MINUTES(n) ((n)*60000ULL)
 #define HOURS(n) MINUTES(60 * (n))
@@ -28,7 +29,7 @@ static void start_with(const char *name)
 	port->state = number_of(IBV_PORT_ACTIVE);
 	port->phys_state = number_of(PORT_PHYS_LINK_UP);
 	port->rate_mbps = number_of(400000);
-	counter = counters_add(&port->counters, name, COUNTER_PMA);
+	counter = counters_add(&port->counters, name, SOURCE_COUNTERS);
 	policy_init(&policy);
 }
 

@@ -11,6 +11,7 @@
 #include "history/reader.h"
 #include "history/when.h"
 #include "history/writer.h"
+#include "source/table.h"
 #include "track/tracker.h"
 
 enum {
@@ -78,13 +79,14 @@ static void move_counter(struct counter *counter, uint64_t max,
 }
 
 static void add_device(struct run *run, size_t at, size_t index,
-		       struct reading *reading)
+		       struct host *host)
 {
-	struct device *device = vec_push(&reading->host.devices);
+	struct device *device = vec_push(&host->devices);
 	struct port *port = vec_push(&device->ports);
 	struct link *link = &run->links[at][index];
 
-	*vec_push(&reading->marks) = (struct device_mark){ index, true };
+	device->id = index;
+	device->fresh = true;
 	device->name = xasprintf("%zu\\\t", index);
 	device->read = READ_DONE;
 	port->num = index;
@@ -93,17 +95,19 @@ static void add_device(struct run *run, size_t at, size_t index,
 		number_if_nonzero(draw(9) ? 400000 : draw(9));
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
 		move_counter(counters_add(&port->counters, names[i],
-					  COUNTER_PMA),
+					  SOURCE_COUNTERS),
 			     maximum(i), &run->truths[at][index][i]);
 }
 
-static void make_reading(struct run *run, size_t at, struct reading *reading)
+static void make_reading(struct run *run, size_t at, struct host *host)
 {
-	host_free(&reading->host);
-	vec_free(&reading->marks);
-	reading->boot_ms += 1000;
-	reading->wall_ms += draw(30) ? 1000 : draw(2 * HOUR_MS) - HOUR_MS;
-	run->times[at] = reading->wall_ms;
+	uint64_t wall_ms = host->wall_ms;
+
+	host_free(host);
+	host->start_ms = 1000 * (at + 1);
+	host->wall_ms =
+		wall_ms + (draw(30) ? 1000 : draw(2 * HOUR_MS) - HOUR_MS);
+	run->times[at] = host->wall_ms;
 	for (size_t i = 0; i < DEVICES; i++) {
 		for (size_t j = 0; at && j < ARRAY_SIZE(names); j++) {
 			run->truths[at][i][j] = run->truths[at - 1][i][j];
@@ -113,7 +117,7 @@ static void make_reading(struct run *run, size_t at, struct reading *reading)
 		}
 		run->present[at][i] = draw(25);
 		if (run->present[at][i])
-			add_device(run, at, i, reading);
+			add_device(run, at, i, host);
 	}
 }
 
@@ -162,15 +166,15 @@ static bool check_next(void *context, struct sample *sample, const char *host)
 static struct run *generate(unsigned int seed, struct writer *writer,
 			    FILE *text)
 {
-	struct reading reading = { .wall_ms = START_S * 1000ULL - 50000 };
+	struct host host = { .wall_ms = START_S * 1000ULL - 50000 };
 	struct tracker tracker = { .interval_ms = 1000 };
 	struct run *run = xcalloc(1, sizeof(*run));
 	struct encoder encoder = {};
 
 	srandom(seed);
 	for (size_t at = 0; at <= SAMPLES; at++) {
-		make_reading(run, at, &reading);
-		if (!tracker_update(&tracker, &reading))
+		make_reading(run, at, &host);
+		if (!tracker_update(&tracker, &host))
 			continue;
 		check(run, at, &tracker.sample, true);
 		run->events[at] = tracker.sample.events.len;
@@ -184,8 +188,7 @@ static struct run *generate(unsigned int seed, struct writer *writer,
 	}
 	encoder_free(&encoder);
 	tracker_free(&tracker);
-	host_free(&reading.host);
-	vec_free(&reading.marks);
+	host_free(&host);
 	return run;
 }
 
@@ -299,31 +302,30 @@ static void a_drop_counts_once_however_it_is_seen(void **state)
 		{ 6, 1, 3, 6 }, { 6, 1, 3, 6 }, { 6, 1, 4, 7 },
 	};
 	struct tracker tracker = { .interval_ms = 1000 };
-	struct reading reading = {};
-	struct device *device = vec_push(&reading.host.devices);
+	struct host host = {};
+	struct device *device = vec_push(&host.devices);
 	struct port *port = vec_push(&device->ports);
 
-	vec_push(&reading.marks)->fresh = true;
+	device->fresh = true;
 	device->name = xstrdup("rxe0");
 	device->read = READ_DONE;
 	counters_add(&port->counters, "netdev_carrier_down_count",
-		     COUNTER_NETDEV);
-	counters_add(&port->counters, "link_downed", COUNTER_HW);
+		     SOURCE_NETDEV_COUNTERS);
+	counters_add(&port->counters, "link_downed", SOURCE_HW_COUNTERS);
 	for (size_t i = 0; i < ARRAY_SIZE(steps); i++) {
-		reading.wall_ms = reading.boot_ms += 1000;
+		host.wall_ms = host.start_ms += 1000;
 		port->counters.at[0].reading = number_of(steps[i][0]);
 		port->state = number_of(steps[i][1] ? IBV_PORT_ACTIVE :
 						      IBV_PORT_DOWN);
 		port->phys_state = number_of(steps[i][1] ? PORT_PHYS_LINK_UP :
 							   PORT_PHYS_POLLING);
 		port->counters.at[1].reading = number_of(steps[i][2]);
-		tracker_update(&tracker, &reading);
+		tracker_update(&tracker, &host);
 		assert_int_equal(tracker.sample.rows.at->drops.total,
 				 steps[i][3]);
 	}
 	tracker_free(&tracker);
-	host_free(&reading.host);
-	vec_free(&reading.marks);
+	host_free(&host);
 }
 
 static void unknown_counters_go_by_their_names(void **state)

@@ -9,6 +9,7 @@
 #include "base/parse.h"
 #include "base/text.h"
 #include "saved/text.h"
+#include "source/table.h"
 #include "source/values.h"
 
 static void sysfs_numbers(void **state)

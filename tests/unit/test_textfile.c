@@ -9,10 +9,11 @@
 
 #include "base/file.h"
 #include "cmd/textfile.h"
+#include "source/table.h"
 
 struct rig {
 	struct cli cli;
-	struct reading reading;
+	struct host host;
 	struct tracker tracker;
 	struct textfile textfile;
 	struct counter *symbol_error;
@@ -21,11 +22,11 @@ struct rig {
 static int set_up(void **state)
 {
 	struct rig *rig = *state = xcalloc(1, sizeof(*rig));
-	struct device *device = vec_push(&rig->reading.host.devices);
+	struct device *device = vec_push(&rig->host.devices);
 	struct port *port = vec_push(&device->ports);
 
 	policy_init(&rig->cli.policy);
-	vec_push(&rig->reading.marks)->fresh = true;
+	device->fresh = true;
 	device->name = xstrdup("mlx5_0");
 	device->read = READ_DONE;
 	device->node_type = number_of(IBV_NODE_CA);
@@ -36,11 +37,9 @@ static int set_up(void **state)
 	port->phys_state = number_of(PORT_PHYS_LINK_UP);
 	port->rate_mbps = number_of(400000);
 	rig->symbol_error =
-		counters_add(&port->counters, "symbol_error", COUNTER_PMA);
+		counters_add(&port->counters, "symbol_error", SOURCE_COUNTERS);
 	rig->symbol_error->reading = number_of(0);
 	rig->tracker.interval_ms = 10000;
-	/* This machine's own PCI functions stay out of it. */
-	rig->textfile.facts_ms = UINT32_MAX;
 	rig->textfile.path =
 		xasprintf("%s/textfile-XXXXXX", getenv("TMPDIR") ?: "/tmp");
 	return close(mkstemp(rig->textfile.path));
@@ -53,8 +52,7 @@ static int tear_down(void **state)
 	unlink(rig->textfile.path);
 	textfile_free(&rig->textfile);
 	tracker_free(&rig->tracker);
-	host_free(&rig->reading.host);
-	vec_free(&rig->reading.marks);
+	host_free(&rig->host);
 	free(rig);
 	return 0;
 }
@@ -67,9 +65,9 @@ static bool advance(struct rig *rig, uint64_t errors)
 	size_t len;
 
 	rig->symbol_error->reading.value += errors;
-	rig->reading.wall_ms = rig->reading.boot_ms += 10000;
-	tracker_update(&rig->tracker, &rig->reading);
-	textfile_update(&rig->textfile, &rig->cli, &rig->reading,
+	rig->host.wall_ms = rig->host.start_ms += 10000;
+	tracker_update(&rig->tracker, &rig->host);
+	textfile_update(&rig->textfile, &rig->cli, &rig->host,
 			&rig->tracker.sample);
 	assert_int_equal(file_slurp(rig->textfile.path, 1 << 20,
 				    FILE_NO_TIMEOUT, &text, &len),

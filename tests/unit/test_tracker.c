@@ -6,26 +6,26 @@
 
 #include <cmocka.h>
 
+#include "source/table.h"
 #include "track/tracker.h"
 
 /* Feeds it a host with that one device, whose counter reads 5. */
 static void see(struct tracker *tracker, uint64_t id, const char *name)
 {
-	struct reading reading = {};
-	struct device *device = vec_push(&reading.host.devices);
+	struct host host = {};
+	struct device *device = vec_push(&host.devices);
 	struct port *port = vec_push(&device->ports);
 
-	vec_push(&reading.marks)->fresh = true;
-	reading.marks.at->id = id;
+	device->fresh = true;
+	device->id = id;
 	device->name = xstrdup(name);
 	device->read = READ_DONE;
 	port->num = 1;
-	counters_add(&port->counters, "symbol_error", COUNTER_PMA)->reading =
+	counters_add(&port->counters, "symbol_error", SOURCE_COUNTERS)->reading =
 		number_of(5);
-	reading.wall_ms = reading.boot_ms = tracker->boot_ms + 1000;
-	tracker_update(tracker, &reading);
-	host_free(&reading.host);
-	vec_free(&reading.marks);
+	host.wall_ms = host.start_ms = tracker->boot_ms + 1000;
+	tracker_update(tracker, &host);
+	host_free(&host);
 }
 
 static void a_name_that_keeps_leaving_is_kept_once(void **state)

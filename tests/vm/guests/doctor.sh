@@ -65,7 +65,7 @@ finds 0 ""
 says 'open +OK +3 of 3 devices opened'
 says 'roce +OK +2 of 2 ports up, 2 with an address'
 says 'nothing is hidden'
-says "ibstat +OK +[^ ]*/bin/ibstat is from infiniband-diags"
+says "ibstat +OK +[^ ]*/bin/ibstat is not a link to ibv_health"
 says 'NOTICE \[efa_reporting_off\] efa_0: .*send_userspace_version is off'
 assert_eq "$(efa_log 0 | wc -l)" 1 "HOST_INFO messages, the one at probe included"
 

@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/*
+ * The files of one device that are read in every round. They stay open while
+ * descriptors last, since that makes a read of sysfs several times cheaper.
+ */
+#ifndef IBV_HEALTH_HOSTIO_REREAD_H
+#define IBV_HEALTH_HOSTIO_REREAD_H
+
+#include <stdint.h>
+#include <time.h>
+
+#include "hostio/hostfs.h"
+
+struct reread_file {
+	char *path;
+	int fd;
+	bool worked; /* ever */
+	int err; /* of the last read */
+	uint64_t pause_ms, retry_ms;
+	struct timespec changed; /* of a directory */
+};
+
+struct reread_files {
+	struct reread_file *at;
+	size_t len, cap;
+};
+
+/* A zeroed one is empty. Paths are relative to dir, or absolute. */
+struct reread {
+	struct reread_files files, dirs;
+	size_t next; /* the file that is likely to be asked for */
+	bool stale;
+};
+
+/* Raises the limit if it may, and leaves room for reading so many devices. */
+void reread_set_budget(size_t devices);
+
+/*
+ * As hostfs_read(). A driver may log each read that it refuses, so with
+ * back_off a failure is repeated from memory for a while.
+ */
+int reread_value(struct reread *reread, const struct hostdir *dir,
+		 const char *path, bool back_off,
+		 char value[HOSTFS_VALUE_SIZE]);
+/* Call it before listing a directory; an empty path is dir itself. */
+void reread_watch(struct reread *reread, const struct hostdir *dir,
+		  const char *path);
+/* Whether files have come, gone or been replaced since the last reread_close(). */
+bool reread_is_stale(struct reread *reread, const struct hostdir *dir);
+/* Closes them all, and remembers which of them fail. */
+void reread_close(struct reread *reread);
+void reread_free(struct reread *reread);
+
+#endif

@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* A process that holds a device, and the libibverbs that it runs. */
+#ifndef IBV_HEALTH_MODEL_PROCESS_H
+#define IBV_HEALTH_MODEL_PROCESS_H
+
+#include "base/vec.h"
+#include "model/number.h"
+
+/* A libibverbs that a process has mapped. */
+struct mapped_library {
+	char *path; /* in the process's own mount namespace */
+	char *release; /* NULL if the file's name does not give it */
+	bool replaced;
+};
+
+struct mapped_libraries {
+	struct mapped_library *at;
+	size_t len, cap;
+};
+
+/* How far a process could be read. */
+enum process_read {
+	PROCESS_STUCK,
+	PROCESS_ABSENT, /* it ended, or is the kernel's */
+	PROCESS_DENIED,
+	PROCESS_FILES_READ, /* but not its maps */
+	PROCESS_READ,
+};
+
+struct process {
+	enum process_read read;
+	bool late; /* the deadline came before the last of it was read */
+	uint32_t pid;
+	char *command, *user;
+	struct number uid;
+	struct number inner_pid; /* known only in another PID namespace */
+	struct number other_mounts; /* 1 in another mount namespace */
+	struct strings devices; /* those that it has open */
+	struct mapped_libraries libraries;
+};
+
+struct holder {
+	const struct process *process;
+	/* 1 if it holds only contexts that another process created. */
+	struct number inherited;
+};
+
+#endif

@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* The table of sources, and sets of them. */
+#include "model/source.h"
+
+enum {
+	CHECK = USE_CHECK,
+	DOCTOR = USE_DOCTOR,
+	VERSIONS = USE_VERSIONS
+};
+
+_Static_assert(SOURCES <= 64, "a source_set has a bit for each");
+
+const struct source_info source_infos[SOURCES] = {
+#define SOURCE(id, name, scope, period, ...) \
+	{ #name, SCOPE_##scope, PERIOD_##period, __VA_ARGS__ },
+#include "model/source_list.h"
+#undef SOURCE
+};
+
+source_set sources_for(unsigned int uses)
+{
+	source_set set = 0;
+
+	for (enum source_id id = 0; id < SOURCES; id++)
+		set |= source_infos[id].uses & uses ? SOURCE_BIT(id) : 0;
+	return set;
+}
+
+source_set sources_of_scope(enum source_scope scope)
+{
+	source_set set = 0;
+
+	for (enum source_id id = 0; id < SOURCES; id++)
+		set |= source_infos[id].scope == scope ? SOURCE_BIT(id) : 0;
+	return set;
+}
+
+source_set sources_of_period(enum source_period period)
+{
+	source_set set = 0;
+
+	for (enum source_id id = 0; id < SOURCES; id++)
+		set |= source_infos[id].period == period ? SOURCE_BIT(id) : 0;
+	return set;
+}

@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* The sources of facts about a host, and how the reading of each went. */
+#ifndef IBV_HEALTH_MODEL_SOURCE_H
+#define IBV_HEALTH_MODEL_SOURCE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum source_id {
+#define SOURCE(id, ...) SOURCE_##id,
+#include "model/source_list.h"
+#undef SOURCE
+	SOURCES
+};
+
+typedef uint64_t source_set;
+
+#define SOURCE_BIT(id) (1ULL << (id))
+#define FROM(id) SOURCE_BIT(SOURCE_##id)
+
+/* For commands that need less than a verdict. A read may cost a firmware query. */
+#define FROM_LINKS (FROM(PORTS) | FROM(LINK) | FROM(LINK_LAYER))
+#define FROM_LISTING (FROM_LINKS | FROM(IDENTITY) | FROM(ADDRESSES))
+#define FROM_TOPOLOGY (FROM(BUS) | FROM(NETDEV) | FROM(UVERBS))
+/* These two open devices. */
+#define FROM_HEALTH (FROM(OPEN) | FROM(HEALTH))
+#define FROM_SPEED (FROM(OPEN) | FROM(SPEED))
+
+/* The struct that a source fills in. */
+enum source_scope {
+	SCOPE_HOST,
+	/* These two ask the driver, so a device's are read one after another. */
+	SCOPE_DEVICE,
+	SCOPE_PORT,
+	/* A device's setup, which is read whether or not the device answers. */
+	SCOPE_SETUP,
+	SCOPE_PROCESS,
+};
+
+enum source_period {
+	PERIOD_EVERY_ROUND,
+	PERIOD_SLOWLY, /* every ten seconds, and on a change */
+	PERIOD_ON_CHANGE, /* of the devices or of a link, and every five minutes */
+};
+
+enum source_use {
+	USE_CHECK = 1 << 0, /* and so doctor, watch and record */
+	USE_DOCTOR = 1 << 1,
+	USE_VERSIONS = 1 << 2,
+};
+
+struct source_info {
+	const char *name;
+	enum source_scope scope;
+	enum source_period period;
+	unsigned int uses;
+	const char *step, *subject;
+};
+
+extern const struct source_info source_infos[SOURCES];
+
+/* A source that is in none of these sets was not checked. */
+struct source_status {
+	source_set read;
+	source_set failed; /* it is not there, or none of it could be read */
+	source_set late; /* it gave no answer by the deadline */
+};
+
+#define for_each_source(id, set)                            \
+	for (enum source_id id = 0; (id) < SOURCES; (id)++) \
+		if (!((set)&SOURCE_BIT(id))) {              \
+		} else
+
+source_set sources_for(unsigned int uses);
+source_set sources_of_scope(enum source_scope scope);
+source_set sources_of_period(enum source_period period);
+
+#endif

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* The threads of the reading process. One that is stuck holds up no other task. */
+#ifndef IBV_HEALTH_READER_POOL_H
+#define IBV_HEALTH_READER_POOL_H
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Set run, and zero the rest. */
+struct task {
+	void (*run)(struct task *task);
+	struct task *next;
+	uint64_t round;
+	bool queued, running;
+	pthread_t thread;
+};
+
+void pool_init(void);
+/* Makes it part of this round. It must not be busy. Any thread may call it. */
+void pool_add(struct task *task);
+/* Runs the round's tasks until all have ended, or none has for patience_ms. */
+void pool_run(uint64_t patience_ms, uint64_t deadline);
+bool pool_is_busy(const struct task *task);
+/* Makes a blocked call of the task start again, unless it is in a driver. */
+void pool_nudge(const struct task *task);
+
+#endif

@@ -1,0 +1,231 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Carries what a source read from the reading process to its parent. */
+#include <sys/param.h>
+
+#include "reader/transfer.h"
+
+#define FORGET SOURCES
+
+struct part {
+	enum source_id source; /* or FORGET */
+	enum visit_result result;
+	uint32_t port; /* its index */
+	uint32_t counters, problems; /* so many follow the fields */
+};
+
+void wire_bytes(struct wire *wire, void *bytes, size_t len)
+{
+	if (!len)
+		return;
+	if (wire->reading) {
+		if (len > wire->len - wire->pos)
+			die("the reading process sent a short message");
+		memcpy(bytes, wire->data + wire->pos, len);
+		wire->pos += len;
+		return;
+	}
+	if (len > wire->cap - wire->len) {
+		wire->cap = MAX(2 * wire->cap, wire->len + len + 256);
+		wire->data = xreallocarray(wire->data, wire->cap, 1);
+	}
+	memcpy(wire->data + wire->len, bytes, len);
+	wire->len += len;
+}
+
+void wire_string(struct wire *wire, char **text)
+{
+	uint32_t size = *text ? strlen(*text) + 1 : 0;
+
+	wire_value(wire, &size);
+	if (wire->reading) {
+		free(*text);
+		*text = size ? xcalloc(size, 1) : NULL;
+	}
+	if (*text)
+		wire_bytes(wire, *text, size);
+}
+
+void wire_free(struct wire *wire)
+{
+	free(wire->data);
+	*wire = (struct wire){};
+}
+
+static void carry_fields(struct wire *wire, const struct field *fields,
+			 void *owner);
+
+static void carry_list(struct wire *wire, struct field_list *list, size_t size,
+		       const struct field *owned)
+{
+	wire_value(wire, &list->len);
+	if (wire->reading) {
+		list->cap = list->len;
+		list->at = list->len ? xcalloc(list->len, size) : NULL;
+	}
+	for (size_t i = 0; i < list->len; i++) {
+		char *element = list->at + i * size;
+
+		wire_bytes(wire, element, size);
+		/* The pointers that came with it are the child's. */
+		for_each_field(field, wire->reading ? owned : NULL)
+			memset(field_in(field, element), 0,
+			       field->type == FIELD_LIST ? sizeof(*list) :
+							   field->size);
+		carry_fields(wire, owned, element);
+	}
+}
+
+static void carry_fields(struct wire *wire, const struct field *fields,
+			 void *owner)
+{
+	static const struct field string[] = {
+		{ .type = FIELD_TEXT, .size = sizeof(char *) }, {}
+	};
+
+	for_each_field(field, fields)
+	{
+		void *member = field_in(field, owner);
+
+		if (wire->reading)
+			field_clear(field, owner);
+		if (field->type == FIELD_TEXT)
+			wire_string(wire, member);
+		else if (field->type == FIELD_STRINGS)
+			carry_list(wire, member, sizeof(char *), string);
+		else if (field->type == FIELD_LIST)
+			carry_list(wire, member, field->size, field->owned);
+		else
+			wire_bytes(wire, member, field->size);
+	}
+}
+
+static void *owner_of(const struct visit *visit)
+{
+	switch (source_infos[visit->source].scope) {
+	case SCOPE_HOST:
+		return visit->host;
+	case SCOPE_DEVICE:
+		return visit->device;
+	case SCOPE_PORT:
+		return visit->port;
+	case SCOPE_SETUP:
+		return visit->device->setup;
+	default:
+		return visit->process;
+	}
+}
+
+/* Counters are only ever added at the end, so a name is sent once. */
+struct counter_update {
+	uint64_t value;
+	uint32_t index;
+	bool known, saturated, named;
+};
+
+void transfer_forget(struct wire *wire)
+{
+	wire_value(wire, &(struct part){ .source = FORGET });
+}
+
+void transfer_send(struct wire *wire, struct visit *visit, size_t counters)
+{
+	struct counters none = {};
+	struct counters *all = visit->device ? visit_counters(visit) : &none;
+	struct part part = {
+		.source = visit->source,
+		.result = visit->result,
+		.port = visit->port ? visit->port - visit->device->ports.at : 0,
+		.problems = visit->problems.len,
+	};
+
+	vec_for_each(counter, all)
+		part.counters += counter->source == part.source;
+	wire_value(wire, &part);
+	carry_fields(wire, sources[part.source]->fields, owner_of(visit));
+	for (size_t i = 0; part.counters && i < all->len; i++) {
+		struct counter *counter = &all->at[i];
+		struct counter_update update = { counter->reading.value, i,
+						 counter->reading.known,
+						 counter->saturated,
+						 i >= counters };
+
+		if (counter->source != part.source)
+			continue;
+		wire_value(wire, &update);
+		if (update.named)
+			wire_string(wire, &counter->name);
+	}
+	vec_for_each(problem, &visit->problems) {
+		wire_string(wire, &problem->text);
+		free(problem->text);
+	}
+	vec_free(&visit->problems);
+}
+
+static void receive_counter(struct wire *wire, const struct visit *visit)
+{
+	struct counters *counters = visit_counters(visit);
+	struct counter_update update;
+	char *name = NULL;
+
+	wire_value(wire, &update);
+	if (update.named)
+		wire_string(wire, &name);
+	if (name && update.index == counters->len)
+		counters_add(counters, name, visit->source);
+	free(name);
+	counters->at[update.index].reading =
+		(struct number){ update.known, update.value };
+	counters->at[update.index].saturated = update.saturated;
+}
+
+/* They take the place of those from the source's last reading. */
+static void receive_problems(struct wire *wire, const struct visit *visit,
+			     size_t count)
+{
+	struct problems *problems = &visit->device->problems;
+	struct number port =
+		visit->port ? number_of(visit->port->num) : NUMBER_UNKNOWN;
+	size_t kept = 0;
+
+	vec_for_each(problem, problems) {
+		if (problem->source == visit->source &&
+		    number_same(problem->port, port))
+			free(problem->text);
+		else
+			problems->at[kept++] = *problem;
+	}
+	problems->len = kept;
+	while (count--) {
+		struct problem *problem = vec_push(problems);
+
+		problem->source = visit->source;
+		problem->port = port;
+		wire_string(wire, &problem->text);
+	}
+}
+
+void transfer_receive(struct wire *wire, struct visit *visit)
+{
+	while (wire->pos < wire->len) {
+		struct part part;
+
+		wire_value(wire, &part);
+		if (part.source == FORGET) {
+			device_forget(visit->device);
+			continue;
+		}
+		visit->source = part.source;
+		visit->result = part.result;
+		visit->port = source_infos[part.source].scope == SCOPE_PORT ?
+				      &visit->device->ports.at[part.port] :
+				      NULL;
+		carry_fields(wire, sources[part.source]->fields,
+			     owner_of(visit));
+		while (part.counters--)
+			receive_counter(wire, visit);
+		if (visit->device)
+			receive_problems(wire, visit, part.problems);
+		visit_note_result(visit);
+	}
+}

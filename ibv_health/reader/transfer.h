@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/*
+ * What passes between the reading process and its parent. For each request the
+ * child sends a length, the errno of listing the devices, and an answer for each
+ * job. An answer is followed by the device's name and by parts: what one source
+ * read from one host, device, port or process.
+ */
+#ifndef IBV_HEALTH_READER_TRANSFER_H
+#define IBV_HEALTH_READER_TRANSFER_H
+
+#include "source/visit.h"
+
+/* One function serves both ends: it writes a value, or fills it in. */
+struct wire {
+	bool reading;
+	char *data;
+	size_t len; /* written, or there to read */
+	size_t cap;
+	size_t pos;
+};
+
+void wire_bytes(struct wire *wire, void *bytes, size_t len);
+/* Any value that holds no pointer. */
+#define wire_value(wire, value) wire_bytes(wire, value, sizeof(*(value)))
+void wire_string(struct wire *wire, char **text);
+void wire_free(struct wire *wire);
+
+struct request {
+	source_set wanted;
+	bool anew; /* every source is read, whatever its period */
+	uint64_t deadline; /* on CLOCK_MONOTONIC */
+	/* The round also ends when no job has ended for this long. */
+	uint64_t patience_ms;
+};
+
+enum answer_kind {
+	ANSWER_FRESH,
+	ANSWER_PENDING, /* it has no parts, and time is left */
+	ANSWER_TIMED_OUT, /* it has the parts that came before the stuck one */
+	ANSWER_STILL_OUT, /* the same parts again, in a later round */
+};
+
+/* The answers for a device's setup follow the device's own. */
+struct answer {
+	enum source_id source; /* SOURCE_NODE_TYPE for a device and its ports */
+	enum answer_kind kind;
+	enum device_read read; /* of a fresh device */
+	uint64_t id; /* of a device; or a pid */
+	size_t len; /* of the parts */
+};
+
+/* Tells the parent to forget what the device said before. */
+void transfer_forget(struct wire *wire);
+/* Takes over visit->problems. The parent has the first so many counters. */
+void transfer_send(struct wire *wire, struct visit *visit, size_t counters);
+/* Applies all parts to the visit's host, device or process. */
+void transfer_receive(struct wire *wire, struct visit *visit);
+
+#endif

@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* A device's own attributes in sysfs, and the list of its ports. */
+#include "model/names.h"
+#include "source/values.h"
+#include "source/visit.h"
+
+static void read_node_type(struct visit *visit)
+{
+	visit->device->node_type = visit_number(visit, "node_type", value_code);
+}
+
+const struct source source_node_type = {
+	.read = read_node_type,
+	.fields = FIELDS(FIELD(device, node_type, .key = "node_type",
+			       .word = node_type_name)),
+};
+
+static void read_identity(struct visit *visit)
+{
+	struct device *device = visit->device;
+
+	device->type = visit_optional(visit, "hca_type");
+	device->firmware = visit_optional(visit, "fw_ver");
+	device->hardware = visit_optional(visit, "hw_rev");
+	device->node_guid = visit_number(visit, "node_guid", value_guid);
+	device->system_guid = visit_number(visit, "sys_image_guid", value_guid);
+}
+
+static const struct field identity_fields[] = {
+	FIELD(device, type, .key = "type"),
+	FIELD(device, firmware, .key = "firmware"),
+	FIELD(device, hardware, .key = "hardware"),
+	FIELD(device, node_guid, .key = "node_guid", .hex_digits = 16),
+	FIELD(device, system_guid, .key = "system_image_guid",
+	      .hex_digits = 16),
+	{},
+};
+
+const struct source source_identity = { .read = read_identity,
+					.fields = identity_fields };
+
+static void read_bus(struct visit *visit)
+{
+	struct device *device = visit->device;
+
+	device->board_id = visit_optional(visit, "board_id");
+	device->parent = hostfs_link_name(&visit->dir, "device");
+	device->driver = hostfs_link_name(&visit->dir, "device/driver");
+	device->is_vf = hostfs_exists(&visit->dir, "device/physfn");
+}
+
+static const struct field bus_fields[] = {
+	FIELD(device, board_id, .key = "board_id"),
+	FIELD(device, driver, .key = "driver"),
+	FIELD(device, parent, .key = "bus_address"),
+	FIELD(device, is_vf),
+	{},
+};
+
+const struct source source_bus = { .read = read_bus, .fields = bus_fields };
+
+static int compare_ports(const void *a, const void *b)
+{
+	const struct port *x = a, *y = b;
+
+	return (x->num > y->num) - (x->num < y->num);
+}
+
+static void read_ports(struct visit *visit)
+{
+	struct device *device = visit->device;
+	struct strings names = {};
+	int err = visit_list(visit, "ports", &names);
+
+	if (err)
+		visit_problem(visit, "ports", strerror(err));
+	else
+		device->port_count = number_of(0);
+	vec_for_each(name, &names) {
+		struct number num = value_u32(*name);
+
+		if (!num.known || (**name == '0' && (*name)[1]))
+			continue;
+		if (num.value > device->port_count.value)
+			device->port_count = num;
+		if (selection_has_port(visit->selection, device->name,
+				       num.value))
+			vec_push(&device->ports)->num = num.value;
+	}
+	vec_sort(&device->ports, compare_ports);
+	strings_free(&names);
+}
+
+const struct source source_ports = {
+	.read = read_ports,
+	.fields = FIELDS(FIELD(device, port_count, .key = "port_count"),
+			 LIST(device, ports, NULL)),
+};

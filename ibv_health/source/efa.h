@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* Parses the efa driver's table of library versions. */
+#ifndef IBV_HEALTH_SOURCE_EFA_H
+#define IBV_HEALTH_SOURCE_EFA_H
+
+#include "model/efa.h"
+
+/* Adds the rows of the file "versions", cutting it up. False if one is bad. */
+bool efa_parse_rows(char *text, struct efa_table *table);
+
+#endif

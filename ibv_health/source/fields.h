@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/*
+ * The members that a source fills in. One table of them serves the transfer
+ * from the reading process, freeing, JSON and Prometheus.
+ */
+#ifndef IBV_HEALTH_SOURCE_FIELDS_H
+#define IBV_HEALTH_SOURCE_FIELDS_H
+
+#include <stddef.h>
+
+#include "base/vec.h"
+#include "model/number.h"
+
+enum field_type {
+	FIELD_END,
+	FIELD_PLAIN, /* it owns no memory */
+	FIELD_NUMBER,
+	FIELD_TEXT,
+	FIELD_STRINGS,
+	FIELD_LIST, /* a vector of structs */
+};
+
+/* A table of these ends with an empty one. */
+struct field {
+	enum field_type type;
+	size_t offset, size;
+	/* Of a list: the members of an element that own memory; may be NULL. */
+	const struct field *owned;
+
+	/* For a number or a text of a device or a port: its key in JSON. */
+	const char *key;
+	const char *(*word)(struct number number); /* shows a number as a word */
+	int hex_digits; /* or in hexadecimal */
+	/* For a number of a port: its gauge, in base units of so many each. */
+	const char *metric, *help;
+	unsigned int scale;
+};
+
+#define FIELD_MEMBER(owner, member) (((struct owner *)NULL)->member)
+/* clang-format off */
+#define FIELD(owner, member, ...)                                        \
+	{ .type = _Generic(FIELD_MEMBER(owner, member),                  \
+			   struct number: FIELD_NUMBER,                  \
+			   char *: FIELD_TEXT,                           \
+			   struct strings: FIELD_STRINGS,                \
+			   default: FIELD_PLAIN),                        \
+	  .offset = offsetof(struct owner, member),                      \
+	  .size = sizeof(FIELD_MEMBER(owner, member)), __VA_ARGS__ }
+#define LIST(owner, member, element_fields)                              \
+	{ .type = FIELD_LIST, .offset = offsetof(struct owner, member),  \
+	  .size = sizeof(*FIELD_MEMBER(owner, member).at),               \
+	  .owned = (element_fields) }
+#define FIELDS(...) ((const struct field[]){ __VA_ARGS__, {} })
+/* clang-format on */
+
+/* What a list's vector looks like, whatever its elements. */
+struct __attribute__((may_alias)) field_list {
+	char *at;
+	size_t len, cap;
+};
+
+#define for_each_field(field, fields)                                      \
+	for (const struct field *field = (fields); field && (field)->type; \
+	     (field)++)
+
+static inline void *field_in(const struct field *field, const void *owner)
+{
+	return (char *)owner + field->offset;
+}
+
+/* Each frees the members, and leaves them unknown. */
+void field_clear(const struct field *field, void *owner);
+void fields_clear(const struct field *fields, void *owner);
+
+#endif

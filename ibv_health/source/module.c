@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* The kernel module behind a device, and its version. */
+#include "base/text.h"
+#include "source/visit.h"
+
+/* The software drivers have no bus device to lead to their module. */
+static char *find_module(const struct hostdir *dir)
+{
+	char value[HOSTFS_VALUE_SIZE];
+
+	if (!hostfs_read(dir, "parent", value))
+		return xstrdup("rdma_rxe");
+	if (!hostfs_read(dir, "node_desc", value) &&
+	    text_after(value, "Software iWARP"))
+		return xstrdup("siw");
+	return hostfs_link_name(dir, "device/driver/module") ?:
+		       hostfs_link_name(dir, "device/driver");
+}
+
+static void read_module(struct visit *visit)
+{
+	struct device_setup *setup = visit->device->setup;
+	struct hostdir dir = { .fd = -1 };
+	char taint[HOSTFS_VALUE_SIZE];
+
+	setup->module = find_module(&visit->dir);
+	if (!setup->module)
+		return;
+	dir.path = xasprintf("/sys/module/%s", setup->module);
+	setup->version = hostfs_read_string(&dir, "version");
+	setup->source_version = hostfs_read_string(&dir, "srcversion");
+	if (!hostfs_read(&dir, "taint", taint))
+		setup->out_of_tree = number_of(!!strchr(taint, 'O'));
+	hostfs_close_dir(&dir);
+}
+
+const struct source source_module = {
+	.read = read_module,
+	.fields = FIELDS(FIELD(device_setup, module),
+			 FIELD(device_setup, version),
+			 FIELD(device_setup, source_version),
+			 FIELD(device_setup, out_of_tree)),
+};

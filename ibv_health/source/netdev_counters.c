@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* The counters of a port's netdev, under names of our own. */
+#include "source/visit.h"
+
+static const struct {
+	const char *name, *file;
+	bool is_traffic;
+} files[] = {
+	{ "netdev_carrier_down_count", "carrier_down_count", false },
+	{ "netdev_rx_bytes", "statistics/rx_bytes", true },
+	{ "netdev_tx_bytes", "statistics/tx_bytes", true },
+};
+
+/* Only a software device sends its traffic through the netdev. */
+static bool needs_traffic(const struct visit *visit)
+{
+	vec_for_each(counter, &visit->port->counters)
+		if (counter->info->role == ROLE_RX_BYTES)
+			return false;
+	return !hostfs_exists(&visit->dir, "device/driver");
+}
+
+static void read_netdev_counters(struct visit *visit)
+{
+	struct port *port = visit->port;
+	bool traffic = port->netdev && visit->anew && needs_traffic(visit);
+
+	/* A container may not see it, and a port that is down may not name it. */
+	visit->result = VISIT_NOT_CHECKED;
+	for (size_t i = 0; port->netdev && i < ARRAY_SIZE(files); i++) {
+		struct counter *counter =
+			counters_find(&port->counters, files[i].name);
+		char *path = xasprintf(SYS_CLASS_NET "/%s/%s", port->netdev,
+				       files[i].file);
+
+		if (!counter && visit->anew &&
+		    (traffic || !files[i].is_traffic) &&
+		    hostfs_exists(NULL, path))
+			counter = counters_add(&port->counters, files[i].name,
+					       visit->source);
+		if (counter)
+			counter->reading = visit_counter(visit, path);
+		if (counter && counter->reading.known)
+			visit->result = VISIT_READ;
+		free(path);
+	}
+}
+
+const struct source source_netdev_counters = { .read = read_netdev_counters };

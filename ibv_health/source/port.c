@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* A port's link, addresses and netdev, from sysfs. Each file is a driver query. */
+#include "base/text.h"
+#include "model/names.h"
+#include "source/values.h"
+#include "source/visit.h"
+
+static void read_link(struct visit *visit)
+{
+	struct port *port = visit->port;
+	const struct port before = *port;
+	char value[HOSTFS_VALUE_SIZE];
+
+	fields_clear(source_link.fields, port);
+	port->state = visit_number(visit, "state", value_code);
+	port->phys_state = visit_number(visit, "phys_state", value_code);
+	if (visit_value(visit, "rate", value) && !value_rate(value, port))
+		visit_bad_value(visit, "rate", value);
+	visit->changed = !number_same(before.state, port->state) ||
+			 !number_same(before.phys_state, port->phys_state) ||
+			 !number_same(before.rate_mbps, port->rate_mbps) ||
+			 !number_same(before.lanes, port->lanes);
+}
+
+static const struct field link_fields[] = {
+	FIELD(port, state, .key = "state", .word = state_name,
+	      .metric = "port_state",
+	      .help = "1 Down, 2 Initializing, 3 Armed, 4 Active."),
+	FIELD(port, phys_state, .key = "phys_state", .word = phys_state_name,
+	      .metric = "port_physical_state",
+	      .help = "2 Polling, 3 Disabled, 5 LinkUp, as in PortInfo."),
+	FIELD(port, rate_mbps, .key = "rate_mbps",
+	      .metric = "port_rate_bytes_per_second",
+	      .help = "The rate of the link.", .scale = 1000000 / 8),
+	FIELD(port, lanes, .key = "lanes", .metric = "port_lanes",
+	      .help = "The width of the link."),
+	FIELD(port, speed, .key = "speed"),
+	{},
+};
+
+const struct source source_link = { .read = read_link, .fields = link_fields };
+
+static void read_link_layer(struct visit *visit)
+{
+	char value[HOSTFS_VALUE_SIZE];
+
+	if (!visit_value(visit, "link_layer", value))
+		return;
+	if (*value)
+		visit->port->link_layer = xstrdup(value);
+	else
+		visit_bad_value(visit, "link_layer", value);
+}
+
+const struct source source_link_layer = {
+	.read = read_link_layer,
+	.fields = FIELDS(FIELD(port, link_layer, .key = "link_layer")),
+};
+
+static void read_addresses(struct visit *visit)
+{
+	struct port *port = visit->port;
+
+	port->lid = visit_number(visit, "lid", value_u32);
+	port->lmc = visit_number(visit, "lid_mask_count", value_u32);
+	port->sm_lid = visit_number(visit, "sm_lid", value_u32);
+	port->cap_mask = visit_number(visit, "cap_mask", value_u32);
+	port->guid = visit_number(visit, "gids/0", value_gid_guid);
+}
+
+static const struct field address_fields[] = {
+	FIELD(port, lid, .key = "lid"),
+	FIELD(port, lmc, .key = "lmc"),
+	FIELD(port, sm_lid, .key = "sm_lid"),
+	FIELD(port, cap_mask, .key = "cap_mask", .hex_digits = 8),
+	FIELD(port, guid, .key = "port_guid", .hex_digits = 16),
+	{},
+};
+
+const struct source source_addresses = { .read = read_addresses,
+					 .fields = address_fields };
+
+/* The GID names the netdev, but goes away while that is down. */
+static void read_netdev(struct visit *visit)
+{
+	char path[VISIT_PATH_SIZE], *name;
+	struct strings names = {};
+
+	if (!text_equal(visit->port->link_layer, LINK_LAYER_ETHERNET))
+		return;
+	name = hostfs_read_string(&visit->dir,
+				  visit_path(visit, "gid_attrs/ndevs/0", path));
+	if (!name)
+		name = hostfs_read_string(&visit->dir, "parent"); /* rxe */
+	if (!name && number_is(visit->device->port_count, 1) &&
+	    !hostfs_list(&visit->dir, "device/net", &names) && names.len == 1)
+		name = xstrdup(names.at[0]);
+	strings_free(&names);
+	if (name && (!*name || *name == '.' || strchr(name, '/')))
+		xreplace(&name, NULL);
+	visit->port->netdev = name;
+}
+
+const struct source source_netdev = {
+	.read = read_netdev,
+	.fields = FIELDS(FIELD(port, netdev, .key = "netdev")),
+};

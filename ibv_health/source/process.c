@@ -1,0 +1,280 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Reads one process from /proc, without opening any file that it has open. */
+#include <errno.h>
+#include <pwd.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "source/maps.h"
+#include "source/process.h"
+#include "source/values.h"
+
+#define PF_KTHREAD 0x00200000
+
+/* Returns how many numbers a line of status has, with its first and last. */
+static size_t status_numbers(const char *status, const char *key,
+			     struct number *first, struct number *last)
+{
+	const char *line = status ? strstr(status, key) : NULL;
+	char *copy, *word, *rest;
+	size_t count = 0;
+
+	if (!line)
+		return 0;
+	line += strlen(key);
+	copy = xstrndup(line, strcspn(line, "\n"));
+	for (word = strtok_r(copy, " \t", &rest); word;
+	     word = strtok_r(NULL, " \t", &rest)) {
+		*last = value_number(word);
+		if (!count++)
+			*first = *last;
+	}
+	free(copy);
+	return count;
+}
+
+/* False for the kernel's threads and for zombies, which have no files. */
+static bool can_have_files(const struct hostdir *dir)
+{
+	char value[HOSTFS_VALUE_SIZE], *rest, *word = NULL;
+	int err = hostfs_read(dir, "stat", value);
+
+	if (err)
+		return err != ENOENT && err != ESRCH;
+	rest = strrchr(value, ')');
+	if (!rest)
+		return true;
+	if (!strncmp(rest, ") Z", 3))
+		return false;
+	/* The flags are the seventh field after the name. */
+	for (int i = 0; i <= 7; i++)
+		word = strsep(&rest, " ");
+	return !word || !(value_number(word).value & PF_KTHREAD);
+}
+
+/* A process whose first thread has ended shows its files under another. */
+static bool open_live_thread(uint32_t pid, struct hostdir *dir)
+{
+	char *path = xasprintf("/proc/%u", pid);
+	struct strings threads = {};
+	struct hostdir tasks;
+	bool found = !hostfs_open_dir(NULL, path, dir);
+
+	free(path);
+	if (!found || can_have_files(dir))
+		return found;
+	found = false;
+	if (!hostfs_open_dir(dir, "task", &tasks))
+		hostfs_list(&tasks, ".", &threads);
+	for (size_t i = 0; i < threads.len && !found; i++) {
+		hostfs_close_dir(dir);
+		found = !hostfs_open_dir(&tasks, threads.at[i], dir) &&
+			can_have_files(dir);
+	}
+	strings_free(&threads);
+	hostfs_close_dir(&tasks);
+	return found;
+}
+
+static bool names_node(const char *target, const char *uverbs)
+{
+	const char *rest = text_after(basename(target), uverbs);
+
+	return rest && (!*rest || !strcmp(rest, " (deleted)"));
+}
+
+/*
+ * A container may give a node another name, so its number decides. A saved
+ * host has only the names. Other files are left alone: they may be on NFS.
+ */
+static const char *device_behind(const struct uverbs_nodes *nodes,
+				 const struct hostdir *fds, const char *fd,
+				 const char *target)
+{
+	bool live = hostfs_is_live();
+	struct stat st;
+
+	if (!strstr(target, "/dev/") && !strstr(target, "/uverbs"))
+		return NULL;
+	if (live && (hostfs_stat(fds, fd, &st) || !S_ISCHR(st.st_mode)))
+		return NULL;
+	vec_for_each(node, nodes)
+		if (live ? number_is(node->rdev, st.st_rdev) :
+			   names_node(target, node->name))
+			return node->device;
+	return NULL;
+}
+
+static int read_files(const struct uverbs_nodes *nodes,
+		      const struct hostdir *dir, struct process *process)
+{
+	struct strings names = {};
+	struct hostdir fds;
+	int err = hostfs_open_dir(dir, "fd", &fds) ?:
+			  hostfs_list(&fds, ".", &names);
+
+	for (size_t i = 0; i < names.len && !err; i++) {
+		const char *device = NULL;
+		char *target;
+
+		errno = 0;
+		target = hostfs_link_target(&fds, names.at[i]);
+		/* Root without CAP_SYS_PTRACE can list them, but no more. */
+		if (target)
+			device =
+				device_behind(nodes, &fds, names.at[i], target);
+		else if (errno == EACCES || errno == EPERM)
+			err = errno;
+		if (device && !strings_have(&process->devices, device))
+			strings_add(&process->devices, xstrdup(device));
+		free(target);
+	}
+	strings_free(&names);
+	hostfs_close_dir(&fds);
+	return err;
+}
+
+static struct number in_other_mounts(const struct hostdir *dir)
+{
+	char *theirs = hostfs_link_target(dir, "ns/mnt");
+	char *ours = hostfs_link_target(NULL, "/proc/self/ns/mnt") ?:
+			     hostfs_link_target(NULL, "/proc/1/ns/mnt");
+	struct number other = theirs && ours ?
+				      number_of(!text_equal(theirs, ours)) :
+				      NUMBER_UNKNOWN;
+
+	free(theirs);
+	free(ours);
+	return other;
+}
+
+/* Never cmdline: arguments may hold secrets. */
+static void read_identity(const struct hostdir *dir, struct process *process)
+{
+	char *status = hostfs_read_text(dir, "status", HOSTFS_TEXT_SIZE);
+	struct number first, last;
+
+	process->command = hostfs_read_string(dir, "comm");
+	status_numbers(status, "\nUid:", &process->uid, &last);
+	if (status_numbers(status, "\nNSpid:", &first, &last) > 1)
+		process->inner_pid = last;
+	process->other_mounts = in_other_mounts(dir);
+	free(status);
+}
+
+/* An upgrade may leave the old file, and only move the link to the new one. */
+static bool link_has_moved(const struct hostdir *dir,
+			   const struct mapped_library *library)
+{
+	const char *name = basename(library->path);
+	char *path = xasprintf("root%.*slibibverbs.so.1",
+			       (int)(name - library->path), library->path);
+	char *target = text_after(name, "libibverbs.so.1.") ?
+			       hostfs_link_name(dir, path) :
+			       NULL;
+	char *release = target ? maps_release(target) : NULL;
+	bool moved = release && strcmp(target, name);
+
+	free(release);
+	free(target);
+	free(path);
+	return moved;
+}
+
+static void read_libraries(const struct hostdir *dir, struct process *process)
+{
+	char *maps = hostfs_read_text(dir, "maps", MAPS_MAX_SIZE);
+
+	if (!maps)
+		return;
+	maps_find_libraries(maps, &process->libraries);
+	free(maps);
+	vec_for_each(library, &process->libraries)
+		library->replaced =
+			library->replaced || link_has_moved(dir, library);
+	process->read = PROCESS_READ;
+}
+
+static char *user_name(uint64_t uid)
+{
+	struct passwd entry, *found = NULL;
+	char buf[16384], *text;
+	FILE *file;
+
+	if (hostfs_is_live()) {
+		getpwuid_r(uid, &entry, buf, sizeof(buf), &found);
+		return found ? xstrdup(found->pw_name) : NULL;
+	}
+	text = hostfs_read_text(NULL, "/etc/passwd", HOSTFS_TEXT_SIZE);
+	file = text ? fmemopen(text, strlen(text), "r") : NULL;
+	if (file) {
+		while (!fgetpwent_r(file, &entry, buf, sizeof(buf), &found) &&
+		       found->pw_uid != uid)
+			;
+		fclose(file);
+	}
+	free(text);
+	return found ? xstrdup(found->pw_name) : NULL;
+}
+
+void process_identify(struct process *process)
+{
+	struct hostdir dir;
+
+	if (open_live_thread(process->pid, &dir))
+		read_identity(&dir, process);
+	hostfs_close_dir(&dir);
+	if (process->uid.known)
+		process->user = user_name(process->uid.value);
+}
+
+/* A stuck process blocks its maps, and a directory service blocks names. */
+static void read_holder(struct visit *visit, const struct hostdir *dir)
+{
+	struct process *process = visit->process;
+
+	read_identity(dir, process);
+	visit->publish(visit);
+	read_libraries(dir, process);
+	visit->publish(visit);
+	if (process->uid.known)
+		process->user = user_name(process->uid.value);
+	if (!can_have_files(dir))
+		process->read = PROCESS_ABSENT;
+}
+
+static void read_process(struct visit *visit)
+{
+	struct process *process = visit->process;
+	struct hostdir dir;
+
+	process->read = PROCESS_ABSENT;
+	if (open_live_thread(process->pid, &dir)) {
+		if (read_files(&visit->host->process_nodes, &dir, process)) {
+			if (can_have_files(&dir))
+				process->read = PROCESS_DENIED;
+		} else {
+			process->read = PROCESS_FILES_READ;
+			if (process->devices.len)
+				read_holder(visit, &dir);
+		}
+	}
+	hostfs_close_dir(&dir);
+}
+
+const struct field process_fields[] = {
+	FIELD(process, read),
+	FIELD(process, command),
+	FIELD(process, user),
+	FIELD(process, uid),
+	FIELD(process, inner_pid),
+	FIELD(process, other_mounts),
+	FIELD(process, devices),
+	LIST(process, libraries,
+	     FIELDS(FIELD(mapped_library, path),
+		    FIELD(mapped_library, release))),
+	{},
+};
+
+const struct source source_process = { .read = read_process,
+				       .fields = process_fields };

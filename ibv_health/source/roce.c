@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Whether a RoCE port's netdev is here, its MTU, and the addresses behind its GIDs. */
+#include <errno.h>
+
+#include "base/parse.h"
+#include "base/text.h"
+#include "source/values.h"
+#include "source/visit.h"
+
+#define NETDEV_CONF "/proc/sys/net/ipv4/conf"
+
+enum {
+	/* A copy of sysfs may have gaps among the first entries of the table. */
+	SPARSE_GIDS = 16,
+	MAX_GIDS = 4096,
+	SCOPE_LINK = 0x20,
+};
+
+/* /proc follows the process, while sysfs shows the namespace that mounted it. */
+static enum presence find_netdev(const char *netdev)
+{
+	bool by_proc = hostfs_exists(NULL, NETDEV_CONF "/lo");
+	char *path = xasprintf("%s/%s", by_proc ? NETDEV_CONF : SYS_CLASS_NET,
+			       netdev);
+	enum presence presence = presence_of(
+		path, by_proc || hostfs_exists(NULL, SYS_CLASS_NET "/lo"));
+
+	free(path);
+	return presence;
+}
+
+static bool has_link_local_address(const char *netdev)
+{
+	char *text =
+		hostfs_read_text(NULL, "/proc/net/if_inet6", HOSTFS_TEXT_SIZE);
+	char *rest = text, *line;
+	bool found = false;
+
+	while (!found && (line = strsep(&rest, "\n"))) {
+		char name[FORMAT_SIZE];
+		unsigned int scope;
+
+		found = sscanf(line, "%*s %*s %*s %2x %*s %31s", &scope,
+			       name) == 2 &&
+			scope == SCOPE_LINK && !strcmp(name, netdev);
+	}
+	free(text);
+	return found;
+}
+
+/*
+ * The kernel makes a link-local GID from the MAC address whether or not the
+ * netdev has that address. Any other GID is there because of an address.
+ */
+static enum gid_backing read_gids(const struct hostdir *dir,
+				  const struct port *port)
+{
+	char name[2 * FORMAT_SIZE], value[HOSTFS_VALUE_SIZE];
+	unsigned int entries = 0;
+
+	for (unsigned int i = 0; i < MAX_GIDS; i++) {
+		int err;
+
+		snprintf(name, sizeof(name), "ports/%u/gids/%u", port->num, i);
+		err = hostfs_read(dir, name, value);
+		if (err == ENOENT && i >= SPARSE_GIDS)
+			break;
+		if (err == ENOENT)
+			continue;
+		/* Some kernels answer EINVAL for an empty entry. */
+		if (err ? err != EINVAL : !value_gid_guid(value).known)
+			return GID_UNKNOWN;
+		if (value[strspn(value, "0:")] && !text_after(value, "fe80:"))
+			return GID_ADDRESS;
+		entries++;
+	}
+	/* A copy made for ibstat holds the first entry alone. */
+	if (!entries || (entries == 1 && !port->netdev && !hostfs_is_whole()))
+		return GID_UNKNOWN;
+	return port->netdev && has_link_local_address(port->netdev) ?
+		       GID_LINK_LOCAL :
+		       GID_NO_ADDRESS;
+}
+
+static void read_roce(struct visit *visit)
+{
+	struct port *port = visit->port;
+	char value[HOSTFS_VALUE_SIZE];
+
+	if (!port_is_roce(visit->device, port))
+		return;
+	if (port->netdev) {
+		char *path = xasprintf(SYS_CLASS_NET "/%s/mtu", port->netdev);
+
+		port->setup.netdev = find_netdev(port->netdev);
+		if (!hostfs_read(NULL, path, value))
+			port->setup.netdev_mtu = value_number(value);
+		free(path);
+	}
+	if (port_is_up(port))
+		port->setup.gid = read_gids(&visit->dir, port);
+}
+
+const struct source source_roce = { .read = read_roce,
+				    .fields = FIELDS(FIELD(port, setup)) };

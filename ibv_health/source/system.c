@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Facts of the host as a whole: its names, its kernel and its GPU. */
+#include "base/text.h"
+#include "source/visit.h"
+
+#define NVIDIA_GPUS "/proc/driver/nvidia/gpus"
+
+static char *read_word(const char *path)
+{
+	char value[HOSTFS_VALUE_SIZE];
+
+	if (hostfs_read(NULL, path, value) || !*text_trim(value))
+		return NULL;
+	return xstrdup(text_trim(value));
+}
+
+static void read_host_name(struct visit *visit)
+{
+	visit->host->name = read_word("/proc/sys/kernel/hostname") ?:
+				    read_word("/etc/hostname");
+}
+
+const struct source source_host_name = { .read = read_host_name,
+					 .fields = FIELDS(FIELD(host, name)) };
+
+static void read_boot_id(struct visit *visit)
+{
+	visit->host->boot_id = read_word("/proc/sys/kernel/random/boot_id");
+}
+
+const struct source source_boot_id = { .read = read_boot_id,
+				       .fields = FIELDS(FIELD(host, boot_id)) };
+
+static void read_kernel(struct visit *visit)
+{
+	visit->host->kernel = read_word("/proc/sys/kernel/osrelease");
+}
+
+const struct source source_kernel = { .read = read_kernel,
+				      .fields = FIELDS(FIELD(host, kernel)) };
+
+static void read_gpu(struct visit *visit)
+{
+	char value[HOSTFS_VALUE_SIZE];
+	struct strings gpus = {};
+
+	hostfs_list(NULL, NVIDIA_GPUS, &gpus);
+	vec_for_each(gpu, &gpus) {
+		char *path = xasprintf(NVIDIA_GPUS "/%s/information", *gpu);
+		char *line = hostfs_read(NULL, path, value) ?
+				     NULL :
+				     strstr(value, "Model:");
+
+		free(path);
+		if (line) {
+			*strchrnul(line, '\n') = '\0';
+			visit->host->gpu_model =
+				xstrdup(text_trim(line + strlen("Model:")));
+			break;
+		}
+	}
+	strings_free(&gpus);
+}
+
+const struct source source_gpu = { .read = read_gpu,
+				   .fields = FIELDS(FIELD(host, gpu_model)) };
+
+/* The classes tell of built-in code too, which /sys/module may not. */
+static void read_classes(struct visit *visit)
+{
+	struct host *host = visit->host;
+
+	host->live = hostfs_is_live();
+	host->whole = hostfs_is_whole();
+	host->pci_bus = presence_of(SYS_PCI_DEVICES, host->whole);
+	host->ib_core = presence_of(SYS_CLASS_INFINIBAND, host->whole);
+	host->ib_uverbs = presence_of(SYS_CLASS_VERBS, host->whole);
+	host->rdma_ucm = presence_of("/sys/class/misc/rdma_cm", host->whole);
+}
+
+const struct source source_classes = {
+	.read = read_classes,
+	.fields = FIELDS(FIELD(host, live), FIELD(host, whole),
+			 FIELD(host, pci_bus), FIELD(host, ib_core),
+			 FIELD(host, ib_uverbs), FIELD(host, rdma_ucm)),
+};

@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* What a source is given to read with, and its ways to read a device's files. */
+#ifndef IBV_HEALTH_SOURCE_VISIT_H
+#define IBV_HEALTH_SOURCE_VISIT_H
+
+#include "hostio/reply.h"
+#include "hostio/reread.h"
+#include "model/selection.h"
+#include "source/table.h"
+
+enum visit_result {
+	VISIT_READ,
+	VISIT_FAILED, /* it is not there, or none of it could be read */
+	VISIT_NOT_CHECKED, /* it does not apply, or needs a privilege */
+};
+
+struct visit {
+	enum source_id source;
+	source_set wanted;
+	const struct selection *selection;
+
+	/*
+	 * What it fills in, as far as its scope has them. A device and its port
+	 * hold what the earlier sources read; with SCOPE_SETUP, just the name.
+	 * With SCOPE_PROCESS the host holds what SOURCE_PROCESS_LIST read.
+	 */
+	struct host *host;
+	struct device *device;
+	struct port *port;
+	struct process *process;
+	struct hostdir dir; /* the device's */
+
+	bool anew; /* all was forgotten: it is time to list files */
+	bool slowly; /* it is a round for the sources that are read slowly */
+	/* Sends the fields as they are, in case the rest of the read blocks. */
+	void (*publish)(struct visit *visit);
+
+	/* For the source to set. */
+	enum visit_result result;
+	bool changed; /* the device must be read anew */
+	struct problems problems;
+
+	/* What a device's sources keep between them. */
+	struct reread *reread; /* NULL if there is only one round */
+	struct number netlink_index;
+	struct reply verbs;
+};
+
+/* Holds any name that is relative to a port, with "ports/N/" before it. */
+#define VISIT_PATH_SIZE 512
+
+/* Names are relative to the port, or with none to the device, or absolute. */
+const char *visit_path(const struct visit *visit, const char *name,
+		       char path[VISIT_PATH_SIZE]);
+void visit_problem(struct visit *visit, const char *name, const char *reason);
+int visit_list(struct visit *visit, const char *name, struct strings *names);
+
+/* Each notes a problem if the file cannot be read or understood. */
+bool visit_value(struct visit *visit, const char *name,
+		 char value[HOSTFS_VALUE_SIZE]);
+struct number visit_number(struct visit *visit, const char *name,
+			   struct number (*parse)(const char *));
+void visit_bad_value(struct visit *visit, const char *name, const char *value);
+/* Empty if the driver has no such file. */
+char *visit_optional(struct visit *visit, const char *name);
+
+/* Those of the port, or with none of the device. */
+struct counters *visit_counters(const struct visit *visit);
+/* A counter's file. What cannot be read is unknown, and no problem. */
+struct number visit_counter(struct visit *visit, const char *name);
+
+/* Puts visit->result into the status. Returns whether it is a new failure. */
+bool visit_note_result(const struct visit *visit);
+
+/* An absolute path; ABSENT only if its absence is known to be real. */
+enum presence presence_of(const char *path, bool absence_is_real);
+
+#endif
