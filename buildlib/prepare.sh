@@ -15,10 +15,10 @@ fi
 dest=${1:?usage: prepare.sh [--copy] DIR}
 folders=(ibv_health libibverbs/health providers/efa/host_info kernel-headers/efa_host_info)
 mapfile -t patches < <(sed -e '/^#/d' -e '/^$/d' -e "s|^|$TOP/patches/rdma-core/|" \
-	"$TOP/patches/rdma-core/series-$BASE")
+	"$TOP/patches/rdma-core/series")
 
 inputs() {
-	echo "$TOP ${place[*]}"
+	echo "$TOP ${place[*]} $BASE"
 	cat "$TOP"/buildlib/{upstream.lock,prepare.sh} "${patches[@]}"
 	[[ -z ${RDMA_CORE_SOURCE:-} ]] ||
 		find -H "$RDMA_CORE_SOURCE" -name .git -prune -o -type f -printf '%p %s %T@\n' 2>&1 || true
@@ -35,6 +35,11 @@ say "Patching rdma-core $BASE"
 for patch in "${patches[@]}"; do
 	apply_patch "$patch" "$new" 1 "rdma-core $BASE"
 done
+# Older releases cannot be a subdirectory of our own CMake project as they are.
+if [[ ${place[0]} == ln ]] && grep -q CMAKE_SOURCE_DIR "$new/CMakeLists.txt"; then
+	find "$new" \( -name CMakeLists.txt -o -name '*.cmake' \) \
+		-exec sed -Ei 's/CMAKE_(SOURCE|BINARY)_DIR/PROJECT_\1_DIR/g' {} +
+fi
 for folder in "${folders[@]}"; do
 	"${place[@]}" "$TOP/$folder" "$new/$folder"
 done
