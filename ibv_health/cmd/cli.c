@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "cmd/cli.h"
 #include "cmd/config.h"
-#include "collect/hostfs.h"
+#include "hostio/hostfs.h"
 
 #define DEFAULT_TIMEOUT_MS 5000
 #define COMMON_OPTIONS 8
@@ -297,7 +297,7 @@ int cli_run(const struct command *command, int argc, char **argv)
 	struct cli cli = { .command = command, .argc = argc, .argv = argv };
 	int status;
 
-	diag_set_failure_status(cli_failure(&cli));
+	die_status = cli_failure(&cli);
 	policy_init(&cli.policy);
 	status = command->run(&cli);
 	/* Critical outranks unknown, with or without its text. */
