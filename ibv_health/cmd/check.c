@@ -8,6 +8,7 @@
 #include "render/ibstat_json.h"
 #include "render/prometheus.h"
 #include "render/report.h"
+#include "rules/counter_limits.h"
 #include "rules/judge.h"
 #include "track/state_file.h"
 
@@ -16,11 +17,6 @@ struct check {
 	uint64_t window_ms;
 	char *state_path;
 	bool brief;
-};
-
-struct reading {
-	struct host *host;
-	struct read_time time;
 };
 
 static void parse(struct check *check)
@@ -88,14 +84,6 @@ static source_set needed(const struct cli *cli)
 	return wanted;
 }
 
-static void take_reading(const struct cli *cli, source_set what,
-			 struct reading *reading)
-{
-	hosts_collect(cli, what, reading->host);
-	reading->time = (struct read_time){ reading->host->start_ms,
-					    reading->host->end_ms };
-}
-
 static void apply_gpu(struct cli *cli, const struct host *host)
 {
 	char *error = judge_apply_gpu(&cli->policy, host);
@@ -104,61 +92,59 @@ static void apply_gpu(struct cli *cli, const struct host *host)
 		cli_usage_error(cli, "%s", error);
 }
 
-static void note_state_error(char *error, struct report *report)
+/* The state file is locked only now, so that a stuck device holds up no other run. */
+static void track(const struct check *check, const struct host *first,
+		  const struct host *last, struct tracker *tracker,
+		  struct report *rises, struct report *report)
 {
+	const struct cli *cli = check->cli;
+	struct state_file state;
+	char *error = NULL;
+
+	if (check->state_path)
+		error = state_file_begin(&state, check->state_path,
+					 cli->timeout_ms, tracker);
+	if (check->window_ms) {
+		tracker_update(tracker, first);
+		judge_rises(&tracker->sample, &cli->policy.counters, rises);
+	}
+	tracker_update(tracker, last);
+	judge_rises(&tracker->sample, &cli->policy.counters, rises);
+	if (check->state_path && !error)
+		error = state_file_commit(&state, tracker);
 	if (error)
 		report_add(report, FINDING_STATE_FILE_ERROR, NULL,
 			   NUMBER_UNKNOWN, "%s", error);
 	free(error);
 }
 
-/* The state file is locked only now, so that a stuck device holds up no other run. */
-static void judge_readings(const struct check *check,
-			   const struct reading *readings, size_t count,
-			   struct report *report)
-{
-	const struct cli *cli = check->cli;
-	const struct reading *last = &readings[count - 1];
-	struct memory memory = {};
-	struct state_file state;
-	char *error = NULL;
-
-	if (check->state_path)
-		error = state_file_begin(&state, check->state_path,
-					 cli->timeout_ms, &memory);
-	for (size_t i = 0; i < count; i++)
-		judge_counters(readings[i].host, &cli->policy, &memory,
-			       readings[i].time, report);
-	if (check->state_path)
-		note_state_error(error ?: state_file_commit(&state, &memory),
-				 report);
-	judge_host(last->host, &cli->policy, &cli->selection, &memory,
-		   last->time.end_ms, report);
-	memory_free(&memory);
-}
-
 static void check_host(const struct check *check, struct host *host,
 		       struct report *report)
 {
 	struct cli *cli = check->cli;
-	struct host before = {};
-	struct reading readings[] = {
-		{ .host = check->window_ms ? &before : host }, { .host = host }
-	};
-	source_set what = needed(cli);
+	struct reader_options options = hosts_options(cli);
+	struct tracker tracker = { .selection = cli->selection,
+				   .flaps = cli->policy.flaps };
+	struct report rises = {};
+	struct host first = {};
 
-	take_reading(cli,
-		     check->window_ms ?
-			     what & ~(FROM_HEALTH | FROM_SPEED | FROM(PCI)) :
-			     what,
-		     &readings[0]);
-	apply_gpu(cli, readings[0].host);
+	options.repeats = check->window_ms;
 	if (check->window_ms) {
+		reader_once(&options, needed(cli) & ~(FROM_HEALTH | FROM_SPEED),
+			    &first);
+		apply_gpu(cli, &first);
 		sleep_ms(check->window_ms);
-		take_reading(cli, what, &readings[1]);
 	}
-	judge_readings(check, readings, check->window_ms ? 2 : 1, report);
-	host_free(&before);
+	reader_once(&options, needed(cli), host);
+	if (!check->window_ms)
+		apply_gpu(cli, host);
+	if (check->window_ms || check->state_path)
+		track(check, &first, host, &tracker, &rises, report);
+	judge_host(&(struct exam){ host, &cli->policy, &cli->selection, report,
+				   &tracker.sample, &rises });
+	report_free(&rises);
+	tracker_free(&tracker);
+	host_free(&first);
 }
 
 static void print_text(const struct check *check, const struct host *host,
@@ -185,7 +171,7 @@ static void print_host(const struct check *check, const struct host *host,
 		break;
 	case FORMAT_PROMETHEUS:
 		prometheus_print_report(stdout, report);
-		prometheus_print_host(stdout, host);
+		prometheus_print_host(stdout, host, NULL);
 		break;
 	case FORMAT_IBSTAT_JSON:
 		ibstat_json_print(stdout, host, report);
@@ -218,7 +204,6 @@ static int print_verdict(const struct check *check, const struct hosts *hosts,
 /* Text that cannot be used still gets a verdict, in the format asked for. */
 static struct report *check_text(struct cli *cli, struct hosts *hosts)
 {
-	const struct memory nothing = {};
 	const struct host no_gpu = {};
 	struct report *reports;
 	char *error;
@@ -227,8 +212,10 @@ static struct report *check_text(struct cli *cli, struct hosts *hosts)
 	error = hosts_read_text(cli, hosts);
 	reports = xcalloc(hosts->len, sizeof(*reports));
 	for (size_t i = 0; i < hosts->len; i++)
-		judge_host(&hosts->at[i], &cli->policy, &cli->selection,
-			   &nothing, 0, &reports[i]);
+		judge_host(&(struct exam){ .host = &hosts->at[i],
+					   .policy = &cli->policy,
+					   .selection = &cli->selection,
+					   .report = &reports[i] });
 	if (error) {
 		static const enum severity defaults[FINDING_CODES];
 

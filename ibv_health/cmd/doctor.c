@@ -7,7 +7,7 @@
 
 static int run(struct cli *cli)
 {
-	source_set wanted = sources_for(USE_CHECK | USE_DOCTOR);
+	source_set wanted = sources_for(USE_DOCTOR);
 	bool no_open = false;
 	const struct cli_option options[] = {
 		{ "no-open", NULL, "judge from files; open no device",
@@ -17,8 +17,11 @@ static int run(struct cli *cli)
 	struct report report = {};
 	struct steps steps = {};
 	struct host host;
-	const struct exam exam = { &host, &cli->policy, &cli->selection,
-				   &report };
+	const struct exam exam = { .host = &host,
+				   .policy = &cli->policy,
+				   .selection = &cli->selection,
+				   .report = &report };
+	char *error;
 	int status;
 
 	cli_parse(cli, options);
@@ -26,7 +29,11 @@ static int run(struct cli *cli)
 	if (!cli->policy.no_open)
 		wanted |= FROM_HEALTH |
 			  (cli->format == FORMAT_JSON ? FROM_SPEED : 0);
-	hosts_collect(cli, wanted, &host);
+	hosts_collect(cli, wanted | hosts_verdict_sources(cli), &host);
+	error = judge_apply_gpu(&cli->policy, &host);
+	if (error)
+		diag("%s", error);
+	free(error);
 	doctor_examine(&exam, &steps);
 
 	if (cli->format == FORMAT_JSON)

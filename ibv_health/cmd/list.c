@@ -186,7 +186,7 @@ static void print_hosts(const struct cli *cli, const struct hosts *hosts,
 			"that format describes one host, but the text holds %zu",
 			hosts->len);
 	else if (cli->format == FORMAT_PROMETHEUS)
-		prometheus_print_host(stdout, host);
+		prometheus_print_host(stdout, host, NULL);
 	else
 		ibstat_json_print(stdout, host, NULL);
 }

@@ -35,7 +35,10 @@ void sampling_start(struct sampling *sampling, const struct cli *cli)
 	sampling->interval_ms = sampling->interval_ms ?: DEFAULT_INTERVAL_MS;
 	sampling->wake_fds[0] = sampling->wake_fds[1] = -1;
 	sampling->signal_fd = catch_signals();
-	sampling->tracker.interval_ms = sampling->interval_ms;
+	sampling->tracker =
+		(struct tracker){ .interval_ms = sampling->interval_ms,
+				  .selection = cli->selection,
+				  .flaps = cli->policy.flaps };
 	sampling->wanted =
 		sources_for(USE_CHECK) & ~sources_of_scope(SCOPE_HOST);
 	sampling->wanted =

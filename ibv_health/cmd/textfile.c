@@ -5,9 +5,9 @@
 #include <inttypes.h>
 
 #include "base/file.h"
-#include "base/text.h"
 #include "cmd/textfile.h"
 #include "render/prometheus.h"
+#include "rules/counter_limits.h"
 #include "rules/judge.h"
 #include "source/maps.h"
 
@@ -15,11 +15,6 @@ enum {
 	MINUTE_MS = 60 * 1000,
 	/* Several scrapes see a finding, even at one a minute. */
 	HOLD_MS = 5 * MINUTE_MS,
-};
-
-struct held_finding {
-	struct finding finding;
-	uint64_t until_ms;
 };
 
 /* That of the libibverbs that this process has loaded. */
@@ -52,141 +47,23 @@ void textfile_start(struct textfile *textfile, struct cli *cli,
 		port->minimums.mtu_bytes = 0;
 }
 
-/* Changes the copy of a port, or of a device's own counters with no port. */
-typedef void edit_fn(struct port *port, struct counters *counters,
-		     const struct row *row);
-
-static void *copy_array(const void *from, size_t count, size_t size)
-{
-	return count ? memcpy(xreallocarray(NULL, count, size), from,
-			      count * size) :
-		       NULL;
-}
-
-#define vec_unshare(vec) \
-	((vec)->at = copy_array((vec)->at, (vec)->len, sizeof(*(vec)->at)))
-
-/* A copy that shares its strings with the host; end it with free_view(). */
-static struct host make_view(const struct host *host, const struct rows *rows,
-			     edit_fn *edit)
-{
-	struct host view = *host;
-	const struct row *row;
-
-	vec_unshare(&view.devices);
-	vec_for_each(device, &view.devices) {
-		vec_unshare(&device->counters);
-		vec_unshare(&device->ports);
-		row = rows_find(rows, device->name, NUMBER_UNKNOWN);
-		if (row)
-			edit(NULL, &device->counters, row);
-		vec_for_each(port, &device->ports) {
-			vec_unshare(&port->counters);
-			row = rows_find(rows, device->name,
-					number_of(port->num));
-			if (row)
-				edit(port, &port->counters, row);
-		}
-	}
-	return view;
-}
-
-static void free_view(struct host *view)
-{
-	vec_for_each(device, &view->devices) {
-		vec_for_each(port, &device->ports)
-			free(port->counters.at);
-		free(device->ports.at);
-		free(device->counters.at);
-	}
-	free(view->devices.at);
-}
-
-static void use_totals(struct port *port, struct counters *counters,
-		       const struct row *row)
-{
-	vec_for_each(counter, counters) {
-		const struct series *series = row_find_series(
-			row, counter->name, counter - counters->at);
-
-		if (series && counter->reading.known)
-			counter->reading.value = series->total;
-	}
-}
-
-/* A drop that its sources report in different samples must count once. */
-static void use_tracked_drops(struct port *port, struct counters *counters,
-			      const struct row *row)
-{
-	vec_for_each(counter, counters) {
-		const struct series *series = row_find_series(
-			row, counter->name, counter - counters->at);
-
-		if (!port || !series || series->info->grade != GRADE_LINK_DOWN)
-			continue;
-		counter->reading = number_of(row->drops.total);
-		counter->saturated = false;
-		port->state = NUMBER_UNKNOWN;
-	}
-}
-
-static bool same_subject(const struct finding *a, const struct finding *b)
-{
-	return a->code == b->code && number_same(a->port, b->port) &&
-	       text_equal(a->device, b->device) &&
-	       text_equal(a->counter, b->counter);
-}
-
-/* Takes over the report's findings, and lets go of those whose time is up. */
-static void hold(struct textfile *textfile, struct report *fresh, uint64_t now)
-{
-	size_t kept = 0;
-
-	vec_for_each(finding, &fresh->findings) {
-		vec_for_each(held, &textfile->held)
-			if (same_subject(&held->finding, finding))
-				held->until_ms = 0;
-		*vec_push(&textfile->held) =
-			(struct held_finding){ *finding, now + HOLD_MS };
-	}
-	vec_free(&fresh->findings);
-	vec_for_each(held, &textfile->held) {
-		if (held->until_ms > now)
-			textfile->held.at[kept++] = *held;
-		else
-			finding_free(&held->finding);
-	}
-	textfile->held.len = kept;
-}
-
 static void judge(struct textfile *textfile, const struct cli *cli,
 		  const struct host *host, const struct sample *sample,
-		  uint64_t now, struct report *report)
+		  struct report *report)
 {
-	struct host view = make_view(host, &sample->rows, use_tracked_drops);
-	const struct read_time time = { now, now };
+	struct tracker *minutes = &textfile->minutes;
+	struct report *rises = &textfile->rises;
 
-	judge_counters(&view, &cli->policy, &textfile->interval, time, report);
-	free_view(&view);
-	/* A steady trickle of errors never reaches a limit in one interval. */
-	if (!textfile->minute_ms || now - textfile->minute_ms >= MINUTE_MS) {
-		judge_counters(host, &cli->policy, &textfile->minute, time,
-			       report);
-		textfile->minute_ms = now;
+	if (sample->boot_ms > HOLD_MS)
+		rises_forget(rises, sample->boot_ms - HOLD_MS);
+	judge_rises(sample, &cli->policy.counters, rises);
+	if (!minutes->readings ||
+	    sample->boot_ms - minutes->sample.boot_ms >= MINUTE_MS) {
+		tracker_update(minutes, host);
+		judge_rises(&minutes->sample, &cli->policy.counters, rises);
 	}
-	hold(textfile, report, now);
-
-	vec_for_each(held, &textfile->held) {
-		struct finding *copy = vec_push(&report->findings);
-
-		*copy = held->finding;
-		copy->device = xstrdup(copy->device);
-		copy->counter = xstrdup(copy->counter);
-		copy->message = xstrdup(copy->message);
-		copy->advice = xstrdup(copy->advice);
-	}
-	judge_host(host, &cli->policy, &cli->selection, &textfile->interval,
-		   now, report);
+	judge_host(&(struct exam){ host, &cli->policy, &cli->selection, report,
+				   sample, rises });
 }
 
 static void print_own_metrics(FILE *out, const struct textfile *textfile,
@@ -221,18 +98,14 @@ static void store(struct textfile *textfile, const char *text)
 void textfile_update(struct textfile *textfile, const struct cli *cli,
 		     const struct host *host, const struct sample *sample)
 {
-	struct host totals;
 	struct report report = {};
 	struct strbuf text;
 	FILE *out = strbuf_open(&text);
 
-	judge(textfile, cli, host, sample, host->start_ms, &report);
+	judge(textfile, cli, host, sample, &report);
 	prometheus_print_report(out, &report);
 	report_free(&report);
-
-	totals = make_view(host, &sample->rows, use_totals);
-	prometheus_print_host(out, &totals);
-	free_view(&totals);
+	prometheus_print_host(out, host, &sample->rows);
 	print_own_metrics(out, textfile, host->kernel, sample->time_ms);
 	store(textfile, strbuf_close(&text));
 	free(text.text);
@@ -240,11 +113,8 @@ void textfile_update(struct textfile *textfile, const struct cli *cli,
 
 void textfile_free(struct textfile *textfile)
 {
-	vec_for_each(held, &textfile->held)
-		finding_free(&held->finding);
-	vec_free(&textfile->held);
-	memory_free(&textfile->interval);
-	memory_free(&textfile->minute);
+	report_free(&textfile->rises);
+	tracker_free(&textfile->minutes);
 	free(textfile->rdma_core);
 	free(textfile->path);
 }

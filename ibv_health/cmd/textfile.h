@@ -4,20 +4,16 @@
 #define IBV_HEALTH_CMD_TEXTFILE_H
 
 #include "cmd/cli.h"
-#include "model/memory.h"
 #include "track/tracker.h"
-
-struct held_finding;
 
 /* Set the path, and zero the rest. */
 struct textfile {
 	char *path;
 
 	char *rdma_core;
-	/* Counters are judged over each interval and over each minute. */
-	struct memory interval, minute;
-	uint64_t minute_ms;
-	VEC(struct held_finding) held;
+	/* A steady trickle of errors never reaches a limit in one interval. */
+	struct tracker minutes;
+	struct report rises;
 	int error; /* of the last write */
 };
 

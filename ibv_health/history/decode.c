@@ -171,6 +171,13 @@ static void read_span(struct decoder *decoder, struct row *row,
 {
 	row->span_ms = take_at_most(fields, HISTORY_MAX_TIME);
 	columns_of(decoder, row)->has_span = true;
+	while (fields->next) {
+		size_t column = take_column(fields, row);
+		uint64_t span_ms = take_at_most(fields, HISTORY_MAX_TIME);
+
+		if (!fields->fault)
+			row->series.at[column].span_ms = span_ms;
+	}
 }
 
 static void read_gone(struct decoder *decoder, struct row *row,
@@ -264,8 +271,10 @@ static void read_sample(struct decoder *decoder, struct fields *fields)
 	events_free(&sample->events);
 	vec_for_each(row, &sample->rows) {
 		columns_of(decoder, row)->has_span = false;
-		vec_for_each(series, &row->series)
+		vec_for_each(series, &row->series) {
 			series->delta = number_of(0);
+			series->span_ms = 0;
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* What history makes of many samples: longer steps, and the onset of errors. */
 #include <inttypes.h>
+#include <sys/param.h>
 
 #include "base/parse.h"
 #include "history/digest.h"
@@ -20,14 +21,12 @@ static struct series *same_series(struct row *in, const struct row *row,
 		       row_add_series(in, series->name);
 }
 
+/* The span of a counter's next reading covers one that was missed. */
 static void add_row(struct row *sum, const struct row *row)
 {
-	bool was_read = false;
-
 	vec_for_each(series, &row->series) {
 		struct series *to = same_series(sum, row, series);
 
-		was_read |= series->delta.known;
 		to->reading = series->reading;
 		to->saturated |= series->saturated;
 		if (to->saturated)
@@ -35,11 +34,12 @@ static void add_row(struct row *sum, const struct row *row)
 		else if (series->delta.known)
 			to->delta = number_of(add_capped(to->delta.value,
 							 series->delta.value));
+		if (series->delta.known)
+			to->span_ms = add_capped(to->span_ms,
+						 series_span(row, series));
+		sum->span_ms = MAX(sum->span_ms, to->span_ms);
 	}
 	sum->link = row->link;
-	/* The span of the next reading covers one that was missed. */
-	if (was_read)
-		sum->span_ms = add_capped(sum->span_ms, row->span_ms);
 }
 
 void sample_add(struct sample *sum, const struct sample *sample)
@@ -58,12 +58,12 @@ static void mark_rise(struct sample *sample, const struct row *row,
 		&same_series(same_row(seen, row), row, series)->reading;
 
 	if (!last->known ||
-	    sample->time_ms - last->value > QUIET_MS + row->span_ms)
+	    sample->time_ms - last->value > QUIET_MS + series_span(row, series))
 		events_add(&sample->events, EVENT_COUNTER_ERRORS,
 			   sample->time_ms, row->device, row->port,
 			   "%s began to rise: by %" PRIu64 " in %s",
 			   series->name, series->delta.value,
-			   format_duration(row->span_ms))
+			   format_duration(series_span(row, series)))
 			->counter = xstrdup(series->name);
 	*last = number_of(sample->time_ms);
 }

@@ -151,6 +151,26 @@ static void put_readings(struct encoder *encoder, struct encoded_row *known,
 		put(encoder, "\n");
 }
 
+static void put_spans(struct encoder *encoder, const struct encoded_row *known,
+		      const struct row *row, uint64_t elapsed_ms)
+{
+	bool any = row->span_ms != elapsed_ms;
+
+	vec_for_each(series, &row->series)
+		any |= series_has_own_span(row, series);
+	if (!any)
+		return;
+	begin_line(encoder, "span", known);
+	put_number(encoder, number_of(row->span_ms));
+	vec_for_each(series, &row->series) {
+		if (!series_has_own_span(row, series))
+			continue;
+		put_number(encoder, number_of(series - row->series.at + 1));
+		put_number(encoder, number_of(series->span_ms));
+	}
+	put(encoder, "\n");
+}
+
 static void put_row(struct encoder *encoder, struct encoded_row *known,
 		    const struct row *row, uint64_t elapsed_ms)
 {
@@ -166,11 +186,7 @@ static void put_row(struct encoder *encoder, struct encoded_row *known,
 		put_link(encoder, known, &row->link);
 	put_deltas(encoder, known, row);
 	put_readings(encoder, known, row);
-	if (row->span_ms != elapsed_ms) {
-		begin_line(encoder, "span", known);
-		put_number(encoder, number_of(row->span_ms));
-		put(encoder, "\n");
-	}
+	put_spans(encoder, known, row, elapsed_ms);
 }
 
 static void free_row(struct encoded_row *row)

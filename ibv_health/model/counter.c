@@ -83,6 +83,8 @@ static const struct counter_info catalogue[] = {
 	ERROR("out_of_buffer", GRADE_LOSS, 0),
 	ERROR("rnr_nak_retry_err", GRADE_LOSS, 0),
 	ERROR("roce_adp_retrans", GRADE_LOSS, 0),
+	ERROR("rx_write_requests", GRADE_NONE, 32),
+	ERROR("rx_read_requests", GRADE_NONE, 32),
 
 	/* irdma */
 	ERROR("CRC errors", GRADE_CRC, 0),
@@ -149,14 +151,27 @@ bool counter_is_saturated(const struct counter *counter, bool wide)
 	return number_is(counter->reading, (1ULL << info->bits) - 1);
 }
 
-struct delta counter_delta(struct number before, const struct counter *now)
+/* A fall from the lower half of its range is far more likely to be a reset. */
+static bool has_wrapped(uint64_t before, const struct counter *now)
 {
+	return now->source != SOURCE_COUNTERS && now->info->bits &&
+	       before >> (now->info->bits - 1) == 1;
+}
+
+struct rise counter_rise(struct number before, const struct counter *now)
+{
+	uint64_t amount = now->reading.value - before.value;
+
 	if (!before.known || !now->reading.known)
-		return (struct delta){ DELTA_UNKNOWN, 0 };
-	if (now->reading.value < before.value)
-		return (struct delta){ DELTA_RESET, 0 };
-	return (struct delta){ now->saturated ? DELTA_SATURATED : DELTA_EXACT,
-			       now->reading.value - before.value };
+		return (struct rise){ RISE_UNKNOWN, 0 };
+	if (now->reading.value >= before.value)
+		return (struct rise){ now->saturated ? RISE_SATURATED :
+						       RISE_EXACT,
+				      amount };
+	if (has_wrapped(before.value, now))
+		return (struct rise){ RISE_EXACT,
+				      amount + (1ULL << now->info->bits) };
+	return (struct rise){ RISE_AFTER_RESET, now->reading.value };
 }
 
 struct counter *counters_add(struct counters *counters, const char *name,

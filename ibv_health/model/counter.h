@@ -56,7 +56,7 @@ enum counter_grade {
 struct counter_info {
 	const char *name;
 	enum counter_grade grade;
-	/* Under counters/ it stops at all ones of this width; 0 for 64 bits. */
+	/* Its width, or 0 for 64. Under counters/ it stops, elsewhere it wraps. */
 	unsigned int bits;
 	enum counter_unit unit;
 	/* Base units in one count: 4 for InfiniBand's data counters. */
@@ -71,19 +71,20 @@ const struct counter_info *counter_info(const char *name);
 bool counter_implies_wide(const char *name);
 bool counter_is_saturated(const struct counter *counter, bool wide);
 
-enum delta_kind {
-	DELTA_UNKNOWN, /* a reading is missing */
-	DELTA_EXACT,
-	DELTA_SATURATED, /* it rose by at least the amount */
-	DELTA_RESET, /* someone cleared it */
+enum rise_kind {
+	RISE_UNKNOWN, /* a reading is missing */
+	RISE_EXACT,
+	/* With these two it rose by at least the amount. */
+	RISE_SATURATED,
+	RISE_AFTER_RESET,
 };
 
-struct delta {
-	enum delta_kind kind;
+struct rise {
+	enum rise_kind kind;
 	uint64_t amount;
 };
 
-struct delta counter_delta(struct number before, const struct counter *now);
+struct rise counter_rise(struct number before, const struct counter *now);
 
 /* Takes a copy of name. */
 struct counter *counters_add(struct counters *counters, const char *name,

@@ -32,6 +32,7 @@ struct finding {
 	char *function; /* the address of a PCI function, or NULL */
 	source_set sources; /* that could not be read */
 	const char *step; /* of doctor */
+	uint64_t seen_ms; /* of a rise, on CLOCK_BOOTTIME */
 	char *message; /* what was found and what was expected */
 	char *advice; /* the likely cause and what to do */
 };

@@ -176,11 +176,12 @@ struct number row_traffic(const struct row *row, enum counter_role role)
 	return number_of(amount);
 }
 
-double row_per_second(const struct row *row, struct number amount)
+double series_per_second(const struct row *row, const struct series *series)
 {
-	if (!amount.known || !row->span_ms)
+	if (!series || !series->delta.known || !series_span(row, series))
 		return NAN;
-	return (double)amount.value * 1000 / (double)row->span_ms;
+	return (double)series->delta.value * 1000 /
+	       (double)series_span(row, series);
 }
 
 struct number row_errors(const struct row *row)
@@ -199,11 +200,14 @@ void row_free(struct row *row)
 	vec_for_each(series, &row->series)
 		free(series->name);
 	vec_free(&row->series);
+	vec_free(&row->drops);
 	free(row->device);
+	free(row->key);
 }
 
 void sample_free(struct sample *sample)
 {
 	rows_free(&sample->rows);
+	rows_free(&sample->absent);
 	events_free(&sample->events);
 }

@@ -39,11 +39,14 @@ struct series {
 	char *name;
 	const struct counter_info *info;
 	struct number reading; /* the last that could be read */
-	struct number delta;
+	struct number delta; /* known only where it is exact */
+	uint64_t span_ms; /* since the reading before; 0 for the row's span */
 	bool saturated;
 
-	/* From a tracker only. */
+	/* From a tracker only. Its times are on CLOCK_BOOTTIME. */
 	bool returned; /* not read since its device came back */
+	struct rise rise; /* what the rules judge */
+	uint64_t read_ms;
 	uint64_t total; /* the first reading and every rise since */
 };
 
@@ -51,14 +54,17 @@ struct link {
 	struct number state, phys_state, rate_mbps, lanes;
 };
 
+struct drop {
+	uint64_t time_ms, count;
+};
+
 /*
  * The state and each link-down counter see the same drops, each at its own
- * moment and none of them all. A run of drops counts as the most that one saw.
+ * moment and none of them all. A burst of drops counts as the most that one saw.
  */
-struct drops {
-	uint64_t total;
-	uint64_t in_run, last_ms;
+struct burst {
 	uint64_t by_state, by_device, by_netdev;
+	uint64_t last_ms;
 };
 
 /* A port, or with no port number the device's own counters. */
@@ -66,15 +72,22 @@ struct row {
 	char *device;
 	struct number port;
 	struct link link;
-	/* The time that the deltas cover; longer after a missed reading. */
+	/* The longest time that a rise covers; more than usual after a gap. */
 	uint64_t span_ms;
 	VEC(struct series) series; /* it only ever grows at the end */
 
 	/* From a tracker only. */
+	char *key; /* names its adapter through a rename or a reload */
 	uint64_t serial; /* differs between rows that share a name */
-	uint64_t read_ms;
+	uint64_t read_ms,
+		end_ms; /* the two ends of the last round that read it */
+	uint64_t gone_ms; /* when its adapter was first missed, or 0 */
+	bool permanent; /* unlike a VF, it has no good reason to go */
+	bool up; /* it has been, and the link has not dropped since */
 	struct link last_link; /* the last known of each value */
-	struct drops drops;
+	struct burst burst;
+	VEC(struct drop) drops; /* oldest first */
+	source_set ever_read;
 };
 
 struct rows {
@@ -87,6 +100,11 @@ struct sample {
 	uint64_t elapsed_ms; /* on a clock that is never stepped */
 	struct rows rows; /* in the order of row_compare() */
 	struct events events;
+
+	/* From a tracker only. */
+	uint64_t boot_ms; /* time_ms, on CLOCK_BOOTTIME */
+	struct rows absent; /* of devices that were there once; oldest first */
+	source_set ever_read; /* of the host's own sources */
 };
 
 /* The result lasts until the next event is added. */
@@ -121,11 +139,23 @@ struct series *row_find_series(const struct row *row, const char *name,
 /* The best counter for a role, or NULL, and its delta in bytes or packets. */
 const struct series *row_role(const struct row *row, enum counter_role role);
 struct number row_traffic(const struct row *row, enum counter_role role);
-/* An amount of the row as a rate a second; NAN if it is unknown. */
-double row_per_second(const struct row *row, struct number amount);
+/* The delta of a series, or of none, a second; NAN if it is unknown. */
+double series_per_second(const struct row *row, const struct series *series);
 /* The sum of the error counters' deltas; unknown if none is known. */
 struct number row_errors(const struct row *row);
 void row_free(struct row *row);
+
+static inline uint64_t series_span(const struct row *row,
+				   const struct series *series)
+{
+	return series->span_ms ?: row->span_ms;
+}
+
+static inline bool series_has_own_span(const struct row *row,
+				       const struct series *series)
+{
+	return series->delta.known && series_span(row, series) != row->span_ms;
+}
 
 static inline bool series_is_error(const struct series *series)
 {

@@ -51,8 +51,8 @@ static double activity(const struct row *row)
 
 	if (row_role(row, ROLE_RX_BYTES))
 		return gbps;
-	return row_per_second(row, row_traffic(row, ROLE_RX_PACKETS)) +
-	       row_per_second(row, row_traffic(row, ROLE_TX_PACKETS));
+	return series_per_second(row, row_role(row, ROLE_RX_PACKETS)) +
+	       series_per_second(row, row_role(row, ROLE_TX_PACKETS));
 }
 
 static struct live_port take_port(struct live *live, size_t hint,

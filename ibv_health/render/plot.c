@@ -88,7 +88,8 @@ static void add_traffic(struct plot *plot, enum panel panel,
 		return;
 	trace = get_trace(&plot->panels[panel], row, NULL, true);
 	trace->netdev = row_counts_netdev(row);
-	spread(plot, trace, sample->time_ms, row->span_ms, bytes.value);
+	spread(plot, trace, sample->time_ms,
+	       series_span(row, row_role(row, role)), bytes.value);
 }
 
 /* A counter gets its line once it moves. */
@@ -107,8 +108,8 @@ static void add_counters(struct plot *plot, const struct sample *sample,
 		trace = get_trace(&plot->panels[PANEL_COUNTERS], row,
 				  series->name, series->delta.value);
 		if (trace)
-			spread(plot, trace, sample->time_ms, row->span_ms,
-			       series->delta.value);
+			spread(plot, trace, sample->time_ms,
+			       series_span(row, series), series->delta.value);
 	}
 }
 

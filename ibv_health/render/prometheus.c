@@ -129,16 +129,35 @@ static enum family family_of(const struct counter_info *info)
 	return info->grade != GRADE_NONE ? ERRORS : by_unit[info->unit];
 }
 
-static void put_counters(struct strbuf *families, const struct device *device,
-			 const struct port *port)
+static struct number total_of(const struct rows *rows,
+			      const struct device *device,
+			      const struct port *port,
+			      const struct counter *counter)
+{
+	const struct row *row =
+		rows ? rows_find(rows, device->name,
+				 port ? number_of(port->num) : NUMBER_UNKNOWN) :
+		       NULL;
+	const struct series *series =
+		row ? row_find_series(row, counter->name,
+				      counter - (port ? port->counters.at :
+							device->counters.at)) :
+		      NULL;
+
+	return series && counter->reading.known ? number_of(series->total) :
+						  counter->reading;
+}
+
+static void put_counters(struct strbuf *families, const struct rows *rows,
+			 const struct device *device, const struct port *port)
 {
 	vec_for_each(counter, port ? &port->counters : &device->counters) {
 		const struct counter_info *info = counter->info;
 		enum family family = family_of(info);
 
 		put_sample(families[family].file, counter_metrics[family].name,
-			   device, port, counter->name, counter->reading,
-			   info->scale);
+			   device, port, counter->name,
+			   total_of(rows, device, port, counter), info->scale);
 		if (counter->saturated)
 			put_sample(families[SATURATED].file,
 				   counter_metrics[SATURATED].name, device,
@@ -147,16 +166,17 @@ static void put_counters(struct strbuf *families, const struct device *device,
 }
 
 /* A metric's samples must stand together, so each is gathered apart. */
-static void print_counters(FILE *out, const struct host *host)
+static void print_counters(FILE *out, const struct host *host,
+			   const struct rows *rows)
 {
 	struct strbuf families[ARRAY_SIZE(counter_metrics)];
 
 	for (size_t i = 0; i < ARRAY_SIZE(families); i++)
 		strbuf_open(&families[i]);
 	vec_for_each(device, &host->devices) {
-		put_counters(families, device, NULL);
+		put_counters(families, rows, device, NULL);
 		vec_for_each(port, &device->ports)
-			put_counters(families, device, port);
+			put_counters(families, rows, device, port);
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(families); i++) {
 		const struct counter_metric *metric = &counter_metrics[i];
@@ -170,6 +190,7 @@ static void print_counters(FILE *out, const struct host *host)
 }
 
 static void print_traffic(FILE *out, const struct host *host,
+			  const struct rows *rows,
 			  const struct traffic_metric *metric)
 {
 	prometheus_family(out, metric->name, "counter", metric->help);
@@ -179,9 +200,10 @@ static void print_traffic(FILE *out, const struct host *host,
 				&port->counters, metric->role);
 
 			if (counter)
-				put_sample(out, metric->name, device, port,
-					   NULL, counter->reading,
-					   counter->info->scale);
+				put_sample(
+					out, metric->name, device, port, NULL,
+					total_of(rows, device, port, counter),
+					counter->info->scale);
 		}
 	}
 }
@@ -225,7 +247,8 @@ static void print_gauge(FILE *out, const struct host *host,
 				   field->scale ?: 1);
 }
 
-void prometheus_print_host(FILE *out, const struct host *host)
+void prometheus_print_host(FILE *out, const struct host *host,
+			   const struct rows *rows)
 {
 	print_info(out, host);
 	prometheus_family(out, "port_up", "gauge",
@@ -238,15 +261,14 @@ void prometheus_print_host(FILE *out, const struct host *host)
 		for_each_field(field, sources[id]->fields) if (field->metric)
 			print_gauge(out, host, field);
 	for (size_t i = 0; i < ARRAY_SIZE(traffic_metrics); i++)
-		print_traffic(out, host, &traffic_metrics[i]);
-	print_counters(out, host);
+		print_traffic(out, host, rows, &traffic_metrics[i]);
+	print_counters(out, host, rows);
 }
 
 static bool same_series(const struct finding *a, const struct finding *b)
 {
 	return a->code == b->code && a->severity == b->severity &&
-	       a->port.known == b->port.known &&
-	       a->port.value == b->port.value &&
+	       number_same(a->port, b->port) &&
 	       !strcmp(a->device ?: "", b->device ?: "");
 }
 

@@ -5,6 +5,7 @@
 
 #include "model/finding.h"
 #include "model/host.h"
+#include "model/sample.h"
 
 /* Starts a metric; name comes without the prefix "ibv_health_". */
 void prometheus_family(FILE *out, const char *name, const char *type,
@@ -16,8 +17,9 @@ void prometheus_family(FILE *out, const char *name, const char *type,
 void prometheus_series(FILE *out, const char *name, ...)
 	__attribute__((sentinel));
 
-/* Devices, ports and counters. */
-void prometheus_print_host(FILE *out, const struct host *host);
+/* Devices, ports and counters; with a tracker's rows, their totals. */
+void prometheus_print_host(FILE *out, const struct host *host,
+			   const struct rows *rows);
 /* The status and the findings. */
 void prometheus_print_report(FILE *out, const struct report *report);
 

@@ -7,9 +7,9 @@
 #include "render/samples.h"
 
 static void put_start(FILE *out, const struct sample *sample,
-		      const struct row *row)
+		      const struct row *row, uint64_t span_ms)
 {
-	uint64_t span = row->span_ms ?: sample->elapsed_ms;
+	uint64_t span = span_ms ?: sample->elapsed_ms;
 
 	fprintf(out, "%s,%" PRIu64 ".%03" PRIu64 ",", view_utc(sample->time_ms),
 		span / 1000, span % 1000);
@@ -37,7 +37,7 @@ static void put_port(FILE *out, const struct sample *sample,
 {
 	char *codes = event_codes(sample, row);
 
-	put_start(out, sample, row);
+	put_start(out, sample, row, row->span_ms);
 	csv_text(out, state_name(row->link.state), ',');
 	csv_text(out, phys_state_name(row->link.phys_state), ',');
 	csv_number(out, row->link.rate_mbps, ',');
@@ -58,7 +58,7 @@ static void put_counters(FILE *out, const struct view *view,
 	vec_for_each(series, &row->series) {
 		if (!view_has_counter(view, series->name))
 			continue;
-		put_start(out, sample, row);
+		put_start(out, sample, row, series_span(row, series));
 		csv_text(out, series->name, ',');
 		csv_number(out, series->delta, ',');
 		csv_number(out, series->reading, '\n');

@@ -40,7 +40,7 @@ static struct json_object *json_row(const struct view *view,
 				    const struct row *row)
 {
 	struct json_object *object = json_object_new_object();
-	struct json_object *deltas, *saturated, *readings = NULL;
+	struct json_object *deltas, *saturated, *readings = NULL, *spans = NULL;
 
 	json_put_text(object, "device", row->device);
 	if (row->port.known)
@@ -55,6 +55,10 @@ static struct json_object *json_row(const struct view *view,
 		if (!view_has_counter(view, series->name))
 			continue;
 		json_put_number(deltas, series->name, series->delta);
+		if (series_has_own_span(row, series)) {
+			spans = spans ?: json_put_object(object, "spans_s");
+			put_seconds(spans, series->name, series->span_ms);
+		}
 		if (series->saturated)
 			json_append(saturated, json_text(series->name));
 		if (readings)

@@ -109,7 +109,7 @@ static void put_counters(struct samples_printer *printer, uint64_t time_ms,
 		put_number(printer->out, 14, series->delta,
 			   series->saturated ? "saturated" : "-");
 		fprintf(printer->out, " %10s",
-			view_amount(row_per_second(row, series->delta)));
+			view_amount(series_per_second(row, series)));
 		put_number(printer->out, 20, series->reading, "-");
 		fputc('\n', printer->out);
 		free(name);

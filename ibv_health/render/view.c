@@ -115,7 +115,11 @@ const char *view_amount_into(char *buf, double value)
 
 double row_gbps(const struct row *row, enum counter_role role)
 {
-	return row_per_second(row, row_traffic(row, role)) * 8 / 1e9;
+	const struct series *series = row_role(row, role);
+
+	return series ? series_per_second(row, series) * series->info->scale *
+				8 / 1e9 :
+			NAN;
 }
 
 bool row_counts_netdev(const struct row *row)
@@ -132,7 +136,7 @@ const char *view_traffic_into(char *buf, const struct row *row,
 
 	if (role == ROLE_RX_PACKETS || role == ROLE_TX_PACKETS)
 		return view_amount_into(
-			buf, row_per_second(row, row_traffic(row, role)));
+			buf, series_per_second(row, row_role(row, role)));
 	gbps = row_gbps(row, role);
 	if (isnan(gbps))
 		return "-";

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Holds what counters did against their limits. */
 #include <inttypes.h>
+#include <math.h>
+#include <sys/param.h>
 
 #include "base/parse.h"
 #include "base/text.h"
@@ -15,15 +17,10 @@ struct allowance {
 };
 
 /* A short interval is allowed a whole period's worth, or one event would alarm. */
-static void allow_rate(struct allowance *allowed,
-		       const struct interval *interval, double limit,
-		       const char *period, uint64_t period_ms)
+static void allow_rate(struct allowance *allowed, uint64_t span_ms,
+		       double limit, const char *period, uint64_t period_ms)
 {
-	uint64_t span = interval->elapsed_ms > period_ms ?
-				interval->elapsed_ms :
-				period_ms;
-
-	allowed->count = limit * span / period_ms;
+	allowed->count = limit * MAX(span_ms, period_ms) / period_ms;
 	snprintf(allowed->rule, sizeof(allowed->rule), "at most %g a %s", limit,
 		 period);
 }
@@ -34,42 +31,65 @@ static void allow_at_least(struct allowance *allowed, uint64_t least_to_alarm)
 		allowed->count = least_to_alarm - 1;
 }
 
-static struct allowance allowance(enum counter_grade grade,
-				  const struct interval *interval,
+/* Both ways; in proportion, if the packets' last reading is not that old. */
+static struct number packets_in(const struct row *row, uint64_t span_ms)
+{
+	struct number total = NUMBER_UNKNOWN;
+
+	for (enum counter_role role = ROLE_RX_PACKETS; role <= ROLE_TX_PACKETS;
+	     role++) {
+		const struct series *series = row_role(row, role);
+
+		if (!series)
+			continue;
+		if (series->rise.kind != RISE_EXACT)
+			return NUMBER_UNKNOWN;
+		total = number_of(
+			add_capped(total.value,
+				   fmin(1e19, (double)series->rise.amount *
+						      (span_ms ?: 1) /
+						      (series->span_ms ?: 1))));
+	}
+	return total;
+}
+
+static struct allowance allowance(const struct row *row,
+				  const struct series *series,
 				  const struct counter_limits *limits)
 {
-	uint64_t mbps = interval->port ? interval->port->rate_mbps.value : 0;
+	uint64_t mbps = row->link.rate_mbps.value, span_ms = series->span_ms;
+	struct number packets = packets_in(row, span_ms);
 	struct allowance allowed = { 0, "none" };
 
-	switch (grade) {
+	switch (series->info->grade) {
 	case GRADE_SYMBOL:
 		allowed.count = limits->symbol_ber * (mbps ?: SLOWEST_MBPS) *
-				1e3 * interval->elapsed_ms;
+				1e3 * span_ms;
 		snprintf(allowed.rule, sizeof(allowed.rule),
 			 "a bit error rate of at most %g", limits->symbol_ber);
 		allow_at_least(&allowed, limits->symbol_errors);
 		break;
 	case GRADE_RECOVERY:
-		allow_rate(&allowed, interval, limits->recoveries_per_minute,
+		allow_rate(&allowed, span_ms, limits->recoveries_per_minute,
 			   "minute", 60000);
 		break;
 	case GRADE_RCV_ERRORS:
-		allow_rate(&allowed, interval, limits->rcv_errors_per_second,
+		allow_rate(&allowed, span_ms, limits->rcv_errors_per_second,
 			   "second", 1000);
 		break;
 	case GRADE_DISCARDS:
-		allow_rate(&allowed, interval, limits->discards_per_second,
+		allow_rate(&allowed, span_ms, limits->discards_per_second,
 			   "second", 1000);
 		break;
 	case GRADE_LOSS:
-		if (interval->packets.known) {
-			allowed.count = limits->loss_percent / 100 *
-					interval->packets.value;
+		if (packets.known) {
+			allowed.count =
+				limits->loss_percent / 100 * packets.value;
 			snprintf(allowed.rule, sizeof(allowed.rule),
 				 "at most %g%% of %" PRIu64 " packets",
-				 limits->loss_percent, interval->packets.value);
+				 limits->loss_percent, packets.value);
 		} else {
-			allow_rate(&allowed, interval, limits->loss_per_second,
+			allow_rate(&allowed, span_ms, limits->loss_per_second,
 				   "second", 1000);
 		}
 		allow_at_least(&allowed, limits->loss_events);
@@ -100,41 +120,114 @@ static const struct {
 				"Work requests failed, which a peer or the application can also cause." },
 };
 
-bool judge_rise(const struct interval *interval, const struct counter *counter,
-		struct delta delta, const struct counter_limits *limits,
-		struct report *report)
+/* The new finding, in place of an earlier one of its kind. */
+static struct finding *keep_newest(struct report *rises,
+				   const struct series *series)
 {
-	enum counter_grade grade = counter_info(counter->name)->grade;
-	struct allowance allowed = allowance(grade, interval, limits);
-	struct finding *finding;
+	struct finding *newest = &rises->findings.at[rises->findings.len - 1];
 
-	if (grade >= ARRAY_SIZE(grades) || !grades[grade].severity ||
-	    delta.amount <= allowed.count)
-		return false;
-	finding = report_add(
-		report, FINDING_COUNTER_ERRORS, interval->device->name,
-		interval->port ? number_of(interval->port->num) :
-				 NUMBER_UNKNOWN,
-		"%s rose by %s%" PRIu64 " in %s, expected %s", counter->name,
-		delta.kind == DELTA_SATURATED ? "at least " : "", delta.amount,
-		format_duration(interval->elapsed_ms), allowed.rule);
-	finding->counter = xstrdup(counter->name);
-	finding->severity = grades[grade].severity;
+	newest->counter = xstrdup(series->name);
+	newest->seen_ms = series->read_ms;
+	for (struct finding *old = rises->findings.at; old < newest; old++) {
+		if (old->code != newest->code ||
+		    !number_same(old->port, newest->port) ||
+		    strcmp(old->device, newest->device) ||
+		    strcmp(old->counter, newest->counter))
+			continue;
+		finding_free(old);
+		*old = *newest;
+		rises->findings.len--;
+		return old;
+	}
+	return newest;
+}
+
+static void judge_rise(const struct row *row, const struct series *series,
+		       const struct counter_limits *limits,
+		       struct report *rises)
+{
+	enum counter_grade grade = series->info->grade;
+	struct rise rise = series->rise;
+	struct allowance allowed;
+	struct finding *finding;
+	bool over;
+
+	if (grade >= ARRAY_SIZE(grades) || !grades[grade].severity)
+		return;
+	allowed = allowance(row, series, limits);
+	over = rise.amount > allowed.count;
+	/* A counter that has just stopped may have missed any number more. */
+	if (!over && rise.kind != RISE_SATURATED)
+		return;
+	report_add(rises, FINDING_COUNTER_ERRORS, row->device, row->port,
+		   "%s rose by %s%" PRIu64 " in %s, expected %s", series->name,
+		   rise.kind == RISE_EXACT ? "" : "at least ", rise.amount,
+		   format_duration(series->span_ms), allowed.rule);
+	finding = keep_newest(rises, series);
+	if (over)
+		finding->severity = grades[grade].severity;
 	if (grades[grade].advice)
 		xreplace(&finding->advice, grades[grade].advice);
-	return true;
+}
+
+void judge_rises(const struct sample *sample,
+		 const struct counter_limits *limits, struct report *rises)
+{
+	vec_for_each(row, &sample->rows) {
+		vec_for_each(series, &row->series) {
+			if (series->rise.kind == RISE_AFTER_RESET &&
+			    series_is_error(series)) {
+				report_add(rises, FINDING_COUNTER_RESET,
+					   row->device, row->port,
+					   "%s fell to %" PRIu64, series->name,
+					   series->reading.value);
+				keep_newest(rises, series);
+			}
+			if (series->rise.amount)
+				judge_rise(row, series, limits, rises);
+		}
+	}
+}
+
+void rises_forget(struct report *rises, uint64_t boot_ms)
+{
+	size_t kept = 0;
+
+	vec_for_each(finding, &rises->findings) {
+		if (finding->seen_ms > boot_ms)
+			rises->findings.at[kept++] = *finding;
+		else
+			finding_free(finding);
+	}
+	rises->findings.len = kept;
+}
+
+void rises_report(const struct report *rises, const char *device,
+		  struct number port, struct report *report)
+{
+	vec_for_each(rise, &rises->findings) {
+		struct finding *copy;
+
+		if (!number_same(rise->port, port) ||
+		    strcmp(rise->device, device))
+			continue;
+		copy = report_add(report, rise->code, device, port, "%s",
+				  rise->message);
+		copy->severity = rise->severity;
+		copy->counter = xstrdup(rise->counter);
+		xreplace(&copy->advice, rise->advice);
+	}
 }
 
 void judge_saturation(const struct device *device, const struct port *port,
 		      struct report *report)
 {
 	vec_for_each(counter, &port->counters) {
-		const struct counter_info *info;
+		const struct counter_info *info = counter->info;
 		const char *hidden;
 
 		if (!counter->saturated)
 			continue;
-		info = counter_info(counter->name);
 		if (info->grade == GRADE_LINK_DOWN)
 			hidden = "link drops between two readings";
 		else
@@ -150,18 +243,14 @@ void judge_saturation(const struct device *device, const struct port *port,
 	}
 }
 
-void judge_drops(const struct device *device, const struct port *port,
-		 const struct remembered *remembered,
-		 const struct flap_limits *limits, uint64_t now_ms,
-		 struct report *report)
+void judge_drops(const struct row *row, const struct flap_limits *limits,
+		 uint64_t now_ms, struct report *report)
 {
 	uint64_t in_window = 0, recent = 0, count;
 	struct finding *finding;
 	bool critical;
 
-	if (!remembered)
-		return;
-	vec_for_each(drop, &remembered->drops) {
+	vec_for_each(drop, &row->drops) {
 		uint64_t age =
 			now_ms > drop->time_ms ? now_ms - drop->time_ms : 0;
 
@@ -172,8 +261,7 @@ void judge_drops(const struct device *device, const struct port *port,
 	count = critical ? in_window : recent;
 	if (!count)
 		return;
-	finding = report_add(report, FINDING_LINK_FLAP, device->name,
-			     number_of(port->num),
+	finding = report_add(report, FINDING_LINK_FLAP, row->device, row->port,
 			     "the link dropped %" PRIu64
 			     " time%s in the last %s, expected never",
 			     count, plural(count),
@@ -181,44 +269,4 @@ void judge_drops(const struct device *device, const struct port *port,
 							limits->warning_ms));
 	if (critical)
 		finding->severity = SEVERITY_CRITICAL;
-}
-
-static int compare_keys(const void *a, const void *b)
-{
-	return strcmp(**(char **const *)a, **(char **const *)b);
-}
-
-void device_keys(const struct host *host, struct strings *keys)
-{
-	VEC(char **) order = {};
-
-	/* Neither is enough: rxe has no bus address, and EFA on 6.1 no GUID. */
-	vec_for_each(device, &host->devices) {
-		bool anonymous = !device->parent && !device->node_guid.value;
-
-		strings_add(keys, xasprintf("%s %016" PRIx64 "%s%s",
-					    device->parent ?: "-",
-					    device->node_guid.value,
-					    anonymous ? " " : "",
-					    anonymous ? device->name : ""));
-	}
-	vec_for_each(key, keys)
-		*vec_push(&order) = key;
-	vec_sort(&order, compare_keys);
-
-	/* Devices that look alike are told apart by their names after all. */
-	for (size_t i = 0, next; i < order.len; i = next) {
-		for (next = i + 1; next < order.len &&
-				   !compare_keys(&order.at[i], &order.at[next]);
-		     next++)
-			;
-		for (size_t twin = i; next - i > 1 && twin < next; twin++) {
-			char **key = order.at[twin], *shared = *key;
-
-			*key = xasprintf("%s %s", shared,
-					 host->devices.at[key - keys->at].name);
-			free(shared);
-		}
-	}
-	vec_free(&order);
 }

@@ -4,30 +4,24 @@
 #define IBV_HEALTH_RULES_COUNTER_LIMITS_H
 
 #include "model/host.h"
-#include "model/memory.h"
 #include "model/policy.h"
+#include "model/sample.h"
 
-/* What a port, or with none a device, did between two readings. */
-struct interval {
-	const struct device *device;
-	const struct port *port;
-	uint64_t elapsed_ms;
-	struct number packets; /* both ways; unknown where they are not counted */
-};
+/*
+ * Adds the sample's resets, and its rises that are over their limits. Each
+ * replaces what an earlier sample said of that counter.
+ */
+void judge_rises(const struct sample *sample,
+		 const struct counter_limits *limits, struct report *rises);
+/* Takes out those that were last seen at or before that time. */
+void rises_forget(struct report *rises, uint64_t boot_ms);
+/* Copies those of one port, or of the device's own counters, into the report. */
+void rises_report(const struct report *rises, const char *device,
+		  struct number port, struct report *report);
 
-/* Whether the rise is over its limit; if so, adds the finding. */
-bool judge_rise(const struct interval *interval, const struct counter *counter,
-		struct delta delta, const struct counter_limits *limits,
-		struct report *report);
 void judge_saturation(const struct device *device, const struct port *port,
 		      struct report *report);
-/* remembered may be NULL. */
-void judge_drops(const struct device *device, const struct port *port,
-		 const struct remembered *remembered,
-		 const struct flap_limits *limits, uint64_t now_ms,
-		 struct report *report);
-
-/* For each device, the name that memory knows it by. It outlives a rename. */
-void device_keys(const struct host *host, struct strings *keys);
+void judge_drops(const struct row *row, const struct flap_limits *limits,
+		 uint64_t now_ms, struct report *report);
 
 #endif

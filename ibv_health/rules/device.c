@@ -6,6 +6,8 @@
 #include "base/text.h"
 #include "rules/device.h"
 
+#define LOST "could be read before, and no longer can"
+
 #define ADD(code, ...)                                                   \
 	report_add(report, FINDING_##code, device->name, NUMBER_UNKNOWN, \
 		   __VA_ARGS__)
@@ -140,17 +142,53 @@ void judge_pci(const struct host *host, struct report *report)
 	}
 }
 
-void judge_late_sources(const struct host *host, struct report *report)
+static void report_sources(source_set set, const char *device,
+			   struct number port, const char *fault,
+			   struct report *report)
 {
-	for_each_source(id, host->sources.late)
+	for_each_source(id, set)
 	{
 		struct finding *finding =
-			report_add(report, FINDING_SOURCE_UNREADABLE, NULL,
-				   NUMBER_UNKNOWN,
-				   "no answer about %s within the timeout",
-				   source_infos[id].subject);
+			report_add(report, FINDING_SOURCE_UNREADABLE, device,
+				   port, "%s %s", source_infos[id].subject,
+				   fault);
 
 		finding->sources = SOURCE_BIT(id);
 		finding->step = source_infos[id].step;
 	}
+}
+
+void judge_host_sources(const struct host *host, const struct sample *sample,
+			struct report *report)
+{
+	report_sources(host->sources.late, NULL, NUMBER_UNKNOWN,
+		       "could not be read within the timeout", report);
+	report_sources(host->sources.failed & sample->ever_read &
+			       ~host->sources.late,
+		       NULL, NUMBER_UNKNOWN, LOST, report);
+	vec_for_each(event, &sample->events)
+		if (!strcmp(event->code, EVENT_DEVICE_RECOVERED))
+			report_add(report, FINDING_DEVICE_TIMEOUT,
+				   event->device, NUMBER_UNKNOWN,
+				   "no answer at the reading before this one");
+}
+
+void judge_lost_sources(const struct device *device, const struct port *port,
+			const struct row *row, struct report *report)
+{
+	source_set lost = row->ever_read & (port ? port->sources.failed :
+						   device->sources.failed);
+
+	report_sources(lost, row->device, row->port, LOST, report);
+	/* Other single counters may come and go. This one tells of a dead device. */
+	vec_for_each(series, &row->series)
+		if (!lost && series->info->grade == GRADE_ADMIN_QUEUE &&
+		    series->reading.known &&
+		    !unanswered_commands(port ? &port->counters :
+						&device->counters)
+			     .known)
+			report_add(report, FINDING_SOURCE_UNREADABLE,
+				   row->device, row->port, "%s " LOST,
+				   series->name)
+				->counter = xstrdup(series->name);
 }

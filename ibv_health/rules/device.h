@@ -3,7 +3,7 @@
 #ifndef IBV_HEALTH_RULES_DEVICE_H
 #define IBV_HEALTH_RULES_DEVICE_H
 
-#include "model/selection.h"
+#include "model/sample.h"
 #include "rules/port.h"
 
 /* Returns the fault that all of its ports share, or FAULT_NONE. */
@@ -12,7 +12,12 @@ enum port_fault judge_device(const struct host *host,
 			     struct report *report);
 void judge_firmware(const struct host *host, const struct policy *policy,
 		    struct report *report);
-void judge_late_sources(const struct host *host, struct report *report);
+/* The host's own sources that are late or lost, and devices that were stuck. */
+void judge_host_sources(const struct host *host, const struct sample *sample,
+			struct report *report);
+/* What a port, or with none a device, gave before and no longer does. */
+void judge_lost_sources(const struct device *device, const struct port *port,
+			const struct row *row, struct report *report);
 /* PCI functions that have no RDMA device. */
 void judge_pci(const struct host *host, struct report *report);
 

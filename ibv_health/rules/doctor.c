@@ -35,8 +35,10 @@ static void judge_as_check(const struct exam *exam)
 
 	/* The severities are applied later, when the codes are final. */
 	memset(policy.severities, 0, sizeof(policy.severities));
-	judge_host(exam->host, &policy, exam->selection, &(struct memory){}, 0,
-		   report);
+	judge_host(&(struct exam){ .host = exam->host,
+				   .policy = &policy,
+				   .selection = exam->selection,
+				   .report = report });
 	vec_for_each(finding, &report->findings) {
 		if (finding->sources & ~sources_for(USE_CHECK))
 			finding->code = FINDING_STEP_UNREADABLE;

@@ -75,7 +75,7 @@ struct hop_use {
 };
 
 /* The functions of one card share a link, so it goes by its upper end. */
-static const char *link_name(const struct hop_use *use)
+static const char *hop_name(const struct hop_use *use)
 {
 	return use->hop->upper ?: use->hop->lower;
 }
@@ -84,7 +84,7 @@ static int compare_hops(const void *a, const void *b)
 {
 	const struct hop_use *x = a, *y = b;
 
-	return strcmp(link_name(x), link_name(y)) ?:
+	return strcmp(hop_name(x), hop_name(y)) ?:
 		       strverscmp(x->device->name, y->device->name);
 }
 
@@ -144,7 +144,7 @@ enum step_reach step_pcie(const struct exam *exam, FILE *detail)
 
 		for (next = i + 1;
 		     next < uses.len &&
-		     !strcmp(link_name(&uses.at[i]), link_name(&uses.at[next]));
+		     !strcmp(hop_name(&uses.at[i]), hop_name(&uses.at[next]));
 		     next++)
 			;
 		links++;

@@ -24,6 +24,8 @@ struct judgement {
 	const struct policy *policy;
 	const struct selection *selection;
 	struct report *report;
+	const struct sample *sample;
+	const struct report *rises;
 	VEC(struct candidate) candidates;
 	/* The policy's expected ports that are selected, sorted. */
 	VEC(struct expected_port) named;
@@ -99,23 +101,6 @@ static void demote(struct report *report, size_t first, size_t end)
 		report->findings.at[i].severity = SEVERITY_NOTICE;
 }
 
-/* Moves the findings of judge_counters() for one port into the report. */
-static void adopt(struct report *report, struct report *earlier,
-		  const struct device *device, struct number port)
-{
-	size_t kept = 0;
-
-	vec_for_each(finding, &earlier->findings) {
-		if (finding->port.known == port.known &&
-		    finding->port.value == port.value &&
-		    text_equal(finding->device, device->name))
-			*vec_push(&report->findings) = *finding;
-		else
-			earlier->findings.at[kept++] = *finding;
-	}
-	earlier->findings.len = kept;
-}
-
 static struct candidate *add_candidate(struct judgement *j,
 				       const struct device *device,
 				       const struct port *port,
@@ -181,39 +166,35 @@ static void note_unlisted_ports(struct judgement *j,
 			"The text is cut short, or is from ibstat -s: save all of ibstat's output.");
 }
 
-static void consider_devices(struct judgement *j, const struct memory *memory,
-			     uint64_t now_ms, struct report *earlier)
+static void consider_device(struct judgement *j, const struct device *device)
 {
-	struct strings keys = {};
+	const struct rows *rows = &j->sample->rows;
 	struct report *report = j->report;
+	enum port_fault shared = judge_device(j->host, device, report);
+	const struct row *row = rows_find(rows, device->name, NUMBER_UNKNOWN);
 
-	device_keys(j->host, &keys);
-	vec_for_each(device, &j->host->devices) {
-		const char *key = keys.at[device - j->host->devices.at];
-		enum port_fault shared;
+	rises_report(j->rises, device->name, NUMBER_UNKNOWN, report);
+	if (row && shared != FAULT_UNREAD)
+		judge_lost_sources(device, NULL, row, report);
+	note_unlisted_ports(j, device, shared);
+	vec_for_each(port, &device->ports) {
+		struct candidate *candidate =
+			consider_port(j, device, port, shared);
 
-		/* An SMI sub-device is a management view of its parent. */
-		if (device->is_smi)
+		if (!candidate)
 			continue;
-		shared = judge_device(j->host, device, report);
-		adopt(report, earlier, device, NUMBER_UNKNOWN);
-		note_unlisted_ports(j, device, shared);
-		vec_for_each(port, &device->ports) {
-			struct candidate *candidate =
-				consider_port(j, device, port, shared);
-
-			if (!candidate)
-				continue;
-			adopt(report, earlier, device, number_of(port->num));
-			judge_saturation(device, port, report);
-			judge_drops(device, port,
-				    memory_find(memory, key,
-						number_of(port->num)),
-				    &j->policy->flaps, now_ms, report);
-			candidate->end = report->findings.len;
-		}
+		row = rows_find(rows, device->name, number_of(port->num));
+		rises_report(j->rises, device->name, number_of(port->num),
+			     report);
+		judge_saturation(device, port, report);
+		if (row)
+			judge_drops(row, &j->policy->flaps, j->sample->boot_ms,
+				    report);
+		candidate->end = report->findings.len;
+		/* What cannot be read is unknown even on a spare port. */
+		if (row && shared != FAULT_UNREAD && !candidate->idle)
+			judge_lost_sources(device, port, row, report);
 	}
-	strings_free(&keys);
 }
 
 /* ": 2 down (mlx5_0/1, mlx5_3/1), 1 slow (mlx5_7/1)" */
@@ -365,45 +346,72 @@ static void judge_no_devices(struct judgement *j)
 		finding->severity = SEVERITY_CRITICAL;
 }
 
-void judge_host(const struct host *host, const struct policy *policy,
-		const struct selection *selection, const struct memory *memory,
-		uint64_t now_ms, struct report *report)
+static bool is_reported_missing(const struct report *report,
+				const struct row *row)
 {
+	vec_for_each(finding, &report->findings)
+		if (finding->code == FINDING_PORT_MISSING &&
+		    !strcmp(finding->device, row->device) &&
+		    (!finding->port.known ||
+		     number_same(finding->port, row->port)))
+			return true;
+	return false;
+}
+
+/* Nothing asks for these by name, so the warning clears as a flap's does. */
+static void judge_gone(struct judgement *j)
+{
+	vec_for_each(row, &j->sample->absent)
+		if (row->permanent && row->port.known && row->gone_ms &&
+		    row->gone_ms + j->policy->flaps.warning_ms >
+			    j->sample->boot_ms &&
+		    selection_has_port(j->selection, row->device,
+				       row->port.value) &&
+		    !is_reported_missing(j->report, row))
+			report_add(
+				j->report, FINDING_PORT_MISSING, row->device,
+				row->port,
+				"missing: its adapter was there at an earlier reading")
+				->severity = j->expected && !j->shortfall ?
+						     SEVERITY_NOTICE :
+						     SEVERITY_WARNING;
+}
+
+void judge_host(const struct exam *exam)
+{
+	static const struct sample no_sample;
+	static const struct report no_rises;
+	const struct host *host = exam->host;
+	const struct policy *policy = exam->policy;
+	struct report *report = exam->report;
 	struct judgement j = { .host = host,
 			       .policy = policy,
-			       .selection = selection,
-			       .report = report };
-	struct report earlier = {};
-	size_t kept = 0;
-
-	/* Counter findings count only for the ports that are judged. */
-	vec_for_each(finding, &report->findings) {
-		if (finding->counter)
-			*vec_push(&earlier.findings) = *finding;
-		else
-			report->findings.at[kept++] = *finding;
-	}
-	report->findings.len = kept;
-	report->ports = report->good_ports = 0;
+			       .selection = exam->selection,
+			       .report = report,
+			       .sample = exam->sample ?: &no_sample,
+			       .rises = exam->rises ?: &no_rises };
 
 	select_named(&j);
 	j.expected = policy->expect_ports || j.named.len;
-	consider_devices(&j, memory, now_ms, &earlier);
+	/* An SMI sub-device is a management view of its parent. */
+	vec_for_each(device, &host->devices)
+		if (!device->is_smi)
+			consider_device(&j, device);
 	judge_count(&j);
 	weigh_candidates(&j);
 	judge_missing(&j);
+	judge_gone(&j);
 	if (!host->devices.len)
 		judge_no_devices(&j);
 	vec_for_each(error, &host->text_errors)
 		report_add(report, FINDING_IBSTAT_ERROR, NULL, NUMBER_UNKNOWN,
 			   "%s", *error);
-	judge_late_sources(host, report);
+	judge_host_sources(host, j.sample, report);
 	judge_firmware(host, policy, report);
-	if (!selection->only.len)
+	if (!j.selection->only.len)
 		judge_pci(host, report);
 	report_finish(report, policy->severities);
 
-	report_free(&earlier);
 	vec_free(&j.named);
 	vec_free(&j.candidates);
 }

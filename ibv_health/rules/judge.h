@@ -1,41 +1,26 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
-/* Judges a host against a policy. Pure: the time is an argument. */
+/* Judges a host against a policy. Pure: the time comes with the sample. */
 #ifndef IBV_HEALTH_RULES_JUDGE_H
 #define IBV_HEALTH_RULES_JUDGE_H
 
 #include "model/host.h"
-#include "model/memory.h"
 #include "model/policy.h"
+#include "model/sample.h"
 #include "model/selection.h"
 
 struct exam {
-	const struct host *host;
+	const struct host
+		*host; /* read with USE_CHECK's sources and the selection */
 	const struct policy *policy;
 	const struct selection *selection;
 	struct report *report;
+	/* From the host's tracker and judge_rises(); NULL for a single reading. */
+	const struct sample *sample;
+	const struct report *rises;
 };
 
-/* When the host was read, on CLOCK_BOOTTIME. */
-struct read_time {
-	uint64_t start_ms, end_ms;
-};
-
-/*
- * Compares the counters with those in memory, adds what rose too much or was
- * reset to the report, notes link drops, and remembers the new readings. It may
- * be called for several readings before one judge_host().
- */
-void judge_counters(const struct host *host, const struct policy *policy,
-		    struct memory *memory, struct read_time time,
-		    struct report *report);
-
-/*
- * Adds everything else, and finishes the report. memory may be empty; the host
- * was read with FROM_LINKS and FROM_TOPOLOGY at least, and this selection.
- */
-void judge_host(const struct host *host, const struct policy *policy,
-		const struct selection *selection, const struct memory *memory,
-		uint64_t now_ms, struct report *report);
+/* Adds to the report, and finishes it. */
+void judge_host(const struct exam *exam);
 
 /*
  * Fills in the count and rate for policy->gpu where the policy has none; "auto"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* check's memory between runs. */
+/* Saves a tracker between runs of check. */
 #include <errno.h>
 #include <fcntl.h>
 #include <json.h>
@@ -16,6 +16,7 @@
 /* Whoever can open the file can also hold its lock. */
 #define STATE_MODE 0600
 #define LOCK_POLL_MS 5
+#define KEEP_ABSENT_MS (24 * 3600 * 1000)
 
 static struct json_object *member(struct json_object *object, const char *key,
 				  enum json_type type)
@@ -34,7 +35,28 @@ static struct number whole(struct json_object *value)
 	return number_of(json_object_get_uint64(value));
 }
 
-static bool parse_drops(struct json_object *drops, struct remembered *port)
+/* 0 if it is missing, as the members that are newer than the format may be. */
+static uint64_t optional(struct json_object *object, const char *key)
+{
+	return whole(member(object, key, json_type_int)).value;
+}
+
+static source_set parse_sources(struct json_object *object)
+{
+	char *names = xstrdup(json_object_get_string(
+		member(object, "sources", json_type_string)));
+	source_set set = 0;
+
+	for (char *rest = names, *name; (name = strsep(&rest, " "));)
+		for (enum source_id id = 0; id < SOURCES; id++)
+			set |= strcmp(name, source_infos[id].name) ?
+				       0 :
+				       SOURCE_BIT(id);
+	free(names);
+	return set;
+}
+
+static bool parse_drops(struct json_object *drops, struct row *row)
 {
 	for (size_t i = 0; i < json_object_array_length(drops); i++) {
 		struct json_object *drop = json_object_array_get_idx(drops, i);
@@ -43,119 +65,195 @@ static bool parse_drops(struct json_object *drops, struct remembered *port)
 		struct number count =
 			whole(member(drop, "count", json_type_int));
 
-		if (!time.known || !count.known || time.value > port->time_ms)
+		if (!time.known || !count.known || time.value > row->end_ms)
 			return false;
-		*vec_push(&port->drops) =
+		*vec_push(&row->drops) =
 			(struct drop){ time.value, count.value };
 	}
 	return true;
 }
 
-static bool parse_port(struct json_object *object, struct remembered *port)
+static bool parse_row(struct json_object *object, struct row *row)
 {
-	struct json_object *device = member(object, "device", json_type_string);
+	struct json_object *key = member(object, "device", json_type_string);
+	struct json_object *name = member(object, "name", json_type_string);
 	struct json_object *counters =
 		member(object, "counters", json_type_object);
+	struct json_object *times = member(object, "read_ms", json_type_object);
+	struct json_object *burst = member(object, "burst", json_type_object);
 	struct json_object *drops = member(object, "drops", json_type_array);
 	struct number time = whole(member(object, "time_ms", json_type_int));
 
-	if (!device || !counters || !drops || !time.known)
+	if (!key || !counters || !drops || !time.known)
 		return false;
-	port->device = xstrdup(json_object_get_string(device));
-	port->port = whole(member(object, "port", json_type_int));
-	port->time_ms = time.value;
-	port->up = json_object_get_boolean(
-		member(object, "up", json_type_boolean));
-	json_object_object_foreach(counters, name, value) {
-		if (!whole(value).known)
+	*row = (struct row){
+		.key = xstrdup(json_object_get_string(key)),
+		.device = xstrdup(json_object_get_string(name ?: key)),
+		.port = whole(member(object, "port", json_type_int)),
+		.read_ms = optional(object, "start_ms") ?: time.value,
+		.end_ms = time.value,
+		.gone_ms = optional(object, "gone_ms"),
+		.permanent = json_object_get_boolean(
+			member(object, "permanent", json_type_boolean)),
+		.up = json_object_get_boolean(
+			member(object, "up", json_type_boolean)),
+		.burst = { optional(burst, "state"), optional(burst, "device"),
+			   optional(burst, "netdev"),
+			   optional(burst, "time_ms") },
+		.ever_read = parse_sources(object),
+	};
+	json_object_object_foreach(counters, counter, value) {
+		struct series *series = row_add_series(row, counter);
+
+		series->reading = whole(value);
+		series->read_ms = optional(times, counter) ?: row->read_ms;
+		if (!series->reading.known || series->read_ms > row->end_ms)
 			return false;
-		counters_add(&port->counters, name, SOURCE_COUNTERS)->reading =
-			whole(value);
 	}
-	return parse_drops(drops, port);
+	return parse_drops(drops, row);
 }
 
 static enum state_content parse_document(struct json_object *document,
-					 struct memory *memory)
+					 struct tracker *tracker)
 {
-	struct number version = whole(member(document, MAGIC, json_type_int));
 	struct json_object *ports = member(document, "ports", json_type_array);
+	uint64_t version = optional(document, MAGIC);
 
-	if (version.value > STATE_FORMAT)
+	if (version > STATE_FORMAT)
 		return STATE_NEWER;
-	if (!version.value || !ports)
+	if (!version || !ports)
 		return STATE_DAMAGED;
-	memory->boot_id = xstrdup(json_object_get_string(
-		member(document, "boot_id", json_type_string)));
 	for (size_t i = 0; i < json_object_array_length(ports); i++)
-		if (!parse_port(json_object_array_get_idx(ports, i),
-				vec_push(&memory->ports)))
+		if (!parse_row(json_object_array_get_idx(ports, i),
+			       vec_push(&tracker->sample.absent)))
 			return STATE_DAMAGED;
-	memory_sort(memory);
+	tracker->boot_id = xstrdup(json_object_get_string(
+		member(document, "boot_id", json_type_string)));
+	tracker->sample.ever_read = parse_sources(document);
 	return STATE_GOOD;
 }
 
 enum state_content state_parse(const char *data, size_t len,
-			       struct memory *memory)
+			       struct tracker *tracker)
 {
 	struct json_object *document =
 		strlen(data) == len ? json_tokener_parse(data) : NULL;
-	enum state_content content = parse_document(document, memory);
+	enum state_content content = parse_document(document, tracker);
 
 	json_object_put(document);
 	if (content != STATE_GOOD)
-		memory_free(memory);
+		rows_free(&tracker->sample.absent);
 	return content;
 }
 
-static struct json_object *format_port(const struct remembered *port)
+static struct json_object *put(struct json_object *object, const char *key,
+			       struct json_object *value)
 {
-	struct json_object *object = json_object_new_object();
-	struct json_object *counters = json_object_new_object();
-	struct json_object *drops = json_object_new_array();
-
-	vec_for_each(counter, &port->counters)
-		json_object_object_add(
-			counters, counter->name,
-			json_object_new_uint64(counter->reading.value));
-	vec_for_each(drop, &port->drops) {
-		struct json_object *one = json_object_new_object();
-
-		json_object_object_add(one, "time_ms",
-				       json_object_new_uint64(drop->time_ms));
-		json_object_object_add(one, "count",
-				       json_object_new_uint64(drop->count));
-		json_object_array_add(drops, one);
-	}
-	json_object_object_add(object, "device",
-			       json_object_new_string(port->device));
-	json_object_object_add(
-		object, "port",
-		port->port.known ? json_object_new_uint64(port->port.value) :
-				   NULL);
-	json_object_object_add(object, "time_ms",
-			       json_object_new_uint64(port->time_ms));
-	json_object_object_add(object, "up", json_object_new_boolean(port->up));
-	json_object_object_add(object, "counters", counters);
-	json_object_object_add(object, "drops", drops);
-	return object;
+	json_object_object_add(object, key, value);
+	return value;
 }
 
-char *state_format(const struct memory *memory)
+static void put_number(struct json_object *object, const char *key,
+		       uint64_t value)
 {
-	struct json_object *document = json_object_new_object();
-	struct json_object *ports = json_object_new_array();
+	put(object, key, json_object_new_uint64(value));
+}
+static void put_text(struct json_object *object, const char *key,
+		     const char *text)
+{
+	put(object, key, text ? json_object_new_string(text) : NULL);
+}
+
+static void put_sources(struct json_object *object, source_set set)
+{
+	struct strbuf names;
+	FILE *out = strbuf_open(&names);
+
+	for_each_source(id, set) fprintf(out, "%s%s", ftell(out) ? " " : "",
+					 source_infos[id].name);
+	put_text(object, "sources", strbuf_close(&names));
+	free(names.text);
+}
+
+/* Only those that a rule looks at. */
+static void put_counters(struct json_object *object, const struct row *row)
+{
+	struct json_object *counters =
+		put(object, "counters", json_object_new_object());
+	struct json_object *times = NULL;
+
+	vec_for_each(series, &row->series) {
+		if (!series->reading.known ||
+		    (!series_is_error(series) &&
+		     series->info->role < ROLE_RX_PACKETS))
+			continue;
+		put_number(counters, series->name, series->reading.value);
+		if (series->read_ms == row->read_ms)
+			continue;
+		times = times ?:
+				put(object, "read_ms",
+				    json_object_new_object());
+		put_number(times, series->name, series->read_ms);
+	}
+}
+
+static void put_drops(struct json_object *object, const struct row *row)
+{
+	struct json_object *drops = put(object, "drops",
+					json_object_new_array()),
+			   *one;
+
+	vec_for_each(drop, &row->drops) {
+		one = json_object_new_object();
+		put_number(one, "time_ms", drop->time_ms);
+		put_number(one, "count", drop->count);
+		json_object_array_add(drops, one);
+	}
+	if (!row->burst.last_ms)
+		return;
+	one = put(object, "burst", json_object_new_object());
+	put_number(one, "time_ms", row->burst.last_ms);
+	put_number(one, "state", row->burst.by_state);
+	put_number(one, "device", row->burst.by_device);
+	put_number(one, "netdev", row->burst.by_netdev);
+}
+
+static void put_row(struct json_object *ports, const struct row *row)
+{
+	struct json_object *object = json_object_new_object();
+
+	json_object_array_add(ports, object);
+	put_text(object, "device", row->key);
+	put_text(object, "name", row->device);
+	put(object, "port",
+	    row->port.known ? json_object_new_uint64(row->port.value) : NULL);
+	put_number(object, "start_ms", row->read_ms);
+	put_number(object, "time_ms", row->end_ms);
+	if (row->gone_ms)
+		put_number(object, "gone_ms", row->gone_ms);
+	put(object, "permanent", json_object_new_boolean(row->permanent));
+	put(object, "up", json_object_new_boolean(row->up));
+	put_sources(object, row->ever_read);
+	put_counters(object, row);
+	put_drops(object, row);
+}
+
+char *state_format(const struct tracker *tracker)
+{
+	const struct sample *sample = &tracker->sample;
+	uint64_t keep_ms = MAX(tracker_keeps_ms(tracker), KEEP_ABSENT_MS);
+	struct json_object *document = json_object_new_object(), *ports;
 	char *text;
 
-	vec_for_each(port, &memory->ports)
-		json_object_array_add(ports, format_port(port));
-	json_object_object_add(document, MAGIC,
-			       json_object_new_int(STATE_FORMAT));
-	json_object_object_add(document, "boot_id",
-			       memory->boot_id ?
-				       json_object_new_string(memory->boot_id) :
-				       NULL);
-	json_object_object_add(document, "ports", ports);
+	put_number(document, MAGIC, STATE_FORMAT);
+	put_text(document, "boot_id", tracker->boot_id);
+	put_sources(document, sample->ever_read);
+	ports = put(document, "ports", json_object_new_array());
+	vec_for_each(row, &sample->absent)
+		if (MAX(row->end_ms, row->gone_ms) + keep_ms > sample->boot_ms)
+			put_row(ports, row);
+	vec_for_each(row, &sample->rows)
+		put_row(ports, row);
 	text = xasprintf("%s\n", json_object_to_json_string_ext(
 					 document, JSON_C_TO_STRING_PLAIN));
 	json_object_put(document);
@@ -209,15 +307,15 @@ static int set_aside(const struct state_file *file)
 }
 
 /* Without a boot id, only a clock that went back tells of a restart. */
-static void forget_if_from_the_future(struct memory *memory)
+static void forget_if_from_the_future(struct rows *rows)
 {
 	uint64_t now = clock_ms(CLOCK_BOOTTIME);
 	bool future = false;
 
-	vec_for_each(port, &memory->ports)
-		future |= port->time_ms > now;
+	vec_for_each(row, rows)
+		future |= row->end_ms > now;
 	if (future)
-		memory_free(memory);
+		rows_free(rows);
 }
 
 static char *failure(const char *verb, const char *path, int err)
@@ -234,7 +332,7 @@ static char *failure(const char *verb, const char *path, int err)
 }
 
 char *state_file_begin(struct state_file *file, const char *path,
-		       uint64_t timeout_ms, struct memory *memory)
+		       uint64_t timeout_ms, struct tracker *tracker)
 {
 	enum state_content content = STATE_DAMAGED;
 	char *data = NULL;
@@ -248,7 +346,7 @@ char *state_file_begin(struct state_file *file, const char *path,
 
 	err = file_slurp_fd(file->fd, STATE_MAX_SIZE, timeout_ms, &data, &len);
 	if (!err)
-		content = len ? state_parse(data, len, memory) : STATE_GOOD;
+		content = len ? state_parse(data, len, tracker) : STATE_GOOD;
 	free(data);
 	if (content == STATE_NEWER)
 		err = EPROTO;
@@ -258,13 +356,13 @@ char *state_file_begin(struct state_file *file, const char *path,
 		close(file->fd);
 		return failure("read", path, err);
 	}
-	forget_if_from_the_future(memory);
+	forget_if_from_the_future(&tracker->sample.absent);
 	return NULL;
 }
 
-char *state_file_commit(struct state_file *file, const struct memory *memory)
+char *state_file_commit(struct state_file *file, const struct tracker *tracker)
 {
-	char *text = state_format(memory);
+	char *text = state_format(tracker);
 	int err = file_replace(file->path, STATE_MODE, text, strlen(text));
 
 	free(text);

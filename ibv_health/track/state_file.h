@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
-/* check's memory between runs; ibv_health-check(8) describes the format. */
+/* Saves a tracker between runs of check; ibv_health-check(8) has the format. */
 #ifndef IBV_HEALTH_TRACK_STATE_FILE_H
 #define IBV_HEALTH_TRACK_STATE_FILE_H
 
-#include "model/memory.h"
+#include "track/tracker.h"
 
 #define STATE_FORMAT 1
 #define STATE_MAX_SIZE (64 << 20)
@@ -14,10 +14,10 @@ enum state_content {
 	STATE_NEWER
 };
 
-/* data ends in a NUL. Unless it is good, memory is left empty. */
+/* data ends in a NUL. The tracker is new, and stays so unless data is good. */
 enum state_content state_parse(const char *data, size_t len,
-			       struct memory *memory);
-char *state_format(const struct memory *memory);
+			       struct tracker *tracker);
+char *state_format(const struct tracker *tracker);
 
 struct state_file {
 	const char *path;
@@ -30,7 +30,7 @@ struct state_file {
  * an error for the caller to free.
  */
 char *state_file_begin(struct state_file *file, const char *path,
-		       uint64_t timeout_ms, struct memory *memory);
-char *state_file_commit(struct state_file *file, const struct memory *memory);
+		       uint64_t timeout_ms, struct tracker *tracker);
+char *state_file_commit(struct state_file *file, const struct tracker *tracker);
 
 #endif

@@ -1,20 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Turns successive readings of a host into samples: deltas, totals, events. */
+/* Follows a host's devices and its clocks from one round to the next. */
 #include <inttypes.h>
-#include <sys/param.h>
 
 #include "base/parse.h"
 #include "base/text.h"
+#include "track/row.h"
 #include "track/tracker.h"
 
 enum {
 	/* Bounds the memory on a host whose devices keep getting new names. */
-	MAX_RETIRED = 1024,
+	MAX_ABSENT = 1024,
 	/* Less than this between two clocks may be the scheduler's doing. */
 	CLOCK_STEP_MS = 1000,
 	STALL_MS = 2000,
-	/* The kernel may take a second to tell a device of its netdev's carrier. */
-	DROP_RUN_MS = 2000,
 };
 
 #define ADD_EVENT(tracker, code, device, port, ...)                            \
@@ -24,11 +22,11 @@ enum {
 static void track_time(struct tracker *tracker, const struct host *host)
 {
 	struct sample *sample = &tracker->sample;
-	uint64_t elapsed = host->start_ms - tracker->boot_ms;
+	uint64_t elapsed = host->start_ms - sample->boot_ms;
 	int64_t step = (int64_t)(host->wall_ms - sample->time_ms - elapsed);
 
 	sample->time_ms = host->wall_ms;
-	tracker->boot_ms = host->start_ms;
+	sample->boot_ms = host->start_ms;
 	if (!tracker->readings)
 		return;
 	sample->elapsed_ms = elapsed;
@@ -43,26 +41,29 @@ static void track_time(struct tracker *tracker, const struct host *host)
 			       sample->time_ms);
 }
 
-static struct row *find_retired(struct tracker *tracker, const struct row *row)
+static struct row *find_absent(struct tracker *tracker, const struct row *row)
 {
-	vec_for_each(old, &tracker->retired)
+	vec_for_each(old, &tracker->sample.absent)
 		if (!row_compare(old, row))
 			return old;
 	return NULL;
 }
 
-/* It takes the place of an earlier row of that name, or else of the oldest. */
-static void retire(struct tracker *tracker, struct row *row)
+static void forget_absent(struct tracker *tracker, struct row *row)
 {
-	struct row *old = find_retired(tracker, row);
+	row_free(row);
+	rows_remove(&tracker->sample.absent, row);
+}
 
-	if (!old && tracker->retired.len == MAX_RETIRED)
-		old = tracker->retired.at;
-	if (old) {
-		row_free(old);
-		rows_remove(&tracker->retired, old);
-	}
-	*vec_push(&tracker->retired) = *row;
+/* It takes the place of an earlier row of that name, or else of the oldest. */
+static void make_absent(struct tracker *tracker, struct row *row)
+{
+	struct rows *absent = &tracker->sample.absent;
+	struct row *old = find_absent(tracker, row);
+
+	if (old || absent->len >= MAX_ABSENT)
+		forget_absent(tracker, old ?: absent->at);
+	*vec_push(absent) = *row;
 }
 
 static const struct device *find_by_id(const struct host *host, uint64_t id)
@@ -94,7 +95,7 @@ static bool same_devices(const struct tracker *tracker, const struct host *host)
 	return true;
 }
 
-/* Rows follow their device to its new name, or retire with it. */
+/* Rows follow their device to its new name, or become absent with it. */
 static void move_rows(struct tracker *tracker, const struct host *host)
 {
 	struct rows *rows = &tracker->sample.rows;
@@ -122,7 +123,7 @@ static void move_rows(struct tracker *tracker, const struct host *host)
 			if (device)
 				rows->at[kept++] = *row;
 			else
-				retire(tracker, row);
+				make_absent(tracker, row);
 		}
 	}
 	rows->len = kept;
@@ -131,8 +132,10 @@ static void move_rows(struct tracker *tracker, const struct host *host)
 
 static void forget_devices(struct tracker *tracker)
 {
-	vec_for_each(device, &tracker->devices)
+	vec_for_each(device, &tracker->devices) {
 		free(device->name);
+		free(device->key);
+	}
 	vec_free(&tracker->devices);
 }
 
@@ -151,175 +154,101 @@ static void track_devices(struct tracker *tracker, const struct host *host)
 		if (!old && tracker->readings)
 			ADD_EVENT(tracker, EVENT_DEVICE_ADDED, name,
 				  NUMBER_UNKNOWN, "the device appeared");
-		*vec_push(&now) = (struct tracked_device){ id, xstrdup(name),
-							   old && old->stuck };
+		*vec_push(&now) =
+			(struct tracked_device){ id, xstrdup(name),
+						 old ? xstrdup(old->key) : NULL,
+						 old && old->stuck };
 	}
 	forget_devices(tracker);
 	tracker->devices = now;
 }
 
-static struct row *get_row(struct tracker *tracker, const char *device,
+static bool is_alike(const struct device *a, const struct device *b)
+{
+	return a->node_guid.value == b->node_guid.value &&
+	       !strcmp(a->parent ?: "", b->parent ?: "");
+}
+
+/*
+ * Its bus address and its GUID, since rxe lacks the one and EFA on Linux 6.1 the
+ * other. Its name is added where those two do not single it out.
+ */
+static char *make_key(const struct host *host, const struct device *device)
+{
+	bool named = !device->parent && !device->node_guid.value;
+
+	vec_for_each(other, &host->devices)
+		named |= other != device && is_alike(other, device);
+	return xasprintf("%s %016" PRIx64 "%s%s", device->parent ?: "-",
+			 device->node_guid.value, named ? " " : "",
+			 named ? device->name : "");
+}
+
+/* A row that an earlier run saved, or a reload took away, goes on where it was. */
+static void bring_back(struct tracker *tracker,
+		       const struct tracked_device *device)
+{
+	struct sample *sample = &tracker->sample;
+	size_t kept = 0;
+
+	vec_for_each(old, &sample->absent) {
+		struct row *row;
+
+		if (strcmp(old->key, device->key) ||
+		    rows_find(&sample->rows, device->name, old->port)) {
+			sample->absent.at[kept++] = *old;
+			continue;
+		}
+		row = rows_insert(&sample->rows, device->name, old->port);
+		free(old->device);
+		old->device = row->device;
+		*row = *old;
+		row->serial = ++tracker->serials;
+		row->read_ms = row->gone_ms = 0;
+		row->last_link = (struct link){};
+		vec_for_each(series, &row->series)
+			series->returned = true;
+	}
+	sample->absent.len = kept;
+}
+
+/* A new adapter under an old name takes over its totals, which must not fall. */
+static struct row *add_row(struct tracker *tracker,
+			   const struct tracked_device *device,
 			   struct number port)
 {
-	struct row *row = rows_find(&tracker->sample.rows, device, port), *old;
+	struct row *row =
+		rows_insert(&tracker->sample.rows, device->name, port);
+	struct row *old = find_absent(tracker, row);
 
-	if (row)
-		return row;
-	row = rows_insert(&tracker->sample.rows, device, port);
+	row->key = xstrdup(device->key);
 	row->serial = ++tracker->serials;
 	row->span_ms = tracker->sample.elapsed_ms;
-	old = find_retired(tracker, row);
 	if (old) {
-		row->series = old->series;
-		row->drops.total = old->drops.total;
-		vec_for_each(series, &row->series) {
-			series->delta = NUMBER_UNKNOWN;
-			series->returned = true;
-		}
-		free(old->device);
-		rows_remove(&tracker->retired, old);
+		vec_for_each(series, &old->series)
+			row_add_series(row, series->name)->total =
+				series->total;
+		forget_absent(tracker, old);
 	}
 	return row;
 }
 
-static bool changed(struct number before, struct number now)
+static void update_row(struct tracker *tracker, const struct host *host,
+		       const struct device *device, const struct port *port)
 {
-	return before.known && now.known && before.value != now.value;
-}
+	struct number num = port ? number_of(port->num) : NUMBER_UNKNOWN;
+	struct row *row = rows_find(&tracker->sample.rows, device->name, num);
 
-static struct number latest(struct number before, struct number now)
-{
-	return now.known ? now : before;
-}
-
-static char *describe_rate(const struct link *link)
-{
-	const char *gbps = format_gbps(link->rate_mbps.value);
-
-	if (!link->lanes.known)
-		return xasprintf("%s Gb/s", gbps);
-	return xasprintf("%s Gb/s (%" PRIu64 "X)", gbps, link->lanes.value);
-}
-
-static void track_link(struct tracker *tracker, struct row *row,
-		       const struct port *port)
-{
-	const struct link old = row->last_link;
-	struct link *now = &row->last_link;
-	char from[LINK_NAME_SIZE], to[LINK_NAME_SIZE];
-
-	row->link = (struct link){ port->state, port->phys_state,
-				   port->rate_mbps, port->lanes };
-	*now = (struct link){ latest(old.state, port->state),
-			      latest(old.phys_state, port->phys_state),
-			      latest(old.rate_mbps, port->rate_mbps),
-			      latest(old.lanes, port->lanes) };
-	if (number_is(old.phys_state, PORT_PHYS_LINK_UP) &&
-	    number_is(old.state, IBV_PORT_ACTIVE) &&
-	    changed(old.phys_state, now->phys_state))
-		row->drops.by_state++;
-	if (changed(old.state, now->state) ||
-	    changed(old.phys_state, now->phys_state))
-		ADD_EVENT(tracker, EVENT_STATE_CHANGE, row->device, row->port,
-			  "%s -> %s", link_name(from, &old),
-			  link_name(to, now));
-	if (changed(old.rate_mbps, now->rate_mbps) ||
-	    changed(old.lanes, now->lanes)) {
-		char *before = describe_rate(&old), *after = describe_rate(now);
-
-		ADD_EVENT(tracker, EVENT_RATE_CHANGE, row->device, row->port,
-			  "%s -> %s", before, after);
-		free(before);
-		free(after);
-	}
-}
-
-/* Returns how far it is known to have risen, even if its delta is unknown. */
-static uint64_t track_counter(struct tracker *tracker, const struct row *row,
-			      struct series *series,
-			      const struct counter *counter)
-{
-	struct delta delta = counter_delta(series->reading, counter);
-	uint64_t value = counter->reading.value;
-	struct event *event = NULL;
-
-	if (series->info->unit == UNIT_GAUGE) {
-		series->reading = counter->reading;
-		series->total = value;
-		return 0;
-	}
-	/* After a reset, what it holds has been counted since. */
-	series->total = add_capped(series->total,
-				   delta.kind == DELTA_UNKNOWN ||
-						   delta.kind == DELTA_RESET ?
-					   value :
-					   delta.amount);
-	/* What happened while its device was away belongs to no interval. */
-	if (series->returned)
-		delta = (struct delta){ DELTA_UNKNOWN, 0 };
-	series->returned = false;
-	if (delta.kind == DELTA_EXACT)
-		series->delta = number_of(delta.amount);
-
-	if (delta.kind == DELTA_RESET)
-		event = ADD_EVENT(tracker, EVENT_COUNTER_RESET, row->device,
-				  row->port,
-				  "%s fell from %" PRIu64 " to %" PRIu64,
-				  series->name, series->reading.value, value);
-	else if (counter->saturated && !series->saturated)
-		event = ADD_EVENT(tracker, EVENT_COUNTER_SATURATED, row->device,
-				  row->port,
-				  "%s has stopped at its maximum, %" PRIu64,
-				  series->name, value);
-	if (event)
-		event->counter = xstrdup(series->name);
-	series->reading = counter->reading;
-	series->saturated = counter->saturated;
-	return delta.amount;
-}
-
-static void track_drops(struct tracker *tracker, struct row *row)
-{
-	struct drops *drops = &row->drops;
-	uint64_t counted = MAX(drops->by_device, drops->by_netdev);
-	uint64_t fresh = MAX(counted, drops->by_state) - drops->in_run;
-
-	if (!fresh) {
-		if (tracker->boot_ms - drops->last_ms > DROP_RUN_MS)
-			*drops = (struct drops){ .total = drops->total };
+	if (!row && (port || device->counters.len))
+		row = add_row(tracker,
+			      &tracker->devices.at[device - host->devices.at],
+			      num);
+	/* A concurrent run may have read later than this one, and saved first. */
+	if (!row || row->end_ms > host->start_ms)
 		return;
-	}
-	if (counted > drops->in_run)
-		ADD_EVENT(tracker, EVENT_LINK_FLAP, row->device, row->port,
-			  "the link went down %" PRIu64 " time%s", fresh,
-			  plural(fresh));
-	drops->in_run += fresh;
-	drops->total = add_capped(drops->total, fresh);
-	drops->last_ms = tracker->boot_ms;
-}
-
-static void track_counters(struct tracker *tracker, struct row *row,
-			   const struct counters *counters)
-{
-	for (size_t i = 0; i < counters->len; i++) {
-		const struct counter *counter = &counters->at[i];
-		struct series *series = row_find_series(row, counter->name, i);
-		uint64_t rise, *seen;
-
-		series = series ?: row_add_series(row, counter->name);
-		if (!counter->reading.known)
-			continue;
-		rise = track_counter(tracker, row, series, counter);
-		seen = counter->source == SOURCE_NETDEV_COUNTERS ?
-			       &row->drops.by_netdev :
-			       &row->drops.by_device;
-		if (series->info->grade == GRADE_LINK_DOWN)
-			*seen = add_capped(*seen, rise);
-	}
-	track_drops(tracker, row);
-	if (row->read_ms)
-		row->span_ms = tracker->boot_ms - row->read_ms;
-	row->read_ms = tracker->boot_ms;
+	track_row(&tracker->sample, row, device, port,
+		  tracker_keeps_ms(tracker));
+	row->end_ms = host->end_ms;
 }
 
 static void track_stuck(struct tracker *tracker, struct tracked_device *tracked,
@@ -336,18 +265,30 @@ static void track_stuck(struct tracker *tracker, struct tracked_device *tracked,
 	tracked->stuck = problem;
 }
 
-static void track_rows(struct tracker *tracker, const struct device *device)
+/* A device that is there, but has not said which it is, may be the absent one. */
+static void mark_gone(struct tracker *tracker, const struct host *host)
 {
-	if (device->counters.len)
-		track_counters(tracker,
-			       get_row(tracker, device->name, NUMBER_UNKNOWN),
-			       &device->counters);
-	vec_for_each(port, &device->ports) {
-		struct row *row =
-			get_row(tracker, device->name, number_of(port->num));
+	struct sample *sample = &tracker->sample;
 
-		track_link(tracker, row, port);
-		track_counters(tracker, row, &port->counters);
+	vec_for_each(row, &sample->absent)
+		if (!row->gone_ms && row->end_ms <= host->start_ms &&
+		    selection_has_port(&tracker->selection, row->device,
+				       row->port.value) &&
+		    (!host_find_device(host, row->device) ||
+		     rows_find(&sample->rows, row->device, row->port)))
+			row->gone_ms = sample->boot_ms;
+}
+
+static void begin_interval(struct sample *sample)
+{
+	vec_for_each(row, &sample->rows) {
+		row->link = (struct link){};
+		row->span_ms = sample->elapsed_ms;
+		vec_for_each(series, &row->series) {
+			series->delta = NUMBER_UNKNOWN;
+			series->rise = (struct rise){};
+			series->span_ms = 0;
+		}
 	}
 }
 
@@ -357,27 +298,40 @@ bool tracker_update(struct tracker *tracker, const struct host *host)
 
 	if (tracker->readings > 1)
 		events_free(&sample->events);
+	if (host->boot_id && !text_equal(host->boot_id, tracker->boot_id)) {
+		xreplace(&tracker->boot_id, host->boot_id);
+		rows_free(&sample->absent);
+		sample->ever_read = 0;
+	}
 	track_time(tracker, host);
 	track_devices(tracker, host);
-	vec_for_each(row, &sample->rows) {
-		row->link = (struct link){};
-		row->span_ms = sample->elapsed_ms;
-		vec_for_each(series, &row->series)
-			series->delta = NUMBER_UNKNOWN;
-	}
-	for (size_t i = 0; i < host->devices.len; i++) {
-		const struct device *device = &host->devices.at[i];
+	vec_for_each(device, &host->devices) {
+		struct tracked_device *tracked =
+			&tracker->devices.at[device - host->devices.at];
 
-		track_stuck(tracker, &tracker->devices.at[i], device);
-		if (host->devices.at[i].fresh)
-			track_rows(tracker, device);
+		track_stuck(tracker, tracked, device);
+		if (device->fresh && !tracked->key) {
+			tracked->key = make_key(host, device);
+			bring_back(tracker, tracked);
+		}
 	}
+	begin_interval(sample);
+	vec_for_each(device, &host->devices) {
+		if (!device->fresh)
+			continue;
+		update_row(tracker, host, device, NULL);
+		vec_for_each(port, &device->ports)
+			update_row(tracker, host, device, port);
+	}
+	if (!host->problems.len)
+		mark_gone(tracker, host);
+	sample->ever_read |= host->sources.read;
 	return tracker->readings++;
 }
 
 void tracker_free(struct tracker *tracker)
 {
 	forget_devices(tracker);
-	rows_free(&tracker->retired);
+	free(tracker->boot_id);
 	sample_free(&tracker->sample);
 }

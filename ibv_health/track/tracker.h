@@ -3,24 +3,38 @@
 #ifndef IBV_HEALTH_TRACK_TRACKER_H
 #define IBV_HEALTH_TRACK_TRACKER_H
 
+#include <sys/param.h>
+
 #include "model/host.h"
+#include "model/policy.h"
 #include "model/sample.h"
+#include "model/selection.h"
 
 struct tracked_device {
 	uint64_t id;
 	char *name;
+	char *key; /* of its rows; NULL until it has answered */
 	bool stuck;
 };
 
-/* A zeroed one is ready, once it has the interval. */
+/* Set the first three members as they apply, and zero the rest. */
 struct tracker {
 	uint64_t interval_ms;
-	struct sample sample;
+	struct selection
+		selection; /* the one that the host is read with; borrowed */
+	struct flap_limits flaps;
 
-	uint64_t readings, boot_ms, serials;
+	struct sample sample;
+	char *boot_id;
+	uint64_t readings, serials;
 	VEC(struct tracked_device) devices;
-	struct rows retired; /* oldest first, for their totals */
 };
+
+/* How long a drop can matter. */
+static inline uint64_t tracker_keeps_ms(const struct tracker *tracker)
+{
+	return MAX(tracker->flaps.window_ms, tracker->flaps.warning_ms);
+}
 
 /*
  * Updates tracker->sample. The first reading ends no interval: it gives false,

@@ -2,6 +2,7 @@
 """Runs watch and record while a test changes the host. Nothing here counts on a quiet machine."""
 
 import json
+import re
 import signal
 import subprocess
 import time
@@ -125,3 +126,18 @@ def add_device_at_once(host, name, **options):
     device = host.add_device(f"new{host.count}", **options)
     rename_device(host, device.path.name, name)
     return device
+
+
+def metrics(path):
+    lines = [line for line in path.read_text().splitlines() if not line.startswith("#")] if path.exists() else []
+    return {name.removeprefix("ibv_health_"): float(value) for name, value in (line.rsplit(" ", 1) for line in lines)}
+
+
+def textfile_findings(path):
+    """As (code, severity, device, port), with each as often as it was found."""
+    found = []
+    for name, count in metrics(path).items():
+        if name.startswith("finding{"):
+            labels = dict(re.findall(r'(\w+)="([^"]*)"', name))
+            found += [tuple(labels.get(key, "") for key in ("code", "severity", "device", "port"))] * int(count)
+    return sorted(found)

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from fixture import DOWN, Folder, run
-from recording import add_device_at_once, events, history, port, replace, running, total, wait_for
+from recording import add_device_at_once, events, history, metrics, port, replace, running, total, wait_for
 
 SYMBOL_ERRORS = 'errors_total{device="mlx5_0",port="1",counter="symbol_error"}'
 
@@ -42,11 +42,6 @@ def recording(host, folder, *args, **options):
 
 def record(host, folder, *args):
     return host.run("record", "--dir", folder, "--interval", "5ms", *args)
-
-
-def metrics(path):
-    lines = [line for line in path.read_text().splitlines() if not line.startswith("#")] if path.exists() else []
-    return {name.removeprefix("ibv_health_"): float(value) for name, value in (line.rsplit(" ", 1) for line in lines)}
 
 
 def shows(path, name, value):

@@ -2,8 +2,11 @@
 """Runs check and makes its JSON easy to assert on."""
 
 import json
+import os
+import signal
+import subprocess
 
-from fixture import validate
+from fixture import OUT, TOOL, validate
 
 EXIT = {"ok": 0, "warning": 1, "critical": 2, "unknown": 3}
 
@@ -22,3 +25,17 @@ class Verdict:
 
 def check(host, *args):
     return Verdict(host.run("check", "--json", *args))
+
+
+def check_around(host, change, *args):
+    """check --window, with change() called between its two readings."""
+    env = {**os.environ, "LD_PRELOAD": str(OUT / "test-bin/libstopping-sleep.so"), "ASAN_OPTIONS": "verify_asan_link_order=0"}
+    command = [TOOL, "check", "--json", "--window", "1", "--sysroot", host.path, *map(str, args)]
+    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            assert os.WIFSTOPPED(os.waitpid(process.pid, os.WUNTRACED)[1])
+            change()
+        finally:
+            process.send_signal(signal.SIGCONT)
+        output = process.communicate(timeout=120)
+    return Verdict(subprocess.CompletedProcess(command, process.returncode, *output))

@@ -5,6 +5,7 @@
 #include "render/ibstat_json.h"
 #include "render/prometheus.h"
 #include "render/report.h"
+#include "rules/counter_limits.h"
 #include "rules/judge.h"
 #include "source/table.h"
 
@@ -50,7 +51,7 @@ void fuzz_render(const struct host *host, const struct report *report)
 	report_print_summary(out, report, ports, false);
 	report_print_findings(out, report, false);
 	prometheus_print_report(out, report);
-	prometheus_print_host(out, host);
+	prometheus_print_host(out, host, NULL);
 	fuzz_expect_printable(&buf);
 	free(brief);
 	free(ports);
@@ -78,6 +79,7 @@ static void make_host(struct host *host, uint64_t errors)
 	device->parent = xstrdup("0000:01:00.0");
 	device->firmware = xstrdup("28.39.1002");
 	device->read = READ_DONE;
+	device->fresh = true;
 	device->node_type = number_of(IBV_NODE_CA);
 	device->node_guid = number_of(0x0200000000000000);
 	device->port_count = number_of(2);
@@ -100,22 +102,25 @@ static void make_host(struct host *host, uint64_t errors)
 	}
 }
 
-void fuzz_judge(const struct policy *policy, struct memory *memory)
+void fuzz_judge(const struct policy *policy, struct tracker *tracker)
 {
-	const struct selection all = {};
-	struct host first = {}, second = {};
-	struct report report = {};
+	struct report report = {}, rises = {};
+	struct host host = {};
 
-	make_host(&first, 4);
-	make_host(&second, 200);
-	judge_counters(&first, policy, memory, (struct read_time){ 9000, 9010 },
-		       &report);
-	judge_counters(&second, policy, memory,
-		       (struct read_time){ 10000, 10010 }, &report);
-	judge_host(&second, policy, &all, memory, 10010, &report);
+	tracker->flaps = policy->flaps;
+	for (uint64_t round = 0; round < 2; round++) {
+		host_free(&host);
+		make_host(&host, round ? 200 : 4);
+		host.start_ms = 9000 + 1000 * round;
+		host.end_ms = host.start_ms + 10;
+		tracker_update(tracker, &host);
+		judge_rises(&tracker->sample, &policy->counters, &rises);
+	}
+	judge_host(&(struct exam){ &host, policy, &tracker->selection, &report,
+				   &tracker->sample, &rises });
 	assert(report.good_ports <= 1);
-	fuzz_render(&second, &report);
+	fuzz_render(&host, &report);
 	report_free(&report);
-	host_free(&first);
-	host_free(&second);
+	report_free(&rises);
+	host_free(&host);
 }

@@ -7,8 +7,7 @@
 
 #include "base/text.h"
 #include "model/host.h"
-#include "model/memory.h"
-#include "model/policy.h"
+#include "track/tracker.h"
 
 #ifdef NDEBUG
 #error "The targets check their results with assert()"
@@ -26,6 +25,6 @@ void fuzz_expect_json(struct strbuf *buf);
 /* Prints a verdict in every format, and checks the results. */
 void fuzz_render(const struct host *host, const struct report *report);
 /* Judges two readings of a small host whose error counters rise. */
-void fuzz_judge(const struct policy *policy, struct memory *memory);
+void fuzz_judge(const struct policy *policy, struct tracker *tracker);
 
 #endif

@@ -10,7 +10,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	const struct host gpu = { .gpu_model = (char[]){ "NVIDIA H100" } };
 	struct selection selection = {};
-	struct memory memory = {};
+	struct tracker tracker = {};
 	struct policy policy;
 	struct config config = { .policy = &policy,
 				 .exclude = &selection.exclude };
@@ -23,9 +23,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	else
 		error = judge_apply_gpu(&policy, &gpu);
 	if (!error)
-		fuzz_judge(&policy, &memory);
+		fuzz_judge(&policy, &tracker);
 	free(error);
-	memory_free(&memory);
+	tracker_free(&tracker);
 	selection_free(&selection);
 	policy_free(&policy);
 	return 0;

@@ -24,7 +24,6 @@ static void judge_and_render(const struct hosts *hosts,
 			     const struct selection *selection)
 {
 	struct report *reports = xcalloc(hosts->len, sizeof(*reports));
-	const struct memory nothing = {};
 	struct policy policy;
 	struct strbuf buf;
 	FILE *out;
@@ -32,8 +31,10 @@ static void judge_and_render(const struct hosts *hosts,
 	policy_init(&policy);
 	policy.minimums.rate_mbps = 100000;
 	for (size_t i = 0; i < hosts->len; i++) {
-		judge_host(&hosts->at[i], &policy, selection, &nothing, 0,
-			   &reports[i]);
+		judge_host(&(struct exam){ .host = &hosts->at[i],
+					   .policy = &policy,
+					   .selection = selection,
+					   .report = &reports[i] });
 		expect_earned(&hosts->at[i], &reports[i]);
 	}
 	fuzz_render(hosts->at, reports);

@@ -3,32 +3,33 @@
 #include "fuzz.h"
 #include "track/state_file.h"
 
-static void expect_loadable(const struct memory *memory)
+static void expect_loadable(const struct tracker *tracker)
 {
-	char *text = state_format(memory);
-	struct memory again = {};
+	char *text = state_format(tracker);
+	struct tracker again = {};
 	enum state_content content = state_parse(text, strlen(text), &again);
 
-	assert(content == STATE_GOOD && again.ports.len == memory->ports.len);
-	memory_free(&again);
+	assert(content == STATE_GOOD &&
+	       again.sample.absent.len >= tracker->sample.rows.len);
+	tracker_free(&again);
 	free(text);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	char *text = fuzz_copy(data, size);
-	struct memory memory = {};
+	struct tracker tracker = {};
 	struct policy policy;
 
-	if (state_parse(text, size, &memory) == STATE_GOOD) {
+	if (state_parse(text, size, &tracker) == STATE_GOOD) {
 		policy_init(&policy);
-		fuzz_judge(&policy, &memory);
-		expect_loadable(&memory);
+		fuzz_judge(&policy, &tracker);
+		expect_loadable(&tracker);
 		policy_free(&policy);
 	} else {
-		assert(!memory.ports.len && !memory.boot_id);
+		assert(!tracker.sample.absent.len && !tracker.boot_id);
 	}
-	memory_free(&memory);
+	tracker_free(&tracker);
 	free(text);
 	return 0;
 }

@@ -6,15 +6,19 @@
 
 #include <cmocka.h>
 
+#include "rules/counter_limits.h"
 #include "rules/judge.h"
 #include "source/table.h"
+#include "track/state_file.h"
 
 #define MINUTES(n) ((n)*60000ULL)
 #define HOURS(n) MINUTES(60 * (n))
+#define BOOTED_MS 1000
+#define UNREADABLE UINT64_MAX
 
 static struct host host;
 static struct policy policy;
-static struct memory memory;
+static char *saved;
 static struct counter *counter;
 
 static void start_with(const char *name)
@@ -24,6 +28,7 @@ static void start_with(const char *name)
 
 	device->name = xstrdup("mlx5_0");
 	device->read = READ_DONE;
+	device->fresh = true;
 	device->port_count = number_of(1);
 	port->num = 1;
 	port->state = number_of(IBV_PORT_ACTIVE);
@@ -36,22 +41,34 @@ static void start_with(const char *name)
 static int teardown(void **state)
 {
 	host_free(&host);
-	memory_free(&memory);
+	xreplace(&saved, NULL);
 	return 0;
 }
 
+/* One run of check --state-file, so the tracker is saved and loaded each time. */
 static enum severity at(uint64_t now, uint64_t value)
 {
-	const struct selection all = {};
-	struct report report = {};
+	struct tracker tracker = { .flaps = policy.flaps };
+	struct report report = {}, rises = {};
 	enum severity status;
 
-	counter->reading = number_of(value);
-	judge_counters(&host, &policy, &memory, (struct read_time){ now, now },
-		       &report);
-	judge_host(&host, &policy, &all, &memory, now, &report);
+	if (saved)
+		assert_int_equal(state_parse(saved, strlen(saved), &tracker),
+				 STATE_GOOD);
+	counter->reading =
+		value == UNREADABLE ? NUMBER_UNKNOWN : number_of(value);
+	counter->saturated = counter_is_saturated(counter, true);
+	host.start_ms = host.end_ms = BOOTED_MS + now;
+	tracker_update(&tracker, &host);
+	free(saved);
+	saved = state_format(&tracker);
+	judge_rises(&tracker.sample, &policy.counters, &rises);
+	judge_host(&(struct exam){ &host, &policy, &tracker.selection, &report,
+				   &tracker.sample, &rises });
 	status = report.status;
 	report_free(&report);
+	report_free(&rises);
+	tracker_free(&tracker);
 	return status;
 }
 
@@ -115,22 +132,68 @@ static void a_late_run_does_not_undo_a_newer_reading(void **state)
 	assert_int_equal(at(3000, 1), SEVERITY_OK);
 }
 
+static void a_rise_covers_the_time_that_it_was_unreadable(void **state)
+{
+	start_with("port_rcv_errors");
+	at(0, 0);
+	for (uint64_t second = 1; second < 10; second++)
+		assert_int_equal(at(1000 * second, UNREADABLE), SEVERITY_OK);
+	assert_int_equal(at(10000, 20), SEVERITY_OK);
+	assert_int_equal(at(11000, 40), SEVERITY_WARNING);
+}
+
+static void a_counter_that_stops_may_have_missed_any_number(void **state)
+{
+	start_with("port_rcv_errors");
+	at(0, 0);
+	assert_int_equal(at(HOURS(2), 65535), SEVERITY_WARNING);
+	assert_int_equal(at(HOURS(3), 65535), SEVERITY_OK);
+}
+
+static void a_drop_that_two_runs_see_counts_once(void **state)
+{
+	struct port *port;
+
+	start_with("link_downed");
+	port = host.devices.at->ports.at;
+	policy.flaps.critical_drops = 2;
+	policy.severities[FINDING_TOO_FEW_PORTS] = SEVERITY_NOTICE;
+	at(0, 0);
+	assert_int_equal(at(MINUTES(1), 1), SEVERITY_WARNING);
+	port->state = number_of(IBV_PORT_DOWN);
+	port->phys_state = number_of(PORT_PHYS_POLLING);
+	assert_int_equal(at(MINUTES(2), 1), SEVERITY_WARNING);
+	assert_int_equal(at(MINUTES(3), 2), SEVERITY_CRITICAL);
+}
+
+static void an_adapter_that_goes_warns_for_ten_minutes(void **state)
+{
+	start_with("link_downed");
+	policy.severities[FINDING_NO_DEVICES] = SEVERITY_NOTICE;
+	at(0, 0);
+	host.devices.len = 0;
+	assert_int_equal(at(HOURS(48), 0), SEVERITY_WARNING);
+	assert_int_equal(at(HOURS(48) + MINUTES(10) - 1, 0), SEVERITY_WARNING);
+	assert_int_equal(at(HOURS(48) + MINUTES(10), 0), SEVERITY_OK);
+	host.devices.len = 1;
+}
+
+#define TEST(name) cmocka_unit_test_teardown(name, teardown)
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test_teardown(one_drop_warns_for_ten_minutes,
-					  teardown),
-		cmocka_unit_test_teardown(the_flap_window_slides, teardown),
-		cmocka_unit_test_teardown(drops_over_a_long_gap_count_as_one,
-					  teardown),
-		cmocka_unit_test_teardown(symbol_errors_go_by_the_rate,
-					  teardown),
-		cmocka_unit_test_teardown(recoveries_go_by_the_minute,
-					  teardown),
-		cmocka_unit_test_teardown(losses_without_a_packet_count,
-					  teardown),
-		cmocka_unit_test_teardown(
-			a_late_run_does_not_undo_a_newer_reading, teardown),
+		TEST(one_drop_warns_for_ten_minutes),
+		TEST(the_flap_window_slides),
+		TEST(drops_over_a_long_gap_count_as_one),
+		TEST(symbol_errors_go_by_the_rate),
+		TEST(recoveries_go_by_the_minute),
+		TEST(losses_without_a_packet_count),
+		TEST(a_late_run_does_not_undo_a_newer_reading),
+		TEST(a_rise_covers_the_time_that_it_was_unreadable),
+		TEST(a_counter_that_stops_may_have_missed_any_number),
+		TEST(a_drop_that_two_runs_see_counts_once),
+		TEST(an_adapter_that_goes_warns_for_ten_minutes),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

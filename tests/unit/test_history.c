@@ -29,7 +29,7 @@ static const char *const names[] = {
 /* What is true of one counter, worked out apart from the tracker. */
 struct truth {
 	struct number last, delta;
-	uint64_t total;
+	uint64_t total, read_at, span_ms;
 	bool was_away;
 };
 
@@ -54,7 +54,7 @@ static uint64_t maximum(size_t counter)
 }
 
 static void move_counter(struct counter *counter, uint64_t max,
-			 struct truth *truth)
+			 struct truth *truth, size_t at)
 {
 	uint64_t last = truth->last.value, value = last, kind = draw(20);
 	bool fell;
@@ -76,6 +76,8 @@ static void move_counter(struct counter *counter, uint64_t max,
 		truth->total = UINT64_MAX;
 	truth->last = counter->reading;
 	truth->was_away = false;
+	truth->span_ms = 1000 * (at - truth->read_at);
+	truth->read_at = at;
 }
 
 static void add_device(struct run *run, size_t at, size_t index,
@@ -96,7 +98,7 @@ static void add_device(struct run *run, size_t at, size_t index,
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
 		move_counter(counters_add(&port->counters, names[i],
 					  SOURCE_COUNTERS),
-			     maximum(i), &run->truths[at][index][i]);
+			     maximum(i), &run->truths[at][index][i], at);
 }
 
 static void make_reading(struct run *run, size_t at, struct host *host)
@@ -143,6 +145,10 @@ static void check(const struct run *run, size_t at, const struct sample *sample,
 			assert_string_equal(series->name, names[j]);
 			assert_true(number_same(series->reading, truth->last));
 			assert_true(number_same(series->delta, truth->delta));
+			assert_true(!truth->delta.known ||
+				    series_span(row, series) == truth->span_ms);
+			assert_true(!truth->delta.value ||
+				    row->span_ms >= truth->span_ms);
 			assert_int_equal(series->saturated,
 					 number_is(truth->last, maximum(j)));
 			assert_true(!totals || series->total == truth->total);
@@ -301,7 +307,8 @@ static void a_drop_counts_once_however_it_is_seen(void **state)
 		{ 1, 1, 1, 1 }, { 1, 1, 1, 1 }, { 6, 1, 3, 6 }, { 6, 1, 3, 6 },
 		{ 6, 1, 3, 6 }, { 6, 1, 3, 6 }, { 6, 1, 4, 7 },
 	};
-	struct tracker tracker = { .interval_ms = 1000 };
+	struct tracker tracker = { .interval_ms = 1000,
+				   .flaps.window_ms = HOUR_MS };
 	struct host host = {};
 	struct device *device = vec_push(&host.devices);
 	struct port *port = vec_push(&device->ports);
@@ -313,7 +320,9 @@ static void a_drop_counts_once_however_it_is_seen(void **state)
 		     SOURCE_NETDEV_COUNTERS);
 	counters_add(&port->counters, "link_downed", SOURCE_HW_COUNTERS);
 	for (size_t i = 0; i < ARRAY_SIZE(steps); i++) {
-		host.wall_ms = host.start_ms += 1000;
+		uint64_t drops = 0;
+
+		host.wall_ms = host.end_ms = host.start_ms += 1000;
 		port->counters.at[0].reading = number_of(steps[i][0]);
 		port->state = number_of(steps[i][1] ? IBV_PORT_ACTIVE :
 						      IBV_PORT_DOWN);
@@ -321,8 +330,9 @@ static void a_drop_counts_once_however_it_is_seen(void **state)
 							   PORT_PHYS_POLLING);
 		port->counters.at[1].reading = number_of(steps[i][2]);
 		tracker_update(&tracker, &host);
-		assert_int_equal(tracker.sample.rows.at->drops.total,
-				 steps[i][3]);
+		vec_for_each(drop, &tracker.sample.rows.at->drops)
+			drops += drop->count;
+		assert_int_equal(drops, steps[i][3]);
 	}
 	tracker_free(&tracker);
 	host_free(&host);

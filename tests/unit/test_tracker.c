@@ -18,12 +18,13 @@ static void see(struct tracker *tracker, uint64_t id, const char *name)
 
 	device->fresh = true;
 	device->id = id;
+	device->node_guid = number_of(id);
 	device->name = xstrdup(name);
 	device->read = READ_DONE;
 	port->num = 1;
 	counters_add(&port->counters, "symbol_error", SOURCE_COUNTERS)->reading =
 		number_of(5);
-	host.wall_ms = host.start_ms = tracker->boot_ms + 1000;
+	host.wall_ms = host.start_ms = tracker->sample.boot_ms + 1000;
 	tracker_update(tracker, &host);
 	host_free(&host);
 }
@@ -37,8 +38,8 @@ static void a_name_that_keeps_leaving_is_kept_once(void **state)
 		see(&tracker, id, "rxe0");
 		see(&tracker, id, "renamed");
 	}
-	assert_int_equal(tracker.retired.len, 2);
-	assert_string_equal(tracker.retired.at->device, "mlx5_0");
+	assert_int_equal(tracker.sample.absent.len, 2);
+	assert_string_equal(tracker.sample.absent.at->device, "mlx5_0");
 	tracker_free(&tracker);
 }
 
