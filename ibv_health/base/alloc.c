@@ -59,6 +59,16 @@ char *xasprintf(const char *fmt, ...)
 	return text;
 }
 
+char *format_path_into(char *buf, const char *fmt, ...)
+{
+	va_list ap;
+
+	va_start(ap, fmt);
+	vsnprintf(buf, PATH_MAX + 1, fmt, ap);
+	va_end(ap);
+	return buf;
+}
+
 void xreplace(char **slot, const char *text)
 {
 	char *copy = xstrdup(text);

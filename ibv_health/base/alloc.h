@@ -3,6 +3,7 @@
 #ifndef IBV_HEALTH_BASE_ALLOC_H
 #define IBV_HEALTH_BASE_ALLOC_H
 
+#include <limits.h>
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdio.h>
@@ -25,6 +26,10 @@ char *xasprintf(const char *fmt, ...) PRINTF(1, 2) NONNULL;
 char *xvasprintf(const char *fmt, va_list ap) PRINTF(1, 0) NONNULL;
 /* Frees *slot and stores a copy of text. */
 void xreplace(char **slot, const char *text);
+
+/* It lasts to the end of the block. One that is too long names no file. */
+#define format_path(...) format_path_into((char[PATH_MAX + 1]){}, __VA_ARGS__)
+char *format_path_into(char *buf, const char *fmt, ...) PRINTF(2, 3) NONNULL;
 
 /* A stream that builds a string; strbuf_close() hands it to the caller. */
 struct strbuf {

@@ -19,6 +19,19 @@
 #define vec_for_each(it, vec)                        \
 	for (__typeof__(&*(vec)->at) it = (vec)->at; \
 	     it && it < (vec)->at + (vec)->len; it++)
+
+/* Takes out the elements that meet the condition, after dispose has had each. */
+#define vec_remove_if(it, vec, condition, dispose)       \
+	do {                                             \
+		size_t kept = 0;                         \
+		vec_for_each(it, vec) {                  \
+			if (condition)                   \
+				dispose;                 \
+			else                             \
+				(vec)->at[kept++] = *it; \
+		}                                        \
+		(vec)->len = kept;                       \
+	} while (0)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Appends a zeroed element and returns its address. */
@@ -31,6 +44,9 @@
 	((vec)->len ?                                                        \
 		 qsort((vec)->at, (vec)->len, sizeof(*(vec)->at), compare) : \
 		 (void)0)
+
+/* For a comparison function: -1, 0 or 1. */
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 #define vec_free(vec) (free((vec)->at), (void)memset((vec), 0, sizeof(*(vec))))
 

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "cmd/commands.h"
 #include "cmd/hosts.h"
-#include "render/json.h"
+#include "model/json.h"
 
 struct filter {
 	uint64_t rate_mbps;

@@ -1,40 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* What watch and record share: samples on a steady schedule, and signals. */
 #include <poll.h>
-#include <signal.h>
-#include <sys/signalfd.h>
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/signals.h"
 #include "cmd/sampling.h"
 
 #define DEFAULT_INTERVAL_MS 1000
-
-static int catch_signals(void)
-{
-	struct sigaction hangup;
-	sigset_t set;
-	int fd;
-
-	sigemptyset(&set);
-	sigaddset(&set, SIGINT);
-	sigaddset(&set, SIGTERM);
-	sigaddset(&set, SIGQUIT);
-	/* Under nohup it stays ignored. */
-	if (!sigaction(SIGHUP, NULL, &hangup) && hangup.sa_handler != SIG_IGN)
-		sigaddset(&set, SIGHUP);
-	sigprocmask(SIG_BLOCK, &set, NULL);
-	fd = signalfd(-1, &set, SFD_CLOEXEC);
-	if (fd < 0)
-		die("cannot wait for signals");
-	return fd;
-}
 
 void sampling_start(struct sampling *sampling, const struct cli *cli)
 {
 	sampling->interval_ms = sampling->interval_ms ?: DEFAULT_INTERVAL_MS;
 	sampling->wake_fds[0] = sampling->wake_fds[1] = -1;
-	sampling->signal_fd = catch_signals();
+	sampling->signal_fd = catch_ending_signals(NULL);
 	sampling->tracker =
 		(struct tracker){ .interval_ms = sampling->interval_ms,
 				  .selection = cli->selection,

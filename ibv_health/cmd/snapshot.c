@@ -16,18 +16,14 @@
 static void note_silent_devices(const struct host *host)
 {
 	vec_for_each(device, &host->devices) {
-		char *first;
-
 		if (device->read == READ_DONE)
 			continue;
 		diag("%s: %s; the snapshot has what came before that",
 		     device->name, device_read_problem(device));
-		if (device->node_type.known || device->problems.len)
-			continue;
-		first = xasprintf(SYS_CLASS_INFINIBAND "/%s/node_type",
-				  device->name);
-		note_stuck(NULL, first);
-		free(first);
+		if (!device->node_type.known && !device->problems.len)
+			note_stuck(NULL, format_path(SYS_CLASS_INFINIBAND
+						     "/%s/node_type",
+						     device->name));
 	}
 }
 

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* The recorder's verdict and totals, as a file for node_exporter. */
-#include <dlfcn.h>
 #include <errno.h>
 #include <inttypes.h>
 
@@ -17,27 +16,15 @@ enum {
 	HOLD_MS = 5 * MINUTE_MS,
 };
 
-/* That of the libibverbs that this process has loaded. */
-static char *rdma_core_release(void)
-{
-	void *symbol = dlsym(RTLD_DEFAULT, "ibv_get_device_list");
-	char *path = NULL, *release;
-	Dl_info info;
-
-	if (symbol && dladdr(symbol, &info))
-		path = realpath(info.dli_fname, NULL);
-	release = path ? maps_release(basename(path)) : NULL;
-	free(path);
-	return release;
-}
-
 void textfile_start(struct textfile *textfile, struct cli *cli,
 		    const struct host *host)
 {
 	struct policy *policy = &cli->policy;
 	char *error = judge_apply_gpu(policy, host);
+	char *library = maps_own_library();
 
-	textfile->rdma_core = rdma_core_release();
+	textfile->rdma_core = library ? maps_release(basename(library)) : NULL;
+	free(library);
 	if (error)
 		cli_usage_error(cli, "%s", error);
 

@@ -21,6 +21,8 @@ static const char *const times[] = {
 /* Alone, these could be a year or a number. */
 static const char *const times_after_date[] = { "%H%M%S", "%H%M", NULL };
 
+#pragma GCC diagnostic ignored "-Wformat-nonliteral" /* the tables above */
+
 /*
  * Moves past the first format that fits, and returns it. strptime() alone would
  * take 12:5 and 30 February, so the result must print as it was typed.

@@ -284,7 +284,7 @@ char *hostfs_read_string(const struct hostdir *parent, const char *name)
 
 char *hostfs_fact(const char *name, const char *live_value)
 {
-	char *path = xasprintf(SNAPSHOT_DIR "/%s", name), *value = NULL;
+	char *path = format_path(SNAPSHOT_DIR "/%s", name), *value = NULL;
 
 	if (replaying) {
 		value = hostfs_read_string(NULL, path);
@@ -292,7 +292,6 @@ char *hostfs_fact(const char *name, const char *live_value)
 		value = xstrdup(live_value);
 		note_value(NULL, path, 0, value);
 	}
-	free(path);
 	return value;
 }
 

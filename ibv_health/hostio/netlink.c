@@ -159,7 +159,7 @@ static bool proc_is_ours(void)
 
 static uint32_t process_of_thread(uint32_t tid)
 {
-	char *path = xasprintf("/proc/%u/status", tid), *status = NULL;
+	char *path = format_path("/proc/%u/status", tid), *status = NULL;
 	const char *line = NULL;
 	uint32_t pid;
 	size_t len;
@@ -168,7 +168,6 @@ static uint32_t process_of_thread(uint32_t tid)
 		line = strstr(status, "\nTgid:");
 	pid = line ? strtoul(line + strlen("\nTgid:"), NULL, 10) : 0;
 	free(status);
-	free(path);
 	return pid;
 }
 

@@ -78,7 +78,7 @@ static void record(const char *path, int err, const struct reply *reply)
 int reply_get(const char *device, const char *topic, reply_ask_fn *ask,
 	      void *question, struct reply *reply)
 {
-	char *path = xasprintf(SNAPSHOT_DIR "/replies/%s/%s", device, topic);
+	char *path = format_path(SNAPSHOT_DIR "/replies/%s/%s", device, topic);
 	struct journal_record *pending = note_stuck(NULL, path);
 	int err = ENOENT;
 
@@ -91,6 +91,5 @@ int reply_get(const char *device, const char *topic, reply_ask_fn *ask,
 		reply_free(reply);
 	if (journal_is_on())
 		record(path, err, reply);
-	free(path);
 	return err;
 }

@@ -40,11 +40,7 @@ static void list_devices(void)
 /* Opens a node without making a context, which reaches no driver. */
 static int open_node(const char *name, int *fd)
 {
-	char *path = xasprintf(DEV_INFINIBAND "/%s", name);
-	int err = hostfs_open(NULL, path, fd);
-
-	free(path);
-	return err;
+	return hostfs_open(NULL, format_path(DEV_INFINIBAND "/%s", name), fd);
 }
 
 /*
@@ -106,7 +102,6 @@ static struct ibv_context *open_device(struct question *question,
 {
 	struct ibv_context *context;
 	struct ibv_device **found;
-	char *node;
 	int fd;
 
 	for (found = verbs_devices; found && *found; found++)
@@ -119,9 +114,8 @@ static struct ibv_context *open_device(struct question *question,
 		return NULL;
 
 	/* libibverbs answers a refusal by waiting for udev, and loses errno. */
-	node = xasprintf(DEV_INFINIBAND "/%s", (*found)->dev_name);
-	question->err = hostfs_access(NULL, node);
-	free(node);
+	question->err = hostfs_access(NULL, format_path(DEV_INFINIBAND "/%s",
+							(*found)->dev_name));
 	question->outcome =
 		question->err == ENOENT ? VERBS_NO_NODE : VERBS_DENIED;
 	if (question->err)

@@ -95,7 +95,7 @@ static int compare_findings(const void *a, const void *b)
 	if (x->code != y->code)
 		return (int)x->code - (int)y->code;
 	return strverscmp(x->device ?: "", y->device ?: "") ?:
-		       (x->port.value > y->port.value) - (x->port.value < y->port.value) ?:
+		       ORDER(x->port.value, y->port.value) ?:
 		       strcmp(x->message, y->message);
 }
 

@@ -90,9 +90,10 @@ void host_list_problems(const struct host *host, struct strings *lines)
 			strings_add(lines,
 				    xasprintf("%s: %s", name,
 					      device_read_problem(device)));
-		for_each_source(id, device->sources.late) strings_add(
-			lines, xasprintf("%s: could not read %s in time", name,
-					 source_infos[id].subject));
+		for_each_source(id, device->sources.late)
+			strings_add(lines,
+				    xasprintf("%s: could not read %s in time",
+					      name, source_infos[id].subject));
 		vec_for_each(problem, &device->problems)
 			strings_add(lines,
 				    xasprintf("%s: %s", name, problem->text));

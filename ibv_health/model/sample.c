@@ -93,8 +93,7 @@ int row_compare(const void *a, const void *b)
 
 	if (order || x->port.known != y->port.known)
 		return order ?: x->port.known - y->port.known;
-	return (x->port.value > y->port.value) -
-	       (x->port.value < y->port.value);
+	return ORDER(x->port.value, y->port.value);
 }
 
 struct row *rows_find(const struct rows *rows, const char *device,

@@ -59,7 +59,6 @@ pid_t child_fork(int *child_fd)
 void child_end(pid_t child, int fd)
 {
 	struct pollfd hangup = { .fd = fd };
-	size_t kept = 0;
 
 	kill(child, SIGKILL);
 	/* The channel closes when the last thread is on its way out. */
@@ -69,8 +68,5 @@ void child_end(pid_t child, int fd)
 		*vec_push(&unreaped) = child;
 	close(fd);
 
-	vec_for_each(pid, &unreaped)
-		if (!waitpid(*pid, NULL, WNOHANG))
-			unreaped.at[kept++] = *pid;
-	unreaped.len = kept;
+	vec_remove_if(pid, &unreaped, waitpid(*pid, NULL, WNOHANG), (void)0);
 }

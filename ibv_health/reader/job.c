@@ -83,8 +83,7 @@ static bool read_sources(struct job *job, source_set due)
 	struct visit *visit = &job->visit;
 	struct device *device = visit->device;
 
-	for_each_source(id, due & visit->wanted)
-	{
+	for_each_source(id, due & visit->wanted) {
 		bool again = !visit->anew &&
 			     source_infos[id].period != PERIOD_EVERY_ROUND;
 
@@ -147,7 +146,8 @@ static void read_due(struct job *job)
 static enum device_read read_device(struct job *job)
 {
 	struct visit *visit = &job->visit;
-	char *path = xasprintf(SYS_CLASS_INFINIBAND "/%s", visit->device->name);
+	char *path =
+		format_path(SYS_CLASS_INFINIBAND "/%s", visit->device->name);
 	enum device_read read = READ_DONE;
 	int err = 0;
 
@@ -172,7 +172,6 @@ static enum device_read read_device(struct job *job)
 				  visit->device->verbs > VERBS_OPENED) &&
 				 !hostfs_exists(NULL, path)))
 		read = READ_GONE;
-	free(path);
 	return read;
 }
 

@@ -208,7 +208,6 @@ static void take_reply(struct reader *reader, source_set wanted)
 			      .len = reader->reply.len,
 			      .pos = sizeof(size_t) };
 	struct host *host = &reader->host, old = { .devices = host->devices };
-	size_t kept = 0;
 	int err;
 
 	memset(&host->devices, 0, sizeof(host->devices));
@@ -221,15 +220,11 @@ static void take_reply(struct reader *reader, source_set wanted)
 		take_answer(&reply, host, &old);
 	host_free(&old);
 
-	vec_for_each(device, &host->devices) {
-		if (device->read == READ_GONE)
-			device_free(device);
-		else
-			host->devices.at[kept++] = *device;
-	}
-	host->devices.len = kept;
-	for_each_source(id, wanted) if (sources[id]->relate) sources[id]->relate(
-		host);
+	vec_remove_if(device, &host->devices, device->read == READ_GONE,
+		      device_free(device));
+	for_each_source(id, wanted)
+		if (sources[id]->relate)
+			sources[id]->relate(host);
 }
 
 static void fail_devices(struct host *host)

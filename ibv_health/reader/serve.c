@@ -61,9 +61,9 @@ static void add_jobs(const struct server *server, source_set wanted,
 	       id_is_taken(&server->devices, device->id))
 		device->id += 1ULL << 52;
 	for_each_source(id, FROM(NODE_TYPE) |
-				    (wanted & sources_of_scope(SCOPE_SETUP))) *
-		vec_push(&device->jobs) =
-		job_new(server->options, id, device->name, device->id);
+				    (wanted & sources_of_scope(SCOPE_SETUP)))
+		*vec_push(&device->jobs) =
+			job_new(server->options, id, device->name, device->id);
 }
 
 /* Returns whether a device has come, gone or been renamed. */
@@ -125,23 +125,13 @@ static int list_devices(struct server *server, source_set wanted, bool *changed)
 	return err;
 }
 
-static void free_abandoned(struct jobs *jobs)
-{
-	size_t kept = 0;
-
-	vec_for_each(job, jobs)
-		if (!job_free(*job))
-			jobs->at[kept++] = *job;
-	jobs->len = kept;
-}
-
 static int run_round(struct server *server, const struct request *request)
 {
 	struct request for_host = *request;
 	bool changed = false;
 	int err = list_devices(server, request->wanted, &changed);
 
-	free_abandoned(&server->abandoned);
+	vec_remove_if(job, &server->abandoned, job_free(*job), (void)0);
 	if (server->options->repeats)
 		reread_set_budget(server->devices.len);
 	for_host.anew |= changed;
@@ -179,8 +169,8 @@ void serve_rounds(int fd, const struct reader_options *options)
 		mallopt(M_ARENA_MAX, 1);
 #endif
 	pool_init();
-	for_each_source(id, sources_of_scope(SCOPE_HOST)) *
-		vec_push(&server.host_jobs) = job_new(options, id, NULL, 0);
+	for_each_source(id, sources_of_scope(SCOPE_HOST))
+		*vec_push(&server.host_jobs) = job_new(options, id, NULL, 0);
 	while (read(fd, &request, sizeof(request)) == sizeof(request)) {
 		put_reply(&server, run_round(&server, &request), &reply);
 		if (file_write_all(fd, reply.data, reply.len))

@@ -82,8 +82,7 @@ static void carry_fields(struct wire *wire, const struct field *fields,
 		{ .type = FIELD_TEXT, .size = sizeof(char *) }, {}
 	};
 
-	for_each_field(field, fields)
-	{
+	for_each_field(field, fields) {
 		void *member = field_in(field, owner);
 
 		if (wire->reading)
@@ -186,16 +185,11 @@ static void receive_problems(struct wire *wire, const struct visit *visit,
 	struct problems *problems = &visit->device->problems;
 	struct number port =
 		visit->port ? number_of(visit->port->num) : NUMBER_UNKNOWN;
-	size_t kept = 0;
 
-	vec_for_each(problem, problems) {
-		if (problem->source == visit->source &&
-		    number_same(problem->port, port))
-			free(problem->text);
-		else
-			problems->at[kept++] = *problem;
-	}
-	problems->len = kept;
+	vec_remove_if(problem, problems,
+		      problem->source == visit->source &&
+			      number_same(problem->port, port),
+		      free(problem->text));
 	while (count--) {
 		struct problem *problem = vec_push(problems);
 

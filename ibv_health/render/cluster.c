@@ -30,8 +30,7 @@ static int compare_members(const void *a, const void *b)
 {
 	const struct member *x = a, *y = b;
 
-	return strcmp(x->brief, y->brief) ?:
-		       (x->host > y->host) - (x->host < y->host);
+	return strcmp(x->brief, y->brief) ?: ORDER(x->host, y->host);
 }
 
 static int compare_groups(const void *a, const void *b)
@@ -41,10 +40,9 @@ static int compare_groups(const void *a, const void *b)
 	bool x_ok = text_after(x->members->brief, "OK"),
 	     y_ok = text_after(y->members->brief, "OK");
 
-	return (y->count > x->count) - (y->count < x->count) ?:
-		       y_ok - x_ok			     ?:
-		       (x->members->host > y->members->host) -
-			       (x->members->host < y->members->host);
+	return ORDER(y->count, x->count) ?:
+		       y_ok - x_ok	 ?:
+		       ORDER(x->members->host, y->members->host);
 }
 
 static void cluster_init(struct cluster *cluster, const struct hosts *hosts,

@@ -39,8 +39,9 @@ static void put_fields(struct json_object *object, enum source_scope scope,
 		       const void *owner)
 {
 	for_each_source(id, sources_of_scope(scope))
-		for_each_field(field, sources[id]->fields) if (field->key)
-			put_field(object, field, owner);
+		for_each_field(field, sources[id]->fields)
+			if (field->key)
+				put_field(object, field, owner);
 }
 
 static struct json_object *json_port(const struct port *port, bool counters)

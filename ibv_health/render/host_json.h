@@ -5,7 +5,7 @@
 
 #include "model/finding.h"
 #include "model/host.h"
-#include "render/json.h"
+#include "model/json.h"
 
 /* With a report it also has the status, the findings and the counters. */
 struct json_object *json_host(const struct host *host,

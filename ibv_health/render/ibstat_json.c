@@ -6,7 +6,7 @@
 #include "model/names.h"
 #include "render/ibstat.h"
 #include "render/ibstat_json.h"
-#include "render/json.h"
+#include "model/json.h"
 
 static void put_port(struct json_object *card, const struct port *port)
 {

@@ -258,8 +258,9 @@ void prometheus_print_host(FILE *out, const struct host *host,
 			put_sample(out, "port_up", device, port, NULL,
 				   is_up(port), 1);
 	for_each_source(id, sources_of_scope(SCOPE_PORT))
-		for_each_field(field, sources[id]->fields) if (field->metric)
-			print_gauge(out, host, field);
+		for_each_field(field, sources[id]->fields)
+			if (field->metric)
+				print_gauge(out, host, field);
 	for (size_t i = 0; i < ARRAY_SIZE(traffic_metrics); i++)
 		print_traffic(out, host, rows, &traffic_metrics[i]);
 	print_counters(out, host, rows);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Samples as JSON lines; schema/sample.json describes them. */
 #include "model/names.h"
-#include "render/json.h"
+#include "model/json.h"
 #include "render/samples.h"
 
 static const char *const traffic_keys[] = {

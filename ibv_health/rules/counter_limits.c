@@ -191,15 +191,8 @@ void judge_rises(const struct sample *sample,
 
 void rises_forget(struct report *rises, uint64_t boot_ms)
 {
-	size_t kept = 0;
-
-	vec_for_each(finding, &rises->findings) {
-		if (finding->seen_ms > boot_ms)
-			rises->findings.at[kept++] = *finding;
-		else
-			finding_free(finding);
-	}
-	rises->findings.len = kept;
+	vec_remove_if(finding, &rises->findings, finding->seen_ms <= boot_ms,
+		      finding_free(finding));
 }
 
 void rises_report(const struct report *rises, const char *device,

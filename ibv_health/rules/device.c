@@ -146,8 +146,7 @@ static void report_sources(source_set set, const char *device,
 			   struct number port, const char *fault,
 			   struct report *report)
 {
-	for_each_source(id, set)
-	{
+	for_each_source(id, set) {
 		struct finding *finding =
 			report_add(report, FINDING_SOURCE_UNREADABLE, device,
 				   port, "%s %s", source_infos[id].subject,

@@ -31,7 +31,6 @@ static void judge_as_check(const struct exam *exam)
 {
 	struct report *report = exam->report;
 	struct policy policy = *exam->policy;
-	size_t kept = 0;
 
 	/* The severities are applied later, when the codes are final. */
 	memset(policy.severities, 0, sizeof(policy.severities));
@@ -39,15 +38,12 @@ static void judge_as_check(const struct exam *exam)
 				   .policy = &policy,
 				   .selection = exam->selection,
 				   .report = report });
-	vec_for_each(finding, &report->findings) {
+	vec_for_each(finding, &report->findings)
 		if (finding->sources & ~sources_for(USE_CHECK))
 			finding->code = FINDING_STEP_UNREADABLE;
-		if (finding->code == FINDING_VERBS_UNAVAILABLE)
-			finding_free(finding);
-		else
-			report->findings.at[kept++] = *finding;
-	}
-	report->findings.len = kept;
+	vec_remove_if(finding, &report->findings,
+		      finding->code == FINDING_VERBS_UNAVAILABLE,
+		      finding_free(finding));
 }
 
 static void run_step(const struct exam *exam, const struct step_kind *kind,

@@ -114,8 +114,8 @@ static int compare_mtus(const void *a, const void *b)
 {
 	const struct roce_port *x = a, *y = b;
 
-	return compare_adapters(x, y) ?:
-		       (x->mtu_bytes < y->mtu_bytes) - (x->mtu_bytes > y->mtu_bytes) ?:
+	return compare_adapters(x, y)				    ?:
+		       ORDER(y->mtu_bytes, x->mtu_bytes)	    ?:
 		       strverscmp(x->device->name, y->device->name) ?:
 		       (int)(x->port->num - y->port->num);
 }

@@ -54,8 +54,7 @@ static int compare_named(const void *a, const void *b)
 {
 	const struct expected_port *x = a, *y = b;
 
-	return strcmp(x->device, y->device) ?:
-		       (x->num > y->num) - (x->num < y->num);
+	return strcmp(x->device, y->device) ?: ORDER(x->num, y->num);
 }
 
 static bool other_link_layer(const char *wanted, const char *found)

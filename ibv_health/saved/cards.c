@@ -315,7 +315,7 @@ static int compare_cards(const void *a, const void *b)
 	const struct device *x = *(struct device *const *)a,
 			    *y = *(struct device *const *)b;
 
-	return strcmp(x->name, y->name) ?: (x > y) - (x < y);
+	return strcmp(x->name, y->name) ?: ORDER(x, y);
 }
 
 static int compare_ports(const void *a, const void *b)
@@ -323,7 +323,7 @@ static int compare_ports(const void *a, const void *b)
 	const struct port *x = *(struct port *const *)a,
 			  *y = *(struct port *const *)b;
 
-	return (x->num > y->num) - (x->num < y->num) ?: (x > y) - (x < y);
+	return ORDER(x->num, y->num) ?: ORDER(x, y);
 }
 
 /* Moves a later mention of a card into the first; the fuller heading stays. */

@@ -3,13 +3,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <signal.h>
 #include <sys/param.h>
-#include <sys/signalfd.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/signals.h"
 #include "base/text.h"
 #include "reader/child.h"
 #include "selftest/run.h"
@@ -99,21 +98,6 @@ static int follow(struct selftest *test, int channel, int signals,
 	return caught.ssi_signo;
 }
 
-/* Blocked in the child too, so that Ctrl-C does not look like its crash. */
-static int catch_signals(sigset_t *before)
-{
-	struct sigaction hangup;
-	sigset_t set;
-
-	sigemptyset(&set);
-	sigaddset(&set, SIGINT);
-	sigaddset(&set, SIGTERM);
-	if (!sigaction(SIGHUP, NULL, &hangup) && hangup.sa_handler != SIG_IGN)
-		sigaddset(&set, SIGHUP);
-	sigprocmask(SIG_BLOCK, &set, before);
-	return signalfd(-1, &set, SFD_CLOEXEC);
-}
-
 static void end_child(pid_t child, int channel, uint64_t deadline)
 {
 	struct pollfd hangup = { .fd = channel };
@@ -133,10 +117,12 @@ int selftest_supervise(struct selftest *test, uint64_t duration_ms,
 		.publish = publish,
 	};
 	sigset_t before;
-	int signals = catch_signals(&before), fds[2] = { -1, -1 }, caught = 0;
+	/* Blocked in the child too, so that Ctrl-C does not look like its crash. */
+	int signals = catch_ending_signals(&before), fds[2] = { -1, -1 },
+	    caught = 0;
 	pid_t child = -1;
 
-	if (signals >= 0 && !pipe2(fds, O_CLOEXEC))
+	if (!pipe2(fds, O_CLOEXEC))
 		child = child_fork(&fds[1]);
 	if (!child)
 		be_child(test, &plan, fds[1]);
@@ -152,8 +138,7 @@ int selftest_supervise(struct selftest *test, uint64_t duration_ms,
 	} else if (fds[0] >= 0) {
 		close(fds[0]);
 	}
-	if (signals >= 0)
-		close(signals);
+	close(signals);
 	sigprocmask(SIG_SETMASK, &before, NULL);
 	return caught;
 }

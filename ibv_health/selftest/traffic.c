@@ -207,7 +207,7 @@ static int compare_samples(const void *a, const void *b)
 {
 	const uint64_t *x = a, *y = b;
 
-	return (*x > *y) - (*x < *y);
+	return ORDER(*x, *y);
 }
 
 void traffic_percentiles(uint64_t *samples_ns, size_t count,

@@ -103,7 +103,7 @@ static int compare_pid(const void *pid, const void *process)
 	uint64_t a = *(const uint64_t *)pid;
 	uint64_t b = ((const struct process *)process)->pid;
 
-	return (a > b) - (a < b);
+	return ORDER(a, b);
 }
 
 static bool is_holder(const struct host *host, const char *name)

@@ -11,15 +11,11 @@ bool ports_show_counters(const struct hostdir *dir)
 	bool shown = false;
 
 	hostfs_list(dir, "ports", &ports);
-	vec_for_each(port, &ports) {
-		for (size_t i = 0; !shown && i < ARRAY_SIZE(folders); i++) {
-			char *path =
-				xasprintf("ports/%s/%s", *port, folders[i]);
-
-			shown = hostfs_exists(dir, path);
-			free(path);
-		}
-	}
+	vec_for_each(port, &ports)
+		for (size_t i = 0; !shown && i < ARRAY_SIZE(folders); i++)
+			shown = hostfs_exists(dir,
+					      format_path("ports/%s/%s", *port,
+							  folders[i]));
 	strings_free(&ports);
 	return shown;
 }

@@ -63,7 +63,7 @@ static int compare_ports(const void *a, const void *b)
 {
 	const struct port *x = a, *y = b;
 
-	return (x->num > y->num) - (x->num < y->num);
+	return ORDER(x->num, y->num);
 }
 
 static void read_ports(struct visit *visit)

@@ -22,5 +22,6 @@ void field_clear(const struct field *field, void *owner)
 
 void fields_clear(const struct field *fields, void *owner)
 {
-	for_each_field(field, fields) field_clear(field, owner);
+	for_each_field(field, fields)
+		field_clear(field, owner);
 }

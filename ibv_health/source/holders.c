@@ -47,7 +47,7 @@ static int compare_pids(const void *a, const void *b)
 {
 	const struct process *x = a, *y = b;
 
-	return (x->pid > y->pid) - (x->pid < y->pid);
+	return ORDER(x->pid, y->pid);
 }
 
 /* The reader gives each process in the list a job of its own. */
@@ -102,7 +102,7 @@ static bool holds_any(const struct host *host, const struct process *process)
 
 static void keep_holders(struct host *host)
 {
-	size_t kept = 0, late = 0;
+	size_t late = 0;
 	uint32_t first_late = 0;
 
 	vec_for_each(process, &host->processes) {
@@ -112,12 +112,9 @@ static void keep_holders(struct host *host)
 			add_created(host, process);
 		host->uninspected.value += process->read == PROCESS_STUCK ||
 					   process->read == PROCESS_DENIED;
-		if (holds_any(host, process))
-			host->processes.at[kept++] = *process;
-		else
-			fields_clear(process_fields, process);
 	}
-	host->processes.len = kept;
+	vec_remove_if(process, &host->processes, !holds_any(host, process),
+		      fields_clear(process_fields, process));
 	if (late)
 		strings_add(
 			&host->process_problems,

@@ -1,123 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Finds libibverbs and the providers that it would load, without loading any. */
-#include <link.h>
+#include <dlfcn.h>
 
 #include "base/text.h"
+#include "source/maps.h"
 #include "source/visit.h"
 
 #define SONAME "libibverbs.so.1"
 #define CONFIG_DIR_NAME "/libibverbs.d"
 #define ABI_MARK "-rdmav"
-#define PROVIDER_FORMAT "lib%s" ABI_MARK
 
-/* Where a library was built to look. Each member may be NULL. */
+/* Where a library looks for providers. Each member may be NULL. */
 struct layout {
 	char *path;
 	char *config_dir;
 	char *provider_dir;
 	char *suffix; /* "-rdmav34.so" */
 };
-
-/* The string that starts with a slash and holds mark, or NULL. */
-static const char *find_path(const char *start, size_t len, const char *mark)
-{
-	const char *end = start + len, *text;
-
-	for (const char *at = start;
-	     (at = memmem(at, end - at, mark, strlen(mark))); at++) {
-		text = memrchr(start, '\0', at - start);
-		if (text && text[1] == '/' && memchr(at, '\0', end - at))
-			return text + 1;
-	}
-	return NULL;
-}
-
-static void scan_segment(const char *start, size_t len, struct layout *layout)
-{
-	const char *text = find_path(start, len, CONFIG_DIR_NAME);
-
-	if (text && !layout->config_dir)
-		layout->config_dir =
-			xstrndup(text, strstr(text, CONFIG_DIR_NAME) - text +
-					       strlen(CONFIG_DIR_NAME));
-	text = find_path(start, len, "/" PROVIDER_FORMAT);
-	if (text && !layout->provider_dir)
-		layout->provider_dir = xstrndup(
-			text, strstr(text, "/" PROVIDER_FORMAT) - text);
-	text = memmem(start, len, PROVIDER_FORMAT, strlen(PROVIDER_FORMAT));
-	if (text && !layout->suffix) {
-		text += strlen("lib%s");
-		layout->suffix =
-			xstrndup(text, strnlen(text, start + len - text));
-	}
-}
-
-/*
- * libibverbs has no call that names its directories, and the copy that runs may
- * be any release in any prefix. Its constant strings have the exact answer.
- */
-static int scan_object(struct dl_phdr_info *object, size_t size, void *arg)
-{
-	struct layout *layout = arg;
-
-	if (!text_after(basename(object->dlpi_name), SONAME))
-		return 0;
-	layout->path = realpath(object->dlpi_name, NULL);
-	for (int i = 0; i < object->dlpi_phnum; i++) {
-		const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
-
-		if (segment->p_type == PT_LOAD &&
-		    (segment->p_flags & (PF_R | PF_W)) == PF_R)
-			scan_segment((char *)object->dlpi_addr +
-					     segment->p_vaddr,
-				     segment->p_filesz, layout);
-	}
-	return 1;
-}
-
-static void take_fact(const char *name, char **value)
-{
-	char *live = *value;
-
-	*value = hostfs_fact(name, live);
-	free(live);
-}
-
-/* A sysroot that is no snapshot can only have a distribution's layout. */
-static void assume_layout(struct layout *layout)
-{
-	static const char *const dirs[] = {
-		"/usr/lib/x86_64-linux-gnu",
-		"/usr/lib/aarch64-linux-gnu",
-		"/usr/lib/powerpc64le-linux-gnu",
-		"/usr/lib64",
-		"/usr/lib",
-	};
-
-	if (hostfs_exists(NULL, "/etc" CONFIG_DIR_NAME))
-		layout->config_dir = xstrdup("/etc" CONFIG_DIR_NAME);
-	for (size_t i = 0; !layout->path && i < ARRAY_SIZE(dirs); i++) {
-		char *path = xasprintf("%s/" SONAME, dirs[i]);
-
-		layout->path = hostfs_real_path(path);
-		if (layout->path)
-			layout->provider_dir =
-				xasprintf("%s/libibverbs", dirs[i]);
-		free(path);
-	}
-}
-
-static void find_layout(struct layout *layout)
-{
-	if (hostfs_is_live())
-		dl_iterate_phdr(scan_object, layout);
-	take_fact("library", &layout->path);
-	take_fact("provider-config", &layout->config_dir);
-	take_fact("provider-dir", &layout->provider_dir);
-	take_fact("provider-suffix", &layout->suffix);
-	if (!layout->path && !hostfs_is_live())
-		assume_layout(layout);
-}
 
 /* rdma-core ends a library's version with its release: libmlx5.so.1.25.56.1 */
 static char *release_of(const char *path)
@@ -132,18 +31,93 @@ static char *release_of(const char *path)
 		       NULL;
 }
 
+/* Providers call a symbol that is numbered after this or an earlier release. */
+static char *own_suffix(const char *path)
+{
+	char *release = release_of(path), symbol[48], version[48];
+	int abi = release ? atoi(release) : 0;
+
+	free(release);
+	for (; abi > 0; abi--) {
+		sprintf(symbol, "verbs_register_driver_%d", abi);
+		sprintf(version, "IBVERBS_PRIVATE_%d", abi);
+		if (dlvsym(RTLD_DEFAULT, symbol, version))
+			return xasprintf(ABI_MARK "%d.so", abi);
+	}
+	return NULL;
+}
+
+/*
+ * libibverbs has no call that names its directories. They are taken to be where
+ * rdma-core installs them for that prefix, and are unknown if they are not there.
+ */
+static void place_layout(struct layout *layout)
+{
+	const char *path = layout->path, *lib = NULL;
+
+	for (const char *at = path; (at = strstr(at, "/lib")); at++)
+		lib = strchr(at + 1, '/') ? at : lib;
+	layout->provider_dir =
+		xasprintf("%.*slibibverbs", (int)(basename(path) - path), path);
+	if (!lib)
+		return;
+	layout->config_dir =
+		xasprintf("%.*s/etc" CONFIG_DIR_NAME,
+			  text_after(path, "/usr/lib") ? 0 : (int)(lib - path),
+			  path);
+	if (!hostfs_exists(NULL, layout->config_dir) &&
+	    !(hostfs_is_live() && text_after(layout->config_dir, "/etc/")))
+		xreplace(&layout->config_dir, NULL);
+}
+
+static void take_fact(const char *name, char **value)
+{
+	char *live = *value;
+
+	*value = hostfs_fact(name, live);
+	free(live);
+}
+
+static void find_layout(struct layout *layout)
+{
+	/* A sysroot that is no snapshot can only have a distribution's library. */
+	static const char *const usual[] = {
+		"/usr/lib/x86_64-linux-gnu/" SONAME,
+		"/usr/lib/aarch64-linux-gnu/" SONAME,
+		"/usr/lib/powerpc64le-linux-gnu/" SONAME,
+		"/usr/lib64/" SONAME,
+		"/usr/lib/" SONAME,
+	};
+
+	if (hostfs_is_live() && (layout->path = maps_own_library())) {
+		place_layout(layout);
+		layout->suffix = own_suffix(layout->path);
+	}
+	take_fact("library", &layout->path);
+	take_fact("provider-config", &layout->config_dir);
+	take_fact("provider-dir", &layout->provider_dir);
+	take_fact("provider-suffix", &layout->suffix);
+	if (layout->path || hostfs_is_live())
+		return;
+	for (size_t i = 0; !layout->path && i < ARRAY_SIZE(usual); i++)
+		layout->path = hostfs_real_path(usual[i]);
+	if (layout->path)
+		place_layout(layout);
+	else if (hostfs_exists(NULL, "/etc" CONFIG_DIR_NAME))
+		layout->config_dir = xstrdup("/etc" CONFIG_DIR_NAME);
+}
+
 /* stem is DIR/libNAME. Returns its file for any release, or NULL. */
 static char *find_any_abi(const char *stem)
 {
 	char *dir = xstrndup(stem, strrchr(stem, '/') - stem), *found = NULL;
-	char *pattern = xasprintf("%s" ABI_MARK "*.so", basename(stem));
+	char *pattern = format_path("%s" ABI_MARK "*.so", basename(stem));
 	struct strings names = {};
 
 	hostfs_list_matching(NULL, dir, pattern, &names);
 	if (names.len)
 		found = xasprintf("%s/%s", dir, names.at[names.len - 1]);
 	strings_free(&names);
-	free(pattern);
 	free(dir);
 	return found;
 }
@@ -207,7 +181,7 @@ static void find_provider(const struct layout *layout, const char *word,
 static void read_config_file(const struct layout *layout, const char *name,
 			     struct library *library)
 {
-	char *path = xasprintf("%s/%s", layout->config_dir, name);
+	char *path = format_path("%s/%s", layout->config_dir, name);
 	char *text = NULL, *rest, *line, *state;
 	struct stat st;
 
@@ -228,7 +202,6 @@ static void read_config_file(const struct layout *layout, const char *name,
 		find_provider(layout, word, provider);
 	}
 	free(text);
-	free(path);
 }
 
 static void read_library(struct visit *visit)

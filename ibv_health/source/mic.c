@@ -10,11 +10,10 @@
 
 static char *read_mic_value(const char *card, const char *file)
 {
-	char *path = xasprintf(SYS_CLASS_MIC "/%s/%s", card, file);
+	char *path = format_path(SYS_CLASS_MIC "/%s/%s", card, file);
 	char value[HOSTFS_VALUE_SIZE];
 	int err = hostfs_read(NULL, path, value);
 
-	free(path);
 	return err == ENOENT || *text_trim(value) ? xstrdup(text_trim(value)) :
 						    NULL;
 }

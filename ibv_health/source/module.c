@@ -26,12 +26,11 @@ static void read_module(struct visit *visit)
 	setup->module = find_module(&visit->dir);
 	if (!setup->module)
 		return;
-	dir.path = xasprintf("/sys/module/%s", setup->module);
+	dir.path = format_path("/sys/module/%s", setup->module);
 	setup->version = hostfs_read_string(&dir, "version");
 	setup->source_version = hostfs_read_string(&dir, "srcversion");
 	if (!hostfs_read(&dir, "taint", taint))
 		setup->out_of_tree = number_of(!!strchr(taint, 'O'));
-	hostfs_close_dir(&dir);
 }
 
 const struct source source_module = {

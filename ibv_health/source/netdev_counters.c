@@ -30,8 +30,8 @@ static void read_netdev_counters(struct visit *visit)
 	for (size_t i = 0; port->netdev && i < ARRAY_SIZE(files); i++) {
 		struct counter *counter =
 			counters_find(&port->counters, files[i].name);
-		char *path = xasprintf(SYS_CLASS_NET "/%s/%s", port->netdev,
-				       files[i].file);
+		char *path = format_path(SYS_CLASS_NET "/%s/%s", port->netdev,
+					 files[i].file);
 
 		if (!counter && visit->anew &&
 		    (traffic || !files[i].is_traffic) &&
@@ -42,7 +42,6 @@ static void read_netdev_counters(struct visit *visit)
 			counter->reading = visit_counter(visit, path);
 		if (counter && counter->reading.known)
 			visit->result = VISIT_READ;
-		free(path);
 	}
 }
 

@@ -21,24 +21,17 @@ static const struct kind {
 	{ 0x0200, 0x1d0f, 0xefa0, 0xefaf }, /* EFA */
 };
 
-static uint32_t read_id(const struct hostdir *dir, const char *name)
-{
-	char value[HOSTFS_VALUE_SIZE];
-
-	return hostfs_read(dir, name, value) ? 0 : value_number(value).value;
-}
-
 static bool is_rdma_kind(const struct hostdir *dir,
 			 struct pci_function *function)
 {
-	function->class_code = read_id(dir, "class");
+	function->class_code = read_number(dir, "class").value;
 	for (const struct kind *kind = kinds; kind < kinds + ARRAY_SIZE(kinds);
 	     kind++) {
 		if (kind->class_code != function->class_code >> 8)
 			continue;
 		if (!function->vendor) {
-			function->vendor = read_id(dir, "vendor");
-			function->device = read_id(dir, "device");
+			function->vendor = read_number(dir, "vendor").value;
+			function->device = read_number(dir, "device").value;
 		}
 		if ((!kind->vendor || kind->vendor == function->vendor) &&
 		    function->device >= kind->first_device &&
@@ -56,14 +49,11 @@ static bool is_bond_member(const struct hostdir *dir)
 	bool member = false;
 
 	hostfs_list(dir, "net", &netdevs);
-	vec_for_each(netdev, &netdevs) {
-		for (size_t i = 0; i < ARRAY_SIZE(marks); i++) {
-			char *path = xasprintf("net/%s/%s", *netdev, marks[i]);
-
-			member |= hostfs_exists(dir, path);
-			free(path);
-		}
-	}
+	vec_for_each(netdev, &netdevs)
+		for (size_t i = 0; i < ARRAY_SIZE(marks); i++)
+			member |= hostfs_exists(dir,
+						format_path("net/%s/%s",
+							    *netdev, marks[i]));
 	strings_free(&netdevs);
 	return member;
 }
@@ -97,13 +87,12 @@ static void read_pci(struct visit *visit)
 	if (hostfs_list(NULL, SYS_PCI_DEVICES, &addresses))
 		visit->result = VISIT_FAILED;
 	vec_for_each(address, &addresses) {
-		char *path = xasprintf(SYS_PCI_DEVICES "/%s", *address);
+		char *path = format_path(SYS_PCI_DEVICES "/%s", *address);
 		struct hostdir dir;
 
 		if (!hostfs_open_dir(NULL, path, &dir))
 			read_function(&dir, *address, visit->host);
 		hostfs_close_dir(&dir);
-		free(path);
 	}
 	strings_free(&addresses);
 }

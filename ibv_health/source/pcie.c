@@ -30,12 +30,11 @@ static struct number parse_lanes(const char *text)
 static struct number read_link(const char *function, const char *file,
 			       struct number (*parse)(const char *))
 {
-	char *path = xasprintf("%s/%s", function, file);
 	char value[HOSTFS_VALUE_SIZE];
-	int err = hostfs_read(NULL, path, value);
 
-	free(path);
-	return err ? NUMBER_UNKNOWN : parse(value);
+	return hostfs_read(NULL, format_path("%s/%s", function, file), value) ?
+		       NUMBER_UNKNOWN :
+		       parse(value);
 }
 
 static struct number lower_of(const char *lower, const char *upper,
@@ -82,12 +81,11 @@ static char *bridge_of(const char *function)
  */
 static void read_pcie(struct visit *visit)
 {
-	char *path = xasprintf("%s/device", visit->dir.path), *lower = NULL;
+	char *path = format_path("%s/device", visit->dir.path), *lower = NULL;
 
 	/* A virtual function has no link of its own. */
 	if (!hostfs_exists(&visit->dir, "device/physfn"))
 		lower = hostfs_real_path(path);
-	free(path);
 	while (lower && is_function(lower)) {
 		char *upper = bridge_of(lower);
 

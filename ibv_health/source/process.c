@@ -55,12 +55,11 @@ static bool can_have_files(const struct hostdir *dir)
 /* A process whose first thread has ended shows its files under another. */
 static bool open_live_thread(uint32_t pid, struct hostdir *dir)
 {
-	char *path = xasprintf("/proc/%u", pid);
+	char *path = format_path("/proc/%u", pid);
 	struct strings threads = {};
 	struct hostdir tasks;
 	bool found = !hostfs_open_dir(NULL, path, dir);
 
-	free(path);
 	if (!found || can_have_files(dir))
 		return found;
 	found = false;
@@ -167,8 +166,8 @@ static bool link_has_moved(const struct hostdir *dir,
 			   const struct mapped_library *library)
 {
 	const char *name = basename(library->path);
-	char *path = xasprintf("root%.*slibibverbs.so.1",
-			       (int)(name - library->path), library->path);
+	char *path = format_path("root%.*slibibverbs.so.1",
+				 (int)(name - library->path), library->path);
 	char *target = text_after(name, "libibverbs.so.1.") ?
 			       hostfs_link_name(dir, path) :
 			       NULL;
@@ -177,7 +176,6 @@ static bool link_has_moved(const struct hostdir *dir,
 
 	free(release);
 	free(target);
-	free(path);
 	return moved;
 }
 

@@ -20,13 +20,11 @@ enum {
 static enum presence find_netdev(const char *netdev)
 {
 	bool by_proc = hostfs_exists(NULL, NETDEV_CONF "/lo");
-	char *path = xasprintf("%s/%s", by_proc ? NETDEV_CONF : SYS_CLASS_NET,
-			       netdev);
-	enum presence presence = presence_of(
-		path, by_proc || hostfs_exists(NULL, SYS_CLASS_NET "/lo"));
+	char *path = format_path("%s/%s", by_proc ? NETDEV_CONF : SYS_CLASS_NET,
+				 netdev);
 
-	free(path);
-	return presence;
+	return presence_of(path,
+			   by_proc || hostfs_exists(NULL, SYS_CLASS_NET "/lo"));
 }
 
 static bool has_link_local_address(const char *netdev)
@@ -85,17 +83,14 @@ static enum gid_backing read_gids(const struct hostdir *dir,
 static void read_roce(struct visit *visit)
 {
 	struct port *port = visit->port;
-	char value[HOSTFS_VALUE_SIZE];
 
 	if (!port_is_roce(visit->device, port))
 		return;
 	if (port->netdev) {
-		char *path = xasprintf(SYS_CLASS_NET "/%s/mtu", port->netdev);
-
 		port->setup.netdev = find_netdev(port->netdev);
-		if (!hostfs_read(NULL, path, value))
-			port->setup.netdev_mtu = value_number(value);
-		free(path);
+		port->setup.netdev_mtu =
+			read_number(NULL, format_path(SYS_CLASS_NET "/%s/mtu",
+						      port->netdev));
 	}
 	if (port_is_up(port))
 		port->setup.gid = read_gids(&visit->dir, port);

@@ -46,12 +46,11 @@ static void read_gpu(struct visit *visit)
 
 	hostfs_list(NULL, NVIDIA_GPUS, &gpus);
 	vec_for_each(gpu, &gpus) {
-		char *path = xasprintf(NVIDIA_GPUS "/%s/information", *gpu);
+		char *path = format_path(NVIDIA_GPUS "/%s/information", *gpu);
 		char *line = hostfs_read(NULL, path, value) ?
 				     NULL :
 				     strstr(value, "Model:");
 
-		free(path);
 		if (line) {
 			*strchrnul(line, '\n') = '\0';
 			visit->host->gpu_model =

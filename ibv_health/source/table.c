@@ -10,7 +10,8 @@ const struct source *const sources[SOURCES] = {
 
 void sources_clear(source_set set, void *owner)
 {
-	for_each_source(id, set) fields_clear(sources[id]->fields, owner);
+	for_each_source(id, set)
+		fields_clear(sources[id]->fields, owner);
 }
 
 void port_free(struct port *port)

@@ -16,10 +16,8 @@ const struct field uverbs_node_fields[] = {
 /* Empty if it cannot be read. */
 static char *read_entry(const char *entry, const char *file, char *value)
 {
-	char *path = xasprintf(SYS_CLASS_VERBS "/%s/%s", entry, file);
-
-	hostfs_read(NULL, path, value);
-	free(path);
+	hostfs_read(NULL, format_path(SYS_CLASS_VERBS "/%s/%s", entry, file),
+		    value);
 	return text_trim(value);
 }
 
@@ -63,12 +61,9 @@ static void read_uverbs(struct visit *visit)
 
 	host->has_dev_dir = hostfs_exists(NULL, DEV_INFINIBAND);
 	uverbs_list(visit->selection, false, &host->uverbs);
-	vec_for_each(node, &host->uverbs) {
-		char *path = xasprintf(DEV_INFINIBAND "/%s", node->name);
-
-		node->has_entry = hostfs_exists(NULL, path);
-		free(path);
-	}
+	vec_for_each(node, &host->uverbs)
+		node->has_entry = hostfs_exists(
+			NULL, format_path(DEV_INFINIBAND "/%s", node->name));
 }
 
 /* It has no uverbs node, and is named smi* or shares an adapter's function. */
@@ -112,7 +107,7 @@ const struct source source_uverbs = {
 
 static void look_at_node(struct uverbs_node *node, bool whole)
 {
-	char *path = xasprintf(DEV_INFINIBAND "/%s", node->name);
+	char *path = format_path(DEV_INFINIBAND "/%s", node->name);
 	struct stat st;
 	int err = hostfs_stat(NULL, path, &st);
 
@@ -132,7 +127,6 @@ static void look_at_node(struct uverbs_node *node, bool whole)
 	} else if (whole || hostfs_exists(NULL, "/dev")) {
 		node->presence = ABSENT;
 	}
-	free(path);
 }
 
 static void read_nodes(struct visit *visit)

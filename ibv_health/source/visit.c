@@ -117,6 +117,14 @@ bool visit_note_result(const struct visit *visit)
 	return status->failed & ~before;
 }
 
+struct number read_number(const struct hostdir *parent, const char *name)
+{
+	char value[HOSTFS_VALUE_SIZE];
+
+	return hostfs_read(parent, name, value) ? NUMBER_UNKNOWN :
+						  value_number(value);
+}
+
 enum presence presence_of(const char *path, bool absence_is_real)
 {
 	if (hostfs_exists(NULL, path))

@@ -72,6 +72,8 @@ struct number visit_counter(struct visit *visit, const char *name);
 /* Puts visit->result into the status. Returns whether it is a new failure. */
 bool visit_note_result(const struct visit *visit);
 
+/* Unknown, and no problem, if the file cannot be read or holds no number. */
+struct number read_number(const struct hostdir *parent, const char *name);
 /* An absolute path; ABSENT only if its absence is known to be real. */
 enum presence presence_of(const char *path, bool absence_is_real);
 

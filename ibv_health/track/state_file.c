@@ -2,14 +2,15 @@
 /* Saves a tracker between runs of check. */
 #include <errno.h>
 #include <fcntl.h>
-#include <json.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/diag.h"
 #include "base/clock.h"
+#include "base/diag.h"
 #include "base/file.h"
+#include "base/text.h"
+#include "model/json.h"
 #include "track/state_file.h"
 
 #define MAGIC "ibv_health_state"
@@ -87,7 +88,7 @@ static bool parse_row(struct json_object *object, struct row *row)
 	if (!key || !counters || !drops || !time.known)
 		return false;
 	*row = (struct row){
-		.key = xstrdup(json_object_get_string(key)),
+		.key = text_for_json(json_object_get_string(key)),
 		.device = xstrdup(json_object_get_string(name ?: key)),
 		.port = whole(member(object, "port", json_type_int)),
 		.read_ms = optional(object, "start_ms") ?: time.value,
@@ -146,93 +147,68 @@ enum state_content state_parse(const char *data, size_t len,
 	return content;
 }
 
-static struct json_object *put(struct json_object *object, const char *key,
-			       struct json_object *value)
-{
-	json_object_object_add(object, key, value);
-	return value;
-}
-
-static void put_number(struct json_object *object, const char *key,
-		       uint64_t value)
-{
-	put(object, key, json_object_new_uint64(value));
-}
-static void put_text(struct json_object *object, const char *key,
-		     const char *text)
-{
-	put(object, key, text ? json_object_new_string(text) : NULL);
-}
-
 static void put_sources(struct json_object *object, source_set set)
 {
 	struct strbuf names;
 	FILE *out = strbuf_open(&names);
 
-	for_each_source(id, set) fprintf(out, "%s%s", ftell(out) ? " " : "",
-					 source_infos[id].name);
-	put_text(object, "sources", strbuf_close(&names));
+	for_each_source(id, set)
+		fprintf(out, "%s%s", ftell(out) ? " " : "",
+			source_infos[id].name);
+	json_put_text(object, "sources", strbuf_close(&names));
 	free(names.text);
 }
 
 /* Only those that a rule looks at. */
 static void put_counters(struct json_object *object, const struct row *row)
 {
-	struct json_object *counters =
-		put(object, "counters", json_object_new_object());
-	struct json_object *times = NULL;
+	struct json_object *counters = json_put_object(object, "counters");
+	struct json_object *times = json_put_object(object, "read_ms");
 
 	vec_for_each(series, &row->series) {
 		if (!series->reading.known ||
 		    (!series_is_error(series) &&
 		     series->info->role < ROLE_RX_PACKETS))
 			continue;
-		put_number(counters, series->name, series->reading.value);
-		if (series->read_ms == row->read_ms)
-			continue;
-		times = times ?:
-				put(object, "read_ms",
-				    json_object_new_object());
-		put_number(times, series->name, series->read_ms);
+		json_put_number(counters, series->name, series->reading);
+		if (series->read_ms != row->read_ms)
+			json_put_number(times, series->name,
+					number_of(series->read_ms));
 	}
 }
 
 static void put_drops(struct json_object *object, const struct row *row)
 {
-	struct json_object *drops = put(object, "drops",
-					json_object_new_array()),
-			   *one;
+	struct json_object *drops = json_put_array(object, "drops"), *one;
 
 	vec_for_each(drop, &row->drops) {
-		one = json_object_new_object();
-		put_number(one, "time_ms", drop->time_ms);
-		put_number(one, "count", drop->count);
-		json_object_array_add(drops, one);
+		one = json_append(drops, json_object_new_object());
+		json_put_number(one, "time_ms", number_of(drop->time_ms));
+		json_put_number(one, "count", number_of(drop->count));
 	}
 	if (!row->burst.last_ms)
 		return;
-	one = put(object, "burst", json_object_new_object());
-	put_number(one, "time_ms", row->burst.last_ms);
-	put_number(one, "state", row->burst.by_state);
-	put_number(one, "device", row->burst.by_device);
-	put_number(one, "netdev", row->burst.by_netdev);
+	one = json_put_object(object, "burst");
+	json_put_number(one, "time_ms", number_of(row->burst.last_ms));
+	json_put_number(one, "state", number_of(row->burst.by_state));
+	json_put_number(one, "device", number_of(row->burst.by_device));
+	json_put_number(one, "netdev", number_of(row->burst.by_netdev));
 }
 
 static void put_row(struct json_object *ports, const struct row *row)
 {
-	struct json_object *object = json_object_new_object();
+	struct json_object *object =
+		json_append(ports, json_object_new_object());
 
-	json_object_array_add(ports, object);
-	put_text(object, "device", row->key);
-	put_text(object, "name", row->device);
-	put(object, "port",
-	    row->port.known ? json_object_new_uint64(row->port.value) : NULL);
-	put_number(object, "start_ms", row->read_ms);
-	put_number(object, "time_ms", row->end_ms);
+	json_put_text(object, "device", row->key);
+	json_put_text(object, "name", row->device);
+	json_put_number(object, "port", row->port);
+	json_put_number(object, "start_ms", number_of(row->read_ms));
+	json_put_number(object, "time_ms", number_of(row->end_ms));
 	if (row->gone_ms)
-		put_number(object, "gone_ms", row->gone_ms);
-	put(object, "permanent", json_object_new_boolean(row->permanent));
-	put(object, "up", json_object_new_boolean(row->up));
+		json_put_number(object, "gone_ms", number_of(row->gone_ms));
+	json_put_bool(object, "permanent", row->permanent);
+	json_put_bool(object, "up", row->up);
 	put_sources(object, row->ever_read);
 	put_counters(object, row);
 	put_drops(object, row);
@@ -243,21 +219,19 @@ char *state_format(const struct tracker *tracker)
 	const struct sample *sample = &tracker->sample;
 	uint64_t keep_ms = MAX(tracker_keeps_ms(tracker), KEEP_ABSENT_MS);
 	struct json_object *document = json_object_new_object(), *ports;
-	char *text;
+	struct strbuf text;
 
-	put_number(document, MAGIC, STATE_FORMAT);
-	put_text(document, "boot_id", tracker->boot_id);
+	json_put_number(document, MAGIC, number_of(STATE_FORMAT));
+	json_put_text(document, "boot_id", tracker->boot_id);
 	put_sources(document, sample->ever_read);
-	ports = put(document, "ports", json_object_new_array());
+	ports = json_put_array(document, "ports");
 	vec_for_each(row, &sample->absent)
 		if (MAX(row->end_ms, row->gone_ms) + keep_ms > sample->boot_ms)
 			put_row(ports, row);
 	vec_for_each(row, &sample->rows)
 		put_row(ports, row);
-	text = xasprintf("%s\n", json_object_to_json_string_ext(
-					 document, JSON_C_TO_STRING_PLAIN));
-	json_object_put(document);
-	return text;
+	json_print_line(strbuf_open(&text), document);
+	return strbuf_close(&text);
 }
 
 /* The lock is on the file itself, so after a replacement it is taken anew. */
@@ -294,7 +268,7 @@ static int lock(struct state_file *file, uint64_t timeout_ms)
 /* It may be some other file, named by mistake, so its content is kept. */
 static int set_aside(const struct state_file *file)
 {
-	char *aside = xasprintf("%s.damaged", file->path);
+	char *aside = format_path("%s.damaged", file->path);
 	int err;
 
 	unlink(aside);
@@ -302,7 +276,6 @@ static int set_aside(const struct state_file *file)
 	if (!err)
 		diag("%s is not a state file, or is damaged: starting afresh, and keeping it as %s",
 		     file->path, aside);
-	free(aside);
 	return err;
 }
 

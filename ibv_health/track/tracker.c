@@ -176,12 +176,16 @@ static bool is_alike(const struct device *a, const struct device *b)
 static char *make_key(const struct host *host, const struct device *device)
 {
 	bool named = !device->parent && !device->node_guid.value;
+	char *raw, *key;
 
 	vec_for_each(other, &host->devices)
 		named |= other != device && is_alike(other, device);
-	return xasprintf("%s %016" PRIx64 "%s%s", device->parent ?: "-",
-			 device->node_guid.value, named ? " " : "",
-			 named ? device->name : "");
+	raw = xasprintf("%s %016" PRIx64 "%s%s", device->parent ?: "-",
+			device->node_guid.value, named ? " " : "",
+			named ? device->name : "");
+	key = text_for_json(raw); /* as the state file will have it */
+	free(raw);
+	return key;
 }
 
 /* A row that an earlier run saved, or a reload took away, goes on where it was. */

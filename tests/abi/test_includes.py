@@ -78,7 +78,7 @@ def test_no_two_files_include_each_other():
 
 @pytest.mark.parametrize("name, header", [
     ("ibv_health/rules/x.c", '"hostio/hostfs.h"'), ("ibv_health/render/x.c", "<rules/judge.h>"),
-    ("ibv_health/history/x.c", '"history/../cmd/cli.h"'), ("ibv_health/model/x.h", '"render/json.h"'),
+    ("ibv_health/history/x.c", '"history/../cmd/cli.h"'), ("ibv_health/model/x.h", '"render/csv.h"'),
     ("ibv_health/source/x.c", '"reader/job.h"'), ("ibv_health/hostio/x.c", '"source/visit.h"'),
     ("ibv_health/track/x.c", '"source/table.h"'), ("ibv_health/saved/x.c", '"hostio/hostfs.h"'),
     ("ibv_health/base/x.c", '"model/host.h"'), ("ibv_health/main.c", '"reader/reader.h"'),

@@ -4,7 +4,7 @@
 #include "cmd/setting.h"
 #include "fuzz.h"
 #include "model/selection.h"
-#include "render/json.h"
+#include "model/json.h"
 #include "source/efa.h"
 #include "source/table.h"
 #include "source/values.h"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* Building JSON in which the unknown is null and the host's text is safe. */
-#ifndef IBV_HEALTH_RENDER_JSON_H
-#define IBV_HEALTH_RENDER_JSON_H
+#ifndef IBV_HEALTH_MODEL_JSON_H
+#define IBV_HEALTH_MODEL_JSON_H
 
 #include <json.h>
 #include <stdio.h>

@@ -8,7 +8,7 @@
 #include "base/alloc.h"
 #include "base/parse.h"
 #include "base/text.h"
-#include "render/json.h"
+#include "model/json.h"
 
 #define LINE (JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE)
 #define INDENTED (LINE | JSON_C_TO_STRING_PRETTY)
