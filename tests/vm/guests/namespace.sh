@@ -26,6 +26,17 @@ assert_no_match "$output" no_completion_cmds
 in_netns ibv_health snapshot --timeout 60 /run/saved
 [[ ! -e /run/saved/sys/class/infiniband/efa_0/hw_counters ]] || fail "the snapshot has the directory"
 
+step "a snapshot replays netlink's counters and what verbs said"
+efa_counter 0 rx_drops 77
+in_netns ibv_health snapshot --timeout 60 --open /run/opened
+verdict 0
+live=$output
+efa_counter 0 rx_drops 78
+assert_status 0 ibv_health check --timeout 60 --json --sysroot /run/opened
+assert_eq "$output" "$live" "the replay"
+assert_match "$output" '"value": 77,'
+assert_match "$output" '"mtu_bytes": 4096'
+
 step "no permission"
 chmod 600 $node
 verdict 0 setpriv --reuid=65534 --regid=65534 --clear-groups
