@@ -2,13 +2,22 @@
 /* Allocation that ends the program instead of returning NULL. */
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/alloc.h"
+
+int die_status = 1;
+
+void die(const char *message)
+{
+	fprintf(stderr, "ibv_health: %s\n", message);
+	_exit(die_status);
+}
 
 static void *checked(void *memory)
 {
 	if (!memory)
-		diag_die("out of memory");
+		die("out of memory");
 	return memory;
 }
 
@@ -48,6 +57,16 @@ char *xasprintf(const char *fmt, ...)
 	text = xvasprintf(fmt, ap);
 	va_end(ap);
 	return text;
+}
+
+char *format_path_into(char *buf, const char *fmt, ...)
+{
+	va_list ap;
+
+	va_start(ap, fmt);
+	vsnprintf(buf, PATH_MAX + 1, fmt, ap);
+	va_end(ap);
+	return buf;
 }
 
 void xreplace(char **slot, const char *text)

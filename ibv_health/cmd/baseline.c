@@ -6,7 +6,7 @@
 #include "base/parse.h"
 #include "base/text.h"
 #include "cmd/commands.h"
-#include "cmd/source.h"
+#include "cmd/hosts.h"
 #include "model/names.h"
 #include "rules/port.h"
 
@@ -96,7 +96,8 @@ static int print_device(FILE *out, const struct device *device)
 
 static int print_baseline(const struct cli *cli, const struct host *host)
 {
-	bool complete = !host->problems.len && !host->text_errors.len;
+	bool complete = !host->problems.len && !host->text_errors.len &&
+			!host->sources.late;
 	struct strbuf buf;
 	FILE *out = strbuf_open(&buf);
 	int ports = 0;
@@ -116,7 +117,7 @@ static int print_baseline(const struct cli *cli, const struct host *host)
 	strbuf_close(&buf);
 
 	if (!complete) {
-		source_report_problems(host);
+		hosts_report_problems(host);
 		diag("no baseline: a known-good node must be readable in full");
 	} else if (!ports) {
 		diag("no baseline: this node has no port that is up");
@@ -133,12 +134,12 @@ static int run(struct cli *cli)
 	int status = 1;
 
 	cli_parse(cli, NULL);
-	if (!source_read(cli, COLLECT_LISTING | COLLECT_TOPOLOGY, &hosts))
+	if (!hosts_read(cli, FROM_LISTING | FROM_TOPOLOGY, &hosts))
 		return 1;
 	if (hosts.len > 1)
 		diag("a baseline describes one host, but the text holds %zu",
 		     hosts.len);
-	else if (!source_report_missing(cli, hosts.at))
+	else if (!hosts_report_missing(cli, hosts.at))
 		status = print_baseline(cli, hosts.at);
 	hosts_free(&hosts);
 	return status;

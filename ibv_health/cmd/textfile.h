@@ -4,31 +4,25 @@
 #define IBV_HEALTH_CMD_TEXTFILE_H
 
 #include "cmd/cli.h"
-#include "model/memory.h"
-#include "model/tracker.h"
-
-struct held_finding;
+#include "track/tracker.h"
 
 /* Set the path, and zero the rest. */
 struct textfile {
 	char *path;
 
-	struct host facts; /* of the host itself: it has no devices */
-	uint64_t facts_ms;
-	char *kernel, *rdma_core;
-	/* Counters are judged over each interval and over each minute. */
-	struct memory interval, minute;
-	uint64_t minute_ms;
-	VEC(struct held_finding) held;
+	char *rdma_core;
+	/* A steady trickle of errors never reaches a limit in one interval. */
+	struct tracker minutes;
+	struct report rises;
 	int error; /* of the last write */
 };
 
 /* Adapts cli->policy to what a recorder can see. Exits on a usage error. */
-void textfile_start(struct textfile *textfile, struct cli *cli);
+void textfile_start(struct textfile *textfile, struct cli *cli,
+		    const struct host *host);
 /* Says once that it fails, and once that it works again. */
 void textfile_update(struct textfile *textfile, const struct cli *cli,
-		     const struct reading *reading,
-		     const struct sample *sample);
+		     const struct host *host, const struct sample *sample);
 void textfile_free(struct textfile *textfile);
 
 #endif

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* The counter catalogue, and the arithmetic of readings. */
+#include <fnmatch.h>
+
 #include "model/counter.h"
 
 #define ERROR(name, grade, bits)                             \
@@ -81,6 +83,8 @@ static const struct counter_info catalogue[] = {
 	ERROR("out_of_buffer", GRADE_LOSS, 0),
 	ERROR("rnr_nak_retry_err", GRADE_LOSS, 0),
 	ERROR("roce_adp_retrans", GRADE_LOSS, 0),
+	ERROR("rx_write_requests", GRADE_NONE, 32),
+	ERROR("rx_read_requests", GRADE_NONE, 32),
 
 	/* irdma */
 	ERROR("CRC errors", GRADE_CRC, 0),
@@ -104,7 +108,7 @@ static const struct counter_info catalogue[] = {
 	ERROR("netdev_carrier_down_count", GRADE_LINK_DOWN, 0),
 };
 
-/* For the rest, the first pattern that matches. A * stands only at an end. */
+/* For the rest, the first pattern that matches. */
 static const struct counter_info patterns[] = {
 	{ "active_*", GRADE_NONE, 0, UNIT_GAUGE, 1, ROLE_NONE },
 	{ "watermark_*", GRADE_NONE, 0, UNIT_GAUGE, 1, ROLE_NONE },
@@ -116,20 +120,6 @@ static const struct counter_info patterns[] = {
 	ERROR("*", GRADE_NONE, 0),
 };
 
-/* The recorder asks thousands of times a second; fnmatch() is too slow. */
-static bool matches(const char *pattern, const char *name)
-{
-	bool any_start = *pattern == '*';
-	const char *word = pattern + any_start;
-	size_t len = strcspn(word, "*"), name_len = strlen(name);
-
-	if (len > name_len)
-		return false;
-	if (any_start && word[len])
-		return memmem(name, name_len, word, len);
-	return !memcmp(any_start ? name + name_len - len : name, word, len);
-}
-
 const struct counter_info *counter_info(const char *name)
 {
 	const struct counter_info *info;
@@ -139,7 +129,7 @@ const struct counter_info *counter_info(const char *name)
 			return info;
 	for (info = patterns; info < patterns + ARRAY_SIZE(patterns) - 1;
 	     info++)
-		if (matches(info->name, name))
+		if (!fnmatch(info->name, name, 0))
 			break;
 	return info;
 }
@@ -151,43 +141,51 @@ bool counter_implies_wide(const char *name)
 
 bool counter_is_saturated(const struct counter *counter, bool wide)
 {
-	uint64_t value = counter->reading.value;
-	const struct counter_info *info;
+	const struct counter_info *info = counter->info;
 
-	/* Only all ones, of some width, is worth a look at the catalogue. */
-	if (!counter->reading.known || value < 15 || (value & (value + 1)))
-		return false;
-	if (counter->source != COUNTER_PMA)
-		return counter->source == COUNTER_PMA_EXT &&
-		       value == UINT64_MAX;
-	info = counter_info(counter->name);
+	if (counter->source != SOURCE_COUNTERS)
+		return counter->source == SOURCE_EXT_COUNTERS &&
+		       number_is(counter->reading, UINT64_MAX);
 	if (!info->bits || (wide && info->role != ROLE_NONE))
-		return value == UINT64_MAX;
-	return value == (1ULL << info->bits) - 1;
+		return number_is(counter->reading, UINT64_MAX);
+	return number_is(counter->reading, (1ULL << info->bits) - 1);
 }
 
-struct delta counter_delta(struct number before, const struct counter *now)
+/* A fall from the lower half of its range is far more likely to be a reset. */
+static bool has_wrapped(uint64_t before, const struct counter *now)
 {
+	return now->source != SOURCE_COUNTERS && now->info->bits &&
+	       before >> (now->info->bits - 1) == 1;
+}
+
+struct rise counter_rise(struct number before, const struct counter *now)
+{
+	uint64_t amount = now->reading.value - before.value;
+
 	if (!before.known || !now->reading.known)
-		return (struct delta){ DELTA_UNKNOWN, 0 };
-	if (now->reading.value < before.value)
-		return (struct delta){ DELTA_RESET, 0 };
-	return (struct delta){ now->saturated ? DELTA_SATURATED : DELTA_EXACT,
-			       now->reading.value - before.value };
+		return (struct rise){ RISE_UNKNOWN, 0 };
+	if (now->reading.value >= before.value)
+		return (struct rise){ now->saturated ? RISE_SATURATED :
+						       RISE_EXACT,
+				      amount };
+	if (has_wrapped(before.value, now))
+		return (struct rise){ RISE_EXACT,
+				      amount + (1ULL << now->info->bits) };
+	return (struct rise){ RISE_AFTER_RESET, now->reading.value };
 }
 
 struct counter *counters_add(struct counters *counters, const char *name,
-			     enum counter_source source)
+			     enum source_id source)
 {
 	struct counter *counter = vec_push(counters);
 
 	counter->name = xstrdup(name);
+	counter->info = counter_info(name);
 	counter->source = source;
 	return counter;
 }
 
-const struct counter *counters_find(const struct counters *counters,
-				    const char *name)
+struct counter *counters_find(const struct counters *counters, const char *name)
 {
 	vec_for_each(counter, counters)
 		if (!strcmp(counter->name, name))
@@ -198,16 +196,13 @@ const struct counter *counters_find(const struct counters *counters,
 const struct counter *counters_find_role(const struct counters *counters,
 					 enum counter_role role)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(catalogue); i++) {
-		const struct counter *counter;
+	const struct counter *best = NULL;
 
-		if (catalogue[i].role != role)
-			continue;
-		counter = counters_find(counters, catalogue[i].name);
-		if (counter && counter->reading.known)
-			return counter;
-	}
-	return NULL;
+	vec_for_each(counter, counters)
+		if (counter->info->role == role && counter->reading.known &&
+		    (!best || counter->info < best->info))
+			best = counter;
+	return best;
 }
 
 void counters_free(struct counters *counters)

@@ -65,11 +65,6 @@ void events_free(struct events *events)
 	vec_free(events);
 }
 
-bool number_same(struct number a, struct number b)
-{
-	return a.known ? number_is(b, a.value) : !b.known;
-}
-
 bool link_same(const struct link *a, const struct link *b)
 {
 	return number_same(a->state, b->state) &&
@@ -98,8 +93,7 @@ int row_compare(const void *a, const void *b)
 
 	if (order || x->port.known != y->port.known)
 		return order ?: x->port.known - y->port.known;
-	return (x->port.value > y->port.value) -
-	       (x->port.value < y->port.value);
+	return ORDER(x->port.value, y->port.value);
 }
 
 struct row *rows_find(const struct rows *rows, const char *device,
@@ -181,11 +175,12 @@ struct number row_traffic(const struct row *row, enum counter_role role)
 	return number_of(amount);
 }
 
-double row_per_second(const struct row *row, struct number amount)
+double series_per_second(const struct row *row, const struct series *series)
 {
-	if (!amount.known || !row->span_ms)
+	if (!series || !series->delta.known || !series_span(row, series))
 		return NAN;
-	return (double)amount.value * 1000 / (double)row->span_ms;
+	return (double)series->delta.value * 1000 /
+	       (double)series_span(row, series);
 }
 
 struct number row_errors(const struct row *row)
@@ -204,11 +199,14 @@ void row_free(struct row *row)
 	vec_for_each(series, &row->series)
 		free(series->name);
 	vec_free(&row->series);
+	vec_free(&row->drops);
 	free(row->device);
+	free(row->key);
 }
 
 void sample_free(struct sample *sample)
 {
 	rows_free(&sample->rows);
+	rows_free(&sample->absent);
 	events_free(&sample->events);
 }

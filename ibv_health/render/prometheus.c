@@ -5,6 +5,7 @@
 #include "base/parse.h"
 #include "base/text.h"
 #include "render/prometheus.h"
+#include "source/table.h"
 
 #define PREFIX "ibv_health_"
 
@@ -80,34 +81,6 @@ static struct number is_up(const struct port *port)
 		       NUMBER_UNKNOWN;
 }
 
-#define GETTER(member)                                             \
-	static struct number get_##member(const struct port *port) \
-	{                                                          \
-		return port->member;                               \
-	}
-GETTER(state)
-GETTER(phys_state)
-GETTER(rate_mbps)
-GETTER(lanes)
-GETTER(mtu_bytes)
-
-static const struct port_gauge {
-	const char *name, *help;
-	struct number (*get)(const struct port *port);
-	unsigned int scale;
-} port_gauges[] = {
-	{ "port_up", "Whether the port is Active and LinkUp.", is_up, 1 },
-	{ "port_state", "1 Down, 2 Initializing, 3 Armed, 4 Active.", get_state,
-	  1 },
-	{ "port_physical_state",
-	  "2 Polling, 3 Disabled, 5 LinkUp, as in PortInfo.", get_phys_state,
-	  1 },
-	{ "port_rate_bytes_per_second", "The rate of the link.", get_rate_mbps,
-	  1000000 / 8 },
-	{ "port_lanes", "The width of the link.", get_lanes, 1 },
-	{ "port_mtu_bytes", "The active MTU.", get_mtu_bytes, 1 },
-};
-
 static const struct traffic_metric {
 	const char *name, *help;
 	enum counter_role role;
@@ -156,16 +129,35 @@ static enum family family_of(const struct counter_info *info)
 	return info->grade != GRADE_NONE ? ERRORS : by_unit[info->unit];
 }
 
-static void put_counters(struct strbuf *families, const struct device *device,
-			 const struct port *port)
+static struct number total_of(const struct rows *rows,
+			      const struct device *device,
+			      const struct port *port,
+			      const struct counter *counter)
+{
+	const struct row *row =
+		rows ? rows_find(rows, device->name,
+				 port ? number_of(port->num) : NUMBER_UNKNOWN) :
+		       NULL;
+	const struct series *series =
+		row ? row_find_series(row, counter->name,
+				      counter - (port ? port->counters.at :
+							device->counters.at)) :
+		      NULL;
+
+	return series && counter->reading.known ? number_of(series->total) :
+						  counter->reading;
+}
+
+static void put_counters(struct strbuf *families, const struct rows *rows,
+			 const struct device *device, const struct port *port)
 {
 	vec_for_each(counter, port ? &port->counters : &device->counters) {
-		const struct counter_info *info = counter_info(counter->name);
+		const struct counter_info *info = counter->info;
 		enum family family = family_of(info);
 
 		put_sample(families[family].file, counter_metrics[family].name,
-			   device, port, counter->name, counter->reading,
-			   info->scale);
+			   device, port, counter->name,
+			   total_of(rows, device, port, counter), info->scale);
 		if (counter->saturated)
 			put_sample(families[SATURATED].file,
 				   counter_metrics[SATURATED].name, device,
@@ -174,16 +166,17 @@ static void put_counters(struct strbuf *families, const struct device *device,
 }
 
 /* A metric's samples must stand together, so each is gathered apart. */
-static void print_counters(FILE *out, const struct host *host)
+static void print_counters(FILE *out, const struct host *host,
+			   const struct rows *rows)
 {
 	struct strbuf families[ARRAY_SIZE(counter_metrics)];
 
 	for (size_t i = 0; i < ARRAY_SIZE(families); i++)
 		strbuf_open(&families[i]);
 	vec_for_each(device, &host->devices) {
-		put_counters(families, device, NULL);
+		put_counters(families, rows, device, NULL);
 		vec_for_each(port, &device->ports)
-			put_counters(families, device, port);
+			put_counters(families, rows, device, port);
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(families); i++) {
 		const struct counter_metric *metric = &counter_metrics[i];
@@ -197,6 +190,7 @@ static void print_counters(FILE *out, const struct host *host)
 }
 
 static void print_traffic(FILE *out, const struct host *host,
+			  const struct rows *rows,
 			  const struct traffic_metric *metric)
 {
 	prometheus_family(out, metric->name, "counter", metric->help);
@@ -206,9 +200,10 @@ static void print_traffic(FILE *out, const struct host *host,
 				&port->counters, metric->role);
 
 			if (counter)
-				put_sample(out, metric->name, device, port,
-					   NULL, counter->reading,
-					   counter_info(counter->name)->scale);
+				put_sample(
+					out, metric->name, device, port, NULL,
+					total_of(rows, device, port, counter),
+					counter->info->scale);
 		}
 	}
 }
@@ -241,28 +236,40 @@ static void print_info(FILE *out, const struct host *host)
 	}
 }
 
-void prometheus_print_host(FILE *out, const struct host *host)
+static void print_gauge(FILE *out, const struct host *host,
+			const struct field *field)
+{
+	prometheus_family(out, field->metric, "gauge", field->help);
+	vec_for_each(device, &host->devices)
+		vec_for_each(port, &device->ports)
+			put_sample(out, field->metric, device, port, NULL,
+				   *(struct number *)field_in(field, port),
+				   field->scale ?: 1);
+}
+
+void prometheus_print_host(FILE *out, const struct host *host,
+			   const struct rows *rows)
 {
 	print_info(out, host);
-	for (size_t i = 0; i < ARRAY_SIZE(port_gauges); i++) {
-		const struct port_gauge *gauge = &port_gauges[i];
-
-		prometheus_family(out, gauge->name, "gauge", gauge->help);
-		vec_for_each(device, &host->devices)
-			vec_for_each(port, &device->ports)
-				put_sample(out, gauge->name, device, port, NULL,
-					   gauge->get(port), gauge->scale);
-	}
+	prometheus_family(out, "port_up", "gauge",
+			  "Whether the port is Active and LinkUp.");
+	vec_for_each(device, &host->devices)
+		vec_for_each(port, &device->ports)
+			put_sample(out, "port_up", device, port, NULL,
+				   is_up(port), 1);
+	for_each_source(id, sources_of_scope(SCOPE_PORT))
+		for_each_field(field, sources[id]->fields)
+			if (field->metric)
+				print_gauge(out, host, field);
 	for (size_t i = 0; i < ARRAY_SIZE(traffic_metrics); i++)
-		print_traffic(out, host, &traffic_metrics[i]);
-	print_counters(out, host);
+		print_traffic(out, host, rows, &traffic_metrics[i]);
+	print_counters(out, host, rows);
 }
 
 static bool same_series(const struct finding *a, const struct finding *b)
 {
 	return a->code == b->code && a->severity == b->severity &&
-	       a->port.known == b->port.known &&
-	       a->port.value == b->port.value &&
+	       number_same(a->port, b->port) &&
 	       !strcmp(a->device ?: "", b->device ?: "");
 }
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Samples as JSON lines; schema/sample.json describes them. */
 #include "model/names.h"
-#include "render/json.h"
+#include "model/json.h"
 #include "render/samples.h"
 
 static const char *const traffic_keys[] = {
@@ -40,7 +40,7 @@ static struct json_object *json_row(const struct view *view,
 				    const struct row *row)
 {
 	struct json_object *object = json_object_new_object();
-	struct json_object *deltas, *saturated, *readings = NULL;
+	struct json_object *deltas, *saturated, *readings = NULL, *spans = NULL;
 
 	json_put_text(object, "device", row->device);
 	if (row->port.known)
@@ -55,6 +55,10 @@ static struct json_object *json_row(const struct view *view,
 		if (!view_has_counter(view, series->name))
 			continue;
 		json_put_number(deltas, series->name, series->delta);
+		if (series_has_own_span(row, series)) {
+			spans = spans ?: json_put_object(object, "spans_s");
+			put_seconds(spans, series->name, series->span_ms);
+		}
 		if (series->saturated)
 			json_append(saturated, json_text(series->name));
 		if (readings)
@@ -87,38 +91,26 @@ static bool has_events(const struct view *view, const struct sample *sample)
 	return false;
 }
 
-static void print_rows(struct json_line *line,
-		       const struct samples_printer *printer,
-		       const struct sample *sample, bool ports)
-{
-	const struct view *view = printer->view;
-
-	json_line_array(line, ports ? "ports" : "devices");
-	if (printer->events_only)
-		return;
-	vec_for_each(row, &sample->rows)
-		if (row->port.known == ports && view_has_row(view, row))
-			json_line_item(line, json_row(view, sample, row));
-}
-
 void samples_print_json(struct samples_printer *printer,
 			const struct sample *sample)
 {
+	struct json_object *document, *ports, *devices, *events;
 	const struct view *view = printer->view;
-	struct json_object *document;
-	struct json_line line;
 
 	if (printer->events_only && !has_events(view, sample))
 		return;
 	document = json_document();
 	json_put_text(document, "time", view_utc(sample->time_ms));
 	put_seconds(document, "elapsed_s", sample->elapsed_ms);
-	line = json_line_start(printer->out, document);
-	print_rows(&line, printer, sample, true);
-	print_rows(&line, printer, sample, false);
-	json_line_array(&line, "events");
+	ports = json_put_array(document, "ports");
+	devices = json_put_array(document, "devices");
+	events = json_put_array(document, "events");
+	vec_for_each(row, &sample->rows)
+		if (!printer->events_only && view_has_row(view, row))
+			json_append(row->port.known ? ports : devices,
+				    json_row(view, sample, row));
 	vec_for_each(event, &sample->events)
 		if (view_has_event(view, event))
-			json_line_item(&line, json_event(event));
-	json_line_end(&line);
+			json_append(events, json_event(event));
+	json_print_line(printer->out, document);
 }

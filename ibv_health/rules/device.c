@@ -6,6 +6,8 @@
 #include "base/text.h"
 #include "rules/device.h"
 
+#define LOST "could be read before, and no longer can"
+
 #define ADD(code, ...)                                                   \
 	report_add(report, FINDING_##code, device->name, NUMBER_UNKNOWN, \
 		   __VA_ARGS__)
@@ -13,7 +15,7 @@
 static struct number unanswered_commands(const struct counters *counters)
 {
 	vec_for_each(counter, counters)
-		if (counter_info(counter->name)->grade == GRADE_ADMIN_QUEUE)
+		if (counter->info->grade == GRADE_ADMIN_QUEUE)
 			return counter->reading;
 	return NUMBER_UNKNOWN;
 }
@@ -93,6 +95,10 @@ enum port_fault judge_device(const struct host *host,
 		ADD(DEVICE_TIMEOUT, "%s", device_read_problem(device));
 	if (device->read != READ_DONE)
 		return FAULT_UNREAD;
+	for_each_source(id, device->sources.late)
+		ADD(DEVICE_TIMEOUT, "no answer about %s within the timeout",
+		    source_infos[id].subject)
+			->step = source_infos[id].step;
 	usable &= judge_verbs(host, device, report);
 	return usable ? FAULT_NONE : FAULT_UNUSABLE;
 }
@@ -128,9 +134,60 @@ void judge_pci(const struct host *host, struct report *report)
 			"PCI function %s (%04x:%04x, driver %s) has no RDMA device",
 			function->address, function->vendor, function->device,
 			function->driver ?: "none");
+		finding->function = xstrdup(function->address);
 		if (!function->driver)
 			finding_advise(
 				finding,
 				"No driver is bound to it: load the adapter's kernel module, and see the kernel log.");
 	}
+}
+
+static void report_sources(source_set set, const char *device,
+			   struct number port, const char *fault,
+			   struct report *report)
+{
+	for_each_source(id, set) {
+		struct finding *finding =
+			report_add(report, FINDING_SOURCE_UNREADABLE, device,
+				   port, "%s %s", source_infos[id].subject,
+				   fault);
+
+		finding->sources = SOURCE_BIT(id);
+		finding->step = source_infos[id].step;
+	}
+}
+
+void judge_host_sources(const struct host *host, const struct sample *sample,
+			struct report *report)
+{
+	report_sources(host->sources.late, NULL, NUMBER_UNKNOWN,
+		       "could not be read within the timeout", report);
+	report_sources(host->sources.failed & sample->ever_read &
+			       ~host->sources.late,
+		       NULL, NUMBER_UNKNOWN, LOST, report);
+	vec_for_each(event, &sample->events)
+		if (!strcmp(event->code, EVENT_DEVICE_RECOVERED))
+			report_add(report, FINDING_DEVICE_TIMEOUT,
+				   event->device, NUMBER_UNKNOWN,
+				   "no answer at the reading before this one");
+}
+
+void judge_lost_sources(const struct device *device, const struct port *port,
+			const struct row *row, struct report *report)
+{
+	source_set lost = row->ever_read & (port ? port->sources.failed :
+						   device->sources.failed);
+
+	report_sources(lost, row->device, row->port, LOST, report);
+	/* Other single counters may come and go. This one tells of a dead device. */
+	vec_for_each(series, &row->series)
+		if (!lost && series->info->grade == GRADE_ADMIN_QUEUE &&
+		    series->reading.known &&
+		    !unanswered_commands(port ? &port->counters :
+						&device->counters)
+			     .known)
+			report_add(report, FINDING_SOURCE_UNREADABLE,
+				   row->device, row->port, "%s " LOST,
+				   series->name)
+				->counter = xstrdup(series->name);
 }

@@ -58,7 +58,7 @@ def test_no_devices_is_never_ok(host):
     assert "doctor" not in found.findings[0]["advice"]
 
 
-@pytest.mark.shared
+@pytest.mark.optional
 @pytest.mark.parametrize("capture", ["gpud/h100", "node_exporter/host"])
 def test_a_partial_copy_adds_nothing_to_what_check_finds(capture):
     if not (CAPTURES / capture).is_dir():
@@ -340,9 +340,9 @@ def test_whose_ibstat_is_on_the_path(tmp_path):
     ibstat = tmp_path / "ibstat"
     assert detail(tmp_path).startswith("none on PATH")
     ibstat.write_text(f"#!/bin/sh\n: >{tmp_path}/ran\n")
-    assert detail(tmp_path, OUT / "bin") == f"{OUT}/bin/ibstat is from infiniband-diags"
+    assert detail(tmp_path, OUT / "bin") == f"{OUT}/bin/ibstat is not a link to ibv_health"
     ibstat.chmod(0o755)
-    assert detail(tmp_path, OUT / "bin") == f"{ibstat} is a script"
+    assert detail(tmp_path, OUT / "bin") == f"{ibstat} is not a link to ibv_health"
     assert not (tmp_path / "ran").exists()
     ibstat.unlink()
     ibstat.symlink_to(TOOL)

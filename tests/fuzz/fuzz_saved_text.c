@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Saved ibstat and ibstatus text, through to the verdict in every format. */
-#include "collect/saved_text.h"
 #include "fuzz.h"
 #include "render/cluster.h"
 #include "render/csv.h"
 #include "render/ibstat.h"
 #include "rules/judge.h"
+#include "saved/text.h"
+#include "source/table.h"
 
 static void expect_earned(const struct host *host, const struct report *report)
 {
@@ -23,7 +24,6 @@ static void judge_and_render(const struct hosts *hosts,
 			     const struct selection *selection)
 {
 	struct report *reports = xcalloc(hosts->len, sizeof(*reports));
-	const struct memory nothing = {};
 	struct policy policy;
 	struct strbuf buf;
 	FILE *out;
@@ -31,8 +31,10 @@ static void judge_and_render(const struct hosts *hosts,
 	policy_init(&policy);
 	policy.minimums.rate_mbps = 100000;
 	for (size_t i = 0; i < hosts->len; i++) {
-		judge_host(&hosts->at[i], &policy, selection, &nothing, 0,
-			   &reports[i]);
+		judge_host(&(struct exam){ .host = &hosts->at[i],
+					   .policy = &policy,
+					   .selection = selection,
+					   .report = &reports[i] });
 		expect_earned(&hosts->at[i], &reports[i]);
 	}
 	fuzz_render(hosts->at, reports);

@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* Turns successive readings of a host into samples: deltas, totals, events. */
+#ifndef IBV_HEALTH_TRACK_TRACKER_H
+#define IBV_HEALTH_TRACK_TRACKER_H
+
+#include <sys/param.h>
+
+#include "model/host.h"
+#include "model/policy.h"
+#include "model/sample.h"
+#include "model/selection.h"
+
+struct tracked_device {
+	uint64_t id;
+	char *name;
+	char *key; /* of its rows; NULL until it has answered */
+	bool stuck;
+};
+
+/* Set the first three members as they apply, and zero the rest. */
+struct tracker {
+	uint64_t interval_ms;
+	struct selection
+		selection; /* the one that the host is read with; borrowed */
+	struct flap_limits flaps;
+
+	struct sample sample;
+	char *boot_id;
+	uint64_t readings, serials;
+	VEC(struct tracked_device) devices;
+};
+
+/* How long a drop can matter. */
+static inline uint64_t tracker_keeps_ms(const struct tracker *tracker)
+{
+	return MAX(tracker->flaps.window_ms, tracker->flaps.warning_ms);
+}
+
+/*
+ * Updates tracker->sample. The first reading ends no interval: it gives false,
+ * and its events go into the next sample.
+ */
+bool tracker_update(struct tracker *tracker, const struct host *host);
+void tracker_free(struct tracker *tracker);
+
+#endif
