@@ -5,6 +5,7 @@
 
 ROUNDS=4 BURST=15
 SLACK_KB=256 # malloc's arenas settle in steps; the sanitizer finds smaller leaks
+THREAD_KB=48 # the reader starts more threads when devices are slow, one a job at most
 export ASAN_OPTIONS=log_path=/run/sanitizer
 cd /run
 # rdma_rxe drops a device's netdev before its files, and logs each read in between.
@@ -48,7 +49,7 @@ round() {
 	promptly tee /sys/bus/pci/drivers/efa/bind <<<"$efa" >/dev/null
 }
 
-# usage PID: sets what it and its children hold. A zombie counts as a process.
+# usage PID: sets what it and its children hold, less their stacks. A zombie counts as a process.
 usage() {
 	local pid fds
 
@@ -56,7 +57,8 @@ usage() {
 	for pid in "$1" $(pgrep -P "$1"); do
 		fds=("/proc/$pid"/fd/*)
 		processes=$((processes + 1)) descriptors=$((descriptors + ${#fds[@]}))
-		memory=$((memory + $(awk '/^RssAnon/ { kb = $2 } END { print kb + 0 }' "/proc/$pid/status")))
+		memory=$((memory + $(awk -v each=$THREAD_KB '/^RssAnon/ { kb = $2 } /^Threads/ { kb -= $2 * each }
+			END { print kb + 0 }' "/proc/$pid/status")))
 	done
 }
 

@@ -106,7 +106,8 @@ sending 1
 logged 0 ^held
 rmmod efa &
 unloading=$!
-wait_until test ! -e /sys/class/infiniband/efa_0
+# The last device goes first. Linux 5.10 keeps the name of efa_0 while it waits.
+wait_until test ! -e /sys/class/infiniband/efa_1
 sleep 1
 assert_status 0 kill -0 $unloading
 answer_now 0
