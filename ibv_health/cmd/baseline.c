@@ -97,7 +97,7 @@ static int print_device(FILE *out, const struct device *device)
 static int print_baseline(const struct cli *cli, const struct host *host)
 {
 	bool complete = !host->problems.len && !host->text_errors.len &&
-			!host->sources.late;
+			!host->unanswered && !host->sources.late;
 	struct strbuf buf;
 	FILE *out = strbuf_open(&buf);
 	int ports = 0;

@@ -59,6 +59,7 @@ static struct tally count_ports(const struct filter *filter,
 	struct tally tally = { .unknown =
 				       host->problems.len +
 				       host->text_errors.len +
+				       !!host->unanswered +
 				       !!(host->sources.late & FROM(UVERBS)) };
 
 	vec_for_each(device, &host->devices) {

@@ -5,6 +5,8 @@
  * Among findings of one severity, an earlier row is reported first.
  */
 /* clang-format off */
+FINDING(HOST_UNREACHABLE, "host_unreachable", UNKNOWN, "ports",
+	"It may be healthy or not. See whether it is up, lets you in and has the program, and ask again.")
 FINDING(NO_DEVICES, "no_devices", UNKNOWN, "modules",
 	"Is the adapter's driver loaded? Run ibv_health doctor.")
 FINDING(EFA_ADMIN_QUEUE_DEAD, "efa_admin_queue_dead", CRITICAL, "efa",

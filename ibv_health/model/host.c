@@ -78,6 +78,8 @@ void host_list_problems(const struct host *host, struct strings *lines)
 {
 	vec_for_each(problem, &host->problems)
 		strings_add(lines, xstrdup(*problem));
+	if (host->unanswered)
+		strings_add(lines, xstrdup(host->unanswered));
 	vec_for_each(error, &host->text_errors)
 		strings_add(lines, xstrdup(*error));
 	for_each_source(id, host->sources.late)

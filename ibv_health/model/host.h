@@ -64,6 +64,14 @@ enum device_verbs {
 	VERBS_FAILED, /* there was a way in, and the open or a query failed */
 };
 
+/* What some inputs cannot show of a port. */
+enum port_fact {
+	FACT_PHYS_STATE = 1 << 0,
+	FACT_RATE = 1 << 1,
+	FACT_WIDTH = 1 << 2,
+	FACT_MTU = 1 << 3,
+};
+
 struct device {
 	char *name;
 	uint64_t id; /* outlives a rename, but not a removal */
@@ -76,6 +84,7 @@ struct device {
 	struct number port_count;
 	VEC(struct port) ports;
 	bool ports_incomplete; /* saved text ends before the last of them */
+	unsigned int unshown; /* the port_facts that its saved text never has */
 	struct counters counters;
 	struct problems problems;
 	struct source_status sources;
@@ -115,6 +124,7 @@ struct host {
 	/* The host was read from saved text, which held these error lines. */
 	bool from_text;
 	struct strings text_errors;
+	char *unanswered; /* why its part of that text is not whole, or NULL */
 
 	char *boot_id, *kernel, *gpu_model;
 	VEC(struct pci_function) pci;

@@ -4,7 +4,7 @@
 #include "model/host.h"
 #include "model/names.h"
 
-/* Indexed by value: ibstat's word, then the kernel's where that differs. */
+/* Indexed by value: ibstat's word, then the kernel's or rdma's where that differs. */
 struct name {
 	const char *word, *alias;
 };
@@ -22,9 +22,10 @@ static const struct name phys_states[] = {
 	[PORT_PHYS_SLEEP] = { "Sleep" },
 	[PORT_PHYS_POLLING] = { "Polling" },
 	[PORT_PHYS_DISABLED] = { "Disabled" },
-	[PORT_PHYS_TRAINING] = { "PortConfigurationTraining" },
+	[PORT_PHYS_TRAINING] = { "PortConfigurationTraining", "ARMED" },
 	[PORT_PHYS_LINK_UP] = { "LinkUp" },
-	[PORT_PHYS_ERROR_RECOVERY] = { "LinkErrorRecovery" },
+	[PORT_PHYS_ERROR_RECOVERY] = { "LinkErrorRecovery",
+				       "LINK_ERROR_RECOVER" },
 	[PORT_PHYS_TEST] = { "PhyTest" },
 };
 

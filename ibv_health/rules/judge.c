@@ -240,6 +240,8 @@ static void judge_count(struct judgement *j)
 		report->good_ports += candidate->fault == FAULT_NONE;
 		maybe_up |= !is_not_up(candidate->fault);
 	}
+	if (j->host->unanswered)
+		return;
 	if (wanted == EXPECT_ALL_PORTS)
 		wanted = report->ports ?: 1;
 	j->shortfall = report->good_ports < wanted;
@@ -398,9 +400,14 @@ void judge_host(const struct exam *exam)
 			consider_device(&j, device);
 	judge_count(&j);
 	weigh_candidates(&j);
-	judge_missing(&j);
+	if (host->unanswered)
+		report_add(report, FINDING_HOST_UNREACHABLE, NULL,
+			   NUMBER_UNKNOWN, "no whole answer: %s",
+			   host->unanswered);
+	else
+		judge_missing(&j);
 	judge_gone(&j);
-	if (!host->devices.len)
+	if (!host->devices.len && !host->unanswered)
 		judge_no_devices(&j);
 	vec_for_each(error, &host->text_errors)
 		report_add(report, FINDING_IBSTAT_ERROR, NULL, NUMBER_UNKNOWN,

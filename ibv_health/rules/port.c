@@ -20,6 +20,8 @@ struct subject {
 
 static bool phys_state_read(const struct subject *s)
 {
+	if (s->device->unshown & FACT_PHYS_STATE)
+		return true;
 	/* Only older iWARP drivers have cause to leave it at 0. */
 	return s->port->phys_state.value ||
 	       (s->port->phys_state.known &&
@@ -142,15 +144,51 @@ static enum port_fault degraded(const struct subject *s, uint32_t failed)
 	return fault;
 }
 
+/* What an input can never show is a notice, unlike what could not be read. */
+static struct minimums checkable(const struct device *device,
+				 const struct port *port,
+				 const struct minimums *wanted,
+				 struct report *report)
+{
+	struct minimums left = *wanted;
+	const struct {
+		enum port_fact fact;
+		const char *name;
+		bool known;
+		uint64_t *minimum;
+	} facts[] = {
+		{ FACT_RATE, "rate", port->rate_mbps.known, &left.rate_mbps },
+		{ FACT_WIDTH, "width", port->lanes.known, &left.lanes },
+		{ FACT_MTU, "MTU", port->mtu_bytes.known, &left.mtu_bytes },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(facts); i++) {
+		if (!(device->unshown & facts[i].fact) || facts[i].known ||
+		    !*facts[i].minimum)
+			continue;
+		*facts[i].minimum = 0;
+		if (port_is_up(port))
+			finding_advise(
+				report_add(
+					report, FINDING_MINIMUM_UNCHECKED,
+					device->name, number_of(port->num),
+					"its %s was not checked: this text does not show it",
+					facts[i].name),
+				"ibv_devinfo -v shows it, and so does ibv_health check on the host.");
+	}
+	return left;
+}
+
 enum port_fault judge_port(const struct device *device, const struct port *port,
 			   const struct minimums *minimums,
 			   struct report *report)
 {
-	const struct subject s = { device, port, minimums, report };
+	const struct minimums shown = checkable(device, port, minimums, report);
+	const struct subject s = { device, port, &shown, report };
 	const struct ibv_port_health_expect expect = {
-		.min_rate_mbps = minimums->rate_mbps,
-		.min_lanes = minimums->lanes,
-		.min_mtu_bytes = minimums->mtu_bytes,
+		.min_rate_mbps = shown.rate_mbps,
+		.min_lanes = shown.lanes,
+		.min_mtu_bytes = shown.mtu_bytes,
 	};
 	const struct port_health_traits traits = {
 		.nominal_link =

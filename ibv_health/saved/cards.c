@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* The lines of ibstat and ibstatus themselves, for one host. */
+/* The lines of ibstat, ibstatus, ibv_devinfo and rdma link, for one host. */
 #include <ctype.h>
 #include <stddef.h>
 
@@ -7,36 +7,48 @@
 #include "base/text.h"
 #include "model/names.h"
 #include "saved/cards.h"
-#include "source/table.h"
 #include "source/values.h"
 
 #define UNKNOWN "???"
 
+#define MELLANOX_OUI 0x02c9
+
 enum kind {
 	TEXT,
 	NUMBER,
+	GUID,
 	STATE,
 	PHYS_STATE,
 	RATE,
 	SPEED,
 	GID,
-	LINK_LAYER
+	LINK_LAYER,
+	/* Only ibv_devinfo has these. */
+	TRANSPORT,
+	VENDOR,
+	PART,
+	VERBOSE,
+	PORT_NUMBER,
+	MTU,
+	WIDTH,
+	LANE_SPEED,
 };
 
-#define CARD(label, kind, member)                                   \
-	{                                                           \
-		label, kind, false, offsetof(struct device, member) \
+#define FIELD_OF(owner, of_port, label, kind, member, devinfo)                \
+	{                                                                     \
+		label, kind, of_port, devinfo, offsetof(struct owner, member) \
 	}
-#define PORT(label, kind, member)                                \
-	{                                                        \
-		label, kind, true, offsetof(struct port, member) \
-	}
+#define CARD(...) FIELD_OF(device, false, __VA_ARGS__, false)
+#define PORT(...) FIELD_OF(port, true, __VA_ARGS__, false)
+#define DEVINFO_CARD(...) FIELD_OF(device, false, __VA_ARGS__, true)
+#define DEVINFO_PORT(...) FIELD_OF(port, true, __VA_ARGS__, true)
 
 /* Labels match whatever their case, spaces and underscores. */
 static const struct card_field {
 	const char *label;
 	enum kind kind;
 	bool of_port;
+	bool devinfo; /* under another heading, it is a ticket's own word */
 	size_t offset;
 } fields[] = {
 	PORT("State", STATE, state),
@@ -52,7 +64,7 @@ static const struct card_field {
 	CARD("Number of ports", NUMBER, port_count),
 	CARD("Firmware version", TEXT, firmware),
 	CARD("Hardware version", TEXT, hardware),
-	CARD("Node GUID", NUMBER, node_guid),
+	CARD("Node GUID", GUID, node_guid),
 	CARD("System image GUID", NUMBER, system_guid),
 	PORT("Effective speed", SPEED, effective_mbps),
 	PORT("phys state", PHYS_STATE, phys_state),
@@ -60,19 +72,57 @@ static const struct card_field {
 	CARD("Switch type", TEXT, type),
 	CARD("Router type", TEXT, type),
 	CARD(UNKNOWN " type", TEXT, type),
+	DEVINFO_CARD("transport", TRANSPORT, node_type),
+	DEVINFO_CARD("fw_ver", TEXT, firmware),
+	DEVINFO_CARD("sys_image_guid", GUID, system_guid),
+	DEVINFO_CARD("vendor_id", VENDOR, type),
+	DEVINFO_CARD("vendor_part_id", PART, type),
+	DEVINFO_CARD("hw_ver", TEXT, hardware),
+	DEVINFO_CARD("board_id", TEXT, board_id),
+	DEVINFO_CARD("phys_port_cnt", NUMBER, port_count),
+	DEVINFO_CARD("max_mr_size", VERBOSE, unshown),
+	DEVINFO_CARD("port", PORT_NUMBER, ports),
+	DEVINFO_PORT("active_mtu", MTU, mtu_bytes),
+	DEVINFO_PORT("port_lid", NUMBER, lid),
+	DEVINFO_PORT("port_lmc", NUMBER, lmc),
+	DEVINFO_PORT("port_cap_flags", NUMBER, cap_mask),
+	DEVINFO_PORT("active_width", WIDTH, lanes),
+	DEVINFO_PORT("active_speed", LANE_SPEED, rate_mbps),
 };
+
+#define IBSTAT (FACT_WIDTH | FACT_MTU)
 
 static const struct heading {
 	const char *word;
 	enum ibv_node_type type; /* 0 if it does not say */
+	unsigned int unshown;
+	bool devinfo;
 } headings[] = {
-	{ "CA", IBV_NODE_CA },	       { "Switch", IBV_NODE_SWITCH },
-	{ "Router", IBV_NODE_ROUTER }, { UNKNOWN, 0 },
-	{ "Infiniband device", 0 },
+	{ "CA", IBV_NODE_CA, IBSTAT, false },
+	{ "Switch", IBV_NODE_SWITCH, IBSTAT, false },
+	{ "Router", IBV_NODE_ROUTER, IBSTAT, false },
+	{ UNKNOWN, 0, IBSTAT, false },
+	{ "Infiniband device", 0, FACT_MTU, false },
+	{ "hca_id", 0, FACT_PHYS_STATE | FACT_RATE | FACT_WIDTH, true },
 };
 
-static const char *const error_starts[] = { "ibpanic:", "ibwarn:",
-					    "Fatal error:" };
+static const struct heading rdma_link = { .unshown = FACT_RATE | FACT_WIDTH |
+						     FACT_MTU };
+
+/* In the order of enum ibv_transport_type */
+static const enum ibv_node_type node_types[] = {
+	IBV_NODE_CA,	    IBV_NODE_RNIC,	  IBV_NODE_USNIC,
+	IBV_NODE_USNIC_UDP, IBV_NODE_UNSPECIFIED,
+};
+
+static const char *const error_starts[] = {
+	"ibpanic:",
+	"ibwarn:",
+	"Fatal error:",
+	"Failed to open device",
+	"Failed to query device",
+	"Failed to query port",
+};
 
 static const char *skip_space(const char *text)
 {
@@ -103,7 +153,7 @@ struct card_name {
 };
 
 /* Typographic quotes have become spaces, so a name may stand among those. */
-static bool match_name(const char *text, struct card_name *name)
+static bool match_name(const char *text, bool bare, struct card_name *name)
 {
 	const char *start = skip_space(text), *end, *rest;
 	bool quoted = *start == '\'' || *start == '"';
@@ -113,18 +163,20 @@ static bool match_name(const char *text, struct card_name *name)
 	name->text = start + quoted;
 	name->len = end - name->text;
 	name->port = match_port(rest);
-	return end > name->text && (quoted || (text_after(text, "  ") &&
-					       (!*rest || name->port.known)));
+	bare |= !!text_after(text, "  ");
+	return end > name->text &&
+	       (quoted || (bare && (!*rest || name->port.known)));
 }
 
-/* "CA 'mlx5_0'" or "CA: 'mlx5_0'" */
+/* "CA 'mlx5_0'", "CA: 'mlx5_0'" or "hca_id: mlx5_0" */
 static const struct heading *match_heading(const char *line,
 					   struct card_name *name)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(headings); i++) {
 		const char *rest = text_after(line, headings[i].word);
 
-		if (rest && match_name(rest + (*rest == ':'), name))
+		if (rest && match_name(rest + (*rest == ':'),
+				       headings[i].devinfo, name))
 			return &headings[i];
 	}
 	return NULL;
@@ -146,6 +198,28 @@ static const struct card_field *match_field(const char *line)
 	return NULL;
 }
 
+/* "link mlx5_0/1 ... state ACTIVE ...", or "1/1: mlx5_0/1: ..." from an old rdma */
+static bool match_link(const char *line, struct card_name *name)
+{
+	const char *start = text_after(line, "link ");
+	int skipped = 0, len = 0;
+
+	if (!start && isdigit((unsigned char)*line) &&
+	    sscanf(line, "%*[0-9]/%*[0-9]: %n", &skipped) != EOF && skipped)
+		start = line + skipped;
+	if (!start)
+		return false;
+	name->text = skip_space(start);
+	name->len = strcspn(name->text, "/ ");
+	start = name->text + name->len;
+	sscanf(start, "/%*3[0-9]%*[: ]%n", &len);
+	if (!name->len || !len)
+		return false;
+	name->port = number_of(strtoul(start + 1, NULL, 10));
+	return text_after(start + len, "state ") ||
+	       text_after(start + len, "subnet_prefix ");
+}
+
 static bool match_error(const char *line)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(error_starts); i++)
@@ -159,14 +233,38 @@ bool saved_cards_knows(const char *line)
 	struct card_name name;
 
 	return match_field(line) || match_port(line).known ||
-	       match_heading(line, &name) || match_error(line);
+	       match_heading(line, &name) || match_link(line, &name) ||
+	       match_error(line);
+}
+
+/* ibv_devinfo follows a word with its code: "PORT_ACTIVE (4)". */
+static struct number code_of(const char *value)
+{
+	const char *open = strrchr(value, '(');
+	char digits[4], close;
+
+	return open && sscanf(open, "(%3[0-9]%c", digits, &close) == 2 &&
+			       close == ')' ?
+		       value_number(digits) :
+		       NUMBER_UNKNOWN;
 }
 
 static struct number parse_state(const char *value,
 				 struct number (*from_name)(const char *))
 {
-	return isdigit((unsigned char)*value) ? value_code(value) :
-						from_name(value);
+	if (isdigit((unsigned char)*value))
+		return value_code(value);
+	return strchr(value, '(') ? code_of(value) : from_name(value);
+}
+
+/* The number in "4096 (5)", "4X (2)" or "25.0 Gbps (32)", times a unit */
+static struct number quantity(const char *value, uint64_t unit)
+{
+	double amount = strtod(value, NULL);
+
+	return code_of(value).known && amount >= 1 && amount <= UINT16_MAX ?
+		       number_of((uint64_t)(amount * (double)unit)) :
+		       NUMBER_UNKNOWN;
 }
 
 /* Returns whether the value made sense. */
@@ -174,19 +272,42 @@ static bool set_field(const struct card_field *field, void *owner,
 		      const char *value)
 {
 	void *target = (char *)owner + field->offset;
-	struct number *number = target;
+	struct number *number = target, code;
+	char **text = target;
 
 	switch (field->kind) {
 	case TEXT:
-		xreplace(target, value);
+		xreplace(text, value);
 		return true;
 	case LINK_LAYER:
-		xreplace(target, link_layer_from_name(value));
-		return *(char **)target;
+		xreplace(text, text_same_word(value, "Unspecified") ?
+				       LINK_LAYER_UNKNOWN :
+				       link_layer_from_name(value));
+		return *text;
+	case VENDOR:
+		/* Its adapters' CA type is "MT" and the part's number. */
+		code = value_number(value);
+		xreplace(text, number_is(code, MELLANOX_OUI) ? "MT" : "");
+		return code.known;
+	case PART:
+		if (text_equal(*text, "MT")) {
+			free(*text);
+			*text = xasprintf("MT%s", value);
+		}
+		return true;
+	case VERBOSE:
+		*(unsigned int *)target = FACT_PHYS_STATE;
+		return true;
+	case PORT_NUMBER:
+		return false;
 	case RATE:
 		return value_rate(value, owner);
 	case NUMBER:
 		*number = value_number(value);
+		break;
+	case GUID:
+		*number = strchr(value, ':') ? value_guid(value) :
+					       value_number(value);
 		break;
 	case STATE:
 		*number = parse_state(value, state_from_name);
@@ -200,6 +321,22 @@ static bool set_field(const struct card_field *field, void *owner,
 	case GID:
 		*number = value_gid_guid(value);
 		break;
+	case TRANSPORT:
+		code = code_of(value);
+		if (code.known && code.value < ARRAY_SIZE(node_types))
+			*number = number_of(node_types[code.value]);
+		break;
+	/* A port that is down can have an "invalid" one of these. */
+	case MTU:
+	case WIDTH:
+		*number = quantity(value, 1);
+		return code_of(value).known;
+	case LANE_SPEED:
+		*number = number_if_nonzero(
+			quantity(value,
+				 1000 * ((struct port *)owner)->lanes.value)
+				.value);
+		return code_of(value).known;
 	}
 	return number->known;
 }
@@ -223,30 +360,6 @@ static unsigned int go_astray(struct saved_cards *cards, const char *line)
 	return 1;
 }
 
-static unsigned int take_field(struct saved_cards *cards,
-			       const struct card_field *field, char *line)
-{
-	unsigned int bit = 1U << (field - fields);
-	struct device *card = current_card(cards);
-	const char *value = text_trim(strchr(line, ':') + 1);
-	void *owner = card;
-
-	/* Before the first card it may be a ticket's own "State:" or "Rate:". */
-	if (!card)
-		return 0;
-	if (cards->astray || (cards->seen & bit) ||
-	    field->of_port != cards->in_port)
-		return go_astray(cards, line);
-	cards->seen |= bit;
-	if (field->of_port)
-		owner = &card->ports.at[card->ports.len - 1];
-	if (!strcmp(value, UNKNOWN) || set_field(field, owner, value))
-		return 0;
-	vec_push(&card->problems)->text =
-		xasprintf("cannot make sense of '%.60s'", line);
-	return 1;
-}
-
 static unsigned int take_port(struct saved_cards *cards, uint32_t num,
 			      const char *line)
 {
@@ -262,6 +375,40 @@ static unsigned int take_port(struct saved_cards *cards, uint32_t num,
 	return 1;
 }
 
+static unsigned int take_value(struct device *card,
+			       const struct card_field *field,
+			       const char *value, const char *line)
+{
+	void *owner = field->of_port ?
+			      (void *)&card->ports.at[card->ports.len - 1] :
+			      card;
+
+	if (!strcmp(value, UNKNOWN) || set_field(field, owner, value))
+		return 0;
+	vec_push(&card->problems)->text =
+		xasprintf("cannot make sense of '%.60s'", line);
+	return 1;
+}
+
+static unsigned int take_field(struct saved_cards *cards,
+			       const struct card_field *field, const char *line)
+{
+	const char *value = skip_space(strchr(line, ':') + 1);
+	uint64_t bit = 1ULL << (field - fields);
+	struct device *card = current_card(cards);
+
+	/* Before the first card it may be a ticket's own "State:" or "Rate:". */
+	if (!card || (field->devinfo && !cards->devinfo))
+		return 0;
+	if (field->kind == PORT_NUMBER && value_u32(value).known)
+		return take_port(cards, value_u32(value).value, line);
+	if (cards->astray || (cards->seen & bit) ||
+	    field->of_port != cards->in_port)
+		return go_astray(cards, line);
+	cards->seen |= bit;
+	return take_value(card, field, value, line);
+}
+
 static unsigned int take_heading(struct saved_cards *cards,
 				 const struct heading *heading,
 				 const struct card_name *name, const char *line)
@@ -272,13 +419,48 @@ static unsigned int take_heading(struct saved_cards *cards,
 	card->name = xstrndup(name->text, name->len);
 	card->read = READ_DONE;
 	card->node_type = number_if_nonzero(heading->type);
+	card->unshown = heading->unshown;
+	cards->devinfo = heading->devinfo;
 	cards->seen = 0;
 	cards->in_port = false;
 	cards->astray = false;
 	return 1 + (port.known ? take_port(cards, port.value, line) : 0);
 }
 
-unsigned int saved_cards_take(struct saved_cards *cards, char *line)
+/* The rest of the line is pairs of words. Only InfiniBand has a LID. */
+static unsigned int take_link(struct saved_cards *cards,
+			      const struct card_name *name, const char *line)
+{
+	static const struct card_field words[] = {
+		PORT("state", STATE, state),
+		PORT("physical_state", PHYS_STATE, phys_state),
+		PORT("lid", NUMBER, lid),
+		PORT("sm_lid", NUMBER, sm_lid),
+		PORT("lmc", NUMBER, lmc),
+		PORT("netdev", TEXT, netdev),
+	};
+	unsigned int added = take_heading(cards, &rdma_link, name, line);
+	const char *rest = strchr(name->text, ' ') ?: "";
+	struct device *card = current_card(cards);
+	struct port *port = card->ports.at;
+	char word[FORMAT_SIZE], value[FORMAT_SIZE];
+
+	for (int len; sscanf(rest, "%31s %31s%n", word, value, &len) == 2;
+	     rest += len)
+		for (size_t i = 0; i < ARRAY_SIZE(words); i++)
+			if (!strcmp(word, words[i].label))
+				added += take_value(card, &words[i], value,
+						    line);
+	if (port->lid.known || port->netdev)
+		port->link_layer =
+			xstrdup(port->lid.known ? LINK_LAYER_INFINIBAND :
+						  LINK_LAYER_ETHERNET);
+	/* No line belongs to this card but its own. */
+	cards->astray = true;
+	return added;
+}
+
+unsigned int saved_cards_take(struct saved_cards *cards, const char *line)
 {
 	const struct card_field *field = match_field(line);
 	const struct heading *heading;
@@ -293,121 +475,9 @@ unsigned int saved_cards_take(struct saved_cards *cards, char *line)
 	heading = match_heading(line, &name);
 	if (heading)
 		return take_heading(cards, heading, &name, line);
-	strings_add(&cards->host.text_errors, xstrndup(line, 300));
+	if (match_link(line, &name))
+		return take_link(cards, &name, line);
+	strings_add(&cards->host.text_errors,
+		    xstrndup(line, SAVED_MESSAGE_MAX));
 	return 1;
-}
-
-static bool differ(struct number a, struct number b)
-{
-	return a.known && b.known && a.value != b.value;
-}
-
-static bool ports_differ(const struct port *a, const struct port *b)
-{
-	return differ(a->state, b->state) ||
-	       differ(a->phys_state, b->phys_state) ||
-	       differ(a->rate_mbps, b->rate_mbps) || differ(a->guid, b->guid);
-}
-
-/* Equal elements stay in the order of the text. */
-static int compare_cards(const void *a, const void *b)
-{
-	const struct device *x = *(struct device *const *)a,
-			    *y = *(struct device *const *)b;
-
-	return strcmp(x->name, y->name) ?: ORDER(x, y);
-}
-
-static int compare_ports(const void *a, const void *b)
-{
-	const struct port *x = *(struct port *const *)a,
-			  *y = *(struct port *const *)b;
-
-	return ORDER(x->num, y->num) ?: ORDER(x, y);
-}
-
-/* Moves a later mention of a card into the first; the fuller heading stays. */
-static void merge_card(struct device *into, struct device *from)
-{
-	vec_for_each(port, &from->ports)
-		*vec_push(&into->ports) = *port;
-	from->ports.len = 0;
-	if (!into->port_count.known && from->port_count.known) {
-		struct device first = *into;
-
-		*into = *from;
-		into->ports = first.ports;
-		first.ports = from->ports;
-		*from = first;
-	}
-	device_free(from);
-}
-
-/* Keeps the last mention of each port. */
-static void finish_card(struct device *card, const struct selection *selection,
-			struct host *host)
-{
-	__typeof__(card->ports) kept = {};
-	VEC(struct port *) order = {};
-	uint32_t highest = 0, distinct = 0;
-	bool conflict = false;
-
-	vec_for_each(port, &card->ports)
-		*vec_push(&order) = port;
-	vec_sort(&order, compare_ports);
-	for (size_t i = 0; i < order.len; i++) {
-		struct port *port = order.at[i];
-		bool repeated =
-			i + 1 < order.len && order.at[i + 1]->num == port->num;
-
-		conflict |= repeated && ports_differ(port, order.at[i + 1]);
-		distinct += !repeated && port->num;
-		highest = port->num;
-		if (!repeated &&
-		    selection_has_port(selection, card->name, port->num))
-			*vec_push(&kept) = *port;
-		else
-			port_free(port);
-	}
-	if (conflict)
-		strings_add(
-			&host->text_errors,
-			xasprintf(
-				"%s appears more than once, with different values; the last is used",
-				card->name));
-	if (card->port_count.value > distinct &&
-	    !number_is(card->node_type, IBV_NODE_SWITCH))
-		card->ports_incomplete = true;
-	if (!card->port_count.known && order.len)
-		card->port_count = number_of(highest);
-	card->is_smi = text_after(card->name, "smi");
-	vec_free(&order);
-	vec_free(&card->ports);
-	card->ports = kept;
-}
-
-void saved_cards_finish(struct saved_cards *cards,
-			const struct selection *selection)
-{
-	struct host *host = &cards->host;
-	__typeof__(host->devices) kept = {};
-	VEC(struct device *) order = {};
-
-	vec_for_each(card, &host->devices)
-		*vec_push(&order) = card;
-	vec_sort(&order, compare_cards);
-	vec_for_each(card, &order) {
-		if (!selection_has_device(selection, (*card)->name))
-			device_free(*card);
-		else if (kept.len &&
-			 !strcmp(kept.at[kept.len - 1].name, (*card)->name))
-			merge_card(&kept.at[kept.len - 1], *card);
-		else
-			*vec_push(&kept) = **card;
-	}
-	vec_free(&order);
-	vec_free(&host->devices);
-	host->devices = kept;
-	vec_for_each(card, &host->devices)
-		finish_card(card, selection, host);
 }

@@ -1,242 +1,382 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Finds ibstat's lines, and whose they are, in text that people saved. */
+/* Finds whose lines are whose in text that people saved. */
 #include <ctype.h>
+#include <errno.h>
 #include <search.h>
 
 #include "base/text.h"
 #include "saved/cards.h"
+#include "saved/line.h"
+#include "saved/merge.h"
+#include "saved/nodeset.h"
 #include "saved/text.h"
 #include "source/table.h"
 
 /* Three times what the largest real input holds; it bounds the memory. */
 #define MAX_RECORDS 4000000
+/* As many as the largest input has. A line counts for each host of its set. */
+#define MAX_LINES 20000000
 #define BUCKETS 4096
 
+/* Why a name without a card is taken for a host, in rising order of certainty. */
+enum evidence {
+	EVIDENCE_NONE,
+	EVIDENCE_PREFIX, /* which a ticket's "Note:" has too */
+	EVIDENCE_FAILURE,
+	EVIDENCE_PROMPT,
+	EVIDENCE_LAUNCHER,
+};
+
+/* A name in the text, which may turn out to be a host. */
+struct speaker {
+	struct saved_cards cards;
+	enum evidence evidence;
+	/* The line that best says why it has no card. */
+	char *remark;
+	enum line_trouble trouble;
+};
+
+struct group {
+	struct speaker **at;
+	size_t len, cap;
+};
+
 struct parser {
-	/* The entries of all. Each bucket is a tsearch() tree, so none gets slow. */
+	/* The speakers of all. Each bucket is a tsearch() tree, so none gets slow. */
 	void *by_name[BUCKETS];
-	VEC(struct saved_cards *) all;
-	/* For lines without a prefix: nameless, or named by a banner above. */
-	struct saved_cards *unprefixed, *recent;
+	struct group all;
+	/* Whose a line without a prefix is: nobody's, or a banner's or a prompt's. */
+	struct group unprefixed;
+	bool under_launcher; /* the banner is pdsh's own */
+	size_t rule_len; /* of the banners, once there was one */
+	/* The last prefix, and its hosts. */
+	const char *prefix;
+	struct group prefixed;
 	const char *previous[2]; /* the last two lines, the nearer first */
-	size_t records;
-};
-
-/* What ssh, pdsh, clush and the shell say of a host that gave no answer. */
-static const char *const failures[] = {
-	"not found",
-	"No such file",
-	"exited with",
-	"timed out",
-	"timeout",
-	"refused",
-	"denied",
-	"No route",
-	"unreachable",
-	"Could not resolve",
-	"Connection closed",
-	"Connection reset",
-	"verification failed",
-};
-
-/* Words that stand before a colon without being a host. */
-static const char *const not_hosts[] = {
-	"bash",	 "-bash",   "sh",   "zsh",     "ssh", "sudo",  "ibstat",
-	"error", "warning", "note", "subject", "re",  "title", "summary",
+	size_t records, lines;
+	bool set_too_large;
 };
 
 static int compare_names(const void *a, const void *b)
 {
-	return strcmp(((const struct saved_cards *)a)->host.name,
-		      ((const struct saved_cards *)b)->host.name);
+	return strcmp(((const struct speaker *)a)->cards.host.name,
+		      ((const struct speaker *)b)->cards.host.name);
 }
 
-static struct saved_cards *add_host(struct parser *parser, const char *name)
+static struct speaker *add_speaker(struct parser *parser)
 {
-	struct saved_cards *cards = xcalloc(1, sizeof(*cards));
+	struct speaker *speaker = xcalloc(1, sizeof(*speaker));
 
-	cards->host.name = xstrdup(name);
-	cards->host.from_text = true;
-	*vec_push(&parser->all) = cards;
+	speaker->cards.host.from_text = true;
+	*vec_push(&parser->all) = speaker;
 	parser->records++;
-	return cards;
+	return speaker;
 }
 
-static void **bucket_of(struct parser *parser, const char *name)
+/* Returns the speaker of that name, which if it is new is nameless, or else made. */
+static struct speaker *find_speaker(struct parser *parser, const char *name,
+				    struct speaker *nameless)
 {
+	const struct speaker key = { .cards.host.name = (char *)name };
+	struct speaker **found;
 	size_t hash = 0;
 
-	while (*name)
-		hash = hash * 31 + (unsigned char)*name++;
-	return &parser->by_name[hash % BUCKETS];
-}
-
-static struct saved_cards *find_host(struct parser *parser, char *name)
-{
-	const struct saved_cards key = { .host.name = name };
-	void **bucket = bucket_of(parser, name);
-	struct saved_cards **found;
-
-	if (parser->recent && !strcmp(parser->recent->host.name, name))
-		return parser->recent;
-	found = tfind(&key, bucket, compare_names) ?:
-			tsearch(add_host(parser, name), bucket, compare_names);
-	if (!found)
+	for (const char *c = name; *c; c++)
+		hash = hash * 31 + (unsigned char)*c;
+	found = tfind(&key, &parser->by_name[hash % BUCKETS], compare_names);
+	if (found)
+		return *found;
+	nameless = nameless ?: add_speaker(parser);
+	nameless->cards.host.name = xstrdup(name);
+	if (!tsearch(nameless, &parser->by_name[hash % BUCKETS], compare_names))
 		die("out of memory");
-	parser->recent = *found;
-	return *found;
+	return nameless;
 }
 
-/* "[12:00:01] " or "2026-01-05T10:00:01Z ", as logs and terminals add them. */
-static char *skip_timestamp(char *line)
+/* With literal, text that is no set of hosts is one name as it stands. */
+static void find_group(struct parser *parser, const char *set, bool literal,
+		       struct group *group)
 {
-	size_t len = strspn(line + (*line == '['), "0123456789-:.,+TZ ");
+	struct strings names = {};
+	int err = nodeset_expand(set, &names);
 
-	if (*line == '[')
-		return line[len + 1] == ']' ? line + len + 2 : line;
-	while (len && line[len - 1] != ' ')
-		len--;
-	return len > 18 && line[4] == '-' && line[13] == ':' ? line + len :
-							       line;
+	parser->set_too_large |= err == E2BIG;
+	if (err == EINVAL && literal)
+		strings_add(&names, xstrdup(set));
+	group->len = 0;
+	vec_for_each(name, &names)
+		*vec_push(group) = find_speaker(parser, *name, NULL);
+	strings_free(&names);
 }
 
-/* Cuts what mail and tickets put around a line. */
-static char *unwrap(char *line)
+static struct group *group_of_prefix(struct parser *parser, const char *prefix,
+				     bool literal)
 {
-	size_t len;
+	if (!parser->prefixed.len || strcmp(parser->prefix, prefix))
+		find_group(parser, prefix, literal, &parser->prefixed);
+	parser->prefix = prefix;
+	return &parser->prefixed;
+}
 
-	for (char *before = NULL; line != before;) {
-		before = line;
-		line += strspn(line, " \t>`|");
-		line = skip_timestamp(text_after(line, "=09")	      ?:
-					      text_after(line, "=20") ?:
-									line);
+static void take_card_line(struct parser *parser, const struct group *group,
+			   const char *line)
+{
+	parser->lines += group->len;
+	vec_for_each(speaker, group)
+		if (parser->records <= MAX_RECORDS)
+			parser->records +=
+				saved_cards_take(&(*speaker)->cards, line);
+}
+
+/* What is no line of a card matters if the host has none, or was cut off. */
+static void take_remark(struct parser *parser, const struct group *group,
+			const char *line, enum evidence evidence)
+{
+	enum line_trouble trouble = line_trouble(line);
+	bool launcher = evidence == EVIDENCE_LAUNCHER;
+
+	if (evidence == EVIDENCE_PREFIX && trouble)
+		evidence = EVIDENCE_FAILURE;
+	parser->lines += group->len;
+	vec_for_each(it, group) {
+		struct speaker *speaker = *it;
+		struct host *host = &speaker->cards.host;
+
+		if (evidence > speaker->evidence)
+			speaker->evidence = evidence;
+		if (!host->unanswered &&
+		    (launcher ||
+		     (trouble == LINE_DISCONNECTED && host->devices.len)))
+			host->unanswered = xstrndup(line, SAVED_MESSAGE_MAX);
+		if (launcher || (speaker->remark &&
+				 (!trouble || trouble < speaker->trouble)))
+			continue;
+		free(speaker->remark);
+		speaker->remark = xstrndup(line, SAVED_MESSAGE_MAX);
+		speaker->trouble = trouble;
 	}
-	len = strlen(line);
-	while (len && strchr(" \t`", line[len - 1]))
-		len--;
-	if (len >= 3 && !strncmp(line + len - 3, "=20", 3))
-		len -= 3;
-	line[len] = '\0';
-	return line;
 }
 
-/* Splits "host: rest" and returns the rest, or NULL. */
-static char *split_prefix(char *line)
+/* "n5: ssh exited with exit code 255", after pdsh's or clush's own name */
+static void take_launcher_line(struct parser *parser, char *line)
 {
-	size_t len = strcspn(line, " \t");
+	char *rest = line_split_prefix(line);
 
-	if (len < 2 || line[len - 1] != ':')
-		return NULL;
-	line[len - 1] = '\0';
-	return unwrap(line + len);
+	if (rest && !line_is_no_host(line))
+		take_remark(parser, group_of_prefix(parser, line, false), rest,
+			    EVIDENCE_LAUNCHER);
 }
 
-static bool is_failure(const char *host, const char *message)
+static size_t rule_len(const char *line)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(not_hosts); i++)
-		if (!strcasecmp(host, not_hosts[i]))
-			return false;
-	for (size_t i = 0; i < ARRAY_SIZE(failures); i++)
-		if (strcasestr(message, failures[i]))
-			return true;
-	return false;
-}
+	size_t len = line ? strspn(line, "-") : 0;
 
-static bool is_rule(const char *line)
-{
-	return line && strspn(line, "-") >= 8 && !line[strspn(line, "-")];
+	return len >= 8 && !line[len] ? len : 0;
 }
 
 /* dshbak and clush -b put "node[1-4] (4)" between two rules. */
 static bool take_banner(struct parser *parser, const char *line)
 {
 	const char *title = parser->previous[0];
-	size_t len;
-	char *name;
+	size_t rule = rule_len(line), len;
+	char *set;
 
-	if (!is_rule(line) || !is_rule(parser->previous[1]))
+	/* A login message has rules too, of another length. */
+	if (!rule || !rule_len(parser->previous[1]) ||
+	    (parser->rule_len && rule != parser->rule_len))
 		return false;
 	len = strcspn(title, " ");
-	if (!len || (title[len] && title[len + 1] != '('))
+	if (!len || rule_len(title) || (title[len] && title[len + 1] != '('))
 		return false;
-	name = xstrndup(title, len);
-	parser->unprefixed = find_host(parser, name);
-	free(name);
+	set = xstrndup(title, len);
+	if (line_is_no_host(set)) {
+		free(set);
+		return false;
+	}
+	parser->rule_len = rule;
+	parser->under_launcher = line_is_launcher(set);
+	parser->unprefixed.len = 0;
+	if (!parser->under_launcher)
+		find_group(parser, set, true, &parser->unprefixed);
+	free(set);
+	vec_for_each(speaker, &parser->unprefixed)
+		(*speaker)->evidence = EVIDENCE_LAUNCHER;
 	return true;
 }
 
-static void take_prefixed(struct parser *parser, char *line)
+/* What comes before the first prompt is from the same shell. */
+static bool take_prompt(struct parser *parser, char *line)
 {
-	char *rest = split_prefix(line);
+	struct speaker *first = parser->all.at[0], *speaker;
+	bool lists_devices;
+	char *name = line_prompt_host(line, &lists_devices);
 
-	/* "pdsh@head: node5: ssh exited with exit code 255" */
-	if (rest && (text_after(line, "pdsh@") || !strcmp(line, "clush"))) {
-		line = rest;
-		rest = split_prefix(line);
-	}
-	if (!rest)
-		return;
-	if (saved_cards_knows(rest)) {
-		parser->records +=
-			saved_cards_take(find_host(parser, line), rest);
-	} else if (is_failure(line, rest)) {
-		strings_add(&find_host(parser, line)->host.text_errors,
-			    xstrndup(rest, 300));
-		parser->records++;
-	}
+	if (!name)
+		return false;
+	speaker = find_speaker(parser, name,
+			       first->cards.host.name ? NULL : first);
+	if (lists_devices && speaker->evidence < EVIDENCE_PROMPT)
+		speaker->evidence = EVIDENCE_PROMPT;
+	parser->under_launcher = false;
+	parser->rule_len = 0;
+	parser->unprefixed.len = 0;
+	*vec_push(&parser->unprefixed) = speaker;
+	return true;
+}
+
+/* Under a banner, "id: cannot find name" is from one of its hosts. */
+static bool may_be_host(const struct parser *parser, const char *word)
+{
+	return !line_is_no_host(word) &&
+	       (!parser->rule_len || strpbrk(word, "0123456789"));
+}
+
+static void take_other_line(struct parser *parser, char *line)
+{
+	char whole[SAVED_MESSAGE_MAX + 1], *rest;
+
+	*(char *)mempcpy(whole, line, strnlen(line, SAVED_MESSAGE_MAX)) = '\0';
+	rest = line_split_prefix(line);
+	if (rest && line_is_launcher(line))
+		take_launcher_line(parser, rest);
+	else if (rest && saved_cards_knows(rest))
+		take_card_line(parser, group_of_prefix(parser, line, true),
+			       rest);
+	else if (rest && may_be_host(parser, line) &&
+		 group_of_prefix(parser, line, false)->len)
+		take_remark(parser, &parser->prefixed, rest, EVIDENCE_PREFIX);
+	else
+		take_remark(parser, &parser->unprefixed, whole, EVIDENCE_NONE);
 }
 
 static void take_line(struct parser *parser, char *line)
 {
-	line = unwrap(line);
+	line = line_unwrap(line);
 	if (!*line)
 		return;
+	if (take_banner(parser, line)) {
+		parser->previous[0] = parser->previous[1] = NULL;
+		return;
+	}
+	/* The line after a rule may be a title, and stays whole. */
 	if (saved_cards_knows(line))
-		parser->records += saved_cards_take(parser->unprefixed, line);
-	else if (!take_banner(parser, line))
-		take_prefixed(parser, line);
+		take_card_line(parser, &parser->unprefixed, line);
+	else if (rule_len(line) || take_prompt(parser, line))
+		;
+	else if (parser->under_launcher && strstr(line, ": "))
+		take_launcher_line(parser, line);
+	else if (!rule_len(parser->previous[0]) || strstr(line, ": "))
+		take_other_line(parser, line);
 	parser->previous[1] = parser->previous[0];
 	parser->previous[0] = line;
 }
 
-static int compare_hosts(const void *a, const void *b)
+static bool differ_in_digits_only(const char *a, const char *b)
 {
-	return strverscmp(((const struct host *)a)->name ?: "",
-			  ((const struct host *)b)->name ?: "");
+	for (;; a++, b++) {
+		if (!isdigit((unsigned char)*a) != !isdigit((unsigned char)*b))
+			return false;
+		a += strspn(a, "0123456789");
+		b += strspn(b, "0123456789");
+		if (*a != *b || !*a)
+			return *a == *b;
+	}
 }
 
-static void keep_entry(void *entry)
+static int compare_speakers(const void *a, const void *b)
 {
+	return strverscmp((*(struct speaker *const *)a)->cards.host.name ?: "",
+			  (*(struct speaker *const *)b)->cards.host.name ?: "");
 }
 
-/* Returns the first error line of those hosts that it drops. */
+/* In the order of their names, a host with cards passes certainty on to its likes. */
+static void find_siblings(struct speaker **at, size_t len, ptrdiff_t step)
+{
+	const char *sibling = NULL;
+
+	for (; len--; at += len ? step : 0) {
+		const struct host *host = &(*at)->cards.host;
+
+		if (host->devices.len)
+			sibling = host->name;
+		else if ((*at)->evidence == EVIDENCE_PREFIX && sibling &&
+			 differ_in_digits_only(host->name, sibling))
+			(*at)->evidence = EVIDENCE_FAILURE;
+	}
+}
+
+static void explain_silence(struct speaker *speaker)
+{
+	struct host *host = &speaker->cards.host;
+
+	if (host->devices.len || (host->unanswered && !speaker->trouble))
+		return;
+	free(host->unanswered);
+	if (speaker->trouble)
+		host->unanswered = xstrdup(speaker->remark);
+	else
+		host->unanswered =
+			xasprintf("it listed no device%s%s",
+				  speaker->remark ? ", and said: " : "",
+				  speaker->remark ?: "");
+}
+
+/* Returns the first error line of those that it takes for no host. */
 static char *finish(struct parser *parser, const struct selection *selection,
 		    struct hosts *hosts)
 {
-	bool named_cards = false;
+	enum evidence enough = EVIDENCE_LAUNCHER;
+	struct group *all = &parser->all;
 	char *error = NULL;
 
-	vec_for_each(cards, &parser->all)
-		named_cards |=
-			(*cards)->host.name && (*cards)->host.devices.len;
-	vec_for_each(entry, &parser->all) {
-		struct host *host = &(*entry)->host;
+	vec_for_each(speaker, all)
+		if ((*speaker)->cards.host.name &&
+		    (*speaker)->cards.host.devices.len)
+			enough = EVIDENCE_FAILURE;
+	vec_sort(all, compare_speakers);
+	find_siblings(all->at, all->len, 1);
+	find_siblings(all->at + all->len - 1, all->len, -1);
+	vec_for_each(it, all) {
+		struct speaker *speaker = *it;
+		struct host *host = &speaker->cards.host;
 
-		/* Only in a cluster's output is a name without a card a host. */
-		if (host->devices.len ||
-		    (named_cards && (host->name || host->text_errors.len))) {
-			saved_cards_finish(*entry, selection);
+		if (host->devices.len || speaker->evidence >= enough ||
+		    (enough == EVIDENCE_FAILURE && host->text_errors.len)) {
+			explain_silence(speaker);
+			saved_merge(host, selection);
 			*vec_push(hosts) = *host;
 		} else {
-			if (!error && host->text_errors.len)
-				error = xstrdup(host->text_errors.at[0]);
+			if (!error &&
+			    (host->text_errors.len || speaker->trouble))
+				error = xstrdup(
+					host->text_errors.len ?
+						host->text_errors.at[0] :
+						speaker->remark);
 			host_free(host);
 		}
-		free(*entry);
+		free(speaker->remark);
+		free(speaker);
 	}
-	vec_sort(hosts, compare_hosts);
 	return error;
+}
+
+static char *over_limit(const struct parser *parser)
+{
+	if (parser->set_too_large)
+		return xasprintf("a set of hosts is over the limit of %d",
+				 NODESET_MAX);
+	if (parser->lines > MAX_LINES)
+		return xasprintf("unfolded, it is over the limit of %d lines",
+				 MAX_LINES);
+	if (parser->records > MAX_RECORDS)
+		return xasprintf(
+			"it is over the limit of %d hosts, cards, ports and errors",
+			MAX_RECORDS);
+	return NULL;
+}
+
+static void keep_speaker(void *speaker)
+{
 }
 
 char *saved_text_parse(char *bytes, size_t len,
@@ -246,24 +386,24 @@ char *saved_text_parse(char *bytes, size_t len,
 	struct parser parser = {};
 
 	text_normalize(bytes, len);
-	parser.unprefixed = add_host(&parser, NULL);
-	while (rest && parser.records <= MAX_RECORDS)
+	*vec_push(&parser.unprefixed) = add_speaker(&parser);
+	while (rest && !error) {
 		take_line(&parser, strsep(&rest, "\n"));
-	for (size_t i = 0; i < BUCKETS; i++)
-		tdestroy(parser.by_name[i], keep_entry);
-	dropped = finish(&parser, selection, hosts);
-	vec_free(&parser.all);
-
-	if (parser.records > MAX_RECORDS) {
-		hosts_free(hosts);
-		error = xasprintf(
-			"it is over the limit of %d hosts, cards, ports and errors",
-			MAX_RECORDS);
-	} else if (!hosts->len) {
-		error = xasprintf(
-			"no card found: expected the output of ibstat or ibstatus%s%s",
-			dropped ? "; it says: " : "", dropped ?: "");
+		error = over_limit(&parser);
 	}
+	for (size_t i = 0; i < BUCKETS; i++)
+		tdestroy(parser.by_name[i], keep_speaker);
+	dropped = finish(&parser, selection, hosts);
+
+	if (error)
+		hosts_free(hosts);
+	else if (!hosts->len)
+		error = xasprintf(
+			"no card found: expected the output of ibstat, ibstatus, ibv_devinfo or rdma link%s%s",
+			dropped ? "; it says: " : "", dropped ?: "");
+	vec_free(&parser.all);
+	vec_free(&parser.unprefixed);
+	vec_free(&parser.prefixed);
 	free(dropped);
 	free(bytes);
 	return error;

@@ -57,6 +57,7 @@ void host_free(struct host *host)
 	sources_clear(sources_of_scope(SCOPE_HOST), host);
 	strings_free(&host->problems);
 	strings_free(&host->text_errors);
+	free(host->unanswered);
 	memset(host, 0, sizeof(*host));
 }
 

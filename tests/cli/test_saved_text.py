@@ -143,7 +143,7 @@ def test_interleaved_hosts(cluster):
     assert odd == [(["node10"], "ok"), (["node3"], "warning"), (["node12"], "unknown")]
 
     result = saved(text, "check", "--expect-ports", 2)
-    assert result.returncode == 2 and result.stdout.startswith("CRITICAL: 12 hosts: 2 critical, 10 ok\nnode1: OK: ")
+    assert result.returncode == 2 and result.stdout.startswith("CRITICAL: 12 hosts: 1 critical, 1 unknown, 10 ok\nnode1: OK: ")
     assert re.findall(r"node\d+", result.stdout.split("Odd ones out:")[1]) == ["node10", "node3", "node12"]
     assert "node3: 1\nnode4: 2\n" in saved(text, "count", "--state", "active").stdout
     assert len(validate(json.loads(saved(text, "--json").stdout), "cluster")["hosts"]) == 12
@@ -153,7 +153,7 @@ def test_folded_hosts(cluster):
     rule = "-" * 15
     text = f"{rule}\nnode[1-2] (2)\n{rule}\n{cluster['node1']}{rule}\nnode3\n{rule}\n{cluster['node3']}"
     hosts = json.loads(saved(text, "check", "--json").stdout)["hosts"]
-    assert {host["host"]: host["status"] for host in hosts} == {"node[1-2]": "ok", "node3": "warning"}
+    assert {host["host"]: host["status"] for host in hosts} == {"node1": "ok", "node2": "ok", "node3": "warning"}
 
 
 @pytest.mark.optional
