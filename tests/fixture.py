@@ -119,10 +119,10 @@ class Host(Folder):
             function.link("driver", Folder(self.path / "sys/bus/pci/drivers" / driver).path)
         return function
 
-    def add_device(self, name, port=None, files=None, counters=True, driver="mlx5_core", uverbs=True):
+    def add_device(self, name, port=None, files=None, counters=True, driver="mlx5_core", uverbs=True, address=None):
         """A ConnectX-7 with one port, which is its .port; .pci is its function."""
         index, self.count = self.count, self.count + 1
-        pci = self.add_pci(f"0000:{index // 32 + 1:02x}:{index % 32:02x}.0", driver)
+        pci = self.add_pci(address or f"0000:{index // 32 + 1:02x}:{index % 32:02x}.0", driver)
         device = Device(pci.path / "infiniband" / name)
         device.index, device.pci = index, pci
         (device.path / "device").symlink_to(f"../../../{pci.path.name}")

@@ -21,16 +21,16 @@
 	     it && it < (vec)->at + (vec)->len; it++)
 
 /* Takes out the elements that meet the condition, after dispose has had each. */
-#define vec_remove_if(it, vec, condition, dispose)       \
-	do {                                             \
-		size_t kept = 0;                         \
-		vec_for_each(it, vec) {                  \
-			if (condition)                   \
-				dispose;                 \
-			else                             \
-				(vec)->at[kept++] = *it; \
-		}                                        \
-		(vec)->len = kept;                       \
+#define vec_remove_if(it, vec, condition, dispose)           \
+	do {                                                 \
+		size_t vec_kept = 0;                         \
+		vec_for_each(it, vec) {                      \
+			if (condition)                       \
+				dispose;                     \
+			else                                 \
+				(vec)->at[vec_kept++] = *it; \
+		}                                            \
+		(vec)->len = vec_kept;                       \
 	} while (0)
 /* NOLINTEND(bugprone-macro-parentheses) */
 

@@ -2,12 +2,15 @@
 /* ibv_health baseline: a configuration that describes this known-good node. */
 #include <ctype.h>
 #include <inttypes.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/parse.h"
 #include "base/text.h"
 #include "cmd/commands.h"
 #include "cmd/hosts.h"
 #include "model/names.h"
+#include "rules/baseline.h"
 #include "rules/port.h"
 
 /* Whether the configuration would give it back as it is. */
@@ -27,7 +30,7 @@ static enum port_fault fault_of(const struct device *device,
 {
 	const struct minimums none = {};
 	struct report unused = {};
-	enum port_fault fault = judge_port(device, port, &none, &unused);
+	enum port_fault fault = judge_port(NULL, device, port, &none, &unused);
 
 	report_free(&unused);
 	if (!fault && !(port->link_layer && (port->rate_mbps.known ||
@@ -35,6 +38,46 @@ static enum port_fault fault_of(const struct device *device,
 		diag("%s/%u: its rate or link layer is unknown, and will not be checked",
 		     device->name, port->num);
 	return fault;
+}
+
+static void print_number(FILE *out, const char *key, struct number number)
+{
+	if (number.value)
+		fprintf(out, "%s = %" PRIu64 "\n", key, number.value);
+}
+
+static void print_text(FILE *out, const char *key, const char *text)
+{
+	if (text && can_be_written(text, "#;\"'"))
+		fprintf(out, "%s = %s\n", key, text);
+}
+
+static void print_settings(FILE *out, const struct port *port)
+{
+	char *members = bond_member_list(port);
+
+	print_number(out, "mtu", port->mtu_bytes);
+	print_number(out, "netdev_mtu", port->netdev_mtu);
+	print_text(out, "bond_members", members);
+	if (port->pkey.value)
+		fprintf(out, "pkey = 0x%04" PRIx64 "\n", port->pkey.value);
+	if (!text_equal(port->ipoib, "absent"))
+		print_text(out, "ipoib", port->ipoib);
+	free(members);
+}
+
+static void print_adapter(FILE *out, const struct device *device)
+{
+	const struct pcie_hop *link = device_pcie_link(device);
+
+	fprintf(out, "\n[device %s]\n", device->name);
+	print_text(out, "firmware", device->firmware);
+	if (device->setup && device->setup->pci_path)
+		print_text(out, "pci_address", device->parent);
+	if (link->speed_mts.value)
+		print_text(out, "pcie_speed",
+			   format_gbps(link->speed_mts.value));
+	print_number(out, "pcie_lanes", link->lanes);
 }
 
 static void print_port(FILE *out, const struct device *device,
@@ -48,13 +91,15 @@ static void print_port(FILE *out, const struct device *device,
 	if (layer)
 		fprintf(out, "link_layer = %s\n",
 			strcmp(layer, LINK_LAYER_UNKNOWN) ? layer : "EFA");
+	print_settings(out, port);
 	if (port_is_nominal(device, port))
 		return;
 	if (port->rate_mbps.value)
 		fprintf(out, "min_rate = %s\n",
 			format_gbps(port->rate_mbps.value));
-	if (port->lanes.known)
-		fprintf(out, "min_lanes = %" PRIu64 "\n", port->lanes.value);
+	/* The kernel makes up the width of these. */
+	if (!port->bond && !port->netdev_mbps.known)
+		print_number(out, "min_lanes", port->lanes);
 }
 
 /* Returns the ports that it wrote, or -1 if the device was not read in full. */
@@ -62,8 +107,10 @@ static int print_device(FILE *out, const struct device *device)
 {
 	int written = 0;
 
-	if (device->read != READ_DONE || !device->port_count.known ||
-	    device->ports_incomplete)
+	if (!device_has_role(device, PORT_NETWORK))
+		return 0;
+	if (device->read != READ_DONE || device->sources.late ||
+	    !device->port_count.known || device->ports_incomplete)
 		return -1;
 	if (!can_be_written(device->name, "/#;")) {
 		diag("a configuration cannot name '%s'; leave it out with --exclude",
@@ -71,10 +118,17 @@ static int print_device(FILE *out, const struct device *device)
 		return -1;
 	}
 	vec_for_each(port, &device->ports) {
-		enum port_fault fault = fault_of(device, port);
+		enum port_fault fault;
 
+		if (port_role(port) != PORT_NETWORK)
+			continue;
+		fault = fault_of(device, port);
 		if (fault == FAULT_UNREAD)
 			return -1;
+		vec_for_each(member, &port->members)
+			if (!number_is(member->working, true))
+				diag("%s/%u: the member %s of its bond does not work, which lowers the rate that is written",
+				     device->name, port->num, member->netdev);
 		if (fault) {
 			fprintf(out, "\n# %s/%u is not up, so it is spare.\n",
 				device->name, port->num);
@@ -82,13 +136,8 @@ static int print_device(FILE *out, const struct device *device)
 			     port->num);
 			continue;
 		}
-		if (!written++) {
-			fprintf(out, "\n[device %s]\n", device->name);
-			if (device->firmware &&
-			    can_be_written(device->firmware, "#;\"'"))
-				fprintf(out, "firmware = %s\n",
-					device->firmware);
-		}
+		if (!written++)
+			print_adapter(out, device);
 		print_port(out, device, port);
 	}
 	return written;
@@ -106,10 +155,9 @@ static int print_baseline(const struct cli *cli, const struct host *host)
 		"# What a good node has; see ibv_health.conf(5).\n[general]\nversion = %d\n",
 		CONFIG_VERSION);
 	vec_for_each(glob, &cli->selection.exclude)
-		if (can_be_written(*glob, "#;\"'"))
-			fprintf(out, "exclude = %s\n", *glob);
+		print_text(out, "exclude", *glob);
 	vec_for_each(device, &host->devices) {
-		int written = device->is_smi ? 0 : print_device(out, device);
+		int written = print_device(out, device);
 
 		complete &= written >= 0;
 		ports += written > 0 ? written : 0;
@@ -130,18 +178,31 @@ static int print_baseline(const struct cli *cli, const struct host *host)
 
 static int run(struct cli *cli)
 {
+	source_set wanted =
+		FROM_LISTING | FROM_TOPOLOGY | FROM(SETTINGS) | FROM(PCIE);
+	bool no_open = false;
+	const struct cli_option options[] = {
+		{ "no-open", NULL, "open no device, and so leave out its MTU",
+		  SETTING_FLAG, &no_open },
+		{},
+	};
 	struct hosts hosts = {};
+	struct stat output;
 	int status = 1;
 
-	cli_parse(cli, NULL);
-	if (!hosts_read(cli, FROM_LISTING | FROM_TOPOLOGY, &hosts))
-		return 1;
+	cli_parse(cli, options);
+	hosts_read(cli,
+		   wanted | (no_open || cli->policy.no_open ? 0 : FROM_HEALTH),
+		   &hosts);
 	if (hosts.len > 1)
 		diag("a baseline describes one host, but the text holds %zu",
 		     hosts.len);
-	else if (!hosts_report_missing(cli, hosts.at))
+	else if (hosts.len && !hosts_report_missing(cli, hosts.at))
 		status = print_baseline(cli, hosts.at);
 	hosts_free(&hosts);
+	/* Left empty, /etc's file would pass every node. */
+	if (status && !fstat(STDOUT_FILENO, &output) && S_ISREG(output.st_mode))
+		puts("[baseline-failed]");
 	return status;
 }
 

@@ -64,6 +64,7 @@ static void parse(struct check *check)
 	if (gpu)
 		xreplace(&policy->gpu, gpu);
 	free(gpu);
+	hosts_check_gpu(cli);
 
 	if (cli->from_ibstat && (check->window_ms || check->state_path))
 		cli_usage_error(
@@ -82,14 +83,6 @@ static source_set needed(const struct cli *cli)
 		wanted |= FROM_HEALTH |
 			  (cli->format == FORMAT_TEXT ? 0 : FROM_SPEED);
 	return wanted;
-}
-
-static void apply_gpu(struct cli *cli, const struct host *host)
-{
-	char *error = judge_apply_gpu(&cli->policy, host);
-
-	if (error)
-		cli_usage_error(cli, "%s", error);
 }
 
 /* The state file is locked only now, so that a stuck device holds up no other run. */
@@ -132,12 +125,11 @@ static void check_host(const struct check *check, struct host *host,
 	if (check->window_ms) {
 		reader_once(&options, needed(cli) & ~(FROM_HEALTH | FROM_SPEED),
 			    &first);
-		apply_gpu(cli, &first);
+
 		sleep_ms(check->window_ms);
 	}
 	reader_once(&options, needed(cli), host);
-	if (!check->window_ms)
-		apply_gpu(cli, host);
+
 	if (check->window_ms || check->state_path)
 		track(check, &first, host, &tracker, &rises, report);
 	judge_host(&(struct exam){ host, &cli->policy, &cli->selection, report,
@@ -158,6 +150,7 @@ static void print_text(const struct check *check, const struct host *host,
 	} else {
 		report_print_summary(stdout, report, line, cli_colour());
 		report_print_findings(stdout, report, cli_colour());
+		report_print_left_out(stdout, report);
 	}
 	free(line);
 }
@@ -204,11 +197,9 @@ static int print_verdict(const struct check *check, const struct hosts *hosts,
 /* Text that cannot be used still gets a verdict, in the format asked for. */
 static struct report *check_text(struct cli *cli, struct hosts *hosts)
 {
-	const struct host no_gpu = {};
 	struct report *reports;
 	char *error;
 
-	apply_gpu(cli, &no_gpu);
 	error = hosts_read_text(cli, hosts);
 	reports = xcalloc(hosts->len, sizeof(*reports));
 	for (size_t i = 0; i < hosts->len; i++)
@@ -224,7 +215,7 @@ static struct report *check_text(struct cli *cli, struct hosts *hosts)
 		finding_advise(
 			report_add(reports, FINDING_IBSTAT_ERROR, NULL,
 				   NUMBER_UNKNOWN, "%s", error),
-			"Save the output of ibstat or ibstatus, and name that file.");
+			"Save the output of ibstat, ibstatus, ibv_devinfo or rdma link, and name that file.");
 		report_finish(reports, defaults);
 		free(error);
 	}

@@ -37,7 +37,7 @@ static void common_options(struct cli *cli,
 	if (flags & COMMAND_FROM_IBSTAT)
 		*options++ = (struct cli_option){
 			"from-ibstat", "FILE",
-			"read saved ibstat text; - is standard input",
+			"read the saved text of ibstat, ibstatus, ibv_devinfo or rdma link; - is standard input",
 			SETTING_STRING, &cli->from_ibstat
 		};
 	*options++ =
@@ -173,9 +173,11 @@ static void take_operand(struct cli *cli, const char *word)
 				cli->command->name, word);
 	if (!(cli->command->flags & COMMAND_SELECTS))
 		strings_add(&cli->operands, xstrdup(word));
-	else if (!selector_parse(word, vec_push(&cli->selection.only)))
-		cli_usage_error(cli, "expected DEVICE or DEVICE/PORT, not '%s'",
-				word);
+	else if (!selection_add(&cli->selection, word, false))
+		cli_usage_error(
+			cli,
+			"expected DEVICE, DEVICE/PORT or a list of them with commas, not '%s'",
+			word);
 }
 
 void cli_parse(struct cli *cli, const struct cli_option *options)
@@ -243,10 +245,32 @@ static uint64_t read_config(struct cli *cli)
 		cli_usage_error(cli, "cannot read %s%s: %s", root, path,
 				err == EFBIG ? "it is over the limit of 1 MiB" :
 					       strerror(err));
+	/* It is what a failed command leaves behind a ">". */
+	if (cli->config && !len && strcmp(path, "/dev/null"))
+		cli_usage_error(
+			cli,
+			"%s is empty, and would pass every node; for no configuration, give --config /dev/null",
+			path);
 	error = config_parse(bytes, len, &config);
 	if (error)
 		cli_usage_error(cli, "%s%s:%s", root, path, error);
+	vec_for_each(port, &cli->policy.ports)
+		*vec_push(&cli->selection.configured) =
+			(struct selector){ xstrdup(port->device),
+					   number_of(port->num), false };
 	return config.timeout_ms;
+}
+
+/* Any other pattern stays as it is: it may be for a name that no operand can give. */
+static void split_exclusions(struct selection *selection)
+{
+	struct strings given = selection->exclude;
+
+	selection->exclude = (struct strings){};
+	vec_for_each(list, &given)
+		if (!selection_add(selection, *list, true))
+			strings_add(&selection->exclude, xstrdup(*list));
+	strings_free(&given);
 }
 
 void cli_finish(struct cli *cli)
@@ -266,6 +290,7 @@ void cli_finish(struct cli *cli)
 
 	if (!(cli->command->flags & COMMAND_IBSTAT))
 		configured = read_config(cli);
+	split_exclusions(&cli->selection);
 	cli->timeout_ms = cli->timeout_ms ?: configured ?: DEFAULT_TIMEOUT_MS;
 }
 

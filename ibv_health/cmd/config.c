@@ -60,14 +60,29 @@ static const struct key gpu_keys[] = {
 
 static const struct key device_keys[] = {
 	KEY("firmware", STRING, expected_device, firmware),
+	KEY("pci_address", STRING, expected_device, pci_address),
+	KEY("pcie_speed", REAL, expected_device, pcie_gts),
+	KEY("pcie_lanes", COUNT, expected_device, pcie_lanes),
 	{},
 };
 
 static const struct key port_keys[] = {
-	KEY("min_rate", RATE, minimums, rate_mbps),
-	KEY("min_lanes", NUMBER, minimums, lanes),
-	KEY("min_mtu", NUMBER, minimums, mtu_bytes),
-	KEY("link_layer", LINK_LAYER, minimums, link_layer),
+	KEY("min_rate", RATE, expected_port, minimums.rate_mbps),
+	KEY("min_lanes", NUMBER, expected_port, minimums.lanes),
+	KEY("min_mtu", NUMBER, expected_port, minimums.mtu_bytes),
+	KEY("link_layer", LINK_LAYER, expected_port, minimums.link_layer),
+	KEY("mtu", COUNT, expected_port, mtu_bytes),
+	KEY("netdev_mtu", COUNT, expected_port, netdev_mtu),
+	KEY("bond_members", STRING, expected_port, bond_members),
+	KEY("pkey", COUNT, expected_port, pkey),
+	KEY("ipoib", UP_DOWN, expected_port, ipoib),
+	{},
+};
+
+static const struct key limit_keys[] = {
+	KEY("limit", REAL, named_limit, count),
+	KEY("per", DURATION, named_limit, per_ms),
+	KEY("severity", SEVERITY, named_limit, severity),
 	{},
 };
 
@@ -126,7 +141,7 @@ static void enter_port(struct parser *parser, const char *name)
 	vec_for_each(old, &parser->policy->ports) {
 		if (old->num == selector.port.value &&
 		    !strcmp(old->device, selector.device)) {
-			enter(parser, port_keys, &old->minimums);
+			enter(parser, port_keys, old);
 			free(selector.device);
 			return;
 		}
@@ -134,7 +149,7 @@ static void enter_port(struct parser *parser, const char *name)
 	port = vec_push(&parser->policy->ports);
 	port->device = selector.device;
 	port->num = selector.port.value;
-	enter(parser, port_keys, &port->minimums);
+	enter(parser, port_keys, port);
 }
 
 static void enter_section(struct parser *parser, char *title)
@@ -166,11 +181,19 @@ static void enter_section(struct parser *parser, char *title)
 
 		device->name = xstrdup(name);
 		enter(parser, device_keys, device);
+	} else if (*name && !strcasecmp(title, "counter")) {
+		struct named_limit *limit = vec_push(&policy->counters.named);
+
+		limit->glob = xstrdup(name);
+		enter(parser, limit_keys, limit);
+	} else if (!*name && !strcasecmp(title, "baseline-failed")) {
+		refuse(parser,
+		       "ibv_health baseline failed when it wrote this file; run it again");
 	} else if (*name && !strcasecmp(title, "port")) {
 		enter_port(parser, name);
 	} else {
 		refuse(parser,
-		       "unknown section [%s%s%s]; there are general, check, counters, flaps, severity, gpu NAME, device NAME and port NAME/N",
+		       "unknown section [%s%s%s]; there are general, check, counters, flaps, severity, counter NAME, gpu NAME, device NAME and port NAME/N",
 		       title, *name ? " " : "", name);
 	}
 }

@@ -7,7 +7,7 @@
 
 struct filter {
 	uint64_t rate_mbps;
-	struct number state, phys_state;
+	struct number state, phys_state, role;
 	const char *link_layer;
 };
 
@@ -43,6 +43,8 @@ static enum match match(const struct filter *filter,
 	answer =
 		narrow(answer, filter->phys_state.known, port->phys_state.known,
 		       port->phys_state.value == filter->phys_state.value);
+	answer = narrow(answer, filter->role.known, true,
+			port_role(port) == filter->role.value);
 	answer = narrow(answer, filter->link_layer, port->link_layer,
 			text_equal(port->link_layer, filter->link_layer));
 	answer = narrow(answer, rated, port->rate_mbps.known,
@@ -56,14 +58,13 @@ static enum match match(const struct filter *filter,
 static struct tally count_ports(const struct filter *filter,
 				const struct host *host)
 {
-	struct tally tally = { .unknown =
-				       host->problems.len +
-				       host->text_errors.len +
-				       !!host->unanswered +
-				       !!(host->sources.late & FROM(UVERBS)) };
+	struct tally tally = { .unknown = host->problems.len +
+					  host->text_errors.len +
+					  !!host->unanswered };
 
 	vec_for_each(device, &host->devices) {
-		if (device->is_smi)
+		if (device->is_smi && !filter->role.known &&
+		    !device_has_role(device, PORT_NETWORK))
 			continue;
 		tally.unknown +=
 			!device->port_count.known || device->ports_incomplete;
@@ -109,13 +110,17 @@ static int run(struct cli *cli)
 		  &filter.phys_state },
 		{ "link-layer", "NAME", "InfiniBand, Ethernet or EFA",
 		  SETTING_LINK_LAYER, &filter.link_layer },
+		{ "role", "NAME", "network, virtual, representor or management",
+		  SETTING_ROLE, &filter.role },
 		{},
 	};
 	struct hosts hosts = {};
 	int status = 0;
 
 	cli_parse(cli, options);
-	if (!hosts_read(cli, FROM_LINKS | FROM_TOPOLOGY | FROM(HOST_NAME),
+	if (!hosts_read(cli,
+			FROM_LINKS | (FROM_TOPOLOGY & ~FROM(UVERBS)) |
+				FROM(HOST_NAME),
 			&hosts))
 		return 1;
 	vec_for_each(host, &hosts) {

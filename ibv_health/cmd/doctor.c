@@ -21,7 +21,6 @@ static int run(struct cli *cli)
 				   .policy = &cli->policy,
 				   .selection = &cli->selection,
 				   .report = &report };
-	char *error;
 	int status;
 
 	cli_parse(cli, options);
@@ -30,10 +29,7 @@ static int run(struct cli *cli)
 		wanted |= FROM_HEALTH |
 			  (cli->format == FORMAT_JSON ? FROM_SPEED : 0);
 	hosts_collect(cli, wanted | hosts_verdict_sources(cli), &host);
-	error = judge_apply_gpu(&cli->policy, &host);
-	if (error)
-		diag("%s", error);
-	free(error);
+
 	doctor_examine(&exam, &steps);
 
 	if (cli->format == FORMAT_JSON)

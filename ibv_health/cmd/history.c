@@ -38,9 +38,8 @@ static void note_matches(struct history *history, const struct row *row)
 		const struct selector *only = &view->selection->only.at[i];
 
 		history->found_port.at[i] |=
-			!strcmp(only->device, row->device) &&
-			(!only->port.known ||
-			 number_same(only->port, row->port));
+			(row->port.known || !only->port.known) &&
+			selector_matches(only, row->device, row->port);
 	}
 	for (size_t i = 0; i < view->counters.len; i++) {
 		const struct view one = { .counters = { view->counters.at + i,

@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "cmd/hosts.h"
+#include "rules/gpu.h"
 #include "saved/text.h"
 
 struct reader_options hosts_options(const struct cli *cli)
@@ -22,9 +23,22 @@ source_set hosts_verdict_sources(const struct cli *cli)
 
 	if (cli->selection.only.len)
 		wanted &= ~FROM(PCI);
-	if (cli->policy.gpu && !strcasecmp(cli->policy.gpu, "auto"))
+	if (cli->policy.gpu)
 		wanted |= FROM(GPU);
+	vec_for_each(port, &cli->policy.ports)
+		if (port->netdev_mtu || port->bond_members || port->pkey ||
+		    port->ipoib)
+			wanted |= FROM(SETTINGS);
 	return wanted;
+}
+
+void hosts_check_gpu(const struct cli *cli)
+{
+	if (!gpu_is_known(&cli->policy))
+		cli_usage_error(
+			cli,
+			"unknown GPU product '%s'; ibv_health-check(8) lists them, and a [gpu NAME] section in the configuration adds one",
+			cli->policy.gpu);
 }
 
 void hosts_collect(const struct cli *cli, source_set wanted, struct host *host)
@@ -103,15 +117,14 @@ bool hosts_report_missing(const struct cli *cli, const struct host *host)
 	bool any = false;
 
 	vec_for_each(only, &cli->selection.only) {
-		const struct device *device =
-			host_find_device(host, only->device);
+		struct selector device = { only->device, NUMBER_UNKNOWN,
+					   only->is_glob };
 
-		if (selection_excludes(&cli->selection, only->device))
+		if (selection_withdraws(&cli->selection, only))
 			continue;
-		if (!device)
+		if (host_lacks(host, &device))
 			diag("there is no RDMA device '%s'", only->device);
-		else if (only->port.known &&
-			 device_lacks_port(device, only->port.value))
+		else if (host_lacks(host, only))
 			diag("'%s' has no port %" PRIu64, only->device,
 			     only->port.value);
 		else

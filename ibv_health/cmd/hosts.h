@@ -21,5 +21,7 @@ bool hosts_read(const struct cli *cli, source_set wanted, struct hosts *hosts);
 bool hosts_report_problems(const struct host *host);
 /* Names each selected device or port that the host lacks. True if any. */
 bool hosts_report_missing(const struct cli *cli, const struct host *host);
+/* Exits if the policy names a GPU product that is not known. */
+void hosts_check_gpu(const struct cli *cli);
 
 #endif

@@ -25,8 +25,7 @@ static bool record(struct cli *cli, struct sampling *sampling,
 		writer->facts.host = host->name;
 		if (step == SAMPLING_SAMPLE)
 			writer_add(writer, sample);
-		else if (textfile->path)
-			textfile_start(textfile, cli, host);
+
 		if (textfile->path)
 			textfile_update(textfile, cli, host, sample);
 		if (step != SAMPLING_FIRST)
@@ -64,8 +63,11 @@ static int run(struct cli *cli)
 	if (!writer.max_size)
 		cli_usage_error(cli, "--max-size 0 leaves no room for history");
 	sampling_start(&sampling, cli);
-	if (textfile.path)
+	if (textfile.path) {
+		hosts_check_gpu(cli);
+		textfile_start(&textfile, cli);
 		sampling.wanted |= hosts_verdict_sources(cli) | FROM(KERNEL);
+	}
 	writer.path = dir ?: HISTORY_DIR;
 	writer.facts.interval_ms = sampling.interval_ms;
 

@@ -18,8 +18,9 @@ void sampling_start(struct sampling *sampling, const struct cli *cli)
 		(struct tracker){ .interval_ms = sampling->interval_ms,
 				  .selection = cli->selection,
 				  .flaps = cli->policy.flaps };
-	sampling->wanted =
-		sources_for(USE_CHECK) & ~sources_of_scope(SCOPE_HOST);
+	sampling->wanted = sources_for(USE_CHECK) &
+			   ~sources_of_scope(SCOPE_HOST) &
+			   ~sources_of_scope(SCOPE_SETUP);
 	sampling->wanted =
 		(sampling->wanted & ~FROM(ADDRESSES)) | FROM(HOST_NAME);
 	sampling->reader = (struct reader){

@@ -22,6 +22,8 @@ static const char *const expectations[] = {
 	[SETTING_PHYS_STATE] =
 		"LinkUp, Polling, Disabled, Sleep, PortConfigurationTraining, LinkErrorRecovery or PhyTest",
 	[SETTING_LINK_LAYER] = "InfiniBand, Ethernet or EFA",
+	[SETTING_ROLE] = "network, virtual, representor or management",
+	[SETTING_UP_DOWN] = "up or down",
 	[SETTING_SEVERITY] = "notice, warning, critical or unknown",
 };
 
@@ -78,6 +80,12 @@ static bool parse(enum setting_type type, const char *text, void *target)
 	case SETTING_LINK_LAYER:
 		*(const char **)target = link_layer_from_name(text);
 		return *(const char **)target;
+	case SETTING_ROLE:
+		*number = role_from_name(text);
+		return number->known;
+	case SETTING_UP_DOWN:
+		*(const char **)target = strcasecmp(text, "up") ? "down" : "up";
+		return !strcasecmp(text, *(const char **)target);
 	case SETTING_SEVERITY:
 		return parse_severity(text, target);
 	}

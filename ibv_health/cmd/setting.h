@@ -18,7 +18,10 @@ enum setting_type {
 	/* struct number: */
 	SETTING_STATE,
 	SETTING_PHYS_STATE,
-	SETTING_LINK_LAYER, /* const char * */
+	SETTING_ROLE,
+	/* const char *: */
+	SETTING_LINK_LAYER,
+	SETTING_UP_DOWN,
 	SETTING_SEVERITY, /* enum severity */
 };
 

@@ -16,22 +16,19 @@ enum {
 	HOLD_MS = 5 * MINUTE_MS,
 };
 
-void textfile_start(struct textfile *textfile, struct cli *cli,
-		    const struct host *host)
+void textfile_start(struct textfile *textfile, struct cli *cli)
 {
 	struct policy *policy = &cli->policy;
-	char *error = judge_apply_gpu(policy, host);
+
 	char *library = maps_own_library();
 
 	textfile->rdma_core = library ? maps_release(basename(library)) : NULL;
 	free(library);
-	if (error)
-		cli_usage_error(cli, "%s", error);
 
 	/* Only an open device tells its MTU, and a recorder opens none. */
 	policy->minimums.mtu_bytes = 0;
 	vec_for_each(port, &policy->ports)
-		port->minimums.mtu_bytes = 0;
+		port->minimums.mtu_bytes = port->mtu_bytes = 0;
 }
 
 static void judge(struct textfile *textfile, const struct cli *cli,

@@ -18,8 +18,7 @@ struct textfile {
 };
 
 /* Adapts cli->policy to what a recorder can see. Exits on a usage error. */
-void textfile_start(struct textfile *textfile, struct cli *cli,
-		    const struct host *host);
+void textfile_start(struct textfile *textfile, struct cli *cli);
 /* Says once that it fails, and once that it works again. */
 void textfile_update(struct textfile *textfile, const struct cli *cli,
 		     const struct host *host, const struct sample *sample);

@@ -118,6 +118,12 @@ static void read_counters(struct decoder *decoder, struct row *row,
 		fail(fields, "too many counters");
 }
 
+static void read_driver(struct decoder *decoder, struct row *row,
+			struct fields *fields)
+{
+	row_set_driver(row, driver_by_name(take_text(fields)));
+}
+
 static void read_link(struct decoder *decoder, struct row *row,
 		      struct fields *fields)
 {
@@ -203,6 +209,7 @@ static struct row *add_row(struct decoder *decoder, const char *device,
 
 	memmove(columns + 1, columns, (last - columns) * sizeof(*columns));
 	memset(columns, 0, sizeof(*columns));
+	row->driver = driver_by_device(device);
 	return row;
 }
 
@@ -215,7 +222,7 @@ static const struct row_line {
 	{ "delta", read_delta },     { "moving", read_moving },
 	{ "reading", read_reading }, { "link", read_link },
 	{ "span", read_span },	     { "counters", read_counters },
-	{ "gone", read_gone },
+	{ "gone", read_gone },	     { "#driver", read_driver },
 };
 
 static void read_row_line(struct decoder *decoder, const struct row_line *line,

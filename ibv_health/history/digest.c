@@ -10,8 +10,11 @@
 
 static struct row *same_row(struct rows *rows, const struct row *row)
 {
-	return rows_find(rows, row->device, row->port) ?:
-		       rows_insert(rows, row->device, row->port);
+	struct row *same = rows_find(rows, row->device, row->port) ?:
+				   rows_insert(rows, row->device, row->port);
+
+	row_set_driver(same, row->driver);
+	return same;
 }
 
 static struct series *same_series(struct row *in, const struct row *row,
@@ -74,6 +77,7 @@ void sample_mark_errors(struct sample *sample, struct rows *seen)
 	vec_for_each(row, &sample->rows)
 		vec_for_each(series, &row->series)
 			if (series->delta.value && series_is_error(series) &&
-			    series->info->grade != GRADE_LINK_DOWN)
+			    series->info->grade != GRADE_LINK_DOWN &&
+			    series->info->grade != GRADE_MEMBER_DOWN)
 				mark_rise(sample, row, series, seen);
 }

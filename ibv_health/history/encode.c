@@ -179,6 +179,11 @@ static void put_row(struct encoder *encoder, struct encoded_row *known,
 		known->port = row->port;
 		known->serial = row->serial;
 		put_names(encoder, known, row);
+		if (row->driver) {
+			begin_line(encoder, "#driver", known);
+			put_text(encoder, row->driver->name);
+			put(encoder, "\n");
+		}
 	} else if (known->columns.len < row->series.len) {
 		put_names(encoder, known, row);
 	}

@@ -185,6 +185,10 @@ static int ask(void *arg, struct reply *reply)
 	context = open_device(question, reply);
 	if (context) {
 		vec_for_each(port, &question->device->ports) {
+			/* The verb takes a port number of eight bits. */
+			if (port->num > UINT8_MAX ||
+			    port_role(port) == PORT_REPRESENTOR)
+				continue;
 			if (question->wanted & FROM(HEALTH))
 				query_health(context, port->num, question,
 					     reply);

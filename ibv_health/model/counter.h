@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
-/* Counter readings, what is known about each counter, and their arithmetic. */
+/* Counter readings, and their arithmetic. */
 #ifndef IBV_HEALTH_MODEL_COUNTER_H
 #define IBV_HEALTH_MODEL_COUNTER_H
 
 #include "base/vec.h"
+#include "model/catalogue.h"
 #include "model/number.h"
-#include "model/source.h"
 
 /* Data counters are in the device's unit here; see counter_info.scale. */
 struct counter {
@@ -14,6 +14,7 @@ struct counter {
 	enum source_id source;
 	struct number reading;
 	bool saturated;
+	uint8_t wrap_bits; /* its width if it wraps, or 0 */
 };
 
 struct counters {
@@ -21,51 +22,11 @@ struct counters {
 	size_t len, cap;
 };
 
-enum counter_unit {
-	UNIT_EVENTS,
-	UNIT_PACKETS,
-	UNIT_BYTES,
-	UNIT_GAUGE, /* a level, which may fall */
-};
-
-/* Counters that stand for all of a port's traffic. */
-enum counter_role {
-	ROLE_NONE,
-	ROLE_RX_BYTES,
-	ROLE_TX_BYTES,
-	ROLE_RX_PACKETS,
-	ROLE_TX_PACKETS,
-};
-
-/* What a rise means. */
-enum counter_grade {
-	GRADE_NONE,
-	GRADE_NOTED, /* an error that is shown but has no limit */
-	GRADE_FATAL,
-	GRADE_SYMBOL,
-	GRADE_RECOVERY,
-	GRADE_RCV_ERRORS,
-	GRADE_DISCARDS,
-	GRADE_LOSS,
-	GRADE_CRC,
-	GRADE_FAILED_WORK,
-	GRADE_LINK_DOWN,
-	GRADE_ADMIN_QUEUE,
-};
-
-struct counter_info {
-	const char *name;
-	enum counter_grade grade;
-	/* Its width, or 0 for 64. Under counters/ it stops, elsewhere it wraps. */
-	unsigned int bits;
-	enum counter_unit unit;
-	/* Base units in one count: 4 for InfiniBand's data counters. */
-	unsigned int scale;
-	enum counter_role role;
-};
-
-/* Never NULL: a counter that is not in the catalogue goes by its name. */
-const struct counter_info *counter_info(const char *name);
+/* A bond's member has the counters "bond_member:NETDEV:drops" and ":working". */
+#define MEMBER_COUNTER "bond_member:"
+#define MEMBER_SIZE 16
+/* Whether the counter is a member's, and whose. */
+bool counter_member(const char *name, char member[MEMBER_SIZE]);
 
 /* Whether counters/ has unicast_* files, which make data counters 64 bits. */
 bool counter_implies_wide(const char *name);
@@ -87,7 +48,8 @@ struct rise {
 struct rise counter_rise(struct number before, const struct counter *now);
 
 /* Takes a copy of name. */
-struct counter *counters_add(struct counters *counters, const char *name,
+struct counter *counters_add(struct counters *counters,
+			     const struct driver *driver, const char *name,
 			     enum source_id source);
 struct counter *counters_find(const struct counters *counters,
 			      const char *name);

@@ -5,6 +5,7 @@
 
 #include "base/vec.h"
 #include "model/number.h"
+#include "model/role.h"
 #include "model/source.h"
 
 /* In rising order of rank. */
@@ -43,6 +44,7 @@ struct report {
 	enum severity status;
 	/* Ports that were judged, and those of them that are good. */
 	unsigned int ports, good_ports;
+	unsigned int left_out[PORT_ROLES]; /* of the count, by role */
 };
 
 const char *severity_name(enum severity severity);

@@ -28,23 +28,29 @@ FINDING(IBSTAT_ERROR, "ibstat_error", UNKNOWN, "ports",
 FINDING(PORT_DOWN, "port_down", WARNING, "ports",
 	"There is no link: check the cable, its transceivers and the switch port.")
 FINDING(PORT_DISABLED, "port_disabled", WARNING, "ports",
-	"The port is administratively disabled: enable it with ibportstate, or leave it out with --exclude.")
+	"It has no cable, or is administratively disabled (see ibportstate). If it is unused, leave it out with --exclude.")
 FINDING(PORT_NOT_ACTIVE, "port_not_active", WARNING, "ports",
 	"The link is up, but no subnet manager has configured the port: check that one runs and reaches it.")
 FINDING(RATE_LOW, "rate_low", CRITICAL, "ports",
-	"The link trained at a lower speed: check the cable's rating and the switch port's settings.")
+	"If it should be faster: the adapter, the cable and the switch port must each offer that rate.")
 FINDING(WIDTH_LOW, "width_low", CRITICAL, "ports",
-	"Some lanes are down: reseat or replace the cable.")
+	"Either lanes are down, or the cable or the switch port is split: compare with a good node.")
 FINDING(MTU_LOW, "mtu_low", CRITICAL, "ports",
 	"On RoCE raise the netdev's MTU; on InfiniBand check the subnet manager's settings.")
 FINDING(LINK_FLAP, "link_flap", WARNING, "ports",
 	"Reseat or replace the cable and check the switch port. This clears by itself once the link is quiet.")
+FINDING(BOND_DEGRADED, "bond_degraded", WARNING, "ports",
+	"Check that member's cable, transceivers and switch port.")
 FINDING(COUNTER_ERRORS, "counter_errors", WARNING, "ports",
 	"The link corrupts data: clean, reseat or replace the cable and its transceivers.")
 FINDING(PCI_WITHOUT_DEVICE, "pci_without_device", WARNING, "pci",
 	"Its driver did not bring it up: see the kernel log, and ibv_health doctor.")
 FINDING(FIRMWARE_MISMATCH, "firmware_mismatch", WARNING, "firmware",
 	"Install the same firmware on every adapter of this kind.")
+FINDING(BASELINE_DIFFERS, "baseline_differs", WARNING, "ports",
+	"Make it like the good node; or if the change is meant, run ibv_health baseline again.")
+FINDING(GPU_UNKNOWN, "gpu_unknown", WARNING, "ports",
+	"No count or rate was expected. Load the GPU's driver, name the product, or add a [gpu NAME] section.")
 FINDING(STATE_FILE_ERROR, "state_file_error", UNKNOWN, "ports",
 	"Counters and link drops since the last run were not judged. Mend or remove the state file.")
 FINDING(VERBS_UNAVAILABLE, "verbs_unavailable", NOTICE, "open",

@@ -32,6 +32,22 @@ bool device_lacks_port(const struct device *device, uint32_t num)
 	return device->port_count.known && !device_find_port(device, num);
 }
 
+const char *host_lacks(const struct host *host, const struct selector *selector)
+{
+	const char *why = selector->is_glob ? "no device matches" :
+					      "there is no such device";
+
+	vec_for_each(device, &host->devices) {
+		if (!selector_matches(selector, device->name, NUMBER_UNKNOWN))
+			continue;
+		if (!selector->port.known ||
+		    !device_lacks_port(device, selector->port.value))
+			return NULL;
+		why = "the device has no such port";
+	}
+	return why;
+}
+
 bool port_is_nominal(const struct device *device, const struct port *port)
 {
 	if (number_is(device->node_type, IBV_NODE_UNSPECIFIED))
@@ -58,6 +74,38 @@ bool port_is_up(const struct port *port)
 	return number_is(port->state, IBV_PORT_ACTIVE) &&
 	       (number_is(port->phys_state, PORT_PHYS_LINK_UP) ||
 		number_is(port->phys_state, 0));
+}
+
+enum port_role role_of_function(const struct device *device)
+{
+	if (device->is_smi)
+		return PORT_MANAGEMENT;
+	return device->is_vf ? PORT_VIRTUAL : PORT_NETWORK;
+}
+
+enum port_role role_unless_named(const struct selection *selection,
+				 const struct device *device,
+				 const struct port *port, enum port_role role)
+{
+	/* Whoever names a switchdev adapter means its uplink. */
+	bool by_device = role != PORT_REPRESENTOR;
+
+	return selection_names(selection, device->name, port->num, by_device) ?
+		       PORT_NETWORK :
+		       role;
+}
+
+enum port_role port_role(const struct port *port)
+{
+	return port->role.known ? port->role.value : port->own_role.value;
+}
+
+bool device_has_role(const struct device *device, enum port_role role)
+{
+	vec_for_each(port, &device->ports)
+		if (port_role(port) == role)
+			return true;
+	return !device->ports.len && role == role_of_function(device);
 }
 
 const char *device_read_problem(const struct device *device)

@@ -11,11 +11,27 @@
 #include "health/evaluate.h"
 #include "model/counter.h"
 #include "model/number.h"
+#include "model/role.h"
+#include "model/selection.h"
 #include "model/setup.h"
 
 #define LINK_LAYER_INFINIBAND "InfiniBand"
 #define LINK_LAYER_ETHERNET "Ethernet"
 #define LINK_LAYER_UNKNOWN "Unknown" /* what the kernel says of EFA */
+
+enum member_state {
+	MEMBER_ACTIVE,
+	MEMBER_BACKUP, /* it works, and waits for another to fail */
+	MEMBER_DOWN,
+	MEMBER_OUTSIDE, /* of the LACP aggregator that carries the traffic */
+};
+
+struct bond_member {
+	char *netdev;
+	struct number state; /* enum member_state */
+	struct number working; /* active or backup */
+	struct number rate_mbps, drops;
+};
 
 struct port {
 	uint32_t num;
@@ -30,6 +46,15 @@ struct port {
 	struct number lid, lmc, sm_lid, cap_mask, guid;
 	char *link_layer;
 	char *netdev;
+	struct number role; /* enum port_role */
+	struct number own_role; /* as far as its own device shows it */
+	/* Either of these replaces the kernel's rate in rate_mbps. */
+	struct number bond_mbps, netdev_mbps;
+	char *bond, *bond_mode; /* NULL unless the port is a bond */
+	VEC(struct bond_member) members;
+	struct number pkey; /* the first, on InfiniBand */
+	struct number netdev_mtu; /* of its netdev, or of its IPoIB one */
+	const char *ipoib; /* "up", "down" or "absent" */
 	struct counters counters;
 	struct port_setup setup;
 	struct source_status sources;
@@ -92,7 +117,9 @@ struct device {
 
 	char *board_id, *driver;
 	char *parent; /* the name of its bus device, such as a PCI address */
+	const struct driver *family; /* its RDMA driver, or NULL */
 	bool is_vf;
+	bool sees_parent; /* a VF, whose parent's RDMA device is in sight */
 	bool is_smi;
 	char *uverbs; /* "uverbs0" */
 	bool has_node; /* /dev/infiniband has that entry */
@@ -127,6 +154,7 @@ struct host {
 	char *unanswered; /* why its part of that text is not whole, or NULL */
 
 	char *boot_id, *kernel, *gpu_model;
+	struct strings gpu_paths; /* of their PCI functions, in /sys/devices */
 	VEC(struct pci_function) pci;
 	bool has_dev_dir; /* /dev/infiniband exists */
 	struct uverbs_nodes uverbs, nodes;
@@ -161,6 +189,10 @@ struct port *device_find_port(const struct device *device, uint32_t num);
 /* False too if its ports could not be listed. */
 bool device_lacks_port(const struct device *device, uint32_t num);
 
+/* Why nothing on the host is what the selector asks for, or NULL. */
+const char *host_lacks(const struct host *host,
+		       const struct selector *selector);
+
 /* EFA: the link state, rate and width are constants of the driver. */
 bool port_is_nominal(const struct device *device, const struct port *port);
 bool port_is_infiniband(const struct port *port);
@@ -168,6 +200,14 @@ bool port_is_infiniband(const struct port *port);
 bool port_is_roce(const struct device *device, const struct port *port);
 /* Active and LinkUp. */
 bool port_is_up(const struct port *port);
+enum port_role role_of_function(const struct device *device);
+/* The role that the port has, unless the selection names it. */
+enum port_role role_unless_named(const struct selection *selection,
+				 const struct device *device,
+				 const struct port *port, enum port_role role);
+enum port_role port_role(const struct port *port);
+/* Whether a port of it has that role, or for want of ports the device itself. */
+bool device_has_role(const struct device *device, enum port_role role);
 /* Why device->read is not READ_DONE. */
 const char *device_read_problem(const struct device *device);
 /* Adds a line for everything that could not be read. */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* The words for states, node types and link layers, in both directions. */
+/* The words for states, node types, roles and link layers, in both directions. */
 #include "base/text.h"
 #include "model/host.h"
 #include "model/names.h"
@@ -45,6 +45,20 @@ static const struct name link_layers[] = {
 	{ LINK_LAYER_UNKNOWN, "EFA" },
 };
 
+static const struct name roles[] = {
+	[PORT_NETWORK] = { "network" },
+	[PORT_VIRTUAL] = { "virtual" },
+	[PORT_REPRESENTOR] = { "representor" },
+	[PORT_MANAGEMENT] = { "management" },
+};
+
+static const struct name member_states[] = {
+	[MEMBER_ACTIVE] = { "active" },
+	[MEMBER_BACKUP] = { "backup" },
+	[MEMBER_DOWN] = { "down" },
+	[MEMBER_OUTSIDE] = { "outside_aggregator" },
+};
+
 static const char *word_of(const struct name *names, size_t count,
 			   struct number number)
 {
@@ -75,6 +89,21 @@ const char *phys_state_name(struct number phys_state)
 const char *node_type_name(struct number node_type)
 {
 	return word_of(node_types, ARRAY_SIZE(node_types), node_type);
+}
+
+const char *role_name(struct number role)
+{
+	return word_of(roles, ARRAY_SIZE(roles), role);
+}
+
+const char *member_state_name(struct number state)
+{
+	return word_of(member_states, ARRAY_SIZE(member_states), state);
+}
+
+struct number role_from_name(const char *name)
+{
+	return value_of(roles, ARRAY_SIZE(roles), name);
 }
 
 struct number state_from_name(const char *name)

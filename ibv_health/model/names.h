@@ -9,8 +9,11 @@
 const char *state_name(struct number state);
 const char *phys_state_name(struct number phys_state);
 const char *node_type_name(struct number node_type);
+const char *role_name(struct number role);
+const char *member_state_name(struct number state);
 
 /* Each takes ibstat's or the kernel's word, in any letter case. */
+struct number role_from_name(const char *name);
 struct number state_from_name(const char *name);
 struct number phys_state_from_name(const char *name);
 /* Gives one of LINK_LAYER_*, or NULL. */

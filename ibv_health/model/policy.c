@@ -25,12 +25,18 @@ void policy_init(struct policy *policy)
 
 void policy_free(struct policy *policy)
 {
-	vec_for_each(port, &policy->ports)
+	vec_for_each(limit, &policy->counters.named)
+		free(limit->glob);
+	vec_free(&policy->counters.named);
+	vec_for_each(port, &policy->ports) {
 		free(port->device);
+		free(port->bond_members);
+	}
 	vec_free(&policy->ports);
 	vec_for_each(device, &policy->devices) {
 		free(device->name);
 		free(device->firmware);
+		free(device->pci_address);
 	}
 	vec_free(&policy->devices);
 	vec_for_each(gpu, &policy->gpus)

@@ -21,11 +21,18 @@ struct expected_port {
 	char *device;
 	uint32_t num;
 	struct minimums minimums;
+	/* What it had on the good node; 0 and NULL are no demand. */
+	uint64_t mtu_bytes, netdev_mtu, pkey;
+	char *bond_members;
+	const char *ipoib;
 };
 
 struct expected_device {
 	char *name;
-	char *firmware; /* or NULL */
+	/* 0 and NULL are no demand. */
+	char *firmware, *pci_address;
+	double pcie_gts;
+	uint64_t pcie_lanes;
 };
 
 struct gpu_row {
@@ -33,7 +40,16 @@ struct gpu_row {
 	uint64_t ports, rate_mbps;
 };
 
+/* It replaces the catalogue's limit for the counters that match. */
+struct named_limit {
+	char *glob;
+	double count;
+	uint64_t per_ms; /* 0 for a second */
+	enum severity severity; /* SEVERITY_OK for a warning */
+};
+
 struct counter_limits {
+	VEC(struct named_limit) named;
 	double symbol_ber;
 	uint64_t symbol_errors;
 	double recoveries_per_minute;

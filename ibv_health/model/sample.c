@@ -131,12 +131,21 @@ void rows_free(struct rows *rows)
 	vec_free(rows);
 }
 
+void row_set_driver(struct row *row, const struct driver *driver)
+{
+	if (row->driver == driver)
+		return;
+	row->driver = driver;
+	vec_for_each(series, &row->series)
+		series->info = counter_info(driver, series->name);
+}
+
 struct series *row_add_series(struct row *row, const char *name)
 {
 	struct series *series = vec_push(&row->series);
 
 	series->name = xstrdup(name);
-	series->info = counter_info(name);
+	series->info = counter_info(row->driver, name);
 	return series;
 }
 

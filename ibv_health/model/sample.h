@@ -8,6 +8,7 @@
 #define EVENT_STATE_CHANGE "state_change"
 #define EVENT_RATE_CHANGE "rate_change"
 #define EVENT_LINK_FLAP "link_flap"
+#define EVENT_BOND_CHANGE "bond_change"
 #define EVENT_COUNTER_RESET "counter_reset"
 #define EVENT_COUNTER_SATURATED "counter_saturated"
 #define EVENT_COUNTER_ERRORS "counter_errors"
@@ -56,6 +57,7 @@ struct link {
 
 struct drop {
 	uint64_t time_ms, count;
+	char member[MEMBER_SIZE]; /* of its bond; empty for the port itself */
 };
 
 /*
@@ -71,6 +73,7 @@ struct burst {
 struct row {
 	char *device;
 	struct number port;
+	const struct driver *driver; /* or NULL */
 	struct link link;
 	/* The longest time that a rise covers; more than usual after a gap. */
 	uint64_t span_ms;
@@ -84,6 +87,7 @@ struct row {
 	uint64_t gone_ms; /* when its adapter was first missed, or 0 */
 	bool permanent; /* unlike a VF, it has no good reason to go */
 	bool up; /* it has been, and the link has not dropped since */
+	bool ever_up;
 	struct link last_link; /* the last known of each value */
 	struct burst burst;
 	VEC(struct drop) drops; /* oldest first */
@@ -132,6 +136,8 @@ struct row *rows_insert(struct rows *rows, const char *device,
 void rows_remove(struct rows *rows, struct row *row);
 void rows_free(struct rows *rows);
 
+/* It decides what the counters mean. */
+void row_set_driver(struct row *row, const struct driver *driver);
 struct series *row_add_series(struct row *row, const char *name);
 /* Looks at index hint first. */
 struct series *row_find_series(const struct row *row, const char *name,
@@ -144,6 +150,12 @@ double series_per_second(const struct row *row, const struct series *series);
 /* The sum of the error counters' deltas; unknown if none is known. */
 struct number row_errors(const struct row *row);
 void row_free(struct row *row);
+
+/* A port, or a device that counts its traffic as a whole. */
+static inline bool row_has_traffic(const struct row *row)
+{
+	return row->port.known || row_role(row, ROLE_RX_PACKETS);
+}
 
 static inline uint64_t series_span(const struct row *row,
 				   const struct series *series)

@@ -34,11 +34,11 @@ enum gid_backing {
 /* Read for RoCE ports only. */
 struct port_setup {
 	enum presence netdev; /* in this network namespace */
-	struct number netdev_mtu;
 	enum gid_backing gid;
 };
 
 struct device_setup {
+	char *pci_path; /* in /sys/devices, or NULL */
 	VEC(struct pcie_hop) hops; /* from the adapter upwards */
 	const char *provider; /* the one that it needs; NULL if unknown */
 	enum presence counters; /* their directories in sysfs */

@@ -21,7 +21,9 @@ typedef uint64_t source_set;
 /* For commands that need less than a verdict. A read may cost a firmware query. */
 #define FROM_LINKS (FROM(PORTS) | FROM(LINK) | FROM(LINK_LAYER))
 #define FROM_LISTING (FROM_LINKS | FROM(IDENTITY) | FROM(ADDRESSES))
-#define FROM_TOPOLOGY (FROM(BUS) | FROM(NETDEV) | FROM(UVERBS))
+#define FROM_TOPOLOGY                                                      \
+	(FROM(BUS) | FROM(ROLE) | FROM(NETDEV) | FROM(BOND) | FROM(RATE) | \
+	 FROM(UVERBS))
 /* These two open devices. */
 #define FROM_HEALTH (FROM(OPEN) | FROM(HEALTH))
 #define FROM_SPEED (FROM(OPEN) | FROM(SPEED))

@@ -171,7 +171,7 @@ static void receive_counter(struct wire *wire, const struct visit *visit)
 	if (update.named)
 		wire_string(wire, &name);
 	if (name && update.index == counters->len)
-		counters_add(counters, name, visit->source);
+		visit_add_counter(visit, name);
 	free(name);
 	counters->at[update.index].reading =
 		(struct number){ update.known, update.value };

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* A host, and the report on it, as JSON. */
+#include "model/names.h"
 #include "render/host_json.h"
 #include "source/table.h"
 
@@ -20,11 +21,31 @@ static void put_counters(struct json_object *owner,
 }
 
 static void put_field(struct json_object *object, const struct field *field,
+		      const void *owner);
+
+static void put_list(struct json_object *array, const struct field *field,
+		     const struct field_list *list)
+{
+	for (size_t i = 0; i < list->len; i++) {
+		struct json_object *one =
+			json_append(array, json_object_new_object());
+
+		for_each_field(member, field->owned)
+			if (member->key)
+				put_field(one, member,
+					  list->at + i * field->size);
+	}
+}
+
+static void put_field(struct json_object *object, const struct field *field,
 		      const void *owner)
 {
 	const struct number *number = field_in(field, owner);
 
-	if (field->type == FIELD_TEXT)
+	if (field->type == FIELD_LIST)
+		put_list(json_put_array(object, field->key), field,
+			 field_in(field, owner));
+	else if (field->type == FIELD_TEXT)
 		json_put_text(object, field->key,
 			      *(char **)field_in(field, owner));
 	else if (field->word)
@@ -98,7 +119,7 @@ void json_put_findings(struct json_object *document,
 struct json_object *json_host(const struct host *host,
 			      const struct report *report)
 {
-	struct json_object *document = json_document(), *devices;
+	struct json_object *document = json_document(), *devices, *left_out;
 
 	json_put_text(document, "host", host->name);
 	if (report)
@@ -107,8 +128,13 @@ struct json_object *json_host(const struct host *host,
 	devices = json_put_array(document, "devices");
 	vec_for_each(device, &host->devices)
 		json_append(devices, json_device(device, report));
-	if (report)
-		json_put_findings(document, report);
+	if (!report)
+		return document;
+	left_out = json_put_object(document, "left_out");
+	for (enum port_role role = PORT_VIRTUAL; role < PORT_ROLES; role++)
+		json_put_number(left_out, role_name(number_of(role)),
+				number_of(report->left_out[role]));
+	json_put_findings(document, report);
 	return document;
 }
 

@@ -167,7 +167,7 @@ static bool has_line(const struct live *live, const struct row *row,
 	for (size_t i = 0; !row->port.known && i < row->series.len; i++)
 		if (port->risen.at[i] && is_shown(live, &row->series.at[i]))
 			return true;
-	return row->port.known;
+	return row_has_traffic(row);
 }
 
 /* On a narrow screen the rate goes first, then the trend, then the packets. */
@@ -255,7 +255,12 @@ static void put_counters(struct pen *pen, const struct live *live,
 		for (size_t i = 0; i < row->series.len; i++) {
 			const struct series *series = &row->series.at[i];
 			const char *style = rising ? RED : YELLOW;
+			char member[MEMBER_SIZE];
 
+			if (rising && series->info->unit == UNIT_GAUGE &&
+			    number_is(series->reading, 0) &&
+			    counter_member(series->name, member))
+				put(pen, RED, " %s=down", member);
 			if (!is_shown(live, series) ||
 			    !!series->delta.value != rising)
 				continue;

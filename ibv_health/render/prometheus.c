@@ -4,6 +4,7 @@
 
 #include "base/parse.h"
 #include "base/text.h"
+#include "model/names.h"
 #include "render/prometheus.h"
 #include "source/table.h"
 
@@ -57,8 +58,9 @@ static const char *port_label(char buf[FORMAT_SIZE], struct number port)
 }
 
 static void put_sample(FILE *out, const char *name, const struct device *device,
-		       const struct port *port, const char *counter,
-		       struct number number, unsigned int scale)
+		       const struct port *port, const char *label,
+		       const char *value, struct number number,
+		       unsigned int scale)
 {
 	char num[FORMAT_SIZE];
 	uint64_t scaled;
@@ -67,7 +69,7 @@ static void put_sample(FILE *out, const char *name, const struct device *device,
 		return;
 	prometheus_series(out, name, "device", device->name, "port",
 			  port ? port_label(num, number_of(port->num)) : NULL,
-			  "counter", counter, NULL);
+			  label, value, NULL);
 	if (__builtin_mul_overflow(number.value, scale, &scaled))
 		fprintf(out, "%.0f\n", (double)number.value * scale);
 	else
@@ -156,12 +158,13 @@ static void put_counters(struct strbuf *families, const struct rows *rows,
 		enum family family = family_of(info);
 
 		put_sample(families[family].file, counter_metrics[family].name,
-			   device, port, counter->name,
+			   device, port, "counter", counter->name,
 			   total_of(rows, device, port, counter), info->scale);
 		if (counter->saturated)
 			put_sample(families[SATURATED].file,
 				   counter_metrics[SATURATED].name, device,
-				   port, counter->name, number_of(1), 1);
+				   port, "counter", counter->name, number_of(1),
+				   1);
 	}
 }
 
@@ -200,10 +203,11 @@ static void print_traffic(FILE *out, const struct host *host,
 				&port->counters, metric->role);
 
 			if (counter)
-				put_sample(
-					out, metric->name, device, port, NULL,
-					total_of(rows, device, port, counter),
-					counter->info->scale);
+				put_sample(out, metric->name, device, port,
+					   NULL, NULL,
+					   total_of(rows, device, port,
+						    counter),
+					   counter->info->scale);
 		}
 	}
 }
@@ -230,7 +234,8 @@ static void print_info(FILE *out, const struct host *host)
 					  device->name, "port",
 					  port_label(num, number_of(port->num)),
 					  "link_layer", port->link_layer,
-					  "netdev", port->netdev, NULL);
+					  "netdev", port->netdev, "role",
+					  role_name(port->role), NULL);
 			fputs("1\n", out);
 		}
 	}
@@ -242,9 +247,50 @@ static void print_gauge(FILE *out, const struct host *host,
 	prometheus_family(out, field->metric, "gauge", field->help);
 	vec_for_each(device, &host->devices)
 		vec_for_each(port, &device->ports)
-			put_sample(out, field->metric, device, port, NULL,
+			put_sample(out, field->metric, device, port, NULL, NULL,
 				   *(struct number *)field_in(field, port),
 				   field->scale ?: 1);
+}
+
+/* Only a host that has elements has the family. */
+static void print_list_gauge(FILE *out, const struct host *host,
+			     const struct field *field,
+			     const struct field *gauge)
+{
+	const struct field *label = field->owned;
+	bool begun = false;
+
+	vec_for_each(device, &host->devices) {
+		vec_for_each(port, &device->ports) {
+			const struct field_list *list = field_in(field, port);
+
+			if (list->len && !begun)
+				prometheus_family(out, gauge->metric, "gauge",
+						  gauge->help);
+			begun |= list->len;
+			for (size_t i = 0; i < list->len; i++) {
+				const char *element =
+					list->at + i * field->size;
+
+				put_sample(out, gauge->metric, device, port,
+					   label->key,
+					   *(char **)field_in(label, element),
+					   *(struct number *)field_in(gauge,
+								      element),
+					   gauge->scale ?: 1);
+			}
+		}
+	}
+}
+
+static void print_gauges(FILE *out, const struct host *host,
+			 const struct field *field)
+{
+	if (field->metric)
+		print_gauge(out, host, field);
+	for_each_field(member, field->owned)
+		if (member->metric)
+			print_list_gauge(out, host, field, member);
 }
 
 void prometheus_print_host(FILE *out, const struct host *host,
@@ -255,12 +301,11 @@ void prometheus_print_host(FILE *out, const struct host *host,
 			  "Whether the port is Active and LinkUp.");
 	vec_for_each(device, &host->devices)
 		vec_for_each(port, &device->ports)
-			put_sample(out, "port_up", device, port, NULL,
+			put_sample(out, "port_up", device, port, NULL, NULL,
 				   is_up(port), 1);
 	for_each_source(id, sources_of_scope(SCOPE_PORT))
 		for_each_field(field, sources[id]->fields)
-			if (field->metric)
-				print_gauge(out, host, field);
+			print_gauges(out, host, field);
 	for (size_t i = 0; i < ARRAY_SIZE(traffic_metrics); i++)
 		print_traffic(out, host, rows, &traffic_metrics[i]);
 	print_counters(out, host, rows);

@@ -4,7 +4,12 @@
 
 #include "base/parse.h"
 #include "base/text.h"
+#include "model/names.h"
 #include "render/report.h"
+
+/* So many notices of one kind become one line, which names some of their places. */
+#define FOLD_FROM 3
+#define FOLDED_PLACES 8
 
 static const struct {
 	const char *word, *colour;
@@ -71,30 +76,86 @@ void report_print_summary(FILE *out, const struct report *report,
 	free(summary);
 }
 
+static bool are_alike(const struct finding *a, const struct finding *b)
+{
+	return a->severity == SEVERITY_NOTICE &&
+	       b->severity == SEVERITY_NOTICE && a->code == b->code &&
+	       a->device && b->device && text_equal(a->advice, b->advice);
+}
+
+/* " (and 9 like it: mlx5_1/1, mlx5_2/1, ...)" */
+static void print_folded(FILE *out, const struct finding *first, size_t count)
+{
+	struct strings places = {};
+
+	for (size_t i = 1; i < count && places.len <= FOLDED_PLACES; i++) {
+		char *place = finding_place(first + i);
+
+		if (strings_have(&places, place))
+			free(place);
+		else
+			strings_add(&places, place);
+	}
+	fprintf(out, " (and %zu like it", count - 1);
+	for (size_t i = 0; i < places.len; i++) {
+		fputs(i ? ", " : ": ", out);
+		text_print(out, i < FOLDED_PLACES ? places.at[i] : "...");
+	}
+	fputc(')', out);
+	strings_free(&places);
+}
+
 void report_print_findings(FILE *out, const struct report *report, bool colour)
 {
-	const struct finding *end =
-		report->findings.at ?
-			report->findings.at + report->findings.len :
-			NULL;
+	const struct finding *all = report->findings.at;
 
-	vec_for_each(finding, &report->findings) {
-		char *line = finding_line(finding);
+	for (size_t i = 0, next; i < report->findings.len; i = next) {
+		char *line = finding_line(&all[i]);
 
-		report_print_severity(out, finding->severity, colour);
-		fprintf(out, " [%s] ", finding_code_name(finding->code));
+		for (next = i + 1; next < report->findings.len &&
+				   are_alike(&all[i], &all[next]);
+		     next++)
+			;
+		if (next - i < FOLD_FROM)
+			next = i + 1;
+		report_print_severity(out, all[i].severity, colour);
+		fprintf(out, " [%s] ", finding_code_name(all[i].code));
 		text_print(out, line);
+		if (next > i + 1)
+			print_folded(out, &all[i], next - i);
 		fputc('\n', out);
 		free(line);
 		/* A run of findings with the same advice gives it once. */
-		if (finding->advice &&
-		    !(finding + 1 < end &&
-		      text_equal(finding->advice, finding[1].advice))) {
+		if (all[i].advice &&
+		    !(next < report->findings.len &&
+		      text_equal(all[i].advice, all[next].advice))) {
 			fputs("    ", out);
-			text_print(out, finding->advice);
+			text_print(out, all[i].advice);
 			fputc('\n', out);
 		}
 	}
+}
+
+void report_print_left_out(FILE *out, const struct report *report)
+{
+	static const char *const why[PORT_ROLES] = {
+		[PORT_VIRTUAL] = "on another port's cable",
+		[PORT_REPRESENTOR] = "inside a switchdev adapter",
+		[PORT_MANAGEMENT] = "SMI or NVSwitch",
+	};
+	bool any = false;
+
+	for (enum port_role role = PORT_VIRTUAL; role < PORT_ROLES; role++) {
+		unsigned int count = report->left_out[role];
+
+		if (count)
+			fprintf(out, "%s%u %s port%s (%s)",
+				any ? ", " : "Left out of the count: ", count,
+				role_name(number_of(role)), plural(count),
+				why[role]);
+		any |= count;
+	}
+	fputs(any ? "\n" : "", out);
 }
 
 /* Prints each distinct word once, in order, with its count if asked. */
@@ -138,7 +199,7 @@ char *report_describe_ports(const struct report *report,
 			report->ports);
 	vec_for_each(device, &host->devices)
 		vec_for_each(port, &device->ports)
-			if (port_is_up(port) && !device->is_smi)
+			if (port_is_up(port) && port_role(port) == PORT_NETWORK)
 				strings_add(&rates,
 					    describe_rate(device, port));
 	if (rates.len) {
@@ -173,7 +234,8 @@ char *report_brief(const struct report *report, const struct host *host)
 	print_distinct(out, &faults, false);
 
 	vec_for_each(device, &host->devices)
-		if (device->firmware && *device->firmware)
+		if (device->firmware && *device->firmware &&
+		    device_has_role(device, PORT_NETWORK))
 			strings_add(&firmware, xstrdup(device->firmware));
 	fputs(firmware.len ? "; firmware " : "", out);
 	print_distinct(out, &firmware, false);

@@ -103,7 +103,7 @@ void samples_print_csv(struct samples_printer *printer,
 			continue;
 		if (view->counters.len)
 			put_counters(printer->out, view, sample, row);
-		else if (row->port.known || row_errors(row).value)
+		else if (row_has_traffic(row) || row_errors(row).value)
 			put_port(printer->out, sample, row);
 	}
 }

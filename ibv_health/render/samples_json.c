@@ -19,14 +19,18 @@ static void put_seconds(struct json_object *object, const char *key,
 
 static void put_port(struct json_object *object, const struct row *row)
 {
-	const char *source = row_counts_netdev(row) ? "netdev" : "port";
-
 	json_put_number(object, "port", row->port);
 	json_put_text(object, "state", state_name(row->link.state));
 	json_put_text(object, "phys_state",
 		      phys_state_name(row->link.phys_state));
 	json_put_number(object, "rate_mbps", row->link.rate_mbps);
 	json_put_number(object, "lanes", row->link.lanes);
+}
+
+static void put_traffic(struct json_object *object, const struct row *row)
+{
+	const char *source = row_counts_netdev(row) ? "netdev" : "port";
+
 	for (enum counter_role role = ROLE_RX_BYTES; role <= ROLE_TX_PACKETS;
 	     role++)
 		json_put_number(object, traffic_keys[role],
@@ -45,6 +49,8 @@ static struct json_object *json_row(const struct view *view,
 	json_put_text(object, "device", row->device);
 	if (row->port.known)
 		put_port(object, row);
+	if (row_has_traffic(row))
+		put_traffic(object, row);
 	if (row->span_ms && row->span_ms != sample->elapsed_ms)
 		put_seconds(object, "elapsed_s", row->span_ms);
 	deltas = json_put_object(object, "deltas");

@@ -76,7 +76,7 @@ static void put_summary(struct samples_printer *printer, uint64_t time_ms,
 					view_traffic(row, ROLE_TX_PACKETS) };
 	char state[LINK_NAME_SIZE];
 
-	if (!row->port.known && !row_errors(row).value)
+	if (!row_has_traffic(row) && !row_errors(row).value)
 		return;
 	put_start(printer, time_ms, row->device, row->port);
 	put_traffic(printer->out,

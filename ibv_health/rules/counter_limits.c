@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Holds what counters did against their limits. */
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <math.h>
 #include <sys/param.h>
@@ -21,7 +22,7 @@ static void allow_rate(struct allowance *allowed, uint64_t span_ms,
 		       double limit, const char *period, uint64_t period_ms)
 {
 	allowed->count = limit * MAX(span_ms, period_ms) / period_ms;
-	snprintf(allowed->rule, sizeof(allowed->rule), "at most %g a %s", limit,
+	snprintf(allowed->rule, sizeof(allowed->rule), "at most %g %s", limit,
 		 period);
 }
 
@@ -71,17 +72,18 @@ static struct allowance allowance(const struct row *row,
 		break;
 	case GRADE_RECOVERY:
 		allow_rate(&allowed, span_ms, limits->recoveries_per_minute,
-			   "minute", 60000);
+			   "a minute", 60000);
 		break;
 	case GRADE_RCV_ERRORS:
 		allow_rate(&allowed, span_ms, limits->rcv_errors_per_second,
-			   "second", 1000);
+			   "a second", 1000);
 		break;
 	case GRADE_DISCARDS:
 		allow_rate(&allowed, span_ms, limits->discards_per_second,
-			   "second", 1000);
+			   "a second", 1000);
 		break;
 	case GRADE_LOSS:
+	case GRADE_REMOTE_LOSS:
 		if (packets.known) {
 			allowed.count =
 				limits->loss_percent / 100 * packets.value;
@@ -90,7 +92,7 @@ static struct allowance allowance(const struct row *row,
 				 limits->loss_percent, packets.value);
 		} else {
 			allow_rate(&allowed, span_ms, limits->loss_per_second,
-				   "second", 1000);
+				   "a second", 1000);
 		}
 		allow_at_least(&allowed, limits->loss_events);
 		break;
@@ -115,7 +117,11 @@ static const struct {
 			     "The port cannot send: look for congestion, or a stalled switch port." },
 	[GRADE_LOSS] = { SEVERITY_WARNING,
 			 "Packets are being lost: look for congestion, flow control settings, or a bad link on the path." },
+	[GRADE_REMOTE_LOSS] = { SEVERITY_WARNING,
+				"A peer, or the path to it, did not answer for a while: compare with the job's other nodes." },
 	[GRADE_CRC] = { SEVERITY_WARNING, NULL },
+	[GRADE_ADAPTER] = { SEVERITY_WARNING,
+			    "The adapter reports a fault of its own or of its PCIe link: see the kernel log." },
 	[GRADE_FAILED_WORK] = { SEVERITY_NOTICE,
 				"Work requests failed, which a peer or the application can also cause." },
 };
@@ -134,6 +140,10 @@ static struct finding *keep_newest(struct report *rises,
 		    strcmp(old->device, newest->device) ||
 		    strcmp(old->counter, newest->counter))
 			continue;
+		/* What is within its limit again does not end a warning early. */
+		if (old->severity > newest->severity &&
+		    newest->severity == SEVERITY_NOTICE)
+			continue;
 		finding_free(old);
 		*old = *newest;
 		rises->findings.len--;
@@ -142,30 +152,75 @@ static struct finding *keep_newest(struct report *rises,
 	return newest;
 }
 
+/* Of several that match, the last counts. */
+static const struct named_limit *
+named_limit(const struct counter_limits *limits, const char *counter)
+{
+	const struct named_limit *found = NULL;
+
+	vec_for_each(limit, &limits->named)
+		if (!strcmp(limit->glob, counter) ||
+		    !fnmatch(limit->glob, counter, 0))
+			found = limit;
+	return found;
+}
+
+static struct finding *report_rise(const struct row *row,
+				   const struct series *series,
+				   const char *rule, enum severity severity,
+				   struct report *rises)
+{
+	report_add(rises, FINDING_COUNTER_ERRORS, row->device, row->port,
+		   "%s rose by %s%" PRIu64 " in %s, expected %s", series->name,
+		   series->rise.kind == RISE_EXACT ? "" : "at least ",
+		   series->rise.amount, format_duration(series->span_ms), rule)
+		->severity = severity;
+	return keep_newest(rises, series);
+}
+
+static void judge_named(const struct row *row, const struct series *series,
+			const struct named_limit *limit, struct report *rises)
+{
+	uint64_t per_ms = limit->per_ms ?: 1000;
+	struct allowance allowed;
+
+	allow_rate(&allowed, series->span_ms, limit->count,
+		   format_path("in %s", format_duration(per_ms)), per_ms);
+	if (series->rise.amount > allowed.count ||
+	    series->rise.kind == RISE_SATURATED)
+		finding_advise(
+			report_rise(row, series, allowed.rule,
+				    limit->severity ?: SEVERITY_WARNING, rises),
+			"That limit is from [counter %s] in the configuration.",
+			limit->glob);
+}
+
 static void judge_rise(const struct row *row, const struct series *series,
 		       const struct counter_limits *limits,
 		       struct report *rises)
 {
+	const struct named_limit *named = named_limit(limits, series->name);
 	enum counter_grade grade = series->info->grade;
-	struct rise rise = series->rise;
 	struct allowance allowed;
 	struct finding *finding;
-	bool over;
 
-	if (grade >= ARRAY_SIZE(grades) || !grades[grade].severity)
+	if (named)
+		judge_named(row, series, named, rises);
+	if (named || grade >= ARRAY_SIZE(grades) || !grades[grade].severity)
 		return;
 	allowed = allowance(row, series, limits);
-	over = rise.amount > allowed.count;
+	if (series->rise.amount > allowed.count)
+		finding = report_rise(row, series, allowed.rule,
+				      grades[grade].severity, rises);
 	/* A counter that has just stopped may have missed any number more. */
-	if (!over && rise.kind != RISE_SATURATED)
+	else if (series->rise.kind == RISE_SATURATED)
+		finding = report_rise(row, series, allowed.rule,
+				      SEVERITY_WARNING, rises);
+	else if (grade == GRADE_REMOTE_LOSS)
+		finding = report_rise(row, series, "none", SEVERITY_NOTICE,
+				      rises);
+	else
 		return;
-	report_add(rises, FINDING_COUNTER_ERRORS, row->device, row->port,
-		   "%s rose by %s%" PRIu64 " in %s, expected %s", series->name,
-		   rise.kind == RISE_EXACT ? "" : "at least ", rise.amount,
-		   format_duration(series->span_ms), allowed.rule);
-	finding = keep_newest(rises, series);
-	if (over)
-		finding->severity = grades[grade].severity;
 	if (grades[grade].advice)
 		xreplace(&finding->advice, grades[grade].advice);
 }
@@ -236,8 +291,9 @@ void judge_saturation(const struct device *device, const struct port *port,
 	}
 }
 
-void judge_drops(const struct row *row, const struct flap_limits *limits,
-		 uint64_t now_ms, struct report *report)
+static void judge_link(const struct row *row, const char *member,
+		       const struct flap_limits *limits, uint64_t now_ms,
+		       struct report *report)
 {
 	uint64_t in_window = 0, recent = 0, count;
 	struct finding *finding;
@@ -247,6 +303,8 @@ void judge_drops(const struct row *row, const struct flap_limits *limits,
 		uint64_t age =
 			now_ms > drop->time_ms ? now_ms - drop->time_ms : 0;
 
+		if (strcmp(drop->member, member))
+			continue;
 		in_window += age < limits->window_ms ? drop->count : 0;
 		recent += age < limits->warning_ms ? drop->count : 0;
 	}
@@ -255,11 +313,26 @@ void judge_drops(const struct row *row, const struct flap_limits *limits,
 	if (!count)
 		return;
 	finding = report_add(report, FINDING_LINK_FLAP, row->device, row->port,
-			     "the link dropped %" PRIu64
+			     "%s%s dropped %" PRIu64
 			     " time%s in the last %s, expected never",
+			     *member ? "its member " : "the link", member,
 			     count, plural(count),
 			     format_duration(critical ? limits->window_ms :
 							limits->warning_ms));
 	if (critical)
 		finding->severity = SEVERITY_CRITICAL;
+}
+
+void judge_drops(const struct row *row, const struct flap_limits *limits,
+		 uint64_t now_ms, struct report *report)
+{
+	struct strings links = {};
+
+	vec_for_each(drop, &row->drops) {
+		if (strings_have(&links, drop->member))
+			continue;
+		strings_add(&links, xstrdup(drop->member));
+		judge_link(row, drop->member, limits, now_ms, report);
+	}
+	strings_free(&links);
 }

@@ -53,9 +53,10 @@ static bool judge_admin_queue(const struct device *device,
 	return false;
 }
 
-static bool judge_verbs(const struct host *host, const struct device *device,
-			struct report *report)
+static bool judge_verbs(const struct host *host, bool expected,
+			const struct device *device, struct report *report)
 {
+	struct finding *finding;
 	const char *why = NULL;
 
 	switch (device->verbs) {
@@ -79,12 +80,16 @@ static bool judge_verbs(const struct host *host, const struct device *device,
 	case VERBS_OPENED:
 		break;
 	}
-	if (why)
-		ADD(VERBS_UNAVAILABLE, "judged from sysfs, because %s", why);
+	if (!why)
+		return true;
+	finding = ADD(VERBS_UNAVAILABLE, "judged from sysfs, because %s", why);
+	/* Unlike a missing node or permission, that is so for every job. */
+	if (expected && device->verbs == VERBS_NO_PROVIDER)
+		finding->severity = SEVERITY_WARNING;
 	return true;
 }
 
-enum port_fault judge_device(const struct host *host,
+enum port_fault judge_device(const struct host *host, bool expected,
 			     const struct device *device, struct report *report)
 {
 	bool usable = judge_admin_queue(device, report);
@@ -99,26 +104,8 @@ enum port_fault judge_device(const struct host *host,
 		ADD(DEVICE_TIMEOUT, "no answer about %s within the timeout",
 		    source_infos[id].subject)
 			->step = source_infos[id].step;
-	usable &= judge_verbs(host, device, report);
+	usable &= judge_verbs(host, expected, device, report);
 	return usable ? FAULT_NONE : FAULT_UNUSABLE;
-}
-
-void judge_firmware(const struct host *host, const struct policy *policy,
-		    struct report *report)
-{
-	vec_for_each(expected, &policy->devices) {
-		const struct device *device =
-			host_find_device(host, expected->name);
-
-		if (!device || device->read != READ_DONE ||
-		    !expected->firmware ||
-		    text_equal(device->firmware, expected->firmware))
-			continue;
-		ADD(FIRMWARE_MISMATCH, "firmware %s, expected %s",
-		    device->firmware && *device->firmware ? device->firmware :
-							    "unknown",
-		    expected->firmware);
-	}
 }
 
 void judge_pci(const struct host *host, struct report *report)

@@ -7,11 +7,9 @@
 #include "rules/port.h"
 
 /* Returns the fault that all of its ports share, or FAULT_NONE. */
-enum port_fault judge_device(const struct host *host,
+enum port_fault judge_device(const struct host *host, bool expected,
 			     const struct device *device,
 			     struct report *report);
-void judge_firmware(const struct host *host, const struct policy *policy,
-		    struct report *report);
 /* The host's own sources that are late or lost, and devices that were stuck. */
 void judge_host_sources(const struct host *host, const struct sample *sample,
 			struct report *report);

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "rules/doctor.h"
 #include "rules/doctor_steps.h"
+#include "rules/judge.h"
 
 static const struct step_kind {
 	const char *name;

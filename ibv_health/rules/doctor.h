@@ -4,7 +4,7 @@
 #define IBV_HEALTH_RULES_DOCTOR_H
 
 #include "model/step.h"
-#include "rules/judge.h"
+#include "rules/exam.h"
 
 /* Fills in and finishes the report, which includes what check would find. */
 void doctor_examine(const struct exam *exam, struct steps *steps);

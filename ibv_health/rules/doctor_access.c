@@ -172,7 +172,7 @@ enum step_reach step_open(const struct exam *exam, FILE *detail)
 			    ->is_stale)
 			finding_advise(finding, "Mend its device node first.");
 	vec_for_each(device, &exam->host->devices) {
-		if (device->is_smi)
+		if (device_has_role(device, PORT_MANAGEMENT))
 			continue;
 		count++;
 		opened += device->verbs == VERBS_OPENED;

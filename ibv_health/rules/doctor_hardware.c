@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Doctor's steps for the cards: the bus, firmware, EFA and Intel MIC. */
-#include <inttypes.h>
-
-#include "base/parse.h"
 #include "base/text.h"
 #include "rules/doctor_steps.h"
+#include "rules/pcie.h"
 
 /* The module that makes an RDMA device of a function; the first match counts. */
 static const struct {
@@ -69,90 +67,9 @@ enum step_reach step_pci(const struct exam *exam, FILE *detail)
 	return STEP_CHECKED;
 }
 
-struct hop_use {
-	const struct pcie_hop *hop;
-	const struct device *device;
-};
-
-/* The functions of one card share a link, so it goes by its upper end. */
-static const char *hop_name(const struct hop_use *use)
-{
-	return use->hop->upper ?: use->hop->lower;
-}
-
-static int compare_hops(const void *a, const void *b)
-{
-	const struct hop_use *x = a, *y = b;
-
-	return strcmp(hop_name(x), hop_name(y)) ?:
-		       strverscmp(x->device->name, y->device->name);
-}
-
-static bool can_compare(struct number now, struct number most)
-{
-	return now.known && most.known;
-}
-
-/* A speed in MT/s reads as one in Mb/s does: 2500 is "2.5". */
-static void judge_hop(const struct exam *exam, const struct hop_use *use,
-		      size_t sharers)
-{
-	const struct pcie_hop *hop = use->hop;
-	bool slow = can_compare(hop->speed_mts, hop->max_speed_mts) &&
-		    hop->speed_mts.value < hop->max_speed_mts.value;
-	bool narrow = can_compare(hop->lanes, hop->max_lanes) &&
-		      hop->lanes.value < hop->max_lanes.value;
-	struct strbuf buf;
-	char *what;
-	FILE *out;
-
-	if (!slow && !narrow)
-		return;
-	out = strbuf_open(&buf);
-	if (slow)
-		fprintf(out, "%s GT/s, expected %s",
-			format_gbps(hop->speed_mts.value),
-			format_gbps(hop->max_speed_mts.value));
-	if (narrow)
-		fprintf(out, "%sx%" PRIu64 ", expected x%" PRIu64,
-			slow ? ", and at " : "", hop->lanes.value,
-			hop->max_lanes.value);
-	for (size_t i = 1; i < sharers; i++)
-		fprintf(out, "%s%s", i == 1 ? "; it also serves " : ", ",
-			use[i].device->name);
-	what = strbuf_close(&buf);
-	finding_advise(
-		ADD_FOR_DEVICE(exam, PCIE_DEGRADED, use->device,
-			       "the PCIe link from %s to %s runs at %s",
-			       hop->lower, hop->upper, what),
-		"Reseat the card and its riser, and check the slot's settings in the BIOS. Compare LnkCap with LnkSta in: lspci -vv -s %s",
-		hop->lower);
-	free(what);
-}
-
 enum step_reach step_pcie(const struct exam *exam, FILE *detail)
 {
-	VEC(struct hop_use) uses = {};
-	size_t links = 0, compared = 0;
-
-	for_each_examined(device, exam)
-		vec_for_each(hop, &device->setup->hops)
-			*vec_push(&uses) = (struct hop_use){ hop, device };
-	vec_sort(&uses, compare_hops);
-	for (size_t i = 0, next; i < uses.len; i = next) {
-		const struct pcie_hop *hop = uses.at[i].hop;
-
-		for (next = i + 1;
-		     next < uses.len &&
-		     !strcmp(hop_name(&uses.at[i]), hop_name(&uses.at[next]));
-		     next++)
-			;
-		links++;
-		compared += can_compare(hop->speed_mts, hop->max_speed_mts) ||
-			    can_compare(hop->lanes, hop->max_lanes);
-		judge_hop(exam, &uses.at[i], next - i);
-	}
-	vec_free(&uses);
+	size_t compared, links = count_pcie_links(exam->host, &compared);
 
 	if (!links && (exam->host->whole || !exam->host->devices.len))
 		return step_has_none(exam, detail,

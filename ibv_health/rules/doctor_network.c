@@ -42,18 +42,18 @@ enum step_reach step_ports(const struct exam *exam, FILE *detail)
 }
 
 /* From the netdev's MTU where the device was not opened. */
-static uint64_t path_mtu(const struct port *port,
-			 const struct port_setup *setup, const char *provider)
+static uint64_t path_mtu(const struct port *port, const char *provider)
 {
 	uint64_t headers =
 		text_equal(provider, "rxe") ? RXE_HEADERS : ROCE_HEADERS;
 
-	if (!port_is_up(port))
+	/* A VF takes the MTU of the job that is given it. */
+	if (!port_is_up(port) || port_role(port) != PORT_NETWORK)
 		return 0;
 	if (port->mtu_bytes.known)
 		return port->mtu_bytes.value;
 	for (uint64_t mtu = MAX_MTU; mtu >= MIN_MTU; mtu /= 2)
-		if (setup->netdev_mtu.value >= mtu + headers)
+		if (port->netdev_mtu.value >= mtu + headers)
 			return mtu;
 	return 0;
 }
@@ -62,11 +62,11 @@ static void list_roce_ports(const struct exam *exam, struct roce_ports *ports)
 {
 	for_each_examined(device, exam)
 		vec_for_each(port, &device->ports)
-			if (port_is_roce(device, port))
+			if (port_is_roce(device, port) &&
+			    port_role(port) <= PORT_VIRTUAL)
 				*vec_push(ports) = (struct roce_port){
 					device, port, &port->setup,
-					path_mtu(port, &port->setup,
-						 device->setup->provider)
+					path_mtu(port, device->setup->provider)
 				};
 }
 
@@ -97,7 +97,7 @@ static void report_gid(const struct exam *exam, const struct roce_port *roce)
 	finding_advise(finding, "Run: ip address add ADDRESS/PREFIX dev %s",
 		       netdev);
 	/* A virtual function may be waiting to be handed to a job. */
-	if (link_local || roce->device->is_vf)
+	if (link_local || port_role(roce->port) == PORT_VIRTUAL)
 		finding->severity = SEVERITY_NOTICE;
 }
 
@@ -135,8 +135,8 @@ static struct finding *report_mtu(const struct exam *exam,
 		finding,
 		"If both are on one network, run: ip link set %s mtu %" PRIu64,
 		small->port->netdev ?: "NETDEV",
-		large->setup->netdev_mtu.value ?:
-						 large->mtu_bytes + ROCE_HEADERS);
+		large->port->netdev_mtu.value ?:
+						large->mtu_bytes + ROCE_HEADERS);
 	return finding;
 }
 

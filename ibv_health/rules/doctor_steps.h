@@ -4,7 +4,7 @@
 #define IBV_HEALTH_RULES_DOCTOR_STEPS_H
 
 #include "model/step.h"
-#include "rules/judge.h"
+#include "rules/exam.h"
 
 typedef enum step_reach step_fn(const struct exam *exam, FILE *detail);
 
@@ -17,10 +17,11 @@ step_fn step_providers;
 /* doctor_network.c */
 step_fn step_ports, step_roce, step_infiniband, step_namespace;
 
-/* Each device that answered, but SMI sub-devices: jobs never open those. */
-#define for_each_examined(device, exam)                          \
-	vec_for_each(device, &(exam)->host->devices)             \
-		if ((device)->is_smi || !has_answered(device)) { \
+/* Each device that answered, but those for management: jobs never open them. */
+#define for_each_examined(device, exam)                         \
+	vec_for_each(device, &(exam)->host->devices)            \
+		if (device_has_role(device, PORT_MANAGEMENT) || \
+		    !has_answered(device)) {                    \
 		} else
 
 static inline bool has_answered(const struct device *device)
@@ -40,15 +41,5 @@ enum step_reach step_says(FILE *detail, enum step_reach reach, const char *fmt,
 /* For a step that found none of its kind, which a silent device may be. */
 enum step_reach step_has_none(const struct exam *exam, FILE *detail,
 			      const char *kind);
-
-#define ADD_FOR_HOST(exam, code, ...)                                    \
-	report_add((exam)->report, FINDING_##code, NULL, NUMBER_UNKNOWN, \
-		   __VA_ARGS__)
-#define ADD_FOR_DEVICE(exam, code, device, ...)                    \
-	report_add((exam)->report, FINDING_##code, (device)->name, \
-		   NUMBER_UNKNOWN, __VA_ARGS__)
-#define ADD_FOR_PORT(exam, code, device, port, ...)                \
-	report_add((exam)->report, FINDING_##code, (device)->name, \
-		   number_of((port)->num), __VA_ARGS__)
 
 #endif

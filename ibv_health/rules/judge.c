@@ -4,9 +4,13 @@
 
 #include "base/parse.h"
 #include "base/text.h"
+#include "rules/baseline.h"
 #include "rules/counter_limits.h"
 #include "rules/device.h"
+#include "rules/gpu.h"
 #include "rules/judge.h"
+#include "rules/pcie.h"
+#include "rules/presence.h"
 
 /* A port, or with none the ports of a device that could not be listed. */
 struct candidate {
@@ -14,12 +18,13 @@ struct candidate {
 	const struct port *port;
 	enum port_fault fault;
 	bool named; /* the configuration needs this very port */
-	bool idle; /* a VF that is not up: nobody's candidate */
+	bool used; /* something shows that it is meant to be up */
 	/* Its range in the report's findings: its own, then its counters'. */
 	size_t first, counters, end;
 };
 
 struct judgement {
+	const struct exam *exam;
 	const struct host *host;
 	const struct policy *policy;
 	const struct selection *selection;
@@ -28,7 +33,7 @@ struct judgement {
 	const struct report *rises;
 	VEC(struct candidate) candidates;
 	/* The policy's expected ports that are selected, sorted. */
-	VEC(struct expected_port) named;
+	struct expected_ports named;
 	bool expected, shortfall;
 };
 
@@ -94,12 +99,6 @@ static struct minimums overlay(struct minimums top, struct minimums below)
 	};
 }
 
-static void demote(struct report *report, size_t first, size_t end)
-{
-	for (size_t i = first; i < end; i++)
-		report->findings.at[i].severity = SEVERITY_NOTICE;
-}
-
 static struct candidate *add_candidate(struct judgement *j,
 				       const struct device *device,
 				       const struct port *port,
@@ -135,11 +134,11 @@ static struct candidate *consider_port(struct judgement *j,
 	candidate->named = named && !j->policy->count_is_forced;
 	if (shared != FAULT_UNREAD)
 		candidate->fault =
-			judge_port(device, port, &minimums, j->report) ?:
-									 shared;
-	candidate->idle =
-		device->is_vf && !named && is_not_up(candidate->fault);
+			judge_port(j->host, device, port, &minimums, j->report) ?:
+				shared;
 	candidate->counters = j->report->findings.len;
+	if (named && shared != FAULT_UNREAD && port_is_up(port))
+		judge_settings(j->exam, device, port, named);
 	return candidate;
 }
 
@@ -165,34 +164,85 @@ static void note_unlisted_ports(struct judgement *j,
 			"The text is cut short, or is from ibstat -s: save all of ibstat's output.");
 }
 
+/* A cable that trains, traffic since boot, or an earlier reading. */
+static bool is_in_use(const struct port *port, const struct row *row)
+{
+	vec_for_each(counter, &port->counters)
+		if (counter->info->role != ROLE_NONE && counter->reading.value)
+			return true;
+	return number_is(port->phys_state, PORT_PHYS_LINK_UP) ||
+	       (row && row->ever_up);
+}
+
+static void judge_errors(struct judgement *j, const struct device *device,
+			 const struct port *port)
+{
+	rises_report(j->rises, device->name, number_of(port->num), j->report);
+	judge_saturation(device, port, j->report);
+}
+
+static void consider_network_port(struct judgement *j,
+				  const struct device *device,
+				  const struct port *port,
+				  enum port_fault shared)
+{
+	const struct row *row =
+		rows_find(&j->sample->rows, device->name, number_of(port->num));
+	struct candidate *candidate = consider_port(j, device, port, shared);
+
+	if (!candidate)
+		return;
+	candidate->used = is_in_use(port, row);
+	judge_errors(j, device, port);
+	if (row)
+		judge_drops(row, &j->policy->flaps, j->sample->boot_ms,
+			    j->report);
+	candidate->end = j->report->findings.len;
+	if (shared == FAULT_UNREAD)
+		return;
+	/* These count even on a spare port. A lost member may be why it is one. */
+	if (port_is_up(port) && (candidate->named || !j->named.len))
+		judge_bond(device, port, j->report);
+	if (row)
+		judge_lost_sources(device, port, row, j->report);
+}
+
+/* An idle VF and a management device are not, unless they are stuck. */
+static bool is_judged(const struct device *device)
+{
+	vec_for_each(port, &device->ports)
+		if (port_role(port) == PORT_VIRTUAL && port_is_up(port))
+			return true;
+	return device_has_role(device, PORT_NETWORK) ||
+	       (device->read != READ_DONE &&
+		!device_has_role(device, PORT_MANAGEMENT));
+}
+
 static void consider_device(struct judgement *j, const struct device *device)
 {
-	const struct rows *rows = &j->sample->rows;
-	struct report *report = j->report;
-	enum port_fault shared = judge_device(j->host, device, report);
-	const struct row *row = rows_find(rows, device->name, NUMBER_UNKNOWN);
+	const struct row *row =
+		rows_find(&j->sample->rows, device->name, NUMBER_UNKNOWN);
+	bool network = device_has_role(device, PORT_NETWORK);
+	enum port_fault shared = FAULT_NONE;
 
-	rises_report(j->rises, device->name, NUMBER_UNKNOWN, report);
-	if (row && shared != FAULT_UNREAD)
-		judge_lost_sources(device, NULL, row, report);
-	note_unlisted_ports(j, device, shared);
+	if (is_judged(device)) {
+		shared = judge_device(j->host, j->expected && network, device,
+				      j->report);
+		rises_report(j->rises, device->name, NUMBER_UNKNOWN, j->report);
+		if (row && shared != FAULT_UNREAD)
+			judge_lost_sources(device, NULL, row, j->report);
+	}
+	if (network)
+		note_unlisted_ports(j, device, shared);
 	vec_for_each(port, &device->ports) {
-		struct candidate *candidate =
-			consider_port(j, device, port, shared);
+		enum port_role role = port_role(port);
 
-		if (!candidate)
-			continue;
-		row = rows_find(rows, device->name, number_of(port->num));
-		rises_report(j->rises, device->name, number_of(port->num),
-			     report);
-		judge_saturation(device, port, report);
-		if (row)
-			judge_drops(row, &j->policy->flaps, j->sample->boot_ms,
-				    report);
-		candidate->end = report->findings.len;
-		/* What cannot be read is unknown even on a spare port. */
-		if (row && shared != FAULT_UNREAD && !candidate->idle)
-			judge_lost_sources(device, port, row, report);
+		if (role == PORT_NETWORK)
+			consider_network_port(j, device, port, shared);
+		else
+			j->report->left_out[role]++;
+		if (role == PORT_VIRTUAL && port_is_up(port))
+			judge_errors(j, device, port);
 	}
 }
 
@@ -207,12 +257,12 @@ static char *describe_faults(const struct judgement *j)
 		size_t count = 0, shown = 0;
 
 		vec_for_each(candidate, &j->candidates)
-			count += candidate->fault == fault && !candidate->idle;
+			count += candidate->fault == fault;
 		if (!count)
 			continue;
 		fprintf(out, "%s%zu %s (", lead, count, fault_words[fault]);
 		vec_for_each(candidate, &j->candidates) {
-			if (candidate->fault != fault || candidate->idle)
+			if (candidate->fault != fault)
 				continue;
 			fprintf(out, "%s%s", shown++ ? ", " : "",
 				candidate->device->name);
@@ -236,7 +286,7 @@ static void judge_count(struct judgement *j)
 	char *faults;
 
 	vec_for_each(candidate, &j->candidates) {
-		report->ports += !candidate->idle;
+		report->ports++;
 		report->good_ports += candidate->fault == FAULT_NONE;
 		maybe_up |= !is_not_up(candidate->fault);
 	}
@@ -263,119 +313,68 @@ static void judge_count(struct judgement *j)
 			   wanted, faults);
 	else
 		report_add(report, FINDING_TOO_FEW_PORTS, NULL, NUMBER_UNKNOWN,
-			   "no port%s%s is up%s",
+			   "no %sport%s%s is up%s",
+			   !report->ports && !layer ? "network " : "",
 			   layer ? " of link layer " : "", layer ?: "", faults);
 	free(faults);
 }
 
-/* A port's findings are critical if it was needed, and notices if it is spare. */
-static void weigh_candidates(struct judgement *j)
+static bool has_good_port(const void *context, const struct device *device)
 {
-	vec_for_each(candidate, &j->candidates) {
-		bool needed = candidate->named || j->shortfall;
+	const struct judgement *j = context;
+	bool judged = false;
 
-		if (candidate->fault == FAULT_NONE ||
-		    candidate->fault == FAULT_UNREAD ||
-		    candidate->fault == FAULT_UNUSABLE)
-			continue;
-		if (candidate->idle || (j->expected && !needed))
-			demote(j->report, candidate->first, candidate->end);
-		else if (needed)
-			for (size_t i = candidate->first;
-			     i < candidate->counters; i++)
-				if (j->report->findings.at[i].severity !=
-				    SEVERITY_NOTICE)
-					j->report->findings.at[i].severity =
-						SEVERITY_CRITICAL;
+	vec_for_each(candidate, &j->candidates) {
+		if (candidate->device == device &&
+		    candidate->fault == FAULT_NONE)
+			return true;
+		judged |= candidate->device == device;
+	}
+	return !judged;
+}
+
+static void make_spare(struct report *report, const struct candidate *candidate)
+{
+	for (size_t i = candidate->first; i < candidate->end; i++) {
+		report->findings.at[i].severity = SEVERITY_NOTICE;
+		if (i < candidate->counters)
+			finding_advise(
+				&report->findings.at[i],
+				"It is spare: enough other ports are good.");
 	}
 }
 
-static void judge_presence(struct judgement *j, const char *name,
-			   struct number port)
+static void make_needed(struct report *report,
+			const struct candidate *candidate)
 {
-	const struct device *device = host_find_device(j->host, name);
-
-	if (!device)
-		report_add(j->report, FINDING_PORT_MISSING, name, port,
-			   "missing: there is no such device");
-	else if (port.known && device_lacks_port(device, port.value))
-		report_add(j->report, FINDING_PORT_MISSING, name, port,
-			   "missing: the device has no such port");
+	for (size_t i = candidate->first; i < candidate->counters; i++)
+		if (report->findings.at[i].severity != SEVERITY_NOTICE)
+			report->findings.at[i].severity = SEVERITY_CRITICAL;
 }
 
-static bool names_device(const struct judgement *j, const char *name)
+/* A port's findings are critical if it was needed, and notices if it is spare. */
+static void weigh_candidates(struct judgement *j, bool has_gpu)
 {
-	vec_for_each(port, &j->policy->ports)
-		if (!strcmp(port->device, name))
-			return true;
-	return false;
-}
+	/* [port] sections say outright what is needed. */
+	bool infer = !j->named.len || j->policy->count_is_forced;
+	struct strings of_gpus = {};
 
-static void judge_missing(struct judgement *j)
-{
-	size_t first = j->report->findings.len;
+	if (infer && has_gpu)
+		gpu_find_needed(j->host, has_good_port, j, &of_gpus);
+	vec_for_each(candidate, &j->candidates) {
+		enum port_fault fault = candidate->fault;
 
-	vec_for_each(named, &j->named)
-		judge_presence(j, named->device, number_of(named->num));
-	vec_for_each(device, &j->policy->devices)
-		if (selection_has_device(j->selection, device->name) &&
-		    !host_find_device(j->host, device->name) &&
-		    !names_device(j, device->name))
-			judge_presence(j, device->name, NUMBER_UNKNOWN);
-	if (j->policy->count_is_forced && !j->shortfall)
-		demote(j->report, first, j->report->findings.len);
-
-	vec_for_each(only, &j->selection->only)
-		if (!selection_excludes(j->selection, only->device))
-			judge_presence(j, only->device, only->port);
-}
-
-static void judge_no_devices(struct judgement *j)
-{
-	const struct host *host = j->host;
-	const struct strings *why =
-		host->problems.len ? &host->problems : &host->text_errors;
-	struct finding *finding =
-		report_add(j->report, FINDING_NO_DEVICES, NULL, NUMBER_UNKNOWN,
-			   "no RDMA devices%s%s%s",
-			   j->selection->only.len || j->selection->exclude.len ?
-				   " among those selected" :
-				   "",
-			   why->len ? ": " : "", why->len ? why->at[0] : "");
-
-	if (j->expected)
-		finding->severity = SEVERITY_CRITICAL;
-}
-
-static bool is_reported_missing(const struct report *report,
-				const struct row *row)
-{
-	vec_for_each(finding, &report->findings)
-		if (finding->code == FINDING_PORT_MISSING &&
-		    !strcmp(finding->device, row->device) &&
-		    (!finding->port.known ||
-		     number_same(finding->port, row->port)))
-			return true;
-	return false;
-}
-
-/* Nothing asks for these by name, so the warning clears as a flap's does. */
-static void judge_gone(struct judgement *j)
-{
-	vec_for_each(row, &j->sample->absent)
-		if (row->permanent && row->port.known && row->gone_ms &&
-		    row->gone_ms + j->policy->flaps.warning_ms >
-			    j->sample->boot_ms &&
-		    selection_has_port(j->selection, row->device,
-				       row->port.value) &&
-		    !is_reported_missing(j->report, row))
-			report_add(
-				j->report, FINDING_PORT_MISSING, row->device,
-				row->port,
-				"missing: its adapter was there at an earlier reading")
-				->severity = j->expected && !j->shortfall ?
-						     SEVERITY_NOTICE :
-						     SEVERITY_WARNING;
+		if (fault == FAULT_NONE || fault == FAULT_UNREAD ||
+		    fault == FAULT_UNUSABLE)
+			continue;
+		if (candidate->named || j->shortfall ||
+		    strings_have(&of_gpus, candidate->device->name))
+			make_needed(j->report, candidate);
+		else if (j->expected &&
+			 !(infer && is_not_up(fault) && candidate->used))
+			make_spare(j->report, candidate);
+	}
+	strings_free(&of_gpus);
 }
 
 void judge_host(const struct exam *exam)
@@ -383,40 +382,33 @@ void judge_host(const struct exam *exam)
 	static const struct sample no_sample;
 	static const struct report no_rises;
 	const struct host *host = exam->host;
-	const struct policy *policy = exam->policy;
+	struct policy policy = *exam->policy;
 	struct report *report = exam->report;
-	struct judgement j = { .host = host,
-			       .policy = policy,
+	bool has_gpu = gpu_apply(exam, &policy);
+	struct judgement j = { .exam = exam,
+			       .host = host,
+			       .policy = &policy,
 			       .selection = exam->selection,
 			       .report = report,
 			       .sample = exam->sample ?: &no_sample,
 			       .rises = exam->rises ?: &no_rises };
 
 	select_named(&j);
-	j.expected = policy->expect_ports || j.named.len;
-	/* An SMI sub-device is a management view of its parent. */
+	j.expected = policy.expect_ports || j.named.len;
 	vec_for_each(device, &host->devices)
-		if (!device->is_smi)
-			consider_device(&j, device);
+		consider_device(&j, device);
 	judge_count(&j);
-	weigh_candidates(&j);
-	if (host->unanswered)
-		report_add(report, FINDING_HOST_UNREACHABLE, NULL,
-			   NUMBER_UNKNOWN, "no whole answer: %s",
-			   host->unanswered);
-	else
-		judge_missing(&j);
-	judge_gone(&j);
-	if (!host->devices.len && !host->unanswered)
-		judge_no_devices(&j);
+	weigh_candidates(&j, has_gpu);
+	judge_presence(exam, &j.named,
+		       (struct tally){ j.expected, j.shortfall });
 	vec_for_each(error, &host->text_errors)
-		report_add(report, FINDING_IBSTAT_ERROR, NULL, NUMBER_UNKNOWN,
-			   "%s", *error);
+		ADD_FOR_HOST(exam, IBSTAT_ERROR, "%s", *error);
 	judge_host_sources(host, j.sample, report);
-	judge_firmware(host, policy, report);
+	judge_adapters(exam);
+	judge_pcie(exam);
 	if (!j.selection->only.len)
 		judge_pci(host, report);
-	report_finish(report, policy->severities);
+	report_finish(report, policy.severities);
 
 	vec_free(&j.named);
 	vec_free(&j.candidates);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Judges one port against its minimums, through libibverbs' own evaluation. */
 #include <inttypes.h>
+#include <sys/param.h>
 
 #include "base/parse.h"
 #include "base/text.h"
@@ -8,6 +9,7 @@
 #include "rules/port.h"
 
 struct subject {
+	const struct host *host;
 	const struct device *device;
 	const struct port *port;
 	const struct minimums *minimums;
@@ -90,6 +92,10 @@ static enum port_fault not_up(const struct subject *s)
 		finding = ADD(s, PORT_NOT_ACTIVE, FOUND);
 	if (port_is_infiniband(port))
 		finding->step = "infiniband";
+	else if (port->link_layer)
+		finding_advise(
+			finding,
+			"The link is up. Some drivers, such as cxgb4, wait for an IPv4 address on the netdev.");
 	if (port->state.value == IBV_PORT_DOWN)
 		finding_advise(
 			finding,
@@ -98,27 +104,49 @@ static enum port_fault not_up(const struct subject *s)
 #undef FOUND
 }
 
+/* Half ports are normal. Only the baseline, or a like adapter, shows lanes as lost. */
+static uint64_t usual_lanes(const struct subject *s)
+{
+	uint64_t lanes = s->minimums->lanes;
+
+	vec_for_each(other, &s->host->devices) {
+		if (!text_equal(other->type, s->device->type) ||
+		    strcmp(other->board_id ?: "", s->device->board_id ?: ""))
+			continue;
+		vec_for_each(port, &other->ports)
+			if (port_is_up(port) &&
+			    text_equal(port->speed, s->port->speed) &&
+			    text_equal(port->link_layer, s->port->link_layer))
+				lanes = MAX(lanes, port->lanes.value);
+	}
+	return lanes;
+}
+
 static void slow(const struct subject *s)
 {
 	const struct port *port = s->port;
-	uint64_t rate = port->rate_mbps.value, lanes = port->lanes.value;
-	char *link = port->lanes.known ? xasprintf(" (%" PRIu64 "X%s%s)", lanes,
+	bool own_link =
+		port->lanes.known && !port->bond && !port->netdev_mbps.known;
+	uint64_t lanes = port->lanes.value,
+		 usual = own_link && s->host ? usual_lanes(s) : 0;
+	const char *link = !own_link ? "" :
+				       format_path(" (%" PRIu64 "X%s%s)", lanes,
 						   port->speed ? " " : "",
-						   port->speed ?: "") :
-					 NULL;
+						   port->speed ?: "");
 	struct finding *finding =
 		ADD(s, RATE_LOW, "slow: %s Gb/s%s, expected at least %s",
-		    format_gbps(rate), link ?: "",
+		    format_gbps(port->rate_mbps.value), link,
 		    format_gbps(s->minimums->rate_mbps));
 
-	/* Four lanes at this speed would have been enough. */
-	if (lanes && lanes < 4 && rate / lanes * 4 >= s->minimums->rate_mbps)
-		finding_advise(
-			finding,
-			"Only %" PRIu64
-			" of 4 lanes %s up: reseat or replace the cable.",
-			lanes, lanes == 1 ? "is" : "are");
-	free(link);
+	if (port->bond)
+		finding_advise(finding,
+			       "That is the sum of the active members of %s.",
+			       port->bond);
+	else if (lanes < usual)
+		finding_advise(finding,
+			       "Only %" PRIu64 " of %" PRIu64
+			       " lanes %s up: reseat or replace the cable.",
+			       lanes, usual, lanes == 1 ? "is" : "are");
 }
 
 static enum port_fault degraded(const struct subject *s, uint32_t failed)
@@ -179,12 +207,13 @@ static struct minimums checkable(const struct device *device,
 	return left;
 }
 
-enum port_fault judge_port(const struct device *device, const struct port *port,
+enum port_fault judge_port(const struct host *host, const struct device *device,
+			   const struct port *port,
 			   const struct minimums *minimums,
 			   struct report *report)
 {
 	const struct minimums shown = checkable(device, port, minimums, report);
-	const struct subject s = { device, port, &shown, report };
+	const struct subject s = { host, device, port, &shown, report };
 	const struct ibv_port_health_expect expect = {
 		.min_rate_mbps = shown.rate_mbps,
 		.min_lanes = shown.lanes,
@@ -232,5 +261,27 @@ enum port_fault judge_port(const struct device *device, const struct port *port,
 		return not_up(&s);
 	default:
 		return unread_minimum(&s, health.checked);
+	}
+}
+
+void judge_bond(const struct device *device, const struct port *port,
+		struct report *report)
+{
+	const struct subject s = { .device = device,
+				   .port = port,
+				   .report = report };
+
+	vec_for_each(member, &port->members) {
+		if (!member->state.known)
+			unread(&s, format_path("member %s", member->netdev));
+		else if (member->state.value == MEMBER_DOWN)
+			ADD(&s, BOND_DEGRADED, "%s, a member of %s, is down",
+			    member->netdev, port->bond);
+		else if (member->state.value == MEMBER_OUTSIDE)
+			finding_advise(
+				ADD(&s, BOND_DEGRADED,
+				    "%s, a member of %s, is outside the aggregator",
+				    member->netdev, port->bond),
+				"Its link is up, but LACP has not joined it: compare its speed and its switch port's group with the others'.");
 	}
 }

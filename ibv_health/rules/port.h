@@ -21,8 +21,15 @@ enum port_fault {
 	FAULTS
 };
 
-/* Adds its findings at their default severity, and returns the main fault. */
-enum port_fault judge_port(const struct device *device, const struct port *port,
+/* Adds a finding for each member that does not work. */
+void judge_bond(const struct device *device, const struct port *port,
+		struct report *report);
+/*
+ * Adds its findings at their default severity, and returns the main fault. The
+ * host, which may be NULL, has the ports to compare it with.
+ */
+enum port_fault judge_port(const struct host *host, const struct device *device,
+			   const struct port *port,
 			   const struct minimums *minimums,
 			   struct report *report);
 

@@ -2,6 +2,7 @@
 /* Makes one card and one port of each that the text mentions several times. */
 #include "base/text.h"
 #include "saved/merge.h"
+#include "saved/roles.h"
 #include "source/table.h"
 
 static bool differ(struct number a, struct number b)
@@ -22,7 +23,7 @@ static int compare_cards(const void *a, const void *b)
 	const struct device *x = *(struct device *const *)a,
 			    *y = *(struct device *const *)b;
 
-	return strcmp(x->name, y->name) ?: (x > y) - (x < y);
+	return strcmp(x->name, y->name) ?: ORDER(x, y);
 }
 
 static int compare_ports(const void *a, const void *b)
@@ -30,16 +31,14 @@ static int compare_ports(const void *a, const void *b)
 	const struct port *x = *(struct port *const *)a,
 			  *y = *(struct port *const *)b;
 
-	return (x->num > y->num) - (x->num < y->num) ?: (x > y) - (x < y);
+	return ORDER(x->num, y->num) ?: ORDER(x, y);
 }
 
 /* One program shows what another does not, so the unknown is filled in. */
 static void complete(enum source_scope scope, void *owner, void *from)
 {
-	for_each_source(id, sources_of_scope(scope))
-	{
-		for_each_field(field, sources[id]->fields)
-		{
+	for_each_source(id, sources_of_scope(scope)) {
+		for_each_field(field, sources[id]->fields) {
 			struct number *number = field_in(field, owner);
 			char **text = field_in(field, owner),
 			     **other = field_in(field, from);
@@ -68,8 +67,7 @@ static void merge_card(struct device *into, struct device *from)
 }
 
 /* Keeps the last mention of each port. */
-static void finish_card(struct device *card, const struct selection *selection,
-			struct host *host)
+static void finish_card(struct device *card, struct host *host, bool selected)
 {
 	__typeof__(card->ports) kept = {};
 	VEC(struct port *) order = {};
@@ -95,13 +93,12 @@ static void finish_card(struct device *card, const struct selection *selection,
 			port->phys_state = number_of(PORT_PHYS_LINK_UP);
 		distinct += !repeated && port->num;
 		highest = port->num;
-		if (!repeated &&
-		    selection_has_port(selection, card->name, port->num))
+		if (!repeated)
 			*vec_push(&kept) = *port;
 		else
 			port_free(port);
 	}
-	if (conflict)
+	if (conflict && selected)
 		strings_add(
 			&host->text_errors,
 			xasprintf(
@@ -112,7 +109,6 @@ static void finish_card(struct device *card, const struct selection *selection,
 		card->ports_incomplete = true;
 	if (!card->port_count.known && order.len)
 		card->port_count = number_of(highest);
-	card->is_smi = text_after(card->name, "smi");
 	vec_free(&order);
 	vec_free(&card->ports);
 	card->ports = kept;
@@ -127,10 +123,8 @@ void saved_merge(struct host *host, const struct selection *selection)
 		*vec_push(&order) = card;
 	vec_sort(&order, compare_cards);
 	vec_for_each(card, &order) {
-		if (!selection_has_device(selection, (*card)->name))
-			device_free(*card);
-		else if (kept.len &&
-			 !strcmp(kept.at[kept.len - 1].name, (*card)->name))
+		if (kept.len &&
+		    !strcmp(kept.at[kept.len - 1].name, (*card)->name))
 			merge_card(&kept.at[kept.len - 1], *card);
 		else
 			*vec_push(&kept) = **card;
@@ -139,5 +133,15 @@ void saved_merge(struct host *host, const struct selection *selection)
 	vec_free(&host->devices);
 	host->devices = kept;
 	vec_for_each(card, &host->devices)
-		finish_card(card, selection, host);
+		finish_card(card, host,
+			    selection_has_device(selection, card->name));
+	saved_assign_roles(host, selection);
+	vec_remove_if(card, &host->devices,
+		      !selection_has_device(selection, card->name),
+		      device_free(card));
+	vec_for_each(card, &host->devices)
+		vec_remove_if(port, &card->ports,
+			      !selection_has_port(selection, card->name,
+						  port->num),
+			      port_free(port));
 }

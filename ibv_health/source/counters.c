@@ -29,13 +29,54 @@ static struct counter *find_or_add(struct visit *visit, const char *folder,
 	char *unique;
 
 	if (!counter)
-		return counters_add(counters, name, visit->source);
+		return visit_add_counter(visit, name);
 	if (counter->source == visit->source)
 		return counter;
 	unique = xasprintf("%s/%s", folder, name);
 	counter = find_or_add(visit, folder, unique);
 	free(unique);
 	return counter;
+}
+
+/* Mends the readings of the drivers that need it. */
+static void finish_hw_counters(struct visit *visit)
+{
+	const struct driver *family = visit->device->family;
+	struct counters *counters = visit_counters(visit);
+
+	/* All ones is what it gives for a value that it could not decode. */
+	if (driver_is(family, "ionic"))
+		vec_for_each(counter, counters)
+			if (counter->reading.value == UINT64_MAX)
+				counter->reading = NUMBER_UNKNOWN;
+	if (family && !driver_is(family, "irdma") &&
+	    !driver_is(family, "cxgb4"))
+		return;
+	for (const struct counter_sum *sum = counter_sums; sum->name; sum++) {
+		const struct counter *a =
+			counters_find(counters, sum->parts[0]);
+		const struct counter *b =
+			counters_find(counters, sum->parts[1]);
+		struct number total;
+
+		if (!a || !b)
+			continue;
+		total = a->reading.known && b->reading.known ?
+				number_of(a->reading.value + b->reading.value) :
+				NUMBER_UNKNOWN;
+		find_or_add(visit, "hw_counters", sum->name)->reading = total;
+	}
+}
+
+/* A representor repeats its function's, and a bridge logs each read as an error. */
+static bool has_own_counters(struct visit *visit)
+{
+	bool has = visit->port ?
+			   port_role(visit->port) <= PORT_VIRTUAL :
+			   !device_has_role(visit->device, PORT_MANAGEMENT);
+
+	visit->result = VISIT_NOT_CHECKED;
+	return has;
 }
 
 /* Returns whether the folder is there. */
@@ -63,7 +104,7 @@ static void read_folder(struct visit *visit, const char *folder)
 			wide |= counter_implies_wide(counter->name);
 	visit->result = VISIT_FAILED;
 	vec_for_each(counter, counters) {
-		if (counter->source != visit->source)
+		if (counter->source != visit->source || counter->info->is_sum)
 			continue;
 		/* It was listed, so it is no longer than NAME_MAX. */
 		stpcpy(name, basename(counter->name));
@@ -82,10 +123,13 @@ static void read_folder(struct visit *visit, const char *folder)
  */
 static void read_device_counters(struct visit *visit)
 {
+	if (!has_own_counters(visit))
+		return;
 	if (visit->anew &&
 	    (hostfs_is_snapshot() || ports_show_counters(&visit->dir)))
 		list_folder(visit, "hw_counters");
 	read_folder(visit, "hw_counters");
+	finish_hw_counters(visit);
 }
 
 static void read_pma_counters(struct visit *visit)
@@ -93,6 +137,8 @@ static void read_pma_counters(struct visit *visit)
 	const char *folder =
 		visit->source == SOURCE_COUNTERS ? "counters" : "counters_ext";
 
+	if (!has_own_counters(visit))
+		return;
 	if (visit->anew)
 		list_folder(visit, folder);
 	read_folder(visit, folder);
@@ -123,12 +169,15 @@ static void read_netlink(struct visit *visit)
 
 static void read_hw_counters(struct visit *visit)
 {
+	if (!has_own_counters(visit))
+		return;
 	if (visit->anew)
 		visit->port->uses_netlink = !list_folder(visit, "hw_counters");
 	if (visit->port->uses_netlink)
 		read_netlink(visit);
 	else
 		read_folder(visit, "hw_counters");
+	finish_hw_counters(visit);
 }
 
 const struct source source_device_counters = { .read = read_device_counters };

@@ -39,26 +39,6 @@ static const struct field identity_fields[] = {
 const struct source source_identity = { .read = read_identity,
 					.fields = identity_fields };
 
-static void read_bus(struct visit *visit)
-{
-	struct device *device = visit->device;
-
-	device->board_id = visit_optional(visit, "board_id");
-	device->parent = hostfs_link_name(&visit->dir, "device");
-	device->driver = hostfs_link_name(&visit->dir, "device/driver");
-	device->is_vf = hostfs_exists(&visit->dir, "device/physfn");
-}
-
-static const struct field bus_fields[] = {
-	FIELD(device, board_id, .key = "board_id"),
-	FIELD(device, driver, .key = "driver"),
-	FIELD(device, parent, .key = "bus_address"),
-	FIELD(device, is_vf),
-	{},
-};
-
-const struct source source_bus = { .read = read_bus, .fields = bus_fields };
-
 static int compare_ports(const void *a, const void *b)
 {
 	const struct port *x = a, *y = b;

@@ -24,10 +24,13 @@ enum field_type {
 struct field {
 	enum field_type type;
 	size_t offset, size;
-	/* Of a list: the members of an element that own memory; may be NULL. */
+	/*
+	 * Of a list: the members of an element that own memory or are shown; may be
+	 * NULL. The first, a text, is the label of their gauges.
+	 */
 	const struct field *owned;
 
-	/* For a number or a text of a device or a port: its key in JSON. */
+	/* For a number, a text or a list of a device or a port: its key in JSON. */
 	const char *key;
 	const char *(*word)(struct number number); /* shows a number as a word */
 	int hex_digits; /* or in hexadecimal */
@@ -46,10 +49,10 @@ struct field {
 			   default: FIELD_PLAIN),                        \
 	  .offset = offsetof(struct owner, member),                      \
 	  .size = sizeof(FIELD_MEMBER(owner, member)), __VA_ARGS__ }
-#define LIST(owner, member, element_fields)                              \
+#define LIST(owner, member, element_fields, ...)                         \
 	{ .type = FIELD_LIST, .offset = offsetof(struct owner, member),  \
 	  .size = sizeof(*FIELD_MEMBER(owner, member).at),               \
-	  .owned = (element_fields) }
+	  .owned = (element_fields), __VA_ARGS__ }
 #define FIELDS(...) ((const struct field[]){ __VA_ARGS__, {} })
 /* clang-format on */
 
@@ -59,9 +62,8 @@ struct __attribute__((may_alias)) field_list {
 	size_t len, cap;
 };
 
-#define for_each_field(field, fields)                                      \
-	for (const struct field *field = (fields); field && (field)->type; \
-	     (field)++)
+#define for_each_field(it, fields) \
+	for (const struct field *it = (fields); it && (it)->type; (it)++)
 
 static inline void *field_in(const struct field *field, const void *owner)
 {

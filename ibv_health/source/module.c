@@ -1,18 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* The kernel module behind a device, and its version. */
-#include "base/text.h"
-#include "source/visit.h"
+#include "source/bus.h"
 
-/* The software drivers have no bus device to lead to their module. */
 static char *find_module(const struct hostdir *dir)
 {
-	char value[HOSTFS_VALUE_SIZE];
+	const struct driver *driver = find_driver(dir);
 
-	if (!hostfs_read(dir, "parent", value))
-		return xstrdup("rdma_rxe");
-	if (!hostfs_read(dir, "node_desc", value) &&
-	    text_after(value, "Software iWARP"))
-		return xstrdup("siw");
+	if (driver && driver->module)
+		return xstrdup(driver->module);
 	return hostfs_link_name(dir, "device/driver/module") ?:
 		       hostfs_link_name(dir, "device/driver");
 }

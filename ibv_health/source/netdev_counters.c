@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* The counters of a port's netdev, under names of our own. */
-#include "source/visit.h"
+#include "source/netdev.h"
 
 static const struct {
 	const char *name, *file;
@@ -30,14 +30,12 @@ static void read_netdev_counters(struct visit *visit)
 	for (size_t i = 0; port->netdev && i < ARRAY_SIZE(files); i++) {
 		struct counter *counter =
 			counters_find(&port->counters, files[i].name);
-		char *path = format_path(SYS_CLASS_NET "/%s/%s", port->netdev,
-					 files[i].file);
+		char *path = netdev_path(port->netdev, files[i].file);
 
 		if (!counter && visit->anew &&
 		    (traffic || !files[i].is_traffic) &&
 		    hostfs_exists(NULL, path))
-			counter = counters_add(&port->counters, files[i].name,
-					       visit->source);
+			counter = visit_add_counter(visit, files[i].name);
 		if (counter)
 			counter->reading = visit_counter(visit, path);
 		if (counter && counter->reading.known)

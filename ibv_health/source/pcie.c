@@ -86,6 +86,8 @@ static void read_pcie(struct visit *visit)
 	/* A virtual function has no link of its own. */
 	if (!hostfs_exists(&visit->dir, "device/physfn"))
 		lower = hostfs_real_path(path);
+	if (lower && is_function(lower))
+		visit->device->setup->pci_path = xstrdup(lower);
 	while (lower && is_function(lower)) {
 		char *upper = bridge_of(lower);
 
@@ -112,6 +114,7 @@ static void read_pcie(struct visit *visit)
 const struct source source_pcie = {
 	.read = read_pcie,
 	.fields = FIELDS(
+		FIELD(device_setup, pci_path),
 		LIST(device_setup, hops,
 		     FIELDS(FIELD(pcie_hop, lower), FIELD(pcie_hop, upper)))),
 };

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* A port's link, addresses and netdev, from sysfs. Each file is a driver query. */
-#include "base/text.h"
+/* A port's link and addresses, from sysfs. Each file is a driver query. */
 #include "model/names.h"
 #include "source/values.h"
 #include "source/visit.h"
@@ -79,29 +78,3 @@ static const struct field address_fields[] = {
 
 const struct source source_addresses = { .read = read_addresses,
 					 .fields = address_fields };
-
-/* The GID names the netdev, but goes away while that is down. */
-static void read_netdev(struct visit *visit)
-{
-	char path[VISIT_PATH_SIZE], *name;
-	struct strings names = {};
-
-	if (!text_equal(visit->port->link_layer, LINK_LAYER_ETHERNET))
-		return;
-	name = hostfs_read_string(&visit->dir,
-				  visit_path(visit, "gid_attrs/ndevs/0", path));
-	if (!name)
-		name = hostfs_read_string(&visit->dir, "parent"); /* rxe */
-	if (!name && number_is(visit->device->port_count, 1) &&
-	    !hostfs_list(&visit->dir, "device/net", &names) && names.len == 1)
-		name = xstrdup(names.at[0]);
-	strings_free(&names);
-	if (name && (!*name || *name == '.' || strchr(name, '/')))
-		xreplace(&name, NULL);
-	visit->port->netdev = name;
-}
-
-const struct source source_netdev = {
-	.read = read_netdev,
-	.fields = FIELDS(FIELD(port, netdev, .key = "netdev")),
-};

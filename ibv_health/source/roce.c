@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Whether a RoCE port's netdev is here, its MTU, and the addresses behind its GIDs. */
+/* Whether a RoCE port's netdev is here, and the addresses behind its GIDs. */
 #include <errno.h>
 
 #include "base/parse.h"
@@ -86,12 +86,8 @@ static void read_roce(struct visit *visit)
 
 	if (!port_is_roce(visit->device, port))
 		return;
-	if (port->netdev) {
+	if (port->netdev)
 		port->setup.netdev = find_netdev(port->netdev);
-		port->setup.netdev_mtu =
-			read_number(NULL, format_path(SYS_CLASS_NET "/%s/mtu",
-						      port->netdev));
-	}
 	if (port_is_up(port))
 		port->setup.gid = read_gids(&visit->dir, port);
 }

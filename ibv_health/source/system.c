@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Facts of the host as a whole: its names, its kernel and its GPU. */
+/* Facts of the host as a whole: its names and its kernel. */
 #include "base/text.h"
 #include "source/visit.h"
-
-#define NVIDIA_GPUS "/proc/driver/nvidia/gpus"
 
 static char *read_word(const char *path)
 {
@@ -38,31 +36,6 @@ static void read_kernel(struct visit *visit)
 
 const struct source source_kernel = { .read = read_kernel,
 				      .fields = FIELDS(FIELD(host, kernel)) };
-
-static void read_gpu(struct visit *visit)
-{
-	char value[HOSTFS_VALUE_SIZE];
-	struct strings gpus = {};
-
-	hostfs_list(NULL, NVIDIA_GPUS, &gpus);
-	vec_for_each(gpu, &gpus) {
-		char *path = format_path(NVIDIA_GPUS "/%s/information", *gpu);
-		char *line = hostfs_read(NULL, path, value) ?
-				     NULL :
-				     strstr(value, "Model:");
-
-		if (line) {
-			*strchrnul(line, '\n') = '\0';
-			visit->host->gpu_model =
-				xstrdup(text_trim(line + strlen("Model:")));
-			break;
-		}
-	}
-	strings_free(&gpus);
-}
-
-const struct source source_gpu = { .read = read_gpu,
-				   .fields = FIELDS(FIELD(host, gpu_model)) };
 
 /* The classes tell of built-in code too, which /sys/module may not. */
 static void read_classes(struct visit *visit)

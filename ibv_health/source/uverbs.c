@@ -66,17 +66,6 @@ static void read_uverbs(struct visit *visit)
 			NULL, format_path(DEV_INFINIBAND "/%s", node->name));
 }
 
-/* It has no uverbs node, and is named smi* or shares an adapter's function. */
-static bool is_smi(const struct host *host, const struct device *device)
-{
-	if (device->uverbs)
-		return false;
-	vec_for_each(other, &host->devices)
-		if (other->uverbs && text_equal(other->parent, device->parent))
-			return true;
-	return text_after(device->name, "smi");
-}
-
 static void relate_uverbs(struct host *host)
 {
 	vec_for_each(device, &host->devices) {
@@ -91,11 +80,9 @@ static void relate_uverbs(struct host *host)
 		xreplace(&device->uverbs, node->name);
 		device->has_node = node->has_entry;
 	}
-	vec_for_each(device, &host->devices) {
-		device->is_smi = is_smi(host, device);
+	vec_for_each(device, &host->devices)
 		if (device->verbs == VERBS_NO_PROVIDER && !device->has_node)
 			device->verbs = VERBS_NO_NODE;
-	}
 }
 
 const struct source source_uverbs = {

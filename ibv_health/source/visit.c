@@ -93,6 +93,12 @@ struct counters *visit_counters(const struct visit *visit)
 	return visit->port ? &visit->port->counters : &visit->device->counters;
 }
 
+struct counter *visit_add_counter(const struct visit *visit, const char *name)
+{
+	return counters_add(visit_counters(visit), visit->device->family, name,
+			    visit->source);
+}
+
 struct number visit_counter(struct visit *visit, const char *name)
 {
 	char value[HOSTFS_VALUE_SIZE];

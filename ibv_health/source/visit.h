@@ -66,6 +66,7 @@ char *visit_optional(struct visit *visit, const char *name);
 
 /* Those of the port, or with none of the device. */
 struct counters *visit_counters(const struct visit *visit);
+struct counter *visit_add_counter(const struct visit *visit, const char *name);
 /* A counter's file. What cannot be read is unknown, and no problem. */
 struct number visit_counter(struct visit *visit, const char *name);
 

@@ -51,7 +51,7 @@ static void track_link(struct sample *sample, struct row *row,
 			      latest(old.rate_mbps, port->rate_mbps),
 			      latest(old.lanes, port->lanes) };
 	if (port_is_up(port)) {
-		row->up = true;
+		row->up = row->ever_up = true;
 	} else if (row->up && port->state.known && port->phys_state.known &&
 		   port->phys_state.value != PORT_PHYS_LINK_UP) {
 		row->up = false;
@@ -114,12 +114,17 @@ static void add_drop(struct row *row, struct drop newest, uint64_t keep_ms)
 	struct drop *drops;
 	size_t first = 0;
 
+	/* After a gap longer than the window, no two of them need lie in it. */
+	newest.count = newest.time_ms - row->end_ms > keep_ms ?
+			       1 :
+			       MIN(newest.count, UINT32_MAX);
 	*vec_push(&row->drops) = newest;
 	drops = row->drops.at;
 	while (newest.time_ms - drops[first].time_ms > keep_ms)
 		first++;
 	for (; row->drops.len - first > MAX_DROPS; first++)
-		drops[first + 1].count += drops[first].count;
+		if (!strcmp(drops[first].member, drops[first + 1].member))
+			drops[first + 1].count += drops[first].count;
 	row->drops.len -= first;
 	memmove(drops, drops + first, row->drops.len * sizeof(*drops));
 }
@@ -146,12 +151,27 @@ static void track_drops(struct sample *sample, struct row *row, uint64_t before,
 	if (MAX(burst->by_device, burst->by_netdev) > before)
 		ADD_EVENT(LINK_FLAP, "the link went down %" PRIu64 " time%s",
 			  fresh, plural(fresh));
-	/* After a gap longer than the window, no two of them need lie in it. */
-	add_drop(row,
-		 (struct drop){ now, now - row->end_ms > keep_ms ?
-					     1 :
-					     MIN(fresh, UINT32_MAX) },
-		 keep_ms);
+	add_drop(row, (struct drop){ now, fresh, "" }, keep_ms);
+}
+
+/* before is the reading that the series had. */
+static void track_member(struct sample *sample, struct row *row,
+			 const struct series *series, struct number before,
+			 uint64_t keep_ms)
+{
+	struct drop drop = { sample->boot_ms, series->rise.amount, "" };
+
+	if (!counter_member(series->name, drop.member))
+		return;
+	if (series->info->unit == UNIT_GAUGE) {
+		ADD_EVENT(BOND_CHANGE, "its member %s %s", drop.member,
+			  before.value ? "has stopped working" : "works again");
+	} else if (series->rise.kind == RISE_EXACT) {
+		ADD_EVENT(LINK_FLAP,
+			  "its member %s went down %" PRIu64 " time%s",
+			  drop.member, drop.count, plural(drop.count));
+		add_drop(row, drop, keep_ms);
+	}
 }
 
 void track_row(struct sample *sample, struct row *row,
@@ -162,6 +182,7 @@ void track_row(struct sample *sample, struct row *row,
 		port ? &port->counters : &device->counters;
 	uint64_t burst_before = most_seen(&row->burst);
 
+	row_set_driver(row, device->family);
 	if (row->read_ms)
 		row->span_ms = sample->boot_ms - row->read_ms;
 	if (port)
@@ -174,14 +195,19 @@ void track_row(struct sample *sample, struct row *row,
 		uint64_t *seen = counter->source == SOURCE_NETDEV_COUNTERS ?
 					 &row->burst.by_netdev :
 					 &row->burst.by_device;
+		struct number before = series->reading;
 
 		if (counter->reading.known)
 			track_counter(sample, row, series, counter);
+		if (counter->source == SOURCE_BOND &&
+		    changed(before, series->reading))
+			track_member(sample, row, series, before, keep_ms);
 		if (series->info->grade == GRADE_LINK_DOWN)
 			*seen = add_capped(*seen, series->rise.amount);
 	}
 	track_drops(sample, row, burst_before, keep_ms);
 	row->read_ms = sample->boot_ms;
 	row->ever_read |= port ? port->sources.read : device->sources.read;
-	row->permanent = !device->is_vf && !device->is_smi;
+	row->permanent =
+		!device->is_vf && port && port_role(port) == PORT_NETWORK;
 }

@@ -69,7 +69,11 @@ static bool parse_drops(struct json_object *drops, struct row *row)
 		if (!time.known || !count.known || time.value > row->end_ms)
 			return false;
 		*vec_push(&row->drops) =
-			(struct drop){ time.value, count.value };
+			(struct drop){ time.value, count.value, "" };
+		snprintf(
+			row->drops.at[i].member, MEMBER_SIZE, "%s",
+			json_object_get_string(member(drop, "member", json_type_string)) ?:
+				"");
 	}
 	return true;
 }
@@ -103,6 +107,9 @@ static bool parse_row(struct json_object *object, struct row *row)
 			   optional(burst, "time_ms") },
 		.ever_read = parse_sources(object),
 	};
+	row->ever_up = row->up || json_object_array_length(drops) ||
+		       json_object_get_boolean(
+			       member(object, "ever_up", json_type_boolean));
 	json_object_object_foreach(counters, counter, value) {
 		struct series *series = row_add_series(row, counter);
 
@@ -159,16 +166,13 @@ static void put_sources(struct json_object *object, source_set set)
 	free(names.text);
 }
 
-/* Only those that a rule looks at. */
 static void put_counters(struct json_object *object, const struct row *row)
 {
 	struct json_object *counters = json_put_object(object, "counters");
 	struct json_object *times = json_put_object(object, "read_ms");
 
 	vec_for_each(series, &row->series) {
-		if (!series->reading.known ||
-		    (!series_is_error(series) &&
-		     series->info->role < ROLE_RX_PACKETS))
+		if (!series->reading.known || series->info->unit == UNIT_GAUGE)
 			continue;
 		json_put_number(counters, series->name, series->reading);
 		if (series->read_ms != row->read_ms)
@@ -185,6 +189,8 @@ static void put_drops(struct json_object *object, const struct row *row)
 		one = json_append(drops, json_object_new_object());
 		json_put_number(one, "time_ms", number_of(drop->time_ms));
 		json_put_number(one, "count", number_of(drop->count));
+		if (*drop->member)
+			json_put_text(one, "member", drop->member);
 	}
 	if (!row->burst.last_ms)
 		return;
@@ -209,6 +215,7 @@ static void put_row(struct json_object *ports, const struct row *row)
 		json_put_number(object, "gone_ms", number_of(row->gone_ms));
 	json_put_bool(object, "permanent", row->permanent);
 	json_put_bool(object, "up", row->up);
+	json_put_bool(object, "ever_up", row->ever_up);
 	put_sources(object, row->ever_read);
 	put_counters(object, row);
 	put_drops(object, row);

@@ -46,8 +46,9 @@ def test_port_that_is_not_up(host, files, code, cause):
     verdict = check(host)
     assert verdict.codes == [(code, "warning")]
     advice = verdict.one(code)["advice"]
-    assert cause in advice and ("cable" in advice) == (cause == "cable")
-    assert check(host, "--expect-ports", 1).codes == [(code, "notice")]
+    assert cause in advice and ("cable" in advice) == (code != "port_not_active")
+    # A cable that has trained is meant to be used.
+    assert check(host, "--expect-ports", 1).codes == [(code, "warning" if code == "port_not_active" else "notice")]
     for expectation in "2", "all":
         verdict = check(host, "--expect-ports", expectation)
         assert verdict.codes == [(code, "critical"), ("too_few_ports", "critical")]
@@ -70,7 +71,7 @@ def test_slow_is_not_missing(host):
     host.add_devices(18, port=SLOW, counters=False)
     verdict = check(host, "--expect-ports", 8, "--min-rate", 400)
     assert verdict.codes == [("rate_low", "critical")] * 18 + [("too_few_ports", "critical")]
-    assert "2 of 4 lanes" in verdict.findings[1]["advice"]
+    assert "lanes" not in verdict.findings[1]["advice"]
     first = host.run("check", "--expect-ports", 8, "--min-rate", 400).stdout.splitlines()[0]
     assert first.startswith("CRITICAL: ") and "18 slow" in first and len(first) <= 120
 
@@ -178,7 +179,7 @@ def test_operands(host):
 
 @pytest.mark.parametrize("name, status", [
     ("A100", 0), ("NVIDIA A100-SXM4-80GB", 0), ("h100", 2), ("NVIDIA H200", 2), ("B200", 2),
-    ("A1000", 3), ("GH200", 3), ("GB200", 3), ("A10", 3), ("auto", 3),
+    ("A1000", 3), ("GH200", 0), ("GB200", 2), ("A10", 3), ("auto", 1),
 ])
 def test_gpu_names(host, name, status):
     host.add_device("mlx5_0", SLOW)
@@ -250,3 +251,4 @@ def test_count(host):
 def test_real_h100_node():
     result = run("check", "--gpu", "H100", "--sysroot", CAPTURES / "gpud/h100")
     assert result.returncode == 0 and "counter_saturated" in result.stdout
+    assert len(result.stdout.splitlines()) <= 5 and "cable" not in result.stdout

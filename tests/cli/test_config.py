@@ -15,12 +15,13 @@ CONF = "etc/rdma/ibv_health.conf"
 def baseline(host, tmp_path):
     """A good node's configuration; host is its sibling."""
     good = Host(tmp_path / "good")
-    good.count = 50
     for node in good, host:
         node.devices = [node.add_device(f"mlx5_{n}") for n in range(3)]
         node.add_device("mlx5_spare", DOWN)
         node.add_device("n" * 63, {**ETHERNET, "rate": "2.5 Gb/sec (1X SDR)"})
         node.add_efa()
+    for device in good.devices:
+        device.update({"node_guid": "0200:0000:0050:0000", "ports/1/lid": "0x500"})
     result = good.run("baseline")
     assert result.returncode == 0 and "mlx5_spare/1 is not up" in result.stderr
     path = tmp_path / "good.conf"
@@ -125,8 +126,8 @@ def test_file_that_is_huge_or_stuck(host):
 def test_the_manual_is_accepted(host):
     host.add_devices(8)
     page = (TOP / "ibv_health/man/ibv_health.conf.5.md").read_text()
-    counters, flaps, example = re.findall(r"```ini\n(.*?)```", page, re.S)
-    host.write(CONF, f"{example}[counters]\n{counters}[flaps]\n{flaps}")
+    counters, named, flaps, example = re.findall(r"```ini\n(.*?)```", page, re.S)
+    host.write(CONF, f"{example}[counters]\n{counters}{named}[flaps]\n{flaps}")
     assert check(host).status == "ok"
 
 

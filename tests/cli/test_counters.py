@@ -49,7 +49,7 @@ def test_odd_counters_are_null(host):
 @pytest.mark.parametrize("name, rise, severity", [
     ("counters/local_link_integrity_errors", 1, "critical"),
     ("counters/excessive_buffer_overrun_errors", 15, "critical"),
-    ("hw_counters/unrecoverable_err", 1, "critical"),
+    ("hw_counters/unrecoverable_err", 1, "notice"),
     ("counters/symbol_error", 9, None), ("counters/symbol_error", 500, "critical"),
     ("counters/link_error_recovery", 5, None), ("counters/link_error_recovery", 20, "warning"),
     ("counters/port_rcv_errors", 10, None), ("counters/port_rcv_errors", 5000, "warning"),
@@ -132,7 +132,7 @@ def test_a_drop_without_any_counter(host, again):
     port = host.add_device("siw0", counters=False).port
     again()
     port.update(DOWN)
-    assert again("--expect-ports", 1).codes == [("link_flap", "notice"), ("port_down", "notice")]
+    assert again("--expect-ports", 1).codes == [("link_flap", "warning"), ("port_down", "warning")]
     assert "dropped 1 time " in again().one("link_flap")["message"]
 
 

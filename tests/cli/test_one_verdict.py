@@ -12,6 +12,7 @@ import time
 import pytest
 
 from fixture import DISABLED, DOWN, ETHERNET, Host
+from nodes import add_bond, fail_member
 from recording import PATIENCE, metrics, rename_device, replace, running, textfile_findings, wait_for
 from setups import doctor
 from verdict import EXIT, check, check_around
@@ -44,6 +45,7 @@ class Model:
             smi.pci.write("class", "0x060400")
             (smi.path / "device").unlink()
             smi.link("device", self.devices[0].pci.path)
+        self.members = add_bond(host).members if self.random.random() < 0.4 else []
         if self.random.random() < 0.2:
             host.add_pci("0000:5e:00.0", None)
 
@@ -73,6 +75,8 @@ class Model:
 
     def change(self):
         kind = self.random.choice(["link"] * 3 + ["rise"] * 4 + ["flap", "reset", "lid", "garbage", "lose", "add", "remove"])
+        if self.members and self.random.random() < 0.2:
+            return fail_member(self.random.choice(self.members))
         if kind == "add" or not self.devices:
             return self.add_device()
         device = self.random.choice(self.devices)
@@ -172,4 +176,4 @@ def test_all_agree(host, tmp_path, seed, codes):
 def test_the_hosts_had_many_kinds_of_fault(codes):
     assert codes >= {"counter_errors", "counter_reset", "link_flap", "port_down", "port_disabled", "port_not_active",
                      "port_missing", "port_unreadable", "rate_low", "source_unreadable", "too_few_ports",
-                     "pci_without_device"}
+                     "pci_without_device", "bond_degraded"}

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-"""Saved text of ibv_devinfo and rdma link, for hardware that we lack; vm/saved-text.test has the real programs."""
+"""Saved text of ibv_devinfo and rdma link, for hardware that we lack; vm/real-nodes.test has the real programs."""
 
 import pytest
 

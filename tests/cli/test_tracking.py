@@ -160,7 +160,7 @@ def test_an_adapter_that_is_gone(host, again):
     assert again("mlx5_0").findings == again("--exclude", "mlx5_1").findings == []
     verdict = again()
     assert verdict.codes == [("port_missing", "warning")] and verdict.findings[0]["device"] == "mlx5_1"
-    assert again("--expect-ports", 1).codes == [("port_missing", "notice")]
+    assert again("--expect-ports", 1).codes == [("port_missing", "warning")]
     assert again("mlx5_0", "mlx5_1").codes == [("port_missing", "critical")]
     host.write("etc/rdma/ibv_health.conf", "[flaps]\nwarning_for = 100ms")
     time.sleep(0.2)

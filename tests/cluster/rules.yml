@@ -48,7 +48,7 @@ tests:
           - exp_labels: {instance: n1, device: mlx5_0, port: "1", code: rate_low, severity: critical}
             exp_annotations:
               summary: "n1 mlx5_0/1: rate_low"
-              description: The link is below the configured minimum. Reseat or replace the cable.
+              description: The link is below the configured minimum. Run ibv_health check on the node.
       - {alertname: RdmaPortSlowerThanBefore, eval_time: 14m}
       - alertname: RdmaPortSlowerThanBefore
         eval_time: 25m
@@ -56,7 +56,7 @@ tests:
           - exp_labels: {instance: n2, device: mlx5_0, port: "1", severity: warning}
             exp_annotations:
               summary: n2 mlx5_0/1 was faster within the last day
-              description: The link has retrained at a lower speed or width. Reseat or replace the cable.
+              description: The link has retrained lower, or its bond has lost a member.
 
   - name: flapping, while the finding lasts
     interval: 1m
@@ -74,6 +74,36 @@ tests:
               summary: n1 mlx5_0/1 has dropped its link
               description: Run ibv_health history --events on the node for the times.
       - {alertname: RdmaPortFlapping, eval_time: 10m}
+
+  - name: a bond that has lost a member, and not a link that got better
+    interval: 1m
+    input_series:
+      - series: ibv_health_finding{instance="n1",device="mlx5_bond_0",port="1",code="bond_degraded",severity="warning"}
+        values: 1x9
+      - series: ibv_health_finding{instance="n2",device="mlx5_0",code="baseline_differs",severity="notice"}
+        values: 1x9
+    alert_rule_test:
+      - alertname: RdmaAdapterDegraded
+        eval_time: 2m
+        exp_alerts:
+          - exp_labels: {instance: n1, device: mlx5_bond_0, port: "1", code: bond_degraded, severity: warning}
+            exp_annotations:
+              summary: "n1 mlx5_bond_0: bond_degraded"
+              description: Run ibv_health check on the node for what is lost or differs.
+
+  - name: a rack counts network ports, and those of a recorder that gives no role
+    interval: 1m
+    input_series:
+      - {series: 'ibv_health_port_info{rack="r",instance="n1",device="a",role="network"}', values: 1}
+      - {series: 'ibv_health_port_info{rack="r",instance="n1",device="b",role="virtual"}', values: 1}
+      - {series: 'ibv_health_port_info{rack="r",instance="n2",device="b"}', values: 1}
+      - {series: 'ibv_health_port_up{rack="r",instance="n1",device="a"}', values: 0}
+      - {series: 'ibv_health_port_up{rack="r",instance="n1",device="b"}', values: 1}
+      - {series: 'ibv_health_port_up{rack="r",instance="n2",device="b"}', values: 1}
+    promql_expr_test:
+      - expr: rack:ibv_health_ports:count - rack:ibv_health_port_up:sum
+        eval_time: 0m
+        exp_samples: [{labels: '{rack="r"}', value: 1}]
 
   - name: errors, for ten minutes after one burst
     interval: 1m

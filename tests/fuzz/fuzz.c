@@ -104,7 +104,7 @@ static void make_host(struct host *host, uint64_t errors)
 		port->lid = number_of(num);
 		port->link_layer = xstrdup(LINK_LAYER_INFINIBAND);
 		for (size_t i = 0; i < ARRAY_SIZE(counters); i++)
-			counters_add(&port->counters, counters[i],
+			counters_add(&port->counters, NULL, counters[i],
 				     SOURCE_COUNTERS)
 				->reading = number_of(errors);
 	}

@@ -4,11 +4,9 @@
 
 #include "cmd/config.h"
 #include "fuzz.h"
-#include "rules/judge.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	const struct host gpu = { .gpu_model = (char[]){ "NVIDIA H100" } };
 	struct selection selection = {};
 	struct tracker tracker = {};
 	struct policy policy;
@@ -21,8 +19,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (error)
 		assert(isdigit((unsigned char)*error)); /* it names the line */
 	else
-		error = judge_apply_gpu(&policy, &gpu);
-	if (!error)
 		fuzz_judge(&policy, &tracker);
 	free(error);
 	tracker_free(&tracker);

@@ -11,7 +11,7 @@
 
 static void sysfs_values(const char *text)
 {
-	struct counter counter = { .info = counter_info("port_rcv_data"),
+	struct counter counter = { .info = counter_info(NULL, "port_rcv_data"),
 				   .source = SOURCE_COUNTERS,
 				   .reading = value_number(text) };
 	struct port port = {};
@@ -28,6 +28,7 @@ static void sysfs_values(const char *text)
 
 static void option_values(const char *text)
 {
+	struct selection selection = {};
 	struct selector selector = {};
 	uint64_t value, again;
 
@@ -47,6 +48,10 @@ static void option_values(const char *text)
 		assert(*selector.device);
 		free(selector.device);
 	}
+	if (selection_add(&selection, text, false))
+		assert(selection.only.len || selection.exclude.len);
+	selection_has_port(&selection, "mlx5_0", 1);
+	selection_free(&selection);
 }
 
 static void efa_rows(const char *text)

@@ -55,14 +55,14 @@ static void add_device(struct host *host, int index)
 	port->rate_mbps = number_of(400000);
 	port->lanes = number_of(4);
 	for (size_t i = 0; i < ARRAY_SIZE(noisy); i++)
-		counters_add(&port->counters, noisy[i].name,
+		counters_add(&port->counters, NULL, noisy[i].name,
 			     SOURCE_HW_COUNTERS);
-	counters_add(&port->counters, "symbol_error", SOURCE_COUNTERS);
-	counters_add(&port->counters, "link_downed", SOURCE_COUNTERS);
+	counters_add(&port->counters, NULL, "symbol_error", SOURCE_COUNTERS);
+	counters_add(&port->counters, NULL, "link_downed", SOURCE_COUNTERS);
 	while (port->counters.len < COUNTERS) {
 		char *name = xasprintf("still_counter_%zu", port->counters.len);
 
-		counters_add(&port->counters, name, SOURCE_HW_COUNTERS);
+		counters_add(&port->counters, NULL, name, SOURCE_HW_COUNTERS);
 		free(name);
 	}
 	vec_for_each(counter, &port->counters)

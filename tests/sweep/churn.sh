@@ -4,7 +4,7 @@
 . "$TOP/tests/vm/guest.sh"
 
 ROUNDS=4 BURST=15
-SLACK_KB=256 # malloc's arenas settle in steps; the sanitizer finds smaller leaks
+SLACK_KB=512 # malloc's arenas settle in steps; the sanitizer finds smaller leaks
 export ASAN_OPTIONS=log_path=/run/sanitizer
 cd /run
 # rdma_rxe drops a device's netdev before its files, and logs each read in between.

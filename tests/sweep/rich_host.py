@@ -20,8 +20,13 @@ def add_roce(host):
         **ETHERNET, "gid_attrs/ndevs/0": "eth1", "gids/1": "0000:0000:0000:0000:0000:ffff:0a00:0001",
         "counters/port_rcv_data": 1, "hw_counters/packet_seq_err": 1, "hw_counters/lifespan": 10}, counters=False)
     netdev = Folder(device.pci.path / "net/eth1")
-    netdev.update({"mtu": 9000, "carrier_down_count": 1})
+    netdev.update({"mtu": 9000, "carrier_down_count": 1, "carrier": 1, "speed": 400000, "bonding_slave/mii_status": "up",
+                   "bonding_slave/ad_aggregator_id": 1, "bonding_slave/link_failure_count": 0})
     host.link("sys/class/net/eth1", netdev.path)
+    bond = Folder(device.pci.path / "bond0")  # here, a fault in it counts as one in this device
+    bond.update({"bonding/slaves": "eth1", "bonding/mode": "802.3ad 4", "bonding/ad_aggregator": 1})
+    host.link("sys/class/net/bond0", bond.path)
+    netdev.link("master", bond.path)
     return device
 
 

@@ -78,9 +78,9 @@ class Bench:
         return cases
 
     def is_vital(self, path):
-        """Whether a port counts as read only with this file. EFA's rate is a constant."""
+        """Whether a port counts as read only with this file. EFA's rate is a constant, and a bond's its members'."""
         return any(self.top / path == device.port.path / file for name, device in self.devices.items()
-                   for file in self.command.vital if (name, file) != ("efa_0", "rate"))
+                   for file in self.command.vital if file != "rate" or name == "mlx5_0")
 
     def bystanders(self, path):
         return [name for name in self.healthy

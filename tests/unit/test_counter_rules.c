@@ -34,7 +34,7 @@ static void start_with(const char *name)
 	port->state = number_of(IBV_PORT_ACTIVE);
 	port->phys_state = number_of(PORT_PHYS_LINK_UP);
 	port->rate_mbps = number_of(400000);
-	counter = counters_add(&port->counters, name, SOURCE_COUNTERS);
+	counter = counters_add(&port->counters, NULL, name, SOURCE_COUNTERS);
 	policy_init(&policy);
 }
 

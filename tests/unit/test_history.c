@@ -96,7 +96,7 @@ static void add_device(struct run *run, size_t at, size_t index,
 	port->rate_mbps = link->rate_mbps =
 		number_if_nonzero(draw(9) ? 400000 : draw(9));
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
-		move_counter(counters_add(&port->counters, names[i],
+		move_counter(counters_add(&port->counters, NULL, names[i],
 					  SOURCE_COUNTERS),
 			     maximum(i), &run->truths[at][index][i], at);
 }
@@ -316,9 +316,9 @@ static void a_drop_counts_once_however_it_is_seen(void **state)
 	device->fresh = true;
 	device->name = xstrdup("rxe0");
 	device->read = READ_DONE;
-	counters_add(&port->counters, "netdev_carrier_down_count",
+	counters_add(&port->counters, NULL, "netdev_carrier_down_count",
 		     SOURCE_NETDEV_COUNTERS);
-	counters_add(&port->counters, "link_downed", SOURCE_HW_COUNTERS);
+	counters_add(&port->counters, NULL, "link_downed", SOURCE_HW_COUNTERS);
 	for (size_t i = 0; i < ARRAY_SIZE(steps); i++) {
 		uint64_t drops = 0;
 
@@ -340,13 +340,14 @@ static void a_drop_counts_once_however_it_is_seen(void **state)
 
 static void unknown_counters_go_by_their_names(void **state)
 {
-	assert_int_equal(counter_info("active_qps")->unit, UNIT_GAUGE);
-	assert_int_equal(counter_info("inactive_qps")->unit, UNIT_EVENTS);
-	assert_int_equal(counter_info("send_bytes")->unit, UNIT_BYTES);
-	assert_int_equal(counter_info("a_bytes_b")->unit, UNIT_EVENTS);
-	assert_int_equal(counter_info("a_packets_64")->unit, UNIT_PACKETS);
-	assert_int_equal(counter_info("ip4InPkts")->unit, UNIT_PACKETS);
-	assert_int_equal(counter_info("")->unit, UNIT_EVENTS);
+	assert_int_equal(counter_info(NULL, "active_qps")->unit, UNIT_GAUGE);
+	assert_int_equal(counter_info(NULL, "inactive_qps")->unit, UNIT_EVENTS);
+	assert_int_equal(counter_info(NULL, "send_bytes")->unit, UNIT_BYTES);
+	assert_int_equal(counter_info(NULL, "a_bytes_b")->unit, UNIT_EVENTS);
+	assert_int_equal(counter_info(NULL, "a_packets_64")->unit,
+			 UNIT_PACKETS);
+	assert_int_equal(counter_info(NULL, "ip4InPkts")->unit, UNIT_PACKETS);
+	assert_int_equal(counter_info(NULL, "")->unit, UNIT_EVENTS);
 }
 
 static void times_as_people_type_them(void **state)

@@ -36,8 +36,8 @@ static int set_up(void **state)
 	port->state = number_of(IBV_PORT_ACTIVE);
 	port->phys_state = number_of(PORT_PHYS_LINK_UP);
 	port->rate_mbps = number_of(400000);
-	rig->symbol_error =
-		counters_add(&port->counters, "symbol_error", SOURCE_COUNTERS);
+	rig->symbol_error = counters_add(&port->counters, NULL, "symbol_error",
+					 SOURCE_COUNTERS);
 	rig->symbol_error->reading = number_of(0);
 	rig->tracker.interval_ms = 10000;
 	rig->textfile.path =

@@ -22,8 +22,8 @@ static void see(struct tracker *tracker, uint64_t id, const char *name)
 	device->name = xstrdup(name);
 	device->read = READ_DONE;
 	port->num = 1;
-	counters_add(&port->counters, "symbol_error", SOURCE_COUNTERS)->reading =
-		number_of(5);
+	counters_add(&port->counters, NULL, "symbol_error", SOURCE_COUNTERS)
+		->reading = number_of(5);
 	host.wall_ms = host.start_ms = tracker->sample.boot_ms + 1000;
 	tracker_update(tracker, &host);
 	host_free(&host);

@@ -18,7 +18,7 @@ groups:
         for: 30s
         annotations:
           summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}: {{ $labels.code }}"
-          description: The link is below the configured minimum. Reseat or replace the cable.
+          description: The link is below the configured minimum. Run ibv_health check on the node.
 
       # This one needs no configured minimum.
       - alert: RdmaPortSlowerThanBefore
@@ -31,7 +31,14 @@ groups:
           severity: warning
         annotations:
           summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }} was faster within the last day"
-          description: The link has retrained at a lower speed or width. Reseat or replace the cable.
+          description: The link has retrained lower, or its bond has lost a member.
+
+      - alert: RdmaAdapterDegraded
+        expr: ibv_health_finding{code=~"(bond|pcie)_degraded|baseline_differs", severity!="notice"}
+        for: 30s
+        annotations:
+          summary: "{{ $labels.instance }} {{ $labels.device }}: {{ $labels.code }}"
+          description: Run ibv_health check on the node for what is lost or differs.
 
       - alert: RdmaPortFlapping
         expr: ibv_health_finding{code="link_flap", severity!="notice"}

@@ -9,9 +9,11 @@ groups:
       - record: rack:ibv_health_stale_nodes:count
         expr: sum by (rack) (time() - ibv_health_last_sample_timestamp_seconds > bool 120)
       - record: rack:ibv_health_ports:count
-        expr: count by (rack) (ibv_health_port_info)
+        expr: count by (rack) (ibv_health_port_info{role=~"network|"})
       - record: rack:ibv_health_port_up:sum
-        expr: sum by (rack) (ibv_health_port_up)
+        expr: >-
+          sum by (rack) (ibv_health_port_up
+            unless on (job, instance, device, port) ibv_health_port_info{role!~"network|"})
       - record: rack:ibv_health_finding:sum
         expr: sum by (rack, code, severity) (ibv_health_finding)
       - record: rack:ibv_health_port_received_bytes:rate5m

@@ -41,7 +41,7 @@ ibv_health baseline >/run/good.conf
 step "a user who may not open the devices, and one who may"
 chmod 600 /dev/infiniband/uverbs*
 assert_status 0 as_user ibv_health check --expect-ports 3
-assert_eq "$(grep -c 'verbs_unavailable.*may not open' <<<"$output")" 3
+assert_match "$output" 'verbs_unavailable.*may not open.*and 2 like it'
 chmod 666 /dev/infiniband/uverbs*
 assert_status 0 as_user ibv_health check --timeout 60 --config /run/good.conf --min-mtu 1024
 assert_no_match "$output" NOTICE

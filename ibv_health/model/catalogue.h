@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* What is known about each driver's counters. */
+#ifndef IBV_HEALTH_MODEL_CATALOGUE_H
+#define IBV_HEALTH_MODEL_CATALOGUE_H
+
+#include "model/driver.h"
+#include "model/source.h"
+
+enum counter_unit {
+	UNIT_EVENTS,
+	UNIT_PACKETS,
+	UNIT_BYTES,
+	UNIT_GAUGE, /* a level, which may fall */
+};
+
+/* Counters that stand for all of a port's traffic. */
+enum counter_role {
+	ROLE_NONE,
+	ROLE_RX_BYTES,
+	ROLE_TX_BYTES,
+	ROLE_RX_PACKETS,
+	ROLE_TX_PACKETS,
+};
+
+/* What a rise means. */
+enum counter_grade {
+	GRADE_NONE,
+	GRADE_NOTED, /* an error that is shown but has no limit */
+	GRADE_FATAL,
+	GRADE_SYMBOL,
+	GRADE_RECOVERY,
+	GRADE_RCV_ERRORS,
+	GRADE_DISCARDS,
+	GRADE_LOSS,
+	GRADE_REMOTE_LOSS, /* as loss, and any at all is a notice */
+	GRADE_CRC,
+	GRADE_ADAPTER,
+	GRADE_FAILED_WORK,
+	GRADE_LINK_DOWN,
+	GRADE_MEMBER_DOWN,
+	GRADE_ADMIN_QUEUE,
+};
+
+struct counter_info {
+	const char *name;
+	enum counter_grade grade;
+	/* The width at which it stops under counters/, or 0 for 64. */
+	unsigned int bits;
+	enum counter_unit unit;
+	/* Base units in one count: 4 for InfiniBand's data counters. */
+	unsigned int scale;
+	enum counter_role role;
+	bool is_sum; /* of counter_sums, and no file */
+};
+
+/* Never NULL: a counter that is not in the catalogue goes by its name. */
+const struct counter_info *counter_info(const struct driver *driver,
+					const char *name);
+/* The width at which it wraps, or 0. */
+unsigned int counter_wrap_bits(const struct driver *driver, const char *name,
+			       enum source_id source);
+
+/* A counter of our own, for a driver that counts traffic in two parts. */
+struct counter_sum {
+	const char *name, *parts[2];
+};
+
+/* It ends with an empty one. */
+extern const struct counter_sum counter_sums[];
+
+#endif

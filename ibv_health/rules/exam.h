@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* What the rules are given, and how they add a finding. */
+#ifndef IBV_HEALTH_RULES_EXAM_H
+#define IBV_HEALTH_RULES_EXAM_H
+
+#include "model/host.h"
+#include "model/policy.h"
+#include "model/sample.h"
+#include "model/selection.h"
+
+struct exam {
+	/* Read with USE_CHECK's sources and the selection. */
+	const struct host *host;
+	const struct policy *policy;
+	const struct selection *selection;
+	struct report *report;
+	/* From the host's tracker and judge_rises(); NULL for a single reading. */
+	const struct sample *sample;
+	const struct report *rises;
+};
+
+#define ADD_FOR_HOST(exam, code, ...)                                    \
+	report_add((exam)->report, FINDING_##code, NULL, NUMBER_UNKNOWN, \
+		   __VA_ARGS__)
+#define ADD_FOR_DEVICE(exam, code, device, ...)                    \
+	report_add((exam)->report, FINDING_##code, (device)->name, \
+		   NUMBER_UNKNOWN, __VA_ARGS__)
+#define ADD_FOR_PORT(exam, code, device, port, ...)                \
+	report_add((exam)->report, FINDING_##code, (device)->name, \
+		   number_of((port)->num), __VA_ARGS__)
+
+#endif

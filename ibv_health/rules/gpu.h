@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* What a node's GPUs imply about its ports. */
+#ifndef IBV_HEALTH_RULES_GPU_H
+#define IBV_HEALTH_RULES_GPU_H
+
+#include "rules/exam.h"
+
+/* False if the policy names a product that neither it nor we know. */
+bool gpu_is_known(const struct policy *policy);
+/*
+ * Fills in the count and the rate where the policy, a shallow copy of the
+ * exam's, has none. Returns whether there is a product to go by.
+ */
+bool gpu_apply(const struct exam *exam, struct policy *policy);
+
+/*
+ * Adds the devices that are some GPU's nearest under a PCIe switch, where that
+ * GPU is left without one that is_good().
+ */
+void gpu_find_needed(const struct host *host,
+		     bool (*is_good)(const void *context,
+				     const struct device *device),
+		     const void *context, struct strings *needed);
+
+#endif

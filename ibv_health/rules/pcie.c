@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Holds each PCIe link on the way to an adapter to what both of its ends can do. */
+#include <inttypes.h>
+
+#include "base/parse.h"
+#include "rules/pcie.h"
+
+struct hop_use {
+	const struct pcie_hop *hop;
+	const struct device *device;
+};
+
+/* The functions of one card share a link, so it goes by its upper end. */
+static const char *hop_name(const struct hop_use *use)
+{
+	return use->hop->upper ?: use->hop->lower;
+}
+
+static int compare_hops(const void *a, const void *b)
+{
+	const struct hop_use *x = a, *y = b;
+
+	return strcmp(hop_name(x), hop_name(y)) ?:
+		       strverscmp(x->device->name, y->device->name);
+}
+
+static bool can_compare(struct number now, struct number most)
+{
+	return now.known && most.known;
+}
+
+/* A speed in MT/s reads as one in Mb/s does: 2500 is "2.5". */
+static void judge_hop(const struct exam *exam, const struct hop_use *use,
+		      size_t sharers)
+{
+	const struct pcie_hop *hop = use->hop;
+	bool slow = can_compare(hop->speed_mts, hop->max_speed_mts) &&
+		    hop->speed_mts.value < hop->max_speed_mts.value;
+	bool narrow = can_compare(hop->lanes, hop->max_lanes) &&
+		      hop->lanes.value < hop->max_lanes.value;
+	struct strbuf buf;
+	char *what;
+	FILE *out;
+
+	if (!slow && !narrow)
+		return;
+	out = strbuf_open(&buf);
+	if (slow)
+		fprintf(out, "%s GT/s, expected %s",
+			format_gbps(hop->speed_mts.value),
+			format_gbps(hop->max_speed_mts.value));
+	if (narrow)
+		fprintf(out, "%sx%" PRIu64 ", expected x%" PRIu64,
+			slow ? ", and at " : "", hop->lanes.value,
+			hop->max_lanes.value);
+	for (size_t i = 1; i < sharers; i++)
+		fprintf(out, "%s%s", i == 1 ? "; it also serves " : ", ",
+			use[i].device->name);
+	what = strbuf_close(&buf);
+	finding_advise(
+		ADD_FOR_DEVICE(exam, PCIE_DEGRADED, use->device,
+			       "the PCIe link from %s to %s runs at %s",
+			       hop->lower, hop->upper, what),
+		"Reseat the card and its riser, and check the slot's settings in the BIOS. Compare LnkCap with LnkSta in: lspci -vv -s %s",
+		hop->lower);
+	free(what);
+}
+
+/* Returns how many there are. With an exam, it also judges each. */
+static size_t visit_links(const struct host *host, const struct exam *exam,
+			  size_t *compared)
+{
+	VEC(struct hop_use) uses = {};
+	size_t links = 0;
+
+	vec_for_each(device, &host->devices)
+		if (device->setup && !device_has_role(device, PORT_MANAGEMENT))
+			vec_for_each(hop, &device->setup->hops)
+				*vec_push(&uses) =
+					(struct hop_use){ hop, device };
+	vec_sort(&uses, compare_hops);
+	*compared = 0;
+	for (size_t i = 0, next; i < uses.len; i = next) {
+		const struct pcie_hop *hop = uses.at[i].hop;
+
+		for (next = i + 1;
+		     next < uses.len &&
+		     !strcmp(hop_name(&uses.at[i]), hop_name(&uses.at[next]));
+		     next++)
+			;
+		links++;
+		*compared += can_compare(hop->speed_mts, hop->max_speed_mts) ||
+			     can_compare(hop->lanes, hop->max_lanes);
+		if (exam)
+			judge_hop(exam, &uses.at[i], next - i);
+	}
+	vec_free(&uses);
+	return links;
+}
+
+void judge_pcie(const struct exam *exam)
+{
+	visit_links(exam->host, exam, &(size_t){ 0 });
+}
+
+size_t count_pcie_links(const struct host *host, size_t *compared)
+{
+	return visit_links(host, NULL, compared);
+}

@@ -1,0 +1,182 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* A port that is a bond: its members, and the rate that they add up to. */
+#include "base/text.h"
+#include "model/names.h"
+#include "source/netdev.h"
+#include "source/values.h"
+
+static bool is_bond(const char *netdev)
+{
+	return hostfs_exists(NULL, netdev_path(netdev, "bonding"));
+}
+
+/* The adapters of a bond that the hardware does not join each keep their own port. */
+static bool is_foreign(const struct device *device, const char *member)
+{
+	char *driver =
+		hostfs_link_name(NULL, netdev_path(member, "device/driver"));
+	bool foreign =
+		driver && device->driver && strcmp(driver, device->driver);
+	struct strings devices = {};
+
+	hostfs_list(NULL, netdev_path(member, "device/infiniband"), &devices);
+	foreign |= devices.len && !strings_have(&devices, device->name);
+	strings_free(&devices);
+	free(driver);
+	return foreign && device->driver;
+}
+
+static void find_bond(struct visit *visit)
+{
+	struct port *port = visit->port;
+	char value[HOSTFS_VALUE_SIZE], *rest = value;
+	struct strings names = {};
+	bool foreign = false;
+	char *bond;
+
+	fields_clear(source_bond.fields, port);
+	/* Without its GIDs, an adapter's port is known by its own function's netdev. */
+	bond = is_bond(port->netdev) ?
+		       xstrdup(port->netdev) :
+	       visit->device->driver ?
+		       hostfs_link_name(NULL,
+					netdev_path(port->netdev, "master")) :
+		       NULL;
+	if (!bond ||
+	    hostfs_read(NULL, netdev_path(bond, "bonding/slaves"), value)) {
+		free(bond);
+		return;
+	}
+	for (char *name; (name = strsep(&rest, " "));) {
+		if (!netdev_name_is_valid(name))
+			continue;
+		foreign |= is_foreign(visit->device, name);
+		strings_add(&names, xstrdup(name));
+	}
+	strings_sort(&names);
+	if (!foreign) {
+		port->bond = xstrdup(bond);
+		if (!hostfs_read(NULL, netdev_path(bond, "bonding/mode"),
+				 value))
+			port->bond_mode = xstrndup(value, strcspn(value, " "));
+		vec_for_each(name, &names)
+			vec_push(&port->members)->netdev = xstrdup(*name);
+	}
+	strings_free(&names);
+	free(bond);
+}
+
+static struct number read_state(struct visit *visit, const char *member,
+				struct number aggregator)
+{
+	char value[HOSTFS_VALUE_SIZE];
+	struct number own;
+
+	if (!visit_value(visit, netdev_path(member, "bonding_slave/mii_status"),
+			 value))
+		return NUMBER_UNKNOWN;
+	/* Without link monitoring, the bond calls every member up. */
+	if (strcmp(value, "up") ||
+	    number_is(visit_counter(visit, netdev_path(member, "carrier")), 0))
+		return number_of(MEMBER_DOWN);
+	own = aggregator.known ?
+		      visit_counter(
+			      visit,
+			      netdev_path(member,
+					  "bonding_slave/ad_aggregator_id")) :
+		      NUMBER_UNKNOWN;
+	if (own.known && own.value != aggregator.value)
+		return number_of(MEMBER_OUTSIDE);
+	if (text_equal(visit->port->bond_mode, "active-backup") &&
+	    visit_value(visit, netdev_path(member, "bonding_slave/state"),
+			value) &&
+	    !strcmp(value, "backup"))
+		return number_of(MEMBER_BACKUP);
+	return number_of(MEMBER_ACTIVE);
+}
+
+static void put_counter(struct visit *visit, const char *what,
+			const char *member, struct number reading)
+{
+	const char *name = format_path(MEMBER_COUNTER "%s:%s", member, what);
+
+	(counters_find(&visit->port->counters, name) ?:
+		 visit_add_counter(visit, name))
+		->reading = reading;
+}
+
+static void read_member(struct visit *visit, struct bond_member *member,
+			struct number aggregator)
+{
+	const char *name = member->netdev;
+	struct number state = read_state(visit, name, aggregator);
+	/* The first sees short drops, and the second those that the ARP monitor finds. */
+	struct number carrier =
+		visit_counter(visit, netdev_path(name, "carrier_down_count"));
+	struct number failures = visit_counter(
+		visit, netdev_path(name, "bonding_slave/link_failure_count"));
+
+	if (!number_same(state, member->state))
+		member->rate_mbps = netdev_speed(name);
+	member->state = state;
+	member->working = state.known ?
+				  number_of(state.value <= MEMBER_BACKUP) :
+				  NUMBER_UNKNOWN;
+	member->drops = carrier.known && carrier.value >= failures.value ?
+				carrier :
+				failures;
+	put_counter(visit, "working", name, member->working);
+	put_counter(visit, "drops", name, member->drops);
+}
+
+static void read_bond(struct visit *visit)
+{
+	struct number aggregator = NUMBER_UNKNOWN, sum = number_of(0);
+	struct port *port = visit->port;
+
+	/* Its list of members and their speeds take the kernel's network lock. */
+	if (port->netdev && visit->slowly)
+		find_bond(visit);
+	vec_for_each(counter, &port->counters)
+		if (counter->source == visit->source)
+			counter->reading = NUMBER_UNKNOWN;
+	if (!port->bond) {
+		visit->result = VISIT_NOT_CHECKED;
+		return;
+	}
+	if (text_equal(port->bond_mode, "802.3ad"))
+		aggregator = visit_counter(
+			visit,
+			netdev_path(port->bond, "bonding/ad_aggregator"));
+	vec_for_each(member, &port->members) {
+		read_member(visit, member, aggregator);
+		sum.known &= member->state.known;
+		if (number_is(member->state, MEMBER_ACTIVE)) {
+			sum.known &= member->rate_mbps.known;
+			sum.value += member->rate_mbps.value;
+		}
+	}
+	port->bond_mbps = number_if_nonzero(sum.known ? sum.value : 0);
+}
+
+static const struct field member_fields[] = {
+	FIELD(bond_member, netdev, .key = "netdev"),
+	FIELD(bond_member, state, .key = "state", .word = member_state_name),
+	FIELD(bond_member, working, .metric = "bond_member_up",
+	      .help = "Whether a member of a bond is active or a backup."),
+	FIELD(bond_member, rate_mbps, .key = "rate_mbps",
+	      .metric = "bond_member_rate_bytes_per_second",
+	      .help = "The rate of a member of a bond.", .scale = 1000000 / 8),
+	FIELD(bond_member, drops, .key = "drops"),
+	{},
+};
+
+static const struct field bond_fields[] = {
+	FIELD(port, bond, .key = "bond"),
+	FIELD(port, bond_mode, .key = "bond_mode"),
+	FIELD(port, bond_mbps),
+	LIST(port, members, member_fields, .key = "bond_members"),
+	{},
+};
+
+const struct source source_bond = { .read = read_bond, .fields = bond_fields };

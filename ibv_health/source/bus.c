@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* What a device sits on: its bus device, its driver and its kind of function. */
+#include "base/text.h"
+#include "source/bus.h"
+#include "source/uverbs.h"
+#include "source/values.h"
+
+static const struct driver *identify(const struct hostdir *dir,
+				     const char *bus_driver)
+{
+	const struct driver *driver = driver_by_bus(bus_driver);
+	char value[HOSTFS_VALUE_SIZE];
+
+	if (driver)
+		return driver;
+	if (hostfs_exists(dir, "parent"))
+		return driver_by_name("rxe");
+	if (!bus_driver && !hostfs_read(dir, "node_desc", value) &&
+	    text_after(value, "Software iWARP"))
+		return driver_by_name("siw");
+	return NULL;
+}
+
+const struct driver *find_driver(const struct hostdir *dir)
+{
+	char *bus_driver = hostfs_link_name(dir, "device/driver");
+	const struct driver *driver = identify(dir, bus_driver);
+
+	free(bus_driver);
+	return driver;
+}
+
+/* It has no uverbs node, and is named smi* or shares an adapter's function. */
+static bool is_smi(const struct visit *visit)
+{
+	const char *name = visit->device->name;
+	bool likely = text_after(name, "smi"), has_node = false;
+	struct uverbs_nodes nodes = {};
+	struct strings shared = {};
+	char *own =
+		NULL; /* its directory's name, which a copy may have changed */
+
+	hostfs_list(&visit->dir, "device/infiniband", &shared);
+	if (likely || shared.len > strings_have(&shared, name))
+		own = hostfs_link_name(NULL, visit->dir.path) ?: xstrdup(name);
+	if (own)
+		uverbs_list(&(struct selection){}, false, &nodes);
+	vec_for_each(node, &nodes) {
+		has_node |= !strcmp(node->device, name) ||
+			    text_equal(node->device, own);
+		likely |= strings_have(&shared, node->device);
+		fields_clear(uverbs_node_fields, node);
+	}
+	vec_free(&nodes);
+	strings_free(&shared);
+	free(own);
+	return likely && !has_node;
+}
+
+static void read_bus(struct visit *visit)
+{
+	struct device *device = visit->device;
+	struct strings of_parent = {};
+
+	device->board_id = visit_optional(visit, "board_id");
+	device->parent = hostfs_link_name(&visit->dir, "device");
+	device->driver = hostfs_link_name(&visit->dir, "device/driver");
+	device->family = identify(&visit->dir, device->driver);
+	if (!device->family && !device->driver)
+		device->family = driver_by_device(device->name);
+	device->is_smi = is_smi(visit);
+	/* A sub-function is to us as a VF is. */
+	device->is_vf = hostfs_exists(&visit->dir, "device/physfn") ||
+			hostfs_exists(&visit->dir, "device/sfnum");
+	if (device->is_vf &&
+	    hostfs_list(&visit->dir, "device/physfn/infiniband", &of_parent))
+		hostfs_list(&visit->dir, "device/../infiniband", &of_parent);
+	device->sees_parent = of_parent.len;
+	strings_free(&of_parent);
+}
+
+/* The family is a constant, at the same address in both processes. */
+static const struct field bus_fields[] = {
+	FIELD(device, board_id, .key = "board_id"),
+	FIELD(device, driver, .key = "driver"),
+	FIELD(device, parent, .key = "bus_address"),
+	FIELD(device, family), /* NOLINT(bugprone-sizeof-expression) */
+	FIELD(device, is_smi),
+	FIELD(device, is_vf),
+	FIELD(device, sees_parent),
+	{},
+};
+
+const struct source source_bus = { .read = read_bus, .fields = bus_fields };

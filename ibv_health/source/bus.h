@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* What a device sits on: its bus device, its driver and its kind of function. */
+#ifndef IBV_HEALTH_SOURCE_BUS_H
+#define IBV_HEALTH_SOURCE_BUS_H
+
+#include "source/visit.h"
+
+/* That of the device in dir, or NULL. */
+const struct driver *find_driver(const struct hostdir *dir);
+
+#endif

@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* The netdev of a port, and its rate where that is truer than the kernel's. */
+#include "base/text.h"
+#include "source/netdev.h"
+
+bool netdev_name_is_valid(const char *name)
+{
+	return *name && *name != '.' && !strchr(name, '/');
+}
+
+/* An unknown speed reads as -1, or on old kernels as that in 16 or 32 bits. */
+struct number netdev_speed(const char *netdev)
+{
+	uint64_t mbps = read_number(NULL, netdev_path(netdev, "speed")).value;
+
+	return number_if_nonzero(
+		mbps == UINT16_MAX || mbps >= UINT32_MAX ? 0 : mbps);
+}
+
+/* The GID names the netdev, but goes away while that is down. */
+static void read_netdev(struct visit *visit)
+{
+	char path[VISIT_PATH_SIZE], *name;
+	struct strings names = {};
+
+	if (!text_equal(visit->port->link_layer, LINK_LAYER_ETHERNET))
+		return;
+	name = hostfs_read_string(&visit->dir,
+				  visit_path(visit, "gid_attrs/ndevs/0", path));
+	if (!name)
+		name = hostfs_read_string(&visit->dir, "parent"); /* rxe */
+	if (!name && number_is(visit->device->port_count, 1) &&
+	    !hostfs_list(&visit->dir, "device/net", &names) && names.len == 1)
+		name = xstrdup(names.at[0]);
+	strings_free(&names);
+	if (name && !netdev_name_is_valid(name))
+		xreplace(&name, NULL);
+	visit->port->netdev = name;
+}
+
+const struct source source_netdev = {
+	.read = read_netdev,
+	.fields = FIELDS(FIELD(port, netdev, .key = "netdev")),
+};
+
+/* A container's own eth0 can have the name of the adapter's on the host. */
+static bool is_namesake(const struct visit *visit)
+{
+	char *target = hostfs_link_target(
+		NULL, format_path(SYS_CLASS_NET "/%s", visit->port->netdev));
+	bool namesake =
+		visit->device->driver && target && strstr(target, "/virtual/");
+
+	free(target);
+	return namesake;
+}
+
+static void read_rate(struct visit *visit)
+{
+	const struct driver *family = visit->device->family;
+	struct port *port = visit->port;
+
+	visit->result = VISIT_NOT_CHECKED;
+	if (port->netdev && !port->bond && family && family->derives_rate &&
+	    !is_namesake(visit))
+		port->netdev_mbps = netdev_speed(port->netdev);
+}
+
+static void relate_rates(struct host *host)
+{
+	vec_for_each(device, &host->devices) {
+		vec_for_each(port, &device->ports) {
+			struct number mbps = port->bond ? port->bond_mbps :
+							  port->netdev_mbps;
+
+			if (!mbps.known || !port_is_up(port) ||
+			    number_same(mbps, port->rate_mbps))
+				continue;
+			port->rate_mbps = mbps;
+			xreplace(&port->speed, NULL);
+		}
+	}
+}
+
+const struct source source_rate = {
+	.read = read_rate,
+	.fields = FIELDS(FIELD(port, netdev_mbps)),
+	.relate = relate_rates,
+};

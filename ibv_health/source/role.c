@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* The role of each port, from what any user can read. */
+#include "base/text.h"
+#include "model/names.h"
+#include "source/values.h"
+#include "source/visit.h"
+
+/* In switchdev mode a port has neither capabilities nor a GID table. */
+static bool is_bare(const struct visit *visit, uint32_t port)
+{
+	return !hostfs_exists(&visit->dir,
+			      format_path("ports/%u/gids/0", port)) &&
+	       number_is(read_number(&visit->dir,
+				     format_path("ports/%u/cap_mask", port)),
+			 0);
+}
+
+/* The uplink is the last port, unless the first one does RoCE. */
+static bool is_representor(const struct visit *visit)
+{
+	uint64_t last = visit->device->port_count.value;
+	uint32_t num = visit->port->num;
+
+	return last > 1 &&
+	       text_equal(visit->port->link_layer, LINK_LAYER_ETHERNET) &&
+	       is_bare(visit, num) && (num < last || !is_bare(visit, 1));
+}
+
+/* VFs also take the functions beside an adapter's own. */
+static bool shares_slot_as_bridge(const char *address)
+{
+	int slot = address ? (int)strcspn(address, ".") : 0;
+
+	for (int i = BRIDGE_FUNCTIONS; slot && i--;) {
+		char *function = format_path(SYS_PCI_DEVICES "/%.*s.%d", slot,
+					     address, i);
+
+		if (!hostfs_exists(NULL, function) ||
+		    hostfs_exists(NULL, format_path("%s/physfn", function)))
+			return false;
+	}
+	return slot;
+}
+
+/* A virtual machine may be given the functions at any addresses. */
+static bool shares_guid_as_bridge(const struct visit *visit)
+{
+	char *own = hostfs_read_string(&visit->dir, "sys_image_guid");
+	char value[HOSTFS_VALUE_SIZE];
+	struct strings names = {};
+	uint64_t functions = 0, caps = 0;
+
+	if (own && value_guid(own).value)
+		hostfs_list(NULL, SYS_CLASS_INFINIBAND, &names);
+	vec_for_each(name, &names) {
+		struct hostdir dir = {
+			-1, format_path(SYS_CLASS_INFINIBAND "/%s", *name)
+		};
+
+		if (hostfs_read(&dir, "sys_image_guid", value) ||
+		    !text_equal(value, own) ||
+		    hostfs_read(&dir, "hca_type", value) ||
+		    strcmp(value, BRIDGE_TYPE))
+			continue;
+		functions++;
+		caps |= read_number(&dir, "ports/1/cap_mask").value;
+	}
+	strings_free(&names);
+	free(own);
+	return functions == BRIDGE_FUNCTIONS && (caps & CAP_SM_DISABLED);
+}
+
+static bool is_bridge(const struct visit *visit)
+{
+	char type[HOSTFS_VALUE_SIZE];
+
+	if (!port_is_infiniband(visit->port) ||
+	    hostfs_read(&visit->dir, "hca_type", type) ||
+	    strcmp(type, BRIDGE_TYPE))
+		return false;
+	return shares_slot_as_bridge(visit->device->parent) ||
+	       (number_is(visit->port->rate_mbps, BRIDGE_MBPS) &&
+		shares_guid_as_bridge(visit));
+}
+
+static void read_role(struct visit *visit)
+{
+	enum port_role role = role_of_function(visit->device);
+
+	if (role == PORT_NETWORK && is_representor(visit))
+		role = PORT_REPRESENTOR;
+	else if (role == PORT_NETWORK && is_bridge(visit))
+		role = PORT_MANAGEMENT;
+	visit->port->own_role = number_of(role_unless_named(
+		visit->selection, visit->device, visit->port, role));
+}
+
+/* A pod may be shown its VFs alone. Then they are its network. */
+static void relate_roles(struct host *host)
+{
+	bool only_vfs = true;
+
+	vec_for_each(device, &host->devices)
+		only_vfs &= device->is_vf && !device->sees_parent;
+	vec_for_each(device, &host->devices) {
+		vec_for_each(port, &device->ports) {
+			port->role =
+				port->own_role.known ?
+					port->own_role :
+					number_of(role_of_function(device));
+			if (only_vfs)
+				port->role = number_of(PORT_NETWORK);
+		}
+	}
+}
+
+const struct source source_role = {
+	.read = read_role,
+	.fields = FIELDS(FIELD(port, role, .key = "role", .word = role_name),
+			 FIELD(port, own_role)),
+	.relate = relate_roles,
+};
