@@ -123,8 +123,7 @@ static void check_host(const struct check *check, struct host *host,
 
 	options.repeats = check->window_ms;
 	if (check->window_ms) {
-		reader_once(&options, needed(cli) & ~(FROM_HEALTH | FROM_SPEED),
-			    &first);
+		reader_once(&options, needed(cli) & ~FROM_VERBS, &first);
 
 		sleep_ms(check->window_ms);
 	}

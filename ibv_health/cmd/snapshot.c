@@ -30,7 +30,7 @@ static void note_silent_devices(const struct host *host)
 static void read_everything(const struct cli *cli, bool open_devices,
 			    struct host *host)
 {
-	source_set opening = FROM_HEALTH | FROM_SPEED;
+	source_set opening = FROM_VERBS;
 	uint64_t deadline = deadline_after(cli->timeout_ms);
 	char *config;
 	size_t len;

@@ -24,9 +24,10 @@ typedef uint64_t source_set;
 #define FROM_TOPOLOGY                                                      \
 	(FROM(BUS) | FROM(ROLE) | FROM(NETDEV) | FROM(BOND) | FROM(RATE) | \
 	 FROM(UVERBS))
-/* These two open devices. */
+/* These open devices. */
 #define FROM_HEALTH (FROM(OPEN) | FROM(HEALTH))
 #define FROM_SPEED (FROM(OPEN) | FROM(SPEED))
+#define FROM_VERBS (FROM_HEALTH | FROM(SPEED))
 
 /* The struct that a source fills in. */
 enum source_scope {

@@ -250,8 +250,7 @@ bool reader_read(struct reader *reader, source_set wanted)
 	if (err == EPIPE) {
 		end_child(reader);
 		lost_verbs = wanted & FROM(OPEN);
-		err = ask(reader, wanted & ~(FROM_HEALTH | FROM_SPEED),
-			  deadline);
+		err = ask(reader, wanted & ~FROM_VERBS, deadline);
 	}
 	host->end_ms = clock_ms(CLOCK_BOOTTIME);
 	strings_free(&host->problems);

@@ -108,7 +108,7 @@ static void *owner_of(const struct visit *visit)
 	case SCOPE_PORT:
 		return visit->port;
 	case SCOPE_SETUP:
-		return visit->device->setup;
+		return visit->device ? visit->device->setup : NULL;
 	default:
 		return visit->process;
 	}
@@ -133,7 +133,9 @@ void transfer_send(struct wire *wire, struct visit *visit, size_t counters)
 	struct part part = {
 		.source = visit->source,
 		.result = visit->result,
-		.port = visit->port ? visit->port - visit->device->ports.at : 0,
+		.port = visit->device && visit->port ?
+				visit->port - visit->device->ports.at :
+				0,
 		.problems = visit->problems.len,
 	};
 
@@ -202,7 +204,7 @@ static void receive_problems(struct wire *wire, const struct visit *visit,
 void transfer_receive(struct wire *wire, struct visit *visit)
 {
 	while (wire->pos < wire->len) {
-		struct part part;
+		struct part part = {};
 
 		wire_value(wire, &part);
 		if (part.source == FORGET) {

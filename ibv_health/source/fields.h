@@ -35,8 +35,8 @@ struct field {
 	const char *(*word)(struct number number); /* shows a number as a word */
 	int hex_digits; /* or in hexadecimal */
 	/* For a number of a port: its gauge, in base units of so many each. */
-	const char *metric, *help;
 	unsigned int scale;
+	const char *metric, *help;
 };
 
 #define FIELD_MEMBER(owner, member) (((struct owner *)NULL)->member)
@@ -62,8 +62,10 @@ struct __attribute__((may_alias)) field_list {
 	size_t len, cap;
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): a declaration */
 #define for_each_field(it, fields) \
 	for (const struct field *it = (fields); it && (it)->type; (it)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline void *field_in(const struct field *field, const void *owner)
 {
