@@ -32,18 +32,28 @@ void fuzz_expect_printable(struct strbuf *buf)
 	free(text);
 }
 
-void fuzz_expect_json(struct strbuf *buf)
+static void expect_parsed(const struct strbuf *buf, int flags)
 {
 	struct json_tokener *tokener = json_tokener_new();
-	char *text = strbuf_close(buf);
 	struct json_object *document;
 
-	json_tokener_set_flags(tokener, JSON_TOKENER_STRICT |
-						JSON_TOKENER_VALIDATE_UTF8);
-	document = json_tokener_parse_ex(tokener, text, buf->len);
+	json_tokener_set_flags(tokener, flags);
+	document = json_tokener_parse_ex(tokener, buf->text, buf->len);
 	assert(document);
 	json_object_put(document);
 	json_tokener_free(tokener);
+}
+
+void fuzz_expect_json(struct strbuf *buf)
+{
+	char *text = strbuf_close(buf);
+
+	expect_parsed(buf, JSON_TOKENER_VALIDATE_UTF8);
+	/* When strict, json-c 0.18 takes any byte above ASCII for a control. */
+	for (size_t i = 0; i < buf->len; i++)
+		if ((unsigned char)text[i] > 0x7f)
+			text[i] = '?';
+	expect_parsed(buf, JSON_TOKENER_STRICT);
 	free(text);
 }
 
