@@ -39,7 +39,7 @@ say clang-tidy
 "$PYTHON" "$TOP/buildlib/tidy_database.py" "$BUILD/compile_commands.json" "$BUILD/tidy"
 run -P "$(nproc)" -n1 clang-tidy --quiet -p "$BUILD/tidy" \
 	--header-filter="^$TOP/(ibv_health|libibverbs|providers|tests)/" \
-	< <(matching '\.c$' '^kernel/') 2> >(grep -v 'warnings\? generated' >&2)
+	< <(matching '\.c$' '^(kernel|tests/vm/statnet)/') 2> >(grep -v 'warnings\? generated' >&2)
 
 if [[ -n $(matching '^(kernel|kernel-headers|patches/linux)/') ]]; then
 	say checkpatch

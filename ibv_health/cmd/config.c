@@ -28,6 +28,7 @@ static const struct key check_keys[] = {
 	KEY("link_layer", LINK_LAYER, policy, minimums.link_layer),
 	KEY("gpu", STRING, policy, gpu),
 	KEY("no_open", FLAG, policy, no_open),
+	KEY("kernel_log_window", DURATION, policy, log_window_ms),
 	{},
 };
 
@@ -42,6 +43,12 @@ static const struct key counter_keys[] = {
 	KEY("loss_percent", REAL, counter_limits, loss_percent),
 	KEY("loss_per_second", REAL, counter_limits, loss_per_second),
 	KEY("loss_events", COUNT, counter_limits, loss_events),
+	KEY("pcie_corrected_per_minute", REAL, counter_limits,
+	    pcie_corrected_per_minute),
+	KEY("fec_ber", REAL, counter_limits, fec_ber),
+	KEY("pause_percent", REAL, counter_limits, pause_percent),
+	KEY("ecn_percent", REAL, counter_limits, ecn_percent),
+	KEY("temperature", NUMBER, counter_limits, temperature),
 	{},
 };
 

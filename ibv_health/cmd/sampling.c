@@ -21,8 +21,8 @@ void sampling_start(struct sampling *sampling, const struct cli *cli)
 	sampling->wanted = sources_for(USE_CHECK) &
 			   ~sources_of_scope(SCOPE_HOST) &
 			   ~sources_of_scope(SCOPE_SETUP);
-	sampling->wanted =
-		(sampling->wanted & ~FROM(ADDRESSES)) | FROM(HOST_NAME);
+	sampling->wanted = (sampling->wanted & ~FROM(ADDRESSES)) |
+			   FROM(HOST_NAME) | FROM(KERNEL_LOG);
 	sampling->reader = (struct reader){
 		.options = { .selection = &cli->selection,
 			     .timeout_ms = cli->timeout_ms,

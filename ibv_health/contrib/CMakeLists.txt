@@ -16,7 +16,7 @@ install(FILES sysusers.conf DESTINATION "${SYSUSERS_DIR}" RENAME ibv_health.conf
 install(PROGRAMS "${MADE}/slurm-health-check.sh" DESTINATION "${LIBEXEC}" RENAME slurm-health-check)
 install(FILES completion.bash RENAME ibv_health
   DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
-install(FILES ibv_health.conf "${MADE}/nhc.conf" DESTINATION "${DATA}")
+install(FILES ibv_health.conf kernel-log.conf "${MADE}/nhc.conf" DESTINATION "${DATA}")
 install(DIRECTORY grafana prometheus DESTINATION "${DATA}")
 
 # Alone in its directory, so that only those who put that on PATH get it.

@@ -40,7 +40,8 @@ static void add_row(struct row *sum, const struct row *row)
 		if (series->delta.known)
 			to->span_ms = add_capped(to->span_ms,
 						 series_span(row, series));
-		sum->span_ms = MAX(sum->span_ms, to->span_ms);
+		if (!series->info->is_slow)
+			sum->span_ms = MAX(sum->span_ms, to->span_ms);
 	}
 	sum->link = row->link;
 }

@@ -1,14 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Asks the kernel over RDMA netlink. */
 #include <errno.h>
-#include <netlink/attr.h>
-#include <netlink/msg.h>
-#include <netlink/netlink.h>
 #include <rdma/rdma_netlink.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/parse.h"
+#include "hostio/exchange.h"
 #include "hostio/hostfs.h"
 #include "hostio/netlink.h"
 
@@ -22,57 +20,26 @@ struct question {
 	struct reply *reply;
 };
 
-static int on_message(struct nl_msg *msg, void *arg)
+static int take_message(void *question, struct nlattr **attrs)
 {
-	struct nlattr *attrs[RDMA_NLDEV_ATTR_MAX];
-	struct question *question = arg;
-
-	if (nlmsg_parse(nlmsg_hdr(msg), 0, attrs, ARRAY_SIZE(attrs) - 1, NULL))
-		return NL_OK;
-	return question->take(question, attrs);
-}
-
-static int on_error(struct sockaddr_nl *peer, struct nlmsgerr *error, void *arg)
-{
-	*(int *)arg = -error->error;
-	return NL_STOP;
+	return ((struct question *)question)->take(question, attrs);
 }
 
 static int exchange(struct question *question)
 {
-	struct nl_sock *sock = nl_socket_alloc();
-	struct nl_msg *msg = nlmsg_alloc_simple(
-		RDMA_NL_GET_TYPE(RDMA_NL_NLDEV, question->command),
-		question->flags);
-	int err = EIO, ret = 0;
+	struct nl_msg *msg = exchange_begin(RDMA_NL_GET_TYPE(RDMA_NL_NLDEV,
+							     question->command),
+					    question->flags, NULL, 0);
 
-	if (!sock || !msg)
-		die("out of memory");
-	nl_socket_disable_auto_ack(sock);
-	nl_socket_disable_seq_check(sock);
-	/* Peeking would run each reply past the kernel twice. */
-	nl_socket_disable_msg_peek(sock);
-	nl_socket_set_msg_buf_size(sock, 64 * 1024);
-	nl_socket_modify_cb(sock, NL_CB_VALID, NL_CB_CUSTOM, on_message,
-			    question);
-	nl_socket_modify_err_cb(sock, NL_CB_CUSTOM, on_error, &err);
 	if (question->index.known)
-		ret |= nla_put_u32(msg, RDMA_NLDEV_ATTR_DEV_INDEX,
-				   question->index.value);
+		nla_put_u32(msg, RDMA_NLDEV_ATTR_DEV_INDEX,
+			    question->index.value);
 	if (question->port.known)
-		ret |= nla_put_u32(msg, RDMA_NLDEV_ATTR_PORT_INDEX,
-				   question->port.value);
+		nla_put_u32(msg, RDMA_NLDEV_ATTR_PORT_INDEX,
+			    question->port.value);
 	if (question->command == RDMA_NLDEV_CMD_GET_CHARDEV)
-		ret |= nla_put_string(msg, RDMA_NLDEV_ATTR_CHARDEV_TYPE,
-				      "uverbs");
-	if (nl_connect(sock, NETLINK_RDMA))
-		err = EPROTONOSUPPORT;
-	else if (!ret && nl_send_auto(sock, msg) >= 0 &&
-		 nl_recvmsgs_default(sock) >= 0)
-		err = 0;
-	nlmsg_free(msg);
-	nl_socket_free(sock);
-	return err;
+		nla_put_string(msg, RDMA_NLDEV_ATTR_CHARDEV_TYPE, "uverbs");
+	return exchange_run(NETLINK_RDMA, msg, 0, take_message, question);
 }
 
 static int take_index(struct question *question, struct nlattr **attrs)
@@ -106,11 +73,6 @@ static int ask(void *arg, struct reply *reply)
 	return exchange(question);
 }
 
-static struct nlattr *member(struct nlattr *entry, int type)
-{
-	return nla_find(nla_data(entry), nla_len(entry), type);
-}
-
 static int take_counters(struct question *question, struct nlattr **attrs)
 {
 	struct nlattr *all = attrs[RDMA_NLDEV_ATTR_STAT_HWCOUNTERS], *entry;
@@ -119,9 +81,9 @@ static int take_counters(struct question *question, struct nlattr **attrs)
 	if (!all)
 		return NL_OK;
 	nla_for_each_nested(entry, all, left) {
-		struct nlattr *name = member(
+		struct nlattr *name = nested(
 			entry, RDMA_NLDEV_ATTR_STAT_HWCOUNTER_ENTRY_NAME);
-		struct nlattr *value = member(
+		struct nlattr *value = nested(
 			entry, RDMA_NLDEV_ATTR_STAT_HWCOUNTER_ENTRY_VALUE);
 
 		if (name && value)
@@ -180,7 +142,7 @@ static int take_contexts(struct question *question, struct nlattr **attrs)
 	if (!all)
 		return NL_OK;
 	nla_for_each_nested(entry, all, left) {
-		struct nlattr *tid = member(entry, RDMA_NLDEV_ATTR_RES_PID);
+		struct nlattr *tid = nested(entry, RDMA_NLDEV_ATTR_RES_PID);
 
 		reply_add(question->reply,
 			  tid && named ? process_of_thread(nla_get_u32(tid)) :

@@ -8,11 +8,13 @@
 #include "model/catalogue.h"
 
 /* clang-format off */
-#define ERROR(name, grade, bits) { name, grade, bits, UNIT_EVENTS, 1, ROLE_NONE, false }
-#define BYTES(name, bits, scale, role) { name, GRADE_NONE, bits, UNIT_BYTES, scale, role, false }
-#define PACKETS(name, bits, role) { name, GRADE_NONE, bits, UNIT_PACKETS, 1, role, false }
-#define GAUGE(name) { name, GRADE_NONE, 0, UNIT_GAUGE, 1, ROLE_NONE, false }
-#define SUM(name, unit, role) { name, GRADE_NONE, 0, unit, 1, role, true }
+#define ERROR(name, grade, bits) { name, grade, bits, UNIT_EVENTS, 1, ROLE_NONE, false, false }
+#define BYTES(name, bits, scale, role) { name, GRADE_NONE, bits, UNIT_BYTES, scale, role, false, false }
+#define PACKETS(name, bits, role) { name, GRADE_NONE, bits, UNIT_PACKETS, 1, role, false, false }
+#define GAUGE(name) { name, GRADE_NONE, 0, UNIT_GAUGE, 1, ROLE_NONE, false, false }
+#define SUM(name, unit, role) { name, GRADE_NONE, 0, unit, 1, role, true, false }
+#define SLOW(name, grade, unit) { name, grade, 0, unit, 1, ROLE_NONE, false, true }
+#define MARKED(name, grade) { name, grade, 0, UNIT_PACKETS, 1, ROLE_NONE, false, false }
 /* clang-format on */
 
 /*
@@ -34,7 +36,7 @@ static const struct counter_info catalogue[] = {
 	ERROR("port_rcv_switch_relay_errors", GRADE_NOTED, 16),
 	ERROR("port_xmit_discards", GRADE_DISCARDS, 16),
 	ERROR("VL15_dropped", GRADE_NOTED, 16),
-	ERROR("port_xmit_wait", GRADE_NONE, 32),
+	ERROR("port_xmit_wait", GRADE_WAIT, 32),
 	BYTES("port_rcv_data_64", 0, 4, ROLE_RX_BYTES),
 	BYTES("port_xmit_data_64", 0, 4, ROLE_TX_BYTES),
 	PACKETS("port_rcv_packets_64", 0, ROLE_RX_PACKETS),
@@ -198,16 +200,46 @@ static const struct counter_info catalogue[] = {
 	ERROR("RnrNak", GRADE_FAILED_WORK, 0),
 	ERROR("DcUnctblErr", GRADE_ADAPTER, 0),
 
+	/* Congestion, on mlx5, bnxt_re, irdma and ionic */
+	MARKED("np_ecn_marked_roce_packets", GRADE_ECN),
+	MARKED("rx_ecn_marked_pkts", GRADE_ECN),
+	ERROR("RxECNMrkd", GRADE_ECN, 0),
+	MARKED("rx_rdma_ecn_pkts", GRADE_ECN),
+	ERROR("rp_cnp_handled", GRADE_CNP, 0),
+	MARKED("rx_cnp_pkts", GRADE_CNP),
+	ERROR("cnpHandled", GRADE_CNP, 0),
+	MARKED("rx_rdma_cnp_pkts", GRADE_CNP),
+
+	/* The way to the root port */
+	SLOW("pcie_corrected_errors", GRADE_PCIE_CORRECTED, UNIT_EVENTS),
+	SLOW("pcie_nonfatal_errors", GRADE_PCIE_NONFATAL, UNIT_EVENTS),
+	SLOW("pcie_fatal_errors", GRADE_PCIE_FATAL, UNIT_EVENTS),
+
 	/* The netdev of a port, under names of our own */
 	BYTES("netdev_rx_bytes", 0, 1, ROLE_RX_BYTES),
 	BYTES("netdev_tx_bytes", 0, 1, ROLE_TX_BYTES),
 	ERROR("netdev_carrier_down_count", GRADE_LINK_DOWN, 0),
+	SLOW("netdev_rx_crc_errors", GRADE_CRC, UNIT_EVENTS),
+	SLOW("netdev_rx_discards", GRADE_LOSS, UNIT_EVENTS),
+	SLOW("netdev_tx_timeouts", GRADE_TX_TIMEOUT, UNIT_EVENTS),
+	SLOW("netdev_fec_corrected_bits", GRADE_FEC_CORRECTED, UNIT_EVENTS),
+	SLOW("netdev_fec_corrected_blocks", GRADE_NONE, UNIT_EVENTS),
+	SLOW("netdev_fec_uncorrectable", GRADE_FEC_FAILED, UNIT_EVENTS),
+	SLOW("netdev_phy_drops", GRADE_NOTED, UNIT_EVENTS),
+	SLOW("netdev_module_unplugs", GRADE_NOTED, UNIT_EVENTS),
+	SLOW("netdev_module_faults", GRADE_MODULE, UNIT_EVENTS),
+	SLOW("netdev_pause_storms", GRADE_STORM, UNIT_EVENTS),
 };
 
 /* For the rest, the first pattern that matches. */
 static const struct counter_info patterns[] = {
 	ERROR("bond_member:*:drops", GRADE_MEMBER_DOWN, 0),
 	GAUGE("bond_member:*:working"),
+	SLOW("netdev_*pause_us", GRADE_PAUSE_US, UNIT_EVENTS),
+	SLOW("netdev_*pause_frames", GRADE_NONE, UNIT_PACKETS),
+	SLOW(FIRMWARE_COUNTER "*:errors", GRADE_FIRMWARE, UNIT_EVENTS),
+	SLOW(FIRMWARE_COUNTER "*:failed", GRADE_NONE, UNIT_GAUGE),
+	SLOW(TEMPERATURE_COUNTER "*", GRADE_NONE, UNIT_GAUGE),
 	GAUGE("active_*"),
 	GAUGE("watermark_*"),
 	BYTES("*_bytes", 0, 1, ROLE_NONE),
@@ -270,6 +302,8 @@ const struct counter_info *counter_info(const struct driver *driver,
 		if (driver_is(driver, exceptions[i].driver) &&
 		    !strcmp(exceptions[i].info.name, name))
 			return &exceptions[i].info;
+	if (*name == 'b' && !fnmatch(MEMBER_COUNTER "*:netdev_*", name, 0))
+		name = strrchr(name, ':') + 1;
 	/* mlx5 so marks those of the function behind a representor. */
 	if (*name == 'v')
 		name = text_after(name, "vport_") ?: name;

@@ -39,6 +39,20 @@ enum counter_grade {
 	GRADE_LINK_DOWN,
 	GRADE_MEMBER_DOWN,
 	GRADE_ADMIN_QUEUE,
+	GRADE_FEC_FAILED,
+	GRADE_STORM,
+	GRADE_MODULE,
+	GRADE_TX_TIMEOUT,
+	GRADE_PCIE_CORRECTED,
+	GRADE_PCIE_NONFATAL,
+	GRADE_PCIE_FATAL,
+	GRADE_FIRMWARE,
+	/* From here on they rise on a healthy port too, and are no errors. */
+	GRADE_FEC_CORRECTED,
+	GRADE_PAUSE_US,
+	GRADE_ECN,
+	GRADE_CNP,
+	GRADE_WAIT,
 };
 
 struct counter_info {
@@ -51,7 +65,19 @@ struct counter_info {
 	unsigned int scale;
 	enum counter_role role;
 	bool is_sum; /* of counter_sums, and no file */
+	bool is_slow; /* it is read every ten seconds */
 };
+
+/* Those of a bond's member begin with "bond_member:NETDEV:". */
+#define MEMBER_COUNTER "bond_member:"
+/* "firmware:REPORTER:errors" and ":failed"; "temperature:SENSOR" and its ":limit". */
+#define FIRMWARE_COUNTER "firmware:"
+#define TEMPERATURE_COUNTER "temperature:"
+
+static inline bool counter_is_error(const struct counter_info *info)
+{
+	return info->grade != GRADE_NONE && info->grade < GRADE_FEC_CORRECTED;
+}
 
 /* Never NULL: a counter that is not in the catalogue goes by its name. */
 const struct counter_info *counter_info(const struct driver *driver,

@@ -14,6 +14,7 @@ struct counter {
 	enum source_id source;
 	struct number reading;
 	bool saturated;
+	bool stale; /* its source was not read in this round */
 	uint8_t wrap_bits; /* its width if it wraps, or 0 */
 };
 
@@ -22,8 +23,6 @@ struct counters {
 	size_t len, cap;
 };
 
-/* A bond's member has the counters "bond_member:NETDEV:drops" and ":working". */
-#define MEMBER_COUNTER "bond_member:"
 #define MEMBER_SIZE 16
 /* Whether the counter is a member's, and whose. */
 bool counter_member(const char *name, char member[MEMBER_SIZE]);

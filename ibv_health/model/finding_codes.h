@@ -43,6 +43,18 @@ FINDING(BOND_DEGRADED, "bond_degraded", WARNING, "ports",
 	"Check that member's cable, transceivers and switch port.")
 FINDING(COUNTER_ERRORS, "counter_errors", WARNING, "ports",
 	"The link corrupts data: clean, reseat or replace the cable and its transceivers.")
+FINDING(FIRMWARE_ERRORS, "firmware_errors", WARNING, "firmware",
+	"Queue pairs may have been lost. See devlink health and the kernel log.")
+FINDING(PCIE_ERRORS, "pcie_errors", WARNING, "pcie",
+	"It is on the way from the adapter to its root port; the kernel log names the hop. Reseat the card and its riser.")
+FINDING(KERNEL_LOG, "kernel_log", WARNING, "log",
+	"For the lines around it, run: dmesg")
+FINDING(FEC_ERRORS, "fec_errors", WARNING, "ethernet",
+	"The link is at the edge of its error correction: clean, reseat or replace the cable and its transceivers.")
+FINDING(PAUSE_STORM, "pause_storm", WARNING, "ethernet",
+	"The adapter paused its link for long because the host took no data: look for a stalled PCIe link, CPU or driver.")
+FINDING(TEMPERATURE_HIGH, "temperature_high", WARNING, "firmware",
+	"Check the fans and the air flow over the card.")
 FINDING(PCI_WITHOUT_DEVICE, "pci_without_device", WARNING, "pci",
 	"Its driver did not bring it up: see the kernel log, and ibv_health doctor.")
 FINDING(FIRMWARE_MISMATCH, "firmware_mismatch", WARNING, "firmware",
@@ -57,6 +69,8 @@ FINDING(VERBS_UNAVAILABLE, "verbs_unavailable", NOTICE, "open",
 	"Jobs of this user could not open it either. Run ibv_health doctor.")
 FINDING(MINIMUM_UNCHECKED, "minimum_unchecked", NOTICE, "ports",
 	"EFA's driver reports a constant rate and width, not a measurement.")
+FINDING(CONGESTION, "congestion", NOTICE, "ethernet",
+	"Pause that is received, and marks, come from the network; pause that is sent says that this host cannot keep up.")
 FINDING(COUNTER_SATURATED, "counter_saturated", NOTICE, "ports",
 	"It counts again once it is cleared, as by perfquery -R; ibv_health never clears a counter.")
 FINDING(COUNTER_RESET, "counter_reset", NOTICE, "ports",

@@ -108,6 +108,32 @@ bool device_has_role(const struct device *device, enum port_role role)
 	return !device->ports.len && role == role_of_function(device);
 }
 
+static bool is_on_path(const struct log_line *line, const char *path)
+{
+	size_t len = strlen(line->subject);
+
+	for (const char *at = path;
+	     len && (at = strstr(at + 1, line->subject));)
+		if (strchr("/:", at[-1]) &&
+		    (!at[len] || (at[len] == '/' && line->from_above)))
+			return true;
+	return false;
+}
+
+bool log_line_concerns(const struct log_line *line, const struct device *device)
+{
+	vec_for_each(port, &device->ports) {
+		if (text_equal(line->subject, port->netdev))
+			return true;
+		vec_for_each(member, &port->members)
+			if (text_equal(line->subject, member->netdev) ||
+			    text_equal(line->subject, member->function))
+				return true;
+	}
+	return text_equal(line->subject, device->name) ||
+	       (device->function && is_on_path(line, device->function));
+}
+
 const char *device_read_problem(const struct device *device)
 {
 	switch (device->read) {

@@ -10,6 +10,7 @@
 #include "base/vec.h"
 #include "health/evaluate.h"
 #include "model/counter.h"
+#include "model/kernel_log.h"
 #include "model/number.h"
 #include "model/role.h"
 #include "model/selection.h"
@@ -27,7 +28,7 @@ enum member_state {
 };
 
 struct bond_member {
-	char *netdev;
+	char *netdev, *function;
 	struct number state; /* enum member_state */
 	struct number working; /* active or backup */
 	struct number rate_mbps, drops;
@@ -55,6 +56,8 @@ struct port {
 	struct number pkey; /* the first, on InfiniBand */
 	struct number netdev_mtu; /* of its netdev, or of its IPoIB one */
 	const char *ipoib; /* "up", "down" or "absent" */
+	struct number down_reason; /* enum ethtool_link_ext_state */
+	struct number pfc_mask; /* the priorities that have flow control */
 	struct counters counters;
 	struct port_setup setup;
 	struct source_status sources;
@@ -117,6 +120,9 @@ struct device {
 
 	char *board_id, *driver;
 	char *parent; /* the name of its bus device, such as a PCI address */
+	/* In /sys/devices: its bus device, or for a software device its netdev's. */
+	char *function;
+	char *iommu; /* the type of that one's group */
 	const struct driver *family; /* its RDMA driver, or NULL */
 	bool is_vf;
 	bool sees_parent; /* a VF, whose parent's RDMA device is in sight */
@@ -156,6 +162,8 @@ struct host {
 	char *boot_id, *kernel, *gpu_model;
 	struct strings gpu_paths; /* of their PCI functions, in /sys/devices */
 	VEC(struct pci_function) pci;
+	struct kernel_log log;
+	struct gpudirect gpudirect;
 	bool has_dev_dir; /* /dev/infiniband exists */
 	struct uverbs_nodes uverbs, nodes;
 
@@ -208,6 +216,8 @@ enum port_role role_unless_named(const struct selection *selection,
 enum port_role port_role(const struct port *port);
 /* Whether a port of it has that role, or for want of ports the device itself. */
 bool device_has_role(const struct device *device, enum port_role role);
+bool log_line_concerns(const struct log_line *line,
+		       const struct device *device);
 /* Why device->read is not READ_DONE. */
 const char *device_read_problem(const struct device *device);
 /* Adds a line for everything that could not be read. */

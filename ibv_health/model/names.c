@@ -59,6 +59,21 @@ static const struct name member_states[] = {
 	[MEMBER_OUTSIDE] = { "outside_aggregator" },
 };
 
+/* In the order of enum ethtool_link_ext_state */
+static const struct name down_reasons[] = {
+	{ .word = "autonegotiation failed" },
+	{ .word = "link training failed" },
+	{ .word = "the two ends do not match" },
+	{ .word = "bad signal integrity" },
+	{ .word = "no cable" },
+	{ .word = "a faulty or unsupported cable" },
+	{ .word = "the module's EEPROM is unreadable" },
+	{ .word = "calibration failed" },
+	{ .word = "the power budget is exceeded" },
+	{ .word = "overheating" },
+	{ .word = "the module is not ready" },
+};
+
 static const char *word_of(const struct name *names, size_t count,
 			   struct number number)
 {
@@ -89,6 +104,11 @@ const char *phys_state_name(struct number phys_state)
 const char *node_type_name(struct number node_type)
 {
 	return word_of(node_types, ARRAY_SIZE(node_types), node_type);
+}
+
+const char *down_reason_name(struct number reason)
+{
+	return word_of(down_reasons, ARRAY_SIZE(down_reasons), reason);
 }
 
 const char *role_name(struct number role)

@@ -9,6 +9,7 @@
 const char *state_name(struct number state);
 const char *phys_state_name(struct number phys_state);
 const char *node_type_name(struct number node_type);
+const char *down_reason_name(struct number reason);
 const char *role_name(struct number role);
 const char *member_state_name(struct number state);
 

@@ -14,7 +14,12 @@ void policy_init(struct policy *policy)
 			.loss_percent = 0.5,
 			.loss_per_second = 10,
 			.loss_events = 50,
+			.pcie_corrected_per_minute = 100,
+			.fec_ber = 1e-5,
+			.pause_percent = 50,
+			.ecn_percent = 50,
 		},
+		.log_window_ms = 10 * 60 * 1000,
 		.flaps = {
 			.warning_ms = 10 * 60 * 1000,
 			.window_ms = 12 * 3600 * 1000,

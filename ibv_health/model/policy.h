@@ -58,6 +58,10 @@ struct counter_limits {
 	double loss_percent;
 	double loss_per_second;
 	uint64_t loss_events;
+	double pcie_corrected_per_minute;
+	double fec_ber;
+	double pause_percent, ecn_percent;
+	uint64_t temperature; /* 0 for each sensor's own limit */
 };
 
 struct flap_limits {
@@ -77,6 +81,7 @@ struct policy {
 	char *gpu;
 	VEC(struct gpu_row) gpus;
 	bool no_open;
+	uint64_t log_window_ms;
 	struct counter_limits counters;
 	struct flap_limits flaps;
 	enum severity severities[FINDING_CODES]; /* for report_finish() */

@@ -203,6 +203,37 @@ struct number row_errors(const struct row *row)
 	return sum;
 }
 
+struct congestion row_congestion(const struct row *row)
+{
+	struct congestion found = { NAN, NAN, NAN, NAN };
+
+	vec_for_each(series, &row->series) {
+		enum counter_grade grade = series->info->grade;
+		double rate = grade >= GRADE_PAUSE_US ?
+				      series_per_second(row, series) :
+				      NAN;
+
+		if (isnan(rate))
+			continue;
+		if (grade == GRADE_PAUSE_US)
+			found.paused = fmax(found.paused, fmin(rate / 1e6, 1));
+		else if (grade == GRADE_ECN)
+			found.marked =
+				rate ? rate / series_per_second(
+						      row,
+						      row_role(row,
+							       ROLE_RX_PACKETS)) :
+				       0;
+		else if (grade == GRADE_CNP)
+			found.cnps = rate;
+		else
+			found.waits = rate;
+	}
+	if (found.marked > 1)
+		found.marked = 1;
+	return found;
+}
+
 void row_free(struct row *row)
 {
 	vec_for_each(series, &row->series)

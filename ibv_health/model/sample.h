@@ -17,6 +17,7 @@
 #define EVENT_DEVICE_RENAMED "device_renamed"
 #define EVENT_DEVICE_TIMEOUT "device_timeout"
 #define EVENT_DEVICE_RECOVERED "device_recovered"
+#define EVENT_KERNEL_LOG "kernel_log"
 #define EVENT_CLOCK_STEP "clock_step"
 #define EVENT_GAP "gap"
 
@@ -109,6 +110,8 @@ struct sample {
 	uint64_t boot_ms; /* time_ms, on CLOCK_BOOTTIME */
 	struct rows absent; /* of devices that were there once; oldest first */
 	source_set ever_read; /* of the host's own sources */
+	/* The last record of the kernel's log: as of now, and as a state file had it. */
+	struct number log_last, log_saved;
 };
 
 /* The result lasts until the next event is added. */
@@ -149,6 +152,14 @@ struct number row_traffic(const struct row *row, enum counter_role role);
 double series_per_second(const struct row *row, const struct series *series);
 /* The sum of the error counters' deltas; unknown if none is known. */
 struct number row_errors(const struct row *row);
+/* Each is NAN if it is not counted, or was not read in this interval. */
+struct congestion {
+	double paused; /* the largest share of the time, either way, at any priority */
+	double marked; /* the share of the received packets */
+	double cnps, waits; /* a second */
+};
+
+struct congestion row_congestion(const struct row *row);
 void row_free(struct row *row);
 
 /* A port, or a device that counts its traffic as a whole. */
@@ -171,7 +182,7 @@ static inline bool series_has_own_span(const struct row *row,
 
 static inline bool series_is_error(const struct series *series)
 {
-	return series->info->grade != GRADE_NONE;
+	return counter_is_error(series->info);
 }
 
 /* Sums stop at the largest value rather than go backwards. */

@@ -35,6 +35,23 @@ enum gid_backing {
 struct port_setup {
 	enum presence netdev; /* in this network namespace */
 	enum gid_backing gid;
+	struct number gid_index; /* the first for IPv4 and RoCE v2 */
+	struct number
+		subnet; /* its IPv4 route and mask; of use only to compare */
+	bool answers_any_arp;
+};
+
+/* A bridge on the way to a GPU. */
+struct acs_port {
+	char *path;
+	struct number
+		control; /* 0 without the capability; unknown without root */
+};
+
+struct gpudirect {
+	VEC(struct acs_port) bridges;
+	bool in_vm, has_peer_memory;
+	bool closed_driver; /* NVIDIA's older one, which has no dma-buf */
 };
 
 struct device_setup {

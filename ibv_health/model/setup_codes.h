@@ -27,6 +27,22 @@ FINDING(MTU_MISMATCH, "mtu_mismatch", WARNING, "roce",
 	"Give the ports that talk to each other one MTU.")
 FINDING(SM_MISSING, "sm_missing", WARNING, "infiniband",
 	"Look for a subnet manager with sminfo; if there is none, run: systemctl start opensm")
+FINDING(GUID_ZERO, "guid_zero", WARNING, "firmware",
+	"For a virtual function, run on its host: ip link set PARENT vf N node_guid GUID. Otherwise give the card one with mstflint.")
+FINDING(ARP_AMBIGUOUS, "arp_ambiguous", WARNING, "roce",
+	"Run: sysctl -w net.ipv4.conf.all.arp_ignore=1 net.ipv4.conf.all.arp_announce=2 net.ipv4.conf.all.rp_filter=2")
+FINDING(ACS_REDIRECTS, "acs_redirects", WARNING, "gpu",
+	"Turn ACS off in the BIOS, unless this host passes devices to virtual machines.")
+FINDING(GID_INDEX_DIFFERS, "gid_index_differs", NOTICE, "roce",
+	"Let jobs choose by themselves: unset NCCL_IB_GID_INDEX. Or remove and add the netdev's addresses while no job runs.")
+FINDING(PFC_DIFFERS, "pfc_differs", NOTICE, "ethernet",
+	"If they are on one network, give them one setting.")
+FINDING(PKEY_LIMITED, "pkey_limited", NOTICE, "infiniband",
+	"Jobs must then name another index, as with NCCL_IB_PKEY. Or make the port a full member in the subnet manager's partitions.conf, and run: pkill -HUP opensm")
+FINDING(PEER_MEMORY_MISSING, "peer_memory_missing", NOTICE, "gpu",
+	"Run: modprobe nvidia_peermem. Or use NVIDIA's open kernel module, with a kernel whose RDMA driver takes dma-buf.")
+FINDING(IOMMU_TRANSLATES, "iommu_translates", NOTICE, "gpu",
+	"Unless its protection is wanted, boot with iommu=pt: grubby --update-kernel=ALL --args=iommu=pt, or in /etc/default/grub.")
 FINDING(EFA_REPORTING_FAILED, "efa_reporting_failed", WARNING, "efa",
 	"See the kernel log.")
 FINDING(EFA_REPORTING_OFF, "efa_reporting_off", NOTICE, "efa",

@@ -43,6 +43,7 @@ enum source_scope {
 enum source_period {
 	PERIOD_EVERY_ROUND,
 	PERIOD_SLOWLY, /* every ten seconds, and on a change */
+	PERIOD_RARELY, /* every ten seconds at most, whatever changes */
 	PERIOD_ON_CHANGE, /* of the devices or of a link, and every five minutes */
 };
 

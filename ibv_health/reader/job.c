@@ -2,11 +2,12 @@
 /* Reads a job's sources on a thread of the pool, and holds the result for a round. */
 #include "base/clock.h"
 #include "reader/job.h"
-#include "reader/stuck.h"
+#include "hostio/stuck.h"
 
 static const uint64_t period_ms[] = {
 	[PERIOD_EVERY_ROUND] = 0,
 	[PERIOD_SLOWLY] = 10 * 1000,
+	[PERIOD_RARELY] = 10 * 1000,
 	/* For what changes without a sign, such as a netdev's name. */
 	[PERIOD_ON_CHANGE] = 5 * 60 * 1000,
 };
@@ -33,7 +34,7 @@ struct job {
 	struct visit visit;
 	struct reread reread;
 	pid_t marked;
-	uint64_t slowly_ms, anew_ms;
+	uint64_t slowly_ms, rarely_ms, anew_ms;
 	size_t counters_sent;
 	/* In this reading; either may be because the device is gone. */
 	bool has_problems, has_new_failure;
@@ -120,6 +121,8 @@ static void forget_device(struct job *job)
 static void read_due(struct job *job)
 {
 	source_set due = sources_of_period(PERIOD_EVERY_ROUND);
+	source_set rare = sources_of_period(PERIOD_RARELY);
+	bool rarely = !deadline_left(job->rarely_ms);
 	struct visit *visit = &job->visit;
 
 	visit->anew |= !deadline_left(job->anew_ms) ||
@@ -133,11 +136,16 @@ static void read_due(struct job *job)
 		forget_device(job);
 		if (visit->reread)
 			reread_watch(visit->reread, &visit->dir, "");
-		read_sources(job, ~(source_set)0);
+		read_sources(job, ~rare);
 		/* What could not be read is tried again sooner. */
 		job->anew_ms = deadline_after(
 			period_ms[job->has_problems ? PERIOD_SLOWLY :
 						      PERIOD_ON_CHANGE]);
+	}
+	if (rarely) {
+		visit->changed = false;
+		job->rarely_ms = deadline_after(period_ms[PERIOD_RARELY]);
+		read_sources(job, rare);
 	}
 	if (visit->slowly)
 		job->slowly_ms = deadline_after(period_ms[PERIOD_SLOWLY]);
@@ -185,7 +193,8 @@ static void read_alone(struct job *job)
 		visit->dir.path = xasprintf(SYS_CLASS_INFINIBAND "/%s",
 					    visit->device->name);
 		sources_clear(SOURCE_BIT(job->source), visit->device->setup);
-	} else if (!visit->process) {
+	} else if (!visit->process &&
+		   source_infos[job->source].period != PERIOD_EVERY_ROUND) {
 		sources_clear(SOURCE_BIT(job->source), visit->host);
 	}
 	read_source(job, job->source, NULL);

@@ -178,6 +178,7 @@ static void receive_counter(struct wire *wire, const struct visit *visit)
 	counters->at[update.index].reading =
 		(struct number){ update.known, update.value };
 	counters->at[update.index].saturated = update.saturated;
+	counters->at[update.index].stale = false;
 }
 
 /* They take the place of those from the source's last reading. */

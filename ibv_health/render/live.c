@@ -24,11 +24,14 @@ enum {
 	GBPS_WIDTH = 8,
 	PACKETS_WIDTH = 8,
 	RATE_WIDTH = 4,
+	PAUSE_HOLD_MS = 20 * 1000,
 };
 
 struct live_port {
 	uint64_t serial;
 	double trend[TREND_MAX]; /* oldest first; NAN if unknown */
+	struct congestion congestion;
+	uint64_t paused_ms; /* when that share was read, which is only every ten seconds */
 	VEC(uint64_t) risen; /* for each series, since watching began */
 };
 
@@ -41,7 +44,7 @@ struct pen {
 
 struct layout {
 	int place, state, trend;
-	bool rate, packets;
+	bool rate, packets, congestion;
 };
 
 static double activity(const struct row *row)
@@ -94,6 +97,18 @@ static void keep_recent(struct live *live, const struct events *events)
 	events_free(&all);
 }
 
+static void note_congestion(struct live_port *port, const struct row *row,
+			    uint64_t now_ms)
+{
+	double before = port->congestion.paused;
+
+	port->congestion = row_congestion(row);
+	if (!isnan(port->congestion.paused))
+		port->paused_ms = now_ms;
+	else if (port->paused_ms && now_ms - port->paused_ms < PAUSE_HOLD_MS)
+		port->congestion.paused = before;
+}
+
 void live_add(struct live *live, const struct sample *sample)
 {
 	__typeof__(live->ports) ports = {};
@@ -105,6 +120,7 @@ void live_add(struct live *live, const struct sample *sample)
 		memmove(port->trend, port->trend + 1,
 			sizeof(port->trend) - sizeof(*port->trend));
 		port->trend[TREND_MAX - 1] = activity(row);
+		note_congestion(port, row, sample->boot_ms);
 		while (port->risen.len < row->series.len)
 			(void)vec_push(&port->risen);
 		for (size_t i = 0; i < row->series.len; i++)
@@ -170,7 +186,7 @@ static bool has_line(const struct live *live, const struct row *row,
 	return row_has_traffic(row);
 }
 
-/* On a narrow screen the rate goes first, then the trend, then the packets. */
+/* On a narrow screen the rate goes first, then the trend, the packets and congestion. */
 static struct layout lay_out(const struct live *live,
 			     const struct sample *sample, unsigned int columns)
 {
@@ -186,6 +202,8 @@ static struct layout lay_out(const struct live *live,
 				   (int)strlen(link_name(name, &row->link)));
 	room = (int)columns - layout.place - 1 - layout.state -
 	       2 * (GBPS_WIDTH + 1) - 1 - ERRORS_MIN;
+	layout.congestion = room > VIEW_CONGESTION_WIDTH;
+	room -= VIEW_CONGESTION_WIDTH + 1;
 	layout.packets = room >= 2 * (PACKETS_WIDTH + 1);
 	room -= 2 * (PACKETS_WIDTH + 1);
 	layout.rate = room > TREND_MIN + RATE_WIDTH + 1;
@@ -197,7 +215,7 @@ static struct layout lay_out(const struct live *live,
 }
 
 static void put_figures(struct pen *pen, const struct layout *layout,
-			const char *style, const char *const figures[5])
+			const char *style, const char *const figures[6])
 {
 	if (layout->rate)
 		put(pen, style, " %*s", RATE_WIDTH, figures[0]);
@@ -206,13 +224,16 @@ static void put_figures(struct pen *pen, const struct layout *layout,
 	if (layout->packets)
 		put(pen, style, " %*s %*s", PACKETS_WIDTH, figures[3],
 		    PACKETS_WIDTH, figures[4]);
+	if (layout->congestion)
+		put(pen, style, " %*s", VIEW_CONGESTION_WIDTH, figures[5]);
 }
 
 static void put_heading(struct pen *pen, const struct live *live,
 			const struct layout *layout)
 {
-	static const char *const names[] = { "RATE", "RX Gb/s", "TX Gb/s",
-					     "RX pkt/s", "TX pkt/s" };
+	static const char *const names[] = { "RATE",	 "RX Gb/s",
+					     "TX Gb/s",	 "RX pkt/s",
+					     "TX pkt/s", "CONGESTION" };
 
 	put(pen, BOLD, "%-*s %-*s", layout->place, "PORT", layout->state,
 	    "STATE");
@@ -283,7 +304,8 @@ static void put_port(struct pen *pen, const struct live *live,
 					view_traffic(row, ROLE_RX_BYTES),
 					view_traffic(row, ROLE_TX_BYTES),
 					view_traffic(row, ROLE_RX_PACKETS),
-					view_traffic(row, ROLE_TX_PACKETS) };
+					view_traffic(row, ROLE_TX_PACKETS),
+					view_congestion(port->congestion) };
 	char *place = view_place(row->device, row->port), state[LINK_NAME_SIZE];
 	bool active = number_is(row->link.state, IBV_PORT_ACTIVE);
 

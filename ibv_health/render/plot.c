@@ -59,13 +59,13 @@ static struct trace *get_trace(struct traces *traces, const struct row *row,
 
 /* Spreads an amount over the columns that its interval covers. */
 static void spread(const struct plot *plot, struct trace *trace,
-		   uint64_t end_ms, uint64_t span_ms, uint64_t amount)
+		   uint64_t end_ms, uint64_t span_ms, double amount)
 {
 	double left = plot_position(plot, end_ms - MIN(span_ms, end_ms));
 	double right = plot_position(plot, end_ms);
 	double column_ms = (double)(plot->to_ms - plot->from_ms) / PLOT_COLUMNS;
 
-	trace->total += (double)amount;
+	trace->total += amount;
 	for (size_t i = (size_t)left; i < PLOT_COLUMNS && (double)i < right;
 	     i++) {
 		double x = (double)i;
@@ -73,7 +73,7 @@ static void spread(const struct plot *plot, struct trace *trace,
 
 		trace->columns[i].ms += (float)ms;
 		trace->columns[i].amount +=
-			(float)((double)amount * ms / (double)span_ms);
+			(float)(amount * ms / (double)span_ms);
 	}
 }
 
@@ -89,7 +89,7 @@ static void add_traffic(struct plot *plot, enum panel panel,
 	trace = get_trace(&plot->panels[panel], row, NULL, true);
 	trace->netdev = row_counts_netdev(row);
 	spread(plot, trace, sample->time_ms,
-	       series_span(row, row_role(row, role)), bytes.value);
+	       series_span(row, row_role(row, role)), (double)bytes.value);
 }
 
 /* A counter gets its line once it moves. */
@@ -109,7 +109,35 @@ static void add_counters(struct plot *plot, const struct sample *sample,
 				  series->name, series->delta.value);
 		if (trace)
 			spread(plot, trace, sample->time_ms,
-			       series_span(row, series), series->delta.value);
+			       series_span(row, series),
+			       (double)series->delta.value);
+	}
+}
+
+/* A share is spread as the milliseconds that it makes up. */
+static void add_congestion(struct plot *plot, const struct sample *sample,
+			   const struct row *row)
+{
+	double marked = row_congestion(row).marked;
+
+	vec_for_each(series, &row->series) {
+		enum counter_grade grade = series->info->grade;
+		uint64_t span_ms = series_span(row, series);
+		double amount = (double)series->delta.value;
+		struct trace *trace;
+
+		if (grade < GRADE_PAUSE_US || !series->delta.known ||
+		    (grade == GRADE_ECN && isnan(marked)))
+			continue;
+		if (grade <= GRADE_ECN)
+			amount = grade == GRADE_ECN ? marked * (double)span_ms :
+						      amount / 1000;
+		trace = get_trace(
+			&plot->panels[grade <= GRADE_ECN ? PANEL_SHARES :
+							   PANEL_WAITS],
+			row, series->name, series->delta.value);
+		if (trace)
+			spread(plot, trace, sample->time_ms, span_ms, amount);
 	}
 }
 
@@ -148,6 +176,7 @@ void plot_add(struct plot *plot, const struct sample *sample)
 		add_traffic(plot, PANEL_RX, ROLE_RX_BYTES, sample, row);
 		add_traffic(plot, PANEL_TX, ROLE_TX_BYTES, sample, row);
 		add_counters(plot, sample, row);
+		add_congestion(plot, sample, row);
 	}
 }
 

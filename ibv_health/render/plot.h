@@ -16,6 +16,9 @@ enum panel {
 	PANEL_RX,
 	PANEL_TX,
 	PANEL_COUNTERS,
+	/* These two are drawn only if something rose. */
+	PANEL_SHARES,
+	PANEL_WAITS,
 	PANELS
 };
 

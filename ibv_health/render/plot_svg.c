@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Draws a gathered history as SVG: three panels on one time axis, and events. */
+/* Draws a gathered history as SVG: panels on one time axis, and events. */
 #include <math.h>
 #include <sys/param.h>
 #include <time.h>
@@ -15,7 +15,7 @@ enum {
 	TOP = 104,
 	PANEL_HEIGHT = 150,
 	PANEL_PITCH = PANEL_HEIGHT + 58,
-	BOTTOM = TOP + (PANELS - 1) * PANEL_PITCH + PANEL_HEIGHT,
+
 	LINE_HEIGHT = 17,
 	MAX_TICKS = 9,
 };
@@ -253,12 +253,33 @@ static void put_traces(FILE *out, const struct traces *traces, double top,
 			xasprintf("%zu more", traces->len - named));
 }
 
+static bool is_drawn(const struct plot *plot, enum panel panel)
+{
+	return panel <= PANEL_COUNTERS || plot->panels[panel].len;
+}
+
+static int top_of(const struct plot *plot, enum panel panel)
+{
+	int top = TOP;
+
+	for (enum panel above = 0; above < panel; above++)
+		top += is_drawn(plot, above) * PANEL_PITCH;
+	return top;
+}
+
+static int bottom_of(const struct plot *plot)
+{
+	return top_of(plot, PANELS) - PANEL_PITCH + PANEL_HEIGHT;
+}
+
 static void put_panel(FILE *out, const struct plot *plot, enum panel panel,
 		      const char *title, const struct scale *scale)
 {
 	const struct traces *traces = &plot->panels[panel];
-	double top = TOP + panel * PANEL_PITCH;
+	double top = top_of(plot, panel);
 
+	if (!is_drawn(plot, panel))
+		return;
 	put_text(out, LEFT, top - 8, "font-weight=\"bold\"", "%s, %s", title,
 		 scale->name);
 	put_time_axis(out, plot, top);
@@ -289,7 +310,7 @@ static void put_panel(FILE *out, const struct plot *plot, enum panel panel,
 /* Events that lie too close for a number each share the first one's. */
 static void put_events(FILE *out, const struct plot *plot)
 {
-	double y = BOTTOM + 50, badge = -PLOT_COLUMNS;
+	double y = bottom_of(plot) + 50, badge = -PLOT_COLUMNS;
 	int number = 0;
 
 	put_text(out, LEFT, y, "font-weight=\"bold\"",
@@ -328,10 +349,18 @@ static void put_events(FILE *out, const struct plot *plot)
 
 void plot_print_svg(FILE *out, const struct plot *plot)
 {
-	size_t height = BOTTOM + 66 + (plot->events.len + 1) * LINE_HEIGHT;
+	size_t height =
+		bottom_of(plot) + 66 + (plot->events.len + 1) * LINE_HEIGHT;
 	struct scale traffic = traffic_scale(plot);
-	struct scale counts = { .unit = 1, .name = "per second" };
+	struct scale counts = { .unit = 1, .name = "per second" },
+		     waits = counts;
+	struct scale shares = {
+		.unit = 100 / 1000.0,
+		.name = "% of the time paused, or of the packets marked"
+	};
 
+	divide(&shares, peak_of(&plot->panels[PANEL_SHARES]));
+	divide(&waits, peak_of(&plot->panels[PANEL_WAITS]));
 	divide(&counts, peak_of(&plot->panels[PANEL_COUNTERS]));
 	fprintf(out,
 		"<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%zu\" viewBox=\"0 0 %d %zu\" font-family=\"sans-serif\" font-size=\"12\">\n"
@@ -350,6 +379,10 @@ void plot_print_svg(FILE *out, const struct plot *plot)
 	put_panel(out, plot, PANEL_TX, "Sent", &traffic);
 	put_panel(out, plot, PANEL_COUNTERS,
 		  plot->view->counters.len ? "Counts" : "Errors", &counts);
+	put_panel(out, plot, PANEL_SHARES, "Congestion", &shares);
+	put_panel(out, plot, PANEL_WAITS,
+		  "Congestion: notifications, and ticks spent waiting to send",
+		  &waits);
 	put_events(out, plot);
 	fputs("</svg>\n", out);
 }

@@ -128,7 +128,7 @@ static enum family family_of(const struct counter_info *info)
 		[UNIT_GAUGE] = LEVELS,
 	};
 
-	return info->grade != GRADE_NONE ? ERRORS : by_unit[info->unit];
+	return counter_is_error(info) ? ERRORS : by_unit[info->unit];
 }
 
 static struct number total_of(const struct rows *rows,

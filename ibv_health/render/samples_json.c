@@ -19,12 +19,19 @@ static void put_seconds(struct json_object *object, const char *key,
 
 static void put_port(struct json_object *object, const struct row *row)
 {
+	struct congestion congestion = row_congestion(row);
+
 	json_put_number(object, "port", row->port);
 	json_put_text(object, "state", state_name(row->link.state));
 	json_put_text(object, "phys_state",
 		      phys_state_name(row->link.phys_state));
 	json_put_number(object, "rate_mbps", row->link.rate_mbps);
 	json_put_number(object, "lanes", row->link.lanes);
+	object = json_put_object(object, "congestion");
+	json_put_real(object, "paused", congestion.paused, 4);
+	json_put_real(object, "marked", congestion.marked, 4);
+	json_put_real(object, "cnps_per_s", congestion.cnps, 1);
+	json_put_real(object, "waits_per_s", congestion.waits, 1);
 }
 
 static void put_traffic(struct json_object *object, const struct row *row)

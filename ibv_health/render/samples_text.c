@@ -20,16 +20,17 @@ static void put_start(const struct samples_printer *printer, uint64_t time_ms,
 }
 
 static void put_traffic(FILE *out, const char *state, const char *rate,
-			const char *const traffic[4])
+			const char *const traffic[5])
 {
-	fprintf(out, "%-13s %4s %8s %8s %8s %8s  ", state, rate, traffic[0],
-		traffic[1], traffic[2], traffic[3]);
+	fprintf(out, "%-13s %4s %8s %8s %8s %8s %*s  ", state, rate, traffic[0],
+		traffic[1], traffic[2], traffic[3], VIEW_CONGESTION_WIDTH,
+		traffic[4]);
 }
 
 static void put_header(struct samples_printer *printer)
 {
 	static const char *const traffic[] = { "RX_Gb/s", "TX_Gb/s", "RX_pkt/s",
-					       "TX_pkt/s" };
+					       "TX_pkt/s", "CONGESTION" };
 	FILE *out = printer->out;
 
 	fprintf(out, "%-*s  %-*s  ",
@@ -73,7 +74,8 @@ static void put_summary(struct samples_printer *printer, uint64_t time_ms,
 	const char *const traffic[] = { view_traffic(row, ROLE_RX_BYTES),
 					view_traffic(row, ROLE_TX_BYTES),
 					view_traffic(row, ROLE_RX_PACKETS),
-					view_traffic(row, ROLE_TX_PACKETS) };
+					view_traffic(row, ROLE_TX_PACKETS),
+					view_congestion(row_congestion(row)) };
 	char state[LINK_NAME_SIZE];
 
 	if (!row_has_traffic(row) && !row_errors(row).value)

@@ -5,11 +5,9 @@
 #include "render/report.h"
 #include "render/steps.h"
 
-static const struct {
-	const char *text, *json;
-} unreached[] = {
-	[STEP_NOT_CHECKED] = { "not checked", "not_checked" },
-	[STEP_NOT_APPLICABLE] = { "-", "not_applicable" },
+static const char *const unreached[] = {
+	[STEP_NOT_CHECKED] = "not_checked",
+	[STEP_NOT_APPLICABLE] = "not_applicable",
 };
 
 static bool has_verdict(const struct step *step)
@@ -20,7 +18,7 @@ static bool has_verdict(const struct step *step)
 static void print_step(FILE *out, const struct step *step, bool colour)
 {
 	const char *word = has_verdict(step) ? severity_name(step->severity) :
-					       unreached[step->reach].text;
+					       "not checked";
 
 	fprintf(out, "  %-11s ", step->name);
 	if (has_verdict(step))
@@ -50,7 +48,8 @@ void steps_print_text(FILE *out, const struct steps *steps,
 	report_print_summary(out, report, all_well, colour);
 	free(all_well);
 	vec_for_each(step, steps)
-		print_step(out, step, colour);
+		if (has_verdict(step) || step->reach != STEP_NOT_APPLICABLE)
+			print_step(out, step, colour);
 	if (report->findings.len)
 		fputc('\n', out);
 	report_print_findings(out, report, colour);
@@ -70,7 +69,7 @@ void steps_print_json(FILE *out, const struct steps *steps,
 		json_put_text(one, "status",
 			      has_verdict(step) ?
 				      severity_name(step->severity) :
-				      unreached[step->reach].json);
+				      unreached[step->reach]);
 		json_put_text(one, "detail", step->detail);
 	}
 	json_print(out, document);

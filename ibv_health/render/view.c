@@ -145,6 +145,23 @@ const char *view_traffic_into(char *buf, const struct row *row,
 	return buf;
 }
 
+const char *view_congestion_into(char *buf, struct congestion c)
+{
+	if (fmax(c.paused, c.marked) >= 0.005)
+		snprintf(buf, VIEW_SIZE, "%s=%.0f%%",
+			 c.marked > fmax(c.paused, 0) ? "ecn" : "pause",
+			 100 * fmax(c.paused, c.marked));
+	else if (c.cnps > 0 || c.waits > 0)
+		snprintf(buf, VIEW_SIZE, "%s=%s", c.cnps > 0 ? "cnp" : "wait",
+			 view_amount(c.cnps > 0 ? c.cnps : c.waits));
+	else
+		return isnan(fmax(fmax(c.paused, c.marked),
+				  fmax(c.cnps, c.waits))) ?
+			       "-" :
+			       "0";
+	return buf;
+}
+
 const char *view_rate_into(char *buf, const struct row *row)
 {
 	if (!row->link.rate_mbps.known)

@@ -34,6 +34,9 @@ int view_place_width(const struct view *view, const struct rows *rows,
 #define view_traffic(row, role) view_traffic_into(VIEW_BUF, row, role)
 /* The link's rate in Gb/s, or "-". */
 #define view_rate(row) view_rate_into(VIEW_BUF, row)
+/* The most telling of its signs: "pause=62%", "ecn=3%", "cnp=1.20k", "wait=3.10M", "0" or "-". */
+#define view_congestion(congestion) view_congestion_into(VIEW_BUF, congestion)
+#define VIEW_CONGESTION_WIDTH 10
 
 #define VIEW_DATE_TIME "%Y-%m-%d %H:%M:%S"
 #define VIEW_TIME "%H:%M:%S"
@@ -44,6 +47,7 @@ const char *view_local_into(char *buf, uint64_t ms, const char *format,
 const char *view_amount_into(char *buf, double value);
 const char *view_traffic_into(char *buf, const struct row *row,
 			      enum counter_role role);
+const char *view_congestion_into(char *buf, struct congestion congestion);
 const char *view_rate_into(char *buf, const struct row *row);
 
 double row_gbps(const struct row *row, enum counter_role role);

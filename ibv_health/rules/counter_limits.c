@@ -11,6 +11,8 @@
 
 /* An unknown rate gets the strictest limit, that of 1X SDR. */
 #define SLOWEST_MBPS 2500
+/* Drivers refresh a netdev's statistics about this often, so a rise may cover that. */
+#define CACHED_MS 1000
 
 struct allowance {
 	double count;
@@ -54,6 +56,15 @@ static struct number packets_in(const struct row *row, uint64_t span_ms)
 	return total;
 }
 
+static struct number received_in(const struct row *row)
+{
+	const struct series *series = row_role(row, ROLE_RX_PACKETS);
+
+	return series && series->rise.kind == RISE_EXACT ?
+		       number_of(series->rise.amount) :
+		       NUMBER_UNKNOWN;
+}
+
 static struct allowance allowance(const struct row *row,
 				  const struct series *series,
 				  const struct counter_limits *limits)
@@ -63,6 +74,34 @@ static struct allowance allowance(const struct row *row,
 	struct allowance allowed = { 0, "none" };
 
 	switch (series->info->grade) {
+	case GRADE_PCIE_CORRECTED:
+		allow_rate(&allowed, span_ms, limits->pcie_corrected_per_minute,
+			   "a minute", 60000);
+		break;
+	case GRADE_FEC_CORRECTED:
+		/* Without a rate, what is normal at 400 Gb/s would look like a fault. */
+		allowed.count = mbps ? limits->fec_ber * mbps * 1e3 *
+						MAX(span_ms, CACHED_MS) :
+				       INFINITY;
+		snprintf(allowed.rule, sizeof(allowed.rule),
+			 "at most %g of the line rate", limits->fec_ber);
+		break;
+	case GRADE_PAUSE_US:
+		allowed.count = limits->pause_percent * 10 * span_ms;
+		snprintf(allowed.rule, sizeof(allowed.rule),
+			 "at most %g%% of the time", limits->pause_percent);
+		break;
+	case GRADE_ECN:
+		packets = received_in(row);
+		allowed.count = packets.known ? limits->ecn_percent / 100 *
+							packets.value :
+						INFINITY;
+		snprintf(allowed.rule, sizeof(allowed.rule),
+			 "at most %g%% of %" PRIu64 " packets",
+			 limits->ecn_percent, packets.value);
+		allow_at_least(&allowed, limits->loss_events);
+		break;
+	case GRADE_FEC_FAILED:
 	case GRADE_SYMBOL:
 		allowed.count = limits->symbol_ber * (mbps ?: SLOWEST_MBPS) *
 				1e3 * span_ms;
@@ -120,11 +159,47 @@ static const struct {
 	[GRADE_REMOTE_LOSS] = { SEVERITY_WARNING,
 				"A peer, or the path to it, did not answer for a while: compare with the job's other nodes." },
 	[GRADE_CRC] = { SEVERITY_WARNING, NULL },
+	[GRADE_MODULE] = { SEVERITY_WARNING,
+			   "The transceiver is too hot, shorted or does not answer: see the kernel log, and replace it." },
+	[GRADE_TX_TIMEOUT] = { SEVERITY_WARNING,
+			       "A queue of the netdev stalled, as under long pause or a stuck adapter: see the kernel log." },
+	[GRADE_FEC_FAILED] = { SEVERITY_WARNING, NULL },
+	[GRADE_FEC_CORRECTED] = { SEVERITY_WARNING, NULL },
+	[GRADE_STORM] = { SEVERITY_WARNING, NULL },
+	[GRADE_PCIE_CORRECTED] = { SEVERITY_WARNING, NULL },
+	[GRADE_PCIE_NONFATAL] = { SEVERITY_WARNING, NULL },
+	[GRADE_PCIE_FATAL] = { SEVERITY_CRITICAL,
+			       "It is under the adapter's root port, where other devices may be too; the kernel log names it." },
+	[GRADE_FIRMWARE] = { SEVERITY_WARNING, NULL },
+	[GRADE_PAUSE_US] = { SEVERITY_NOTICE, NULL },
+	[GRADE_ECN] = { SEVERITY_NOTICE, NULL },
 	[GRADE_ADAPTER] = { SEVERITY_WARNING,
 			    "The adapter reports a fault of its own or of its PCIe link: see the kernel log." },
 	[GRADE_FAILED_WORK] = { SEVERITY_NOTICE,
 				"Work requests failed, which a peer or the application can also cause." },
 };
+
+static enum finding_code code_of(enum counter_grade grade)
+{
+	switch (grade) {
+	case GRADE_FEC_FAILED:
+	case GRADE_FEC_CORRECTED:
+		return FINDING_FEC_ERRORS;
+	case GRADE_STORM:
+		return FINDING_PAUSE_STORM;
+	case GRADE_PCIE_CORRECTED:
+	case GRADE_PCIE_NONFATAL:
+	case GRADE_PCIE_FATAL:
+		return FINDING_PCIE_ERRORS;
+	case GRADE_FIRMWARE:
+		return FINDING_FIRMWARE_ERRORS;
+	case GRADE_PAUSE_US:
+	case GRADE_ECN:
+		return FINDING_CONGESTION;
+	default:
+		return FINDING_COUNTER_ERRORS;
+	}
+}
 
 /* The new finding, in place of an earlier one of its kind. */
 static struct finding *keep_newest(struct report *rises,
@@ -170,7 +245,7 @@ static struct finding *report_rise(const struct row *row,
 				   const char *rule, enum severity severity,
 				   struct report *rises)
 {
-	report_add(rises, FINDING_COUNTER_ERRORS, row->device, row->port,
+	report_add(rises, code_of(series->info->grade), row->device, row->port,
 		   "%s rose by %s%" PRIu64 " in %s, expected %s", series->name,
 		   series->rise.kind == RISE_EXACT ? "" : "at least ",
 		   series->rise.amount, format_duration(series->span_ms), rule)
@@ -279,7 +354,7 @@ void judge_saturation(const struct device *device, const struct port *port,
 		if (info->grade == GRADE_LINK_DOWN)
 			hidden = "link drops between two readings";
 		else
-			hidden = info->grade != GRADE_NONE ?
+			hidden = counter_is_error(info) ?
 					 "further errors of this kind" :
 					 "what it counts";
 		report_add(report, FINDING_COUNTER_SATURATED, device->name,

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Doctor's steps for the cards: the bus, firmware, EFA and Intel MIC. */
+#include "base/parse.h"
 #include "base/text.h"
 #include "rules/doctor_steps.h"
 #include "rules/pcie.h"
@@ -137,12 +138,38 @@ static bool has_expected_firmware(const struct policy *policy,
 	return false;
 }
 
+/* EFA has none on Linux 6.1, and an idle VF gets its own when a job is given it. */
+static void judge_guid(const struct exam *exam, const struct device *device)
+{
+	if (number_is(device->node_guid, 0) &&
+	    number_is(device->node_type, IBV_NODE_CA) &&
+	    device_has_role(device, PORT_NETWORK))
+		ADD_FOR_DEVICE(
+			exam, GUID_ZERO, device,
+			"its node GUID is 0, so the connection manager and NCCL cannot tell it from others");
+}
+
+enum step_reach step_log(const struct exam *exam, FILE *detail)
+{
+	if (!(exam->host->sources.read & FROM(KERNEL_LOG)))
+		return step_says(detail, STEP_NOT_CHECKED, "%s",
+				 exam->host->whole ?
+					 "this user may not read /dev/kmsg" :
+					 "the sysroot has no /dev/kmsg");
+	if (!exam->host->log.now_ms.known)
+		return step_says(detail, STEP_NOT_CHECKED,
+				 "the sysroot has no /proc/uptime");
+	return step_says(detail, STEP_CHECKED, "the kernel's last %s",
+			 format_duration(exam->policy->log_window_ms));
+}
+
 enum step_reach step_firmware(const struct exam *exam, FILE *detail)
 {
 	VEC(const struct device *) cards = {};
 	size_t kinds = 0, count = 0;
 
 	for_each_examined(device, exam) {
+		judge_guid(exam, device);
 		if (has_expected_firmware(exam->policy, device))
 			count++;
 		else if (!device->is_vf && device->board_id &&

@@ -11,6 +11,7 @@ enum {
 	/* What the kernel sets aside for headers in a netdev's MTU. */
 	ROCE_HEADERS = 96,
 	RXE_HEADERS = 80,
+	FULL_MEMBER = 0x8000,
 };
 
 struct roce_port {
@@ -162,6 +163,128 @@ static void judge_mtus(const struct exam *exam, struct roce_ports *ports)
 	}
 }
 
+typedef struct number setting_fn(const struct roce_port *roce);
+
+static struct number gid_index_of(const struct roce_port *roce)
+{
+	return roce->setup->gid_index;
+}
+
+static struct number pfc_of(const struct roce_port *roce)
+{
+	return roce->port->pfc_mask;
+}
+
+static bool are_alike(const struct roce_port *a, const struct roce_port *b)
+{
+	return !compare_adapters(a, b) && port_is_up(b->port) &&
+	       port_role(b->port) == PORT_NETWORK &&
+	       number_same(a->port->rate_mbps, b->port->rate_mbps);
+}
+
+/* A like port with the commonest setting, if this one has another. */
+static const struct roce_port *find_usual(const struct roce_ports *ports,
+					  const struct roce_port *roce,
+					  setting_fn *setting)
+{
+	const struct roce_port *usual = NULL;
+	size_t most = 0;
+
+	if (!setting(roce).known || !are_alike(roce, roce))
+		return NULL;
+	vec_for_each(one, ports) {
+		size_t count = 0;
+
+		if (!setting(one).known || !are_alike(roce, one) ||
+		    (usual && number_same(setting(one), setting(usual))))
+			continue;
+		vec_for_each(other, ports)
+			count += are_alike(roce, other) &&
+				 number_same(setting(one), setting(other));
+		usual = count > most ? one : usual;
+		most = count > most ? count : most;
+	}
+	return usual && !number_same(setting(usual), setting(roce)) ? usual :
+								      NULL;
+}
+
+static void judge_addresses(const struct exam *exam,
+			    const struct roce_ports *ports,
+			    const struct roce_port *roce)
+{
+	const struct roce_port *usual = find_usual(ports, roce, gid_index_of);
+
+	if (usual)
+		ADD_FOR_PORT(
+			exam, GID_INDEX_DIFFERS, roce->device, roce->port,
+			"its IPv4 address for RoCE v2 is at GID index %" PRIu64
+			", but that of %s/%u at %" PRIu64,
+			roce->setup->gid_index.value, usual->device->name,
+			usual->port->num, usual->setup->gid_index.value);
+	if (!roce->setup->subnet.known || !roce->setup->answers_any_arp)
+		return;
+	vec_for_each(other, ports) {
+		if (!number_same(other->setup->subnet, roce->setup->subnet) ||
+		    text_equal(other->port->netdev, roce->port->netdev))
+			continue;
+		ADD_FOR_PORT(
+			exam, ARP_AMBIGUOUS, roce->device, roce->port,
+			"%s is in one subnet with %s and answers ARP for it, so a peer may send to the wrong adapter",
+			roce->port->netdev, other->port->netdev);
+		return;
+	}
+}
+
+static void report_pfc(const struct exam *exam, const struct roce_port *roce,
+		       const struct roce_port *usual)
+{
+	const struct port *port = roce->port;
+	struct strbuf priorities;
+	FILE *out = strbuf_open(&priorities);
+
+	for (int i = 0; i < CHAR_BIT; i++)
+		if (usual->port->pfc_mask.value >> i & 1)
+			fprintf(out, " %d:on", i);
+	finding_advise(
+		ADD_FOR_PORT(exam, PFC_DIFFERS, roce->device, port,
+			     "its priorities with flow control are 0x%02" PRIx64
+			     ", but those of %s/%u are 0x%02" PRIx64,
+			     port->pfc_mask.value, usual->device->name,
+			     usual->port->num, usual->port->pfc_mask.value),
+		"If both are on one network, run: dcb pfc set dev %s prio-pfc all:off%s",
+		port->members.len ?
+			port->members.at[port->members.len - 1].netdev :
+			port->netdev,
+		strbuf_close(&priorities));
+	free(priorities.text);
+}
+
+enum step_reach step_ethernet(const struct exam *exam, FILE *detail)
+{
+	struct roce_ports ports = {};
+	size_t read = 0, count;
+
+	list_roce_ports(exam, &ports);
+	vec_for_each(roce, &ports) {
+		const struct roce_port *usual =
+			find_usual(&ports, roce, pfc_of);
+
+		if (usual)
+			report_pfc(exam, roce, usual);
+	}
+	count = ports.len;
+	vec_free(&ports);
+	for_each_examined(device, exam)
+		vec_for_each(port, &device->ports)
+			read += !!(port->sources.read & FROM(ETHERNET));
+	if (!count && !read)
+		return step_has_none(exam, detail, "port with a netdev");
+	return step_says(
+		detail, read ? STEP_CHECKED : STEP_NOT_CHECKED,
+		"%zu port%s with a netdev's statistics, whose rises check judges",
+		read, plural(read));
+}
+
 enum step_reach step_roce(const struct exam *exam, FILE *detail)
 {
 	size_t count, up = 0, known = 0, addressed = 0;
@@ -186,6 +309,8 @@ enum step_reach step_roce(const struct exam *exam, FILE *detail)
 		if (gid == GID_NO_ADDRESS || gid == GID_LINK_LOCAL)
 			report_gid(exam, roce);
 	}
+	vec_for_each(roce, &ports)
+		judge_addresses(exam, &ports, roce);
 	judge_mtus(exam, &ports);
 	count = ports.len;
 	vec_free(&ports);
@@ -235,6 +360,13 @@ enum step_reach step_infiniband(const struct exam *exam, FILE *detail)
 			if (!port_is_up(port) || !port->lid.value)
 				continue;
 			managed += port->sm_lid.value != 0;
+			if (port->pkey.known &&
+			    !(port->pkey.value & FULL_MEMBER))
+				ADD_FOR_PORT(
+					exam, PKEY_LIMITED, device, port,
+					"its first P_Key, 0x%04" PRIx64
+					", is of limited membership, and two such ports cannot talk",
+					port->pkey.value);
 			if (number_is(port->sm_lid, 0))
 				ADD_FOR_PORT(
 					exam, SM_MISSING, device, port,

@@ -9,13 +9,15 @@
 typedef enum step_reach step_fn(const struct exam *exam, FILE *detail);
 
 /* doctor_hardware.c */
-step_fn step_pci, step_pcie, step_firmware, step_efa, step_mic;
+step_fn step_pci, step_pcie, step_firmware, step_efa, step_mic, step_log;
 /* doctor_access.c */
 step_fn step_modules, step_ibstat, step_nodes, step_open, step_memlock;
+/* doctor_gpu.c */
+step_fn step_gpu;
 /* doctor_providers.c */
 step_fn step_providers;
 /* doctor_network.c */
-step_fn step_ports, step_roce, step_infiniband, step_namespace;
+step_fn step_ports, step_roce, step_ethernet, step_infiniband, step_namespace;
 
 /* Each device that answered, but those for management: jobs never open them. */
 #define for_each_examined(device, exam)                         \

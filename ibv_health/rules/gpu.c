@@ -137,8 +137,7 @@ bool gpu_apply(const struct exam *exam, struct policy *policy)
 	return true;
 }
 
-/* How many bridges lie above both. */
-static unsigned int shared_depth(const char *a, const char *b)
+unsigned int gpu_shared_depth(const char *a, const char *b)
 {
 	const char *root = strstr(a, "/pci");
 	unsigned int depth = 0;
@@ -153,7 +152,7 @@ static unsigned int depth_to(const char *gpu, const struct device *device)
 {
 	if (!device->setup || !device_has_role(device, PORT_NETWORK))
 		return 0;
-	return shared_depth(gpu, device->setup->pci_path);
+	return gpu_shared_depth(gpu, device->setup->pci_path);
 }
 
 static unsigned int nearest_depth(const struct host *host, const char *gpu)
@@ -163,6 +162,14 @@ static unsigned int nearest_depth(const struct host *host, const char *gpu)
 	vec_for_each(device, &host->devices)
 		depth = MAX(depth, depth_to(gpu, device));
 	return depth;
+}
+
+bool gpu_is_nearest(const struct host *host, const char *gpu,
+		    const struct device *device)
+{
+	unsigned int depth = depth_to(gpu, device);
+
+	return depth >= SWITCH_DEPTH && depth == nearest_depth(host, gpu);
 }
 
 /* The functions of one card count once: its second port often has no cable. */
@@ -190,7 +197,7 @@ void gpu_find_needed(const struct host *host,
 			continue;
 		/* A switch with two GPUs may have three cards, one of them for storage. */
 		vec_for_each(other, &host->gpu_paths)
-			gpus += shared_depth(*gpu, *other) >= depth &&
+			gpus += gpu_shared_depth(*gpu, *other) >= depth &&
 				nearest_depth(host, *other) == depth;
 		vec_for_each(device, &host->devices) {
 			if (depth_to(*gpu, device) != depth)

@@ -13,6 +13,12 @@ bool gpu_is_known(const struct policy *policy);
  */
 bool gpu_apply(const struct exam *exam, struct policy *policy);
 
+/* The number of bridges above both of two paths in /sys/devices; b may be NULL. */
+unsigned int gpu_shared_depth(const char *a, const char *b);
+/* Whether the device is among the GPU's nearest under a PCIe switch. */
+bool gpu_is_nearest(const struct host *host, const char *gpu,
+		    const struct device *device);
+
 /*
  * Adds the devices that are some GPU's nearest under a PCIe switch, where that
  * GPU is left without one that is_good().

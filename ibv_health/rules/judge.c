@@ -5,6 +5,7 @@
 #include "base/parse.h"
 #include "base/text.h"
 #include "rules/baseline.h"
+#include "rules/beneath.h"
 #include "rules/counter_limits.h"
 #include "rules/device.h"
 #include "rules/gpu.h"
@@ -229,6 +230,7 @@ static void consider_device(struct judgement *j, const struct device *device)
 		shared = judge_device(j->host, j->expected && network, device,
 				      j->report);
 		rises_report(j->rises, device->name, NUMBER_UNKNOWN, j->report);
+		judge_levels(j->exam, device);
 		if (row && shared != FAULT_UNREAD)
 			judge_lost_sources(device, NULL, row, j->report);
 	}
@@ -406,6 +408,7 @@ void judge_host(const struct exam *exam)
 	judge_host_sources(host, j.sample, report);
 	judge_adapters(exam);
 	judge_pcie(exam);
+	judge_kernel_log(exam);
 	if (!j.selection->only.len)
 		judge_pci(host, report);
 	report_finish(report, policy.severities);

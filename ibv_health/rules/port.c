@@ -63,6 +63,13 @@ static enum port_fault unread_minimum(const struct subject *s, uint32_t checked)
 	return FAULT_UNREAD;
 }
 
+static void explain_down(const struct port *port, struct finding *finding)
+{
+	if (down_reason_name(port->down_reason))
+		finding_advise(finding, "The driver gives the reason: %s.",
+			       down_reason_name(port->down_reason));
+}
+
 static enum port_fault not_up(const struct subject *s)
 {
 	const struct port *port = s->port;
@@ -80,10 +87,11 @@ static enum port_fault not_up(const struct subject *s)
 				finding,
 				"The port is administratively disabled (ip link set %s up), or has no cable. If it is unused, leave it out with --exclude.",
 				port->netdev ?: "NETDEV");
+		explain_down(port, finding);
 		return FAULT_DISABLED;
 	}
 	if (!linked) {
-		ADD(s, PORT_DOWN, FOUND);
+		explain_down(port, ADD(s, PORT_DOWN, FOUND));
 		return FAULT_DOWN;
 	}
 	if (port->state.value == IBV_PORT_ACTIVE)
@@ -275,8 +283,9 @@ void judge_bond(const struct device *device, const struct port *port,
 		if (!member->state.known)
 			unread(&s, format_path("member %s", member->netdev));
 		else if (member->state.value == MEMBER_DOWN)
-			ADD(&s, BOND_DEGRADED, "%s, a member of %s, is down",
-			    member->netdev, port->bond);
+			explain_down(port, ADD(&s, BOND_DEGRADED,
+					       "%s, a member of %s, is down",
+					       member->netdev, port->bond));
 		else if (member->state.value == MEMBER_OUTSIDE)
 			finding_advise(
 				ADD(&s, BOND_DEGRADED,

@@ -71,6 +71,37 @@ static void keep_scope(const char *line, FILE *out)
 		fprintf(out, "%032d 00 00 %s 00 %s\n", 0, scope, netdev);
 }
 
+/* A network becomes a number that tells only which others it equals. */
+static void keep_route(const char *line, FILE *out)
+{
+	static VEC(uint32_t) networks;
+	char netdev[FORMAT_SIZE], network[9], mask[9];
+	size_t index = 0;
+
+	if (sscanf(line, "%31s %8s 00000000 %*s %*s %*s %*s %8s", netdev,
+		   network, mask) != 3)
+		return;
+	while (index < networks.len &&
+	       networks.at[index] != strtoul(network, NULL, 16))
+		index++;
+	if (index == networks.len)
+		*vec_push(&networks) = strtoul(network, NULL, 16);
+	fprintf(out, "%s\t%08zX\t00000000\t0001\t0\t0\t0\t%s\n", netdev,
+		index + 1, mask);
+}
+
+static void keep_hypervisor(const char *line, FILE *out)
+{
+	if (strstr(line, " hypervisor") && !ftell(out))
+		fputs("flags\t: hypervisor\n", out);
+}
+
+static void keep_model(const char *line, FILE *out)
+{
+	if (text_after(line, "Model:"))
+		fprintf(out, "%s\n", line);
+}
+
 static const struct {
 	const char *glob;
 	void (*keep)(const char *line, FILE *out);
@@ -79,6 +110,9 @@ static const struct {
 	{ "/proc/*/stat", keep_stat },
 	{ "/proc/*/maps", keep_mapping },
 	{ "/proc/net/if_inet6", keep_scope },
+	{ "/proc/net/route", keep_route },
+	{ "/proc/cpuinfo", keep_hypervisor },
+	{ "/proc/driver/nvidia/gpus/*", keep_model },
 };
 
 static void filter_lines(struct tree *node)

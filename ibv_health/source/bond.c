@@ -60,7 +60,11 @@ static void find_bond(struct visit *visit)
 				 value))
 			port->bond_mode = xstrndup(value, strcspn(value, " "));
 		vec_for_each(name, &names)
-			vec_push(&port->members)->netdev = xstrdup(*name);
+			*vec_push(&port->members) = (struct bond_member){
+				.netdev = xstrdup(*name),
+				.function = hostfs_link_name(
+					NULL, netdev_path(*name, "device"))
+			};
 	}
 	strings_free(&names);
 	free(bond);
@@ -98,11 +102,8 @@ static struct number read_state(struct visit *visit, const char *member,
 static void put_counter(struct visit *visit, const char *what,
 			const char *member, struct number reading)
 {
-	const char *name = format_path(MEMBER_COUNTER "%s:%s", member, what);
-
-	(counters_find(&visit->port->counters, name) ?:
-		 visit_add_counter(visit, name))
-		->reading = reading;
+	visit_put(visit, format_path(MEMBER_COUNTER "%s:%s", member, what),
+		  reading);
 }
 
 static void read_member(struct visit *visit, struct bond_member *member,
@@ -137,13 +138,9 @@ static void read_bond(struct visit *visit)
 	/* Its list of members and their speeds take the kernel's network lock. */
 	if (port->netdev && visit->slowly)
 		find_bond(visit);
-	vec_for_each(counter, &port->counters)
-		if (counter->source == visit->source)
-			counter->reading = NUMBER_UNKNOWN;
-	if (!port->bond) {
-		visit->result = VISIT_NOT_CHECKED;
+	visit_begin(visit);
+	if (!port->bond)
 		return;
-	}
 	if (text_equal(port->bond_mode, "802.3ad"))
 		aggregator = visit_counter(
 			visit,
@@ -168,6 +165,7 @@ static const struct field member_fields[] = {
 	      .metric = "bond_member_rate_bytes_per_second",
 	      .help = "The rate of a member of a bond.", .scale = 1000000 / 8),
 	FIELD(bond_member, drops, .key = "drops"),
+	FIELD(bond_member, function),
 	{},
 };
 

@@ -2,6 +2,7 @@
 /* What a device sits on: its bus device, its driver and its kind of function. */
 #include "base/text.h"
 #include "source/bus.h"
+#include "source/netdev.h"
 #include "source/uverbs.h"
 #include "source/values.h"
 
@@ -78,6 +79,30 @@ static void read_bus(struct visit *visit)
 	device->sees_parent = of_parent.len;
 	strings_free(&of_parent);
 }
+
+/* A software device has none of its own, but its netdev may. */
+static void read_function(struct visit *visit)
+{
+	struct device *device = visit->device;
+	const char *netdev =
+		device->ports.len ? device->ports.at->netdev : NULL;
+
+	if (device->driver || !netdev)
+		device->function = hostfs_real_path(
+			format_path("%s/device", visit->dir.path));
+	else
+		device->function =
+			hostfs_real_path(netdev_path(netdev, "device"));
+	if (device->function)
+		device->iommu = hostfs_read_string(
+			NULL,
+			format_path("%s/iommu_group/type", device->function));
+}
+
+const struct source source_function = {
+	.read = read_function,
+	.fields = FIELDS(FIELD(device, function), FIELD(device, iommu)),
+};
 
 /* The family is a constant, at the same address in both processes. */
 static const struct field bus_fields[] = {

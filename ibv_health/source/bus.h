@@ -7,5 +7,12 @@
 
 /* That of the device in dir, or NULL. */
 const struct driver *find_driver(const struct hostdir *dir);
+/* The path of the function whose health is this device's to report, or NULL. */
+static inline const char *own_function(const struct device *device)
+{
+	return device->is_vf || !device_has_role(device, PORT_NETWORK) ?
+		       NULL :
+		       device->function;
+}
 
 #endif

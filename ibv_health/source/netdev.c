@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* The netdev of a port, and its rate where that is truer than the kernel's. */
+#include <net/if_arp.h>
+
 #include "base/text.h"
 #include "source/netdev.h"
 
@@ -43,8 +45,32 @@ const struct source source_netdev = {
 	.fields = FIELDS(FIELD(port, netdev, .key = "netdev")),
 };
 
-/* A container's own eth0 can have the name of the adapter's on the host. */
-static bool is_namesake(const struct visit *visit)
+/* The one that the driver made for the port, not a child for another P_Key. */
+static bool is_ipoib_of(const struct hostdir *dir, const struct port *port)
+{
+	return number_is(read_number(dir, "type"), ARPHRD_INFINIBAND) &&
+	       read_number(dir, "dev_port").value + 1 == port->num &&
+	       !hostfs_exists(dir, "parent");
+}
+
+char *netdev_find_ipoib(const struct visit *visit)
+{
+	struct strings names = {};
+	char *found = NULL;
+
+	hostfs_list(&visit->dir, "device/net", &names);
+	vec_for_each(name, &names)
+		if (is_ipoib_of(
+			    &(struct hostdir){
+				    -1, format_path("%s/device/net/%s",
+						    visit->dir.path, *name) },
+			    visit->port))
+			xreplace(&found, *name);
+	strings_free(&names);
+	return found;
+}
+
+bool netdev_is_namesake(const struct visit *visit)
 {
 	char *target = hostfs_link_target(
 		NULL, format_path(SYS_CLASS_NET "/%s", visit->port->netdev));
@@ -62,7 +88,7 @@ static void read_rate(struct visit *visit)
 
 	visit->result = VISIT_NOT_CHECKED;
 	if (port->netdev && !port->bond && family && family->derives_rate &&
-	    !is_namesake(visit))
+	    !netdev_is_namesake(visit))
 		port->netdev_mbps = netdev_speed(port->netdev);
 }
 

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Reads the PCIe links between a device and its root port. */
-#include <fnmatch.h>
 
 #include "source/values.h"
 #include "source/visit.h"
@@ -61,8 +60,7 @@ static struct number either_of(const char *lower, const char *upper,
 
 static bool is_function(const char *path)
 {
-	return !fnmatch("*[0-9a-f]:[0-9a-f][0-9a-f]:[0-9a-f][0-9a-f].[0-7]",
-			basename(path), 0);
+	return value_is_pci_address(basename(path));
 }
 
 /* The bridge that a function sits behind, or NULL at the root. */

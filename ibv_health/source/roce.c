@@ -7,12 +7,15 @@
 #include "source/values.h"
 #include "source/visit.h"
 
+#define IPV4_GID "0000:0000:0000:0000:0000:ffff:"
 #define NETDEV_CONF "/proc/sys/net/ipv4/conf"
 
 enum {
 	/* A copy of sysfs may have gaps among the first entries of the table. */
 	SPARSE_GIDS = 16,
 	MAX_GIDS = 4096,
+	/* A job can name no higher one. */
+	MAX_INDEX = 256,
 	SCOPE_LINK = 0x20,
 };
 
@@ -80,6 +83,58 @@ static enum gid_backing read_gids(const struct hostdir *dir,
 		       GID_NO_ADDRESS;
 }
 
+static struct number find_gid_index(const struct hostdir *dir,
+				    const struct port *port)
+{
+	char value[HOSTFS_VALUE_SIZE];
+
+	for (unsigned int i = 0; i < MAX_INDEX; i++) {
+		if (hostfs_read(dir,
+				format_path("ports/%u/gids/%u", port->num, i),
+				value) == ENOENT &&
+		    i >= SPARSE_GIDS)
+			break;
+		if (text_after(value, IPV4_GID) &&
+		    !hostfs_read(dir,
+				 format_path("ports/%u/gid_attrs/types/%u",
+					     port->num, i),
+				 value) &&
+		    strstr(value, "v2"))
+			return number_of(i);
+	}
+	return NUMBER_UNKNOWN;
+}
+
+/* Rails that are routed by source, or are in VRFs, have no route in this table. */
+static struct number find_subnet(const char *netdev)
+{
+	char *text = hostfs_read_text(NULL, "/proc/net/route",
+				      HOSTFS_TEXT_SIZE),
+	     *rest = text, *line;
+	struct number subnet = NUMBER_UNKNOWN;
+
+	while (!subnet.known && (line = strsep(&rest, "\n"))) {
+		char name[FORMAT_SIZE], network[9], mask[9];
+
+		if (sscanf(line, "%31s %8s 00000000 %*s %*s %*s %*s %8s", name,
+			   network, mask) == 3 &&
+		    !strcmp(name, netdev) && strtoul(mask, NULL, 16))
+			subnet = number_of(strtoull(network, NULL, 16) << 32 |
+					   strtoul(mask, NULL, 16));
+	}
+	free(text);
+	return subnet;
+}
+
+static bool is_off(const char *netdev, const char *setting)
+{
+	return number_is(read_number(NULL, format_path(NETDEV_CONF "/%s/%s",
+						       netdev, setting)),
+			 0) &&
+	       !read_number(NULL, format_path(NETDEV_CONF "/all/%s", setting))
+			.value;
+}
+
 static void read_roce(struct visit *visit)
 {
 	struct port *port = visit->port;
@@ -90,6 +145,14 @@ static void read_roce(struct visit *visit)
 		port->setup.netdev = find_netdev(port->netdev);
 	if (port_is_up(port))
 		port->setup.gid = read_gids(&visit->dir, port);
+	if (port->setup.gid != GID_ADDRESS)
+		return;
+	port->setup.gid_index = find_gid_index(&visit->dir, port);
+	if (!port->netdev)
+		return;
+	port->setup.subnet = find_subnet(port->netdev);
+	port->setup.answers_any_arp = is_off(port->netdev, "arp_ignore") &&
+				      is_off(port->netdev, "arp_filter");
 }
 
 const struct source source_roce = { .read = read_roce,

@@ -1,43 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* What a baseline holds a port to, besides its link: MTU, P_Key and IPoIB. */
-#include <net/if_arp.h>
-
-#include "base/text.h"
 #include "source/counters.h"
 #include "source/netdev.h"
 #include "source/values.h"
 
-/* The one that the driver made for the port, not a child for another P_Key. */
-static bool is_ipoib_of(const struct hostdir *dir, const struct port *port)
-{
-	return number_is(read_number(dir, "type"), ARPHRD_INFINIBAND) &&
-	       read_number(dir, "dev_port").value + 1 == port->num &&
-	       !hostfs_exists(dir, "parent");
-}
-
 static void read_ipoib(struct visit *visit)
 {
-	char value[HOSTFS_VALUE_SIZE];
+	char value[HOSTFS_VALUE_SIZE], *name = netdev_find_ipoib(visit);
+	struct hostdir dir = { -1, format_path("%s/device/net/%s",
+					       visit->dir.path, name ?: "") };
 	struct port *port = visit->port;
-	struct strings names = {};
 
-	hostfs_list(&visit->dir, "device/net", &names);
-	/* Another network namespace hides netdevs, as it does counters. */
-	if (visit->device->parent && ports_show_counters(&visit->dir))
-		port->ipoib = "absent";
-	vec_for_each(name, &names) {
-		struct hostdir dir = { -1,
-				       format_path("%s/device/net/%s",
-						   visit->dir.path, *name) };
-
-		if (!is_ipoib_of(&dir, port))
-			continue;
+	if (name) {
 		port->netdev_mtu = read_number(&dir, "mtu");
-		port->ipoib = hostfs_read(&dir, "operstate", value) ? NULL :
-			      strcmp(value, "up")		    ? "down" :
-								      "up";
+		if (!hostfs_read(&dir, "operstate", value))
+			port->ipoib = strcmp(value, "up") ? "down" : "up";
+	} else if (visit->device->parent && ports_show_counters(&visit->dir)) {
+		/* Another network namespace would hide the counters too. */
+		port->ipoib = "absent";
 	}
-	strings_free(&names);
+	free(name);
 }
 
 static void read_settings(struct visit *visit)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Parsers for the values in sysfs. */
 #include <ctype.h>
+#include <fnmatch.h>
 
 #include "base/parse.h"
 #include "base/text.h"
@@ -92,6 +93,12 @@ struct number value_guid(const char *text)
 struct number value_gid_guid(const char *text)
 {
 	return hex_groups(text, 8);
+}
+
+bool value_is_pci_address(const char *text)
+{
+	return !fnmatch("*[0-9a-f]:[0-9a-f][0-9a-f]:[0-9a-f][0-9a-f].[0-7]",
+			text, 0);
 }
 
 /* "4X NDR)", "4X)" or "FDR10)" */

@@ -16,5 +16,7 @@ struct number value_guid(const char *text);
 struct number value_gid_guid(const char *text);
 /* "400 Gb/sec (4X NDR)", or ibstat's "40 (FDR10)": rate, lanes and speed. */
 bool value_rate(const char *text, struct port *port);
+/* "0000:3b:00.0" */
+bool value_is_pci_address(const char *text);
 
 #endif

@@ -99,6 +99,24 @@ struct counter *visit_add_counter(const struct visit *visit, const char *name)
 			    visit->source);
 }
 
+void visit_begin(struct visit *visit)
+{
+	visit->result = VISIT_NOT_CHECKED;
+	vec_for_each(counter, visit_counters(visit))
+		if (counter->source == visit->source)
+			counter->reading = NUMBER_UNKNOWN;
+}
+
+void visit_put(struct visit *visit, const char *name, struct number reading)
+{
+	struct counter *counter = counters_find(visit_counters(visit), name);
+
+	if (!reading.known)
+		return;
+	(counter ?: visit_add_counter(visit, name))->reading = reading;
+	visit->result = VISIT_READ;
+}
+
 struct number visit_counter(struct visit *visit, const char *name)
 {
 	char value[HOSTFS_VALUE_SIZE];

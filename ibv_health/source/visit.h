@@ -67,6 +67,12 @@ char *visit_optional(struct visit *visit, const char *name);
 /* Those of the port, or with none of the device. */
 struct counters *visit_counters(const struct visit *visit);
 struct counter *visit_add_counter(const struct visit *visit, const char *name);
+/*
+ * For a source that finds its counters as it reads. The first makes them unknown,
+ * and the source not checked; the second gives one its reading, if that is known.
+ */
+void visit_begin(struct visit *visit);
+void visit_put(struct visit *visit, const char *name, struct number reading);
 /* A counter's file. What cannot be read is unknown, and no problem. */
 struct number visit_counter(struct visit *visit, const char *name);
 

@@ -89,7 +89,7 @@ static void track_counter(struct sample *sample, struct row *row,
 	/* What happened while its device was away belongs to no interval. */
 	if (rise.kind == RISE_EXACT && !series->returned)
 		series->delta = number_of(rise.amount);
-	if (series->delta.value)
+	if (series->delta.value && !series->info->is_slow)
 		row->span_ms = MAX(row->span_ms, series->span_ms);
 
 	if (rise.kind == RISE_AFTER_RESET && !series->returned)
@@ -197,7 +197,7 @@ void track_row(struct sample *sample, struct row *row,
 					 &row->burst.by_device;
 		struct number before = series->reading;
 
-		if (counter->reading.known)
+		if (counter->reading.known && !counter->stale)
 			track_counter(sample, row, series, counter);
 		if (counter->source == SOURCE_BOND &&
 		    changed(before, series->reading))

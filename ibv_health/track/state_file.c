@@ -138,6 +138,8 @@ static enum state_content parse_document(struct json_object *document,
 	tracker->boot_id = xstrdup(json_object_get_string(
 		member(document, "boot_id", json_type_string)));
 	tracker->sample.ever_read = parse_sources(document);
+	tracker->sample.log_last = tracker->sample.log_saved =
+		whole(member(document, "log_record", json_type_int));
 	return STATE_GOOD;
 }
 
@@ -231,6 +233,7 @@ char *state_format(const struct tracker *tracker)
 	json_put_number(document, MAGIC, number_of(STATE_FORMAT));
 	json_put_text(document, "boot_id", tracker->boot_id);
 	put_sources(document, sample->ever_read);
+	json_put_number(document, "log_record", sample->log_last);
 	ports = json_put_array(document, "ports");
 	vec_for_each(row, &sample->absent)
 		if (MAX(row->end_ms, row->gone_ms) + keep_ms > sample->boot_ms)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Follows a host's devices and its clocks from one round to the next. */
 #include <inttypes.h>
+#include <sys/param.h>
 
 #include "base/parse.h"
 #include "base/text.h"
@@ -283,6 +284,26 @@ static void mark_gone(struct tracker *tracker, const struct host *host)
 			row->gone_ms = sample->boot_ms;
 }
 
+/* What was logged before the first reading is for the rules alone. */
+static void track_log(struct tracker *tracker, const struct host *host)
+{
+	struct sample *sample = &tracker->sample;
+
+	vec_for_each(line, &host->log.lines) {
+		if (!sample->log_last.known ||
+		    line->sequence <= sample->log_last.value)
+			continue;
+		vec_for_each(device, &host->devices)
+			if (log_line_concerns(line, device))
+				ADD_EVENT(tracker, EVENT_KERNEL_LOG,
+					  device->name, NUMBER_UNKNOWN, "%s",
+					  line->text);
+	}
+	if (host->sources.read & FROM(KERNEL_LOG))
+		sample->log_last = number_of(
+			MAX(host->log.last.value, sample->log_last.value));
+}
+
 static void begin_interval(struct sample *sample)
 {
 	vec_for_each(row, &sample->rows) {
@@ -306,6 +327,7 @@ bool tracker_update(struct tracker *tracker, const struct host *host)
 		xreplace(&tracker->boot_id, host->boot_id);
 		rows_free(&sample->absent);
 		sample->ever_read = 0;
+		sample->log_last = sample->log_saved = NUMBER_UNKNOWN;
 	}
 	track_time(tracker, host);
 	track_devices(tracker, host);
@@ -327,6 +349,7 @@ bool tracker_update(struct tracker *tracker, const struct host *host)
 		vec_for_each(port, &device->ports)
 			update_row(tracker, host, device, port);
 	}
+	track_log(tracker, host);
 	if (!host->problems.len)
 		mark_gone(tracker, host);
 	sample->ever_read |= host->sources.read;

@@ -105,6 +105,33 @@ tests:
         eval_time: 0m
         exp_samples: [{labels: '{rack="r"}', value: 1}]
 
+  - name: a fault beneath the port at once, and congestion only if it lasts
+    interval: 1m
+    input_series:
+      - series: ibv_health_finding{instance="n1",device="mlx5_0",code="pcie_errors",severity="critical"}
+        values: 1 stale
+      - series: ibv_health_finding{instance="n2",device="mlx5_0",code="kernel_log",severity="notice"}
+        values: 1x20
+      - series: ibv_health_finding{instance="n3",device="mlx5_0",port="1",code="congestion",severity="notice"}
+        values: 1x20
+      - series: ibv_health_finding{instance="n4",device="mlx5_0",port="1",code="congestion",severity="notice"}
+        values: _x10 1x5 stale
+    alert_rule_test:
+      - alertname: RdmaFaultBeneathPort
+        eval_time: 8m
+        exp_alerts:
+          - exp_labels: {instance: n1, device: mlx5_0, code: pcie_errors, severity: critical}
+            exp_annotations:
+              summary: "n1 mlx5_0: pcie_errors"
+              description: Run ibv_health history --since -15m --events on the node.
+      - alertname: RdmaPortCongested
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {instance: n3, device: mlx5_0, port: "1", code: congestion, severity: notice}
+            exp_annotations:
+              summary: n3 mlx5_0/1 is mostly paused or marked
+              description: Run ibv_health watch on the node, and on the peers of its job.
+
   - name: errors, for ten minutes after one burst
     interval: 1m
     input_series:

@@ -53,6 +53,22 @@ groups:
           summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }} corrupts or loses data"
           description: Run ibv_health history --since -15m on the node for the counters.
 
+      - alert: RdmaFaultBeneathPort
+        expr: >-
+          max_over_time(ibv_health_finding{severity!="notice",
+            code=~"(pcie|firmware|fec)_errors|kernel_log|pause_storm|temperature_high"}[10m])
+        annotations:
+          summary: "{{ $labels.instance }} {{ $labels.device }}: {{ $labels.code }}"
+          description: Run ibv_health history --since -15m --events on the node.
+
+      # The finding is a notice, and one burst holds it for five minutes.
+      - alert: RdmaPortCongested
+        expr: ibv_health_finding{code="congestion"}
+        for: 15m
+        annotations:
+          summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }} is mostly paused or marked"
+          description: Run ibv_health watch on the node, and on the peers of its job.
+
   - name: ibv_health.nodes
     rules:
       - alert: RdmaNodeUnfit

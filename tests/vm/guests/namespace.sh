@@ -63,6 +63,8 @@ expect_kernel_message 'efa'
 efa_mode 0 hang
 ibv_devinfo -d efa_0 &>/dev/null || true
 wait_until file_has /sys/class/infiniband/efa_0/host_info/state failed
+assert_status 2 ibv_health check --timeout 60
+assert_match "$output" "CRITICAL .kernel_log. efa_0: logged .* ago: .*didn't send any completion"
 assert_status 2 in_netns ibv_health check --timeout 60
 assert_match "$output" '^CRITICAL: efa_0: the admin queue is dead: the driver refuses'
 assert_status 2 in_netns ibv_health doctor --timeout 60

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* Keeps repeated runs from piling up readers behind one stuck device. */
-#ifndef IBV_HEALTH_READER_STUCK_H
-#define IBV_HEALTH_READER_STUCK_H
+#ifndef IBV_HEALTH_HOSTIO_STUCK_H
+#define IBV_HEALTH_HOSTIO_STUCK_H
 
 #include "hostio/hostfs.h"
 

@@ -11,7 +11,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "reader/stuck.h"
+#include "hostio/stuck.h"
 
 /* Bounds the search, however many locks others hold. */
 #define MAX_PROBES 64

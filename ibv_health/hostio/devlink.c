@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Asks an adapter's devlink health reporters. */
+#include <errno.h>
+
+#include "hostio/devlink.h"
+#include "hostio/exchange.h"
+#include "hostio/gate.h"
+
+/* From <linux/devlink.h>; older headers lack the reporters. */
+enum {
+	REPORTER_GET = 52,
+	DEV_NAME = 2,
+	PORT_INDEX = 3,
+	REPORTER = 114,
+	REPORTER_NAME,
+	REPORTER_STATE,
+	REPORTER_ERRORS,
+};
+
+struct question {
+	const char *function;
+	struct reply *reply;
+};
+
+/* A port's reporters watch the netdev's queues, which RDMA does not use. */
+static int take_reporter(void *context, struct nlattr **attrs)
+{
+	struct nlattr *name = nested(attrs[REPORTER], REPORTER_NAME);
+	struct nlattr *state = nested(attrs[REPORTER], REPORTER_STATE);
+	struct nlattr *errors = nested(attrs[REPORTER], REPORTER_ERRORS);
+	const struct question *question = context;
+
+	if (!name || !state || !errors || attrs[PORT_INDEX] ||
+	    !attrs[DEV_NAME] || nla_strcmp(attrs[DEV_NAME], question->function))
+		return NL_OK;
+	reply_add(question->reply, nla_get_u64(errors), "%s:errors",
+		  nla_get_string(name));
+	reply_add(question->reply, !!nla_get_u8(state), "%s:failed",
+		  nla_get_string(name));
+	return NL_OK;
+}
+
+static int ask(void *arg, struct reply *reply)
+{
+	struct nl_msg *msg = generic_begin("devlink", REPORTER_GET, NLM_F_DUMP);
+	struct question *question = arg;
+
+	question->reply = reply;
+	return msg ? generic_run(msg, take_reporter, question) : ENOENT;
+}
+
+int devlink_health(const char *function, struct reply *reply)
+{
+	return gate_get(function, "devlink", ask,
+			&(struct question){ function, NULL }, reply);
+}

@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* One request over netlink, and its answers. */
+#include <errno.h>
+#include <linux/genetlink.h>
+
+#include "base/alloc.h"
+#include "hostio/exchange.h"
+
+/* Above any type that we look for. */
+#define MAX_TYPE 255
+
+struct listener {
+	size_t header_size;
+	exchange_fn *take;
+	void *context;
+};
+
+static int on_message(struct nl_msg *msg, void *arg)
+{
+	const struct listener *listener = arg;
+	struct nlattr *attrs[MAX_TYPE + 1];
+
+	if (nlmsg_parse(nlmsg_hdr(msg), listener->header_size, attrs, MAX_TYPE,
+			NULL))
+		return NL_OK;
+	return listener->take(listener->context, attrs);
+}
+
+static int on_error(struct sockaddr_nl *peer, struct nlmsgerr *error, void *arg)
+{
+	*(int *)arg = -error->error;
+	return NL_STOP;
+}
+
+struct nl_msg *exchange_begin(int type, int flags, const void *header,
+			      size_t size)
+{
+	struct nl_msg *msg = nlmsg_alloc_simple(type, flags);
+
+	if (!msg ||
+	    (size && nlmsg_append(msg, (void *)header, size, NLMSG_ALIGNTO)))
+		die("out of memory");
+	return msg;
+}
+
+int exchange_run(int protocol, struct nl_msg *request, size_t header_size,
+		 exchange_fn *take, void *context)
+{
+	struct listener listener = { header_size, take, context };
+	struct nl_sock *sock = nl_socket_alloc();
+	int err = EIO;
+
+	if (!sock)
+		die("out of memory");
+	nl_socket_disable_auto_ack(sock);
+	nl_socket_disable_seq_check(sock);
+	/* Peeking would run each reply past the kernel twice. */
+	nl_socket_disable_msg_peek(sock);
+	nl_socket_set_msg_buf_size(sock, 64 * 1024);
+	nl_socket_modify_cb(sock, NL_CB_VALID, NL_CB_CUSTOM, on_message,
+			    &listener);
+	nl_socket_modify_err_cb(sock, NL_CB_CUSTOM, on_error, &err);
+	if (nl_connect(sock, protocol))
+		err = EPROTONOSUPPORT;
+	else if (nl_send_auto(sock, request) >= 0 &&
+		 nl_recvmsgs_default(sock) >= 0)
+		err = 0;
+	nlmsg_free(request);
+	nl_socket_free(sock);
+	return err;
+}
+
+struct family {
+	const char *name;
+	int id;
+};
+
+static int take_family(void *context, struct nlattr **attrs)
+{
+	struct nlattr *name = attrs[CTRL_ATTR_FAMILY_NAME];
+	struct family *family = context;
+
+	if (!name || !attrs[CTRL_ATTR_FAMILY_ID] ||
+	    nla_strcmp(name, family->name))
+		return NL_OK;
+	family->id = nla_get_u16(attrs[CTRL_ATTR_FAMILY_ID]);
+	return NL_STOP;
+}
+
+struct nl_msg *generic_begin(const char *name, int command, int flags)
+{
+	struct genlmsghdr header = { .cmd = CTRL_CMD_GETFAMILY, .version = 1 };
+	struct family family = { name, 0 };
+
+	/* Asking for it by name would have the kernel load its module. */
+	generic_run(exchange_begin(GENL_ID_CTRL, NLM_F_DUMP, &header,
+				   sizeof(header)),
+		    take_family, &family);
+	header.cmd = command;
+	return family.id ? exchange_begin(family.id, flags, &header,
+					  sizeof(header)) :
+			   NULL;
+}
+
+int generic_run(struct nl_msg *request, exchange_fn *take, void *context)
+{
+	return exchange_run(NETLINK_GENERIC, request, GENL_HDRLEN, take,
+			    context);
+}
+
+struct nlattr *nested(struct nlattr *nest, int type)
+{
+	return nest ? nla_find(nla_data(nest), nla_len(nest), type) : NULL;
+}

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* Lets through one call at a time of those that take the kernel's network locks. */
+#ifndef IBV_HEALTH_HOSTIO_GATE_H
+#define IBV_HEALTH_HOSTIO_GATE_H
+
+#include "hostio/reply.h"
+
+/*
+ * As reply_get(). EBUSY, without asking, while another such call of this or an
+ * earlier run is stuck: each further one would wait behind it for ever.
+ */
+int gate_get(const char *subject, const char *topic, reply_ask_fn *ask,
+	     void *question, struct reply *reply);
+
+#endif

@@ -1,0 +1,125 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Reads the records of the kernel's log, without consuming any. */
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <syslog.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/parse.h"
+#include "base/text.h"
+#include "hostio/hostfs.h"
+#include "hostio/kmsg.h"
+#include "hostio/recording.h"
+
+#define KMSG "/dev/kmsg"
+#define UPTIME "/proc/uptime"
+/* The kernel refuses a read that a record does not fit. */
+#define RECORD_SIZE 8192
+
+struct reading {
+	kmsg_take_fn *take;
+	void *context;
+	FILE *kept;
+	char head[RECORD_SIZE], device[RECORD_SIZE];
+};
+
+/* "PRIORITY,SEQUENCE,MICROSECONDS,FLAGS;TEXT". Userspace cannot claim facility 0. */
+static void end_record(struct reading *reading)
+{
+	char *rest = reading->head, *fields = strsep(&rest, ";"),
+	     *device = strchr(reading->device, ':');
+	struct kmsg_record record = { .text = rest,
+				      .device = device ? device + 1 : NULL };
+	uint64_t numbers[3];
+	size_t count = 0;
+
+	while (rest && fields && count < ARRAY_SIZE(numbers) &&
+	       parse_u64(strsep(&fields, ","), &numbers[count]))
+		count++;
+	if (count == ARRAY_SIZE(numbers) && numbers[0] <= LOG_DEBUG) {
+		record.level = numbers[0];
+		record.sequence = numbers[1];
+		record.time_ms = numbers[2] / 1000;
+		if (reading->take(reading->context, &record))
+			fprintf(reading->kept,
+				"%u,%" PRIu64 ",%" PRIu64 ",-;%s\n DEVICE=%s\n",
+				record.level, record.sequence, numbers[2],
+				record.text, reading->device);
+	}
+	*reading->head = *reading->device = '\0';
+}
+
+static int read_records(FILE *log, struct reading *reading)
+{
+	char line[RECORD_SIZE];
+
+	/* EPIPE says that records were overwritten, and the next read goes on. */
+	do {
+		clearerr(log);
+		while (errno = 0, fgets(line, sizeof(line), log)) {
+			line[strcspn(line, "\r\n")] = '\0';
+			if (text_after(line, " DEVICE=")) {
+				stpcpy(reading->device,
+				       line + strlen(" DEVICE="));
+			} else if (*line != ' ') {
+				end_record(reading);
+				stpcpy(reading->head, line);
+			}
+		}
+	} while (errno == EPIPE);
+	return errno == EAGAIN ? 0 : errno;
+}
+
+static int open_log(FILE **log)
+{
+	static char buffer[RECORD_SIZE];
+	int fd, err = hostfs_open(NULL, KMSG, &fd);
+
+	if (err)
+		return err;
+	fcntl(fd, F_SETFL, O_NONBLOCK);
+	*log = fdopen(fd, "r");
+	if (!*log)
+		die("out of memory");
+	setvbuf(*log, buffer, _IOFBF, sizeof(buffer));
+	return 0;
+}
+
+int kmsg_read(FILE **log, kmsg_take_fn *take, void *context)
+{
+	struct journal_record *pending = note_stuck(NULL, KMSG);
+	struct strbuf kept;
+	struct reading reading = { take, context, strbuf_open(&kept), "", "" };
+	int err = *log ? 0 : open_log(log);
+
+	if (!err) {
+		err = read_records(*log, &reading);
+		end_record(&reading);
+	}
+	if (*log && (err || !hostfs_is_live())) {
+		fclose(*log);
+		*log = NULL;
+	}
+	journal_cancel(pending);
+	strbuf_close(&kept);
+	note_result(JOURNAL_FILE, NULL, KMSG, err, kept.text, kept.len);
+	free(kept.text);
+	return err;
+}
+
+/* Like the log's clock, the raw one is neither slewed nor runs during a suspend. */
+struct number kmsg_now_ms(void)
+{
+	uint64_t ms = clock_ms(CLOCK_MONOTONIC_RAW);
+	char value[HOSTFS_VALUE_SIZE];
+
+	if (hostfs_is_live()) {
+		note_value(NULL, UPTIME, 0, format_path("%.3f 0", ms / 1e3));
+		return number_of(ms);
+	}
+	hostfs_read(NULL, UPTIME, value);
+	value[strcspn(value, " ")] = '\0';
+	return parse_duration_ms(value, &ms) ? number_of(ms) : NUMBER_UNKNOWN;
+}

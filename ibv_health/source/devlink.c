@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* What the adapter's health reporters say of its firmware. */
+#include <errno.h>
+
+#include "hostio/devlink.h"
+#include "source/bus.h"
+
+static void read_devlink(struct visit *visit)
+{
+	const char *function = own_function(visit->device);
+	struct reply reply = {};
+	int err = function ? devlink_health(basename(function), &reply) : 0;
+
+	visit_begin(visit);
+	vec_for_each(one, &reply)
+		visit_put(visit, format_path(FIRMWARE_COUNTER "%s", one->name),
+			  number_of(one->value));
+	if (err && err != ENOENT)
+		visit->result = VISIT_FAILED;
+	reply_free(&reply);
+}
+
+const struct source source_devlink = { .read = read_devlink };

@@ -1,0 +1,215 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* What a port's netdevs count beneath RDMA, under neutral names. */
+#include <errno.h>
+
+#include "base/parse.h"
+#include "hostio/ethtool.h"
+#include "model/names.h"
+#include "source/netdev.h"
+
+#define PRIORITIES 8
+
+/*
+ * Our name, then the kernel's neutral one, then mlx5's, bnxt_en's and ice's. The
+ * first that is there counts. "a+b" is a sum, "@" rx or tx, and "#" a priority.
+ */
+static const struct statistic {
+	const char *ours, *theirs;
+} statistics[] = {
+	{ "@_pause_frames",
+	  "pause.@ @_pause_ctrl_phy @_pause_frames link_xoff_@.nic" },
+	{ "@_pause_us", "@_global_pause_duration" },
+	{ "@_prio#_pause_frames",
+	  "pfc.@.# @_prio#_pause @_pfc_ena_frames_pri# @_priority_#_xoff.nic" },
+	{ "@_prio#_pause_us", "@_prio#_pause_duration pfc_pri#_@_duration_us" },
+	{ "pause_storms",
+	  "tx_pause_storm_warning_events+tx_pause_storm_error_events continuous_pause_events+continuous_roce_pause_events" },
+	{ "rx_discards", "rx_discards_phy rx_stat_discard rx_dropped.nic" },
+	{ "rx_crc_errors",
+	  "rx_crc_errors_phy rx_fcs_err_frames rx_crc_errors.nic" },
+	{ "fec_corrected_bits",
+	  "fec.corrected_bits rx_corrected_bits_phy rx_corrected_bits" },
+	{ "fec_corrected_blocks",
+	  "fec.corrected_blocks rx_fec_corrected_blocks" },
+	{ "fec_uncorrectable",
+	  "fec.uncorrectable_blocks rx_fec_uncorrectable_blocks rx_pcs_symbol_err_phy rx_pcs_symbol_err" },
+	{ "phy_drops", "link.drops link_down_events_phy link_down_events" },
+	{ "module_unplugs", "module_unplug" },
+	{ "module_faults",
+	  "module_high_temp+module_bus_stuck+module_bad_shorted" },
+};
+
+/* Whether the name is the len bytes of the pattern; "@" and "#" take any value if 0. */
+static bool fits(const char *pattern, size_t len, const char *name, char way,
+		 char priority)
+{
+	for (const char *end = pattern + len; pattern < end;
+	     pattern++, name++) {
+		if (*pattern == '@') {
+			if ((way ? *name != way :
+				   *name != 'r' && *name != 't') ||
+			    *++name != 'x')
+				return false;
+		} else if (*pattern == '#') {
+			if (priority ? *name != priority :
+				       *name < '0' || *name > '7')
+				return false;
+		} else if (*pattern != *name) {
+			return false;
+		}
+	}
+	return !*name;
+}
+
+static bool is_known(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(statistics); i++)
+		for (const char *at = statistics[i].theirs; *at; at += !!*at) {
+			size_t len = strcspn(at, " +");
+
+			if (fits(at, len, name, 0, 0))
+				return true;
+			at += len;
+		}
+	return false;
+}
+
+static struct number look_up(const struct reply *reply, const char *names,
+			     char way, char priority)
+{
+	struct number sum = NUMBER_UNKNOWN;
+
+	for (const char *at = names; *at; at += !!*at) {
+		size_t len = strcspn(at, " +");
+
+		vec_for_each(one, reply)
+			if (fits(at, len, one->name, way, priority))
+				sum = number_of(sum.value + one->value);
+		at += len;
+		if (sum.known && *at != '+')
+			break;
+	}
+	return sum;
+}
+
+struct link_reading {
+	struct visit *visit;
+	const char *prefix;
+	struct reply reply;
+};
+
+static void put(const struct link_reading *link, const char *ours, char way,
+		char priority, struct number reading)
+{
+	char name[2 * FORMAT_SIZE], *end = name;
+
+	for (; *ours; ours++) {
+		*end++ = (char)(*ours == '@' ? way :
+				*ours == '#' ? priority :
+					       *ours);
+		if (*ours == '@')
+			*end++ = 'x';
+	}
+	*end = '\0';
+	if (reading.known)
+		visit_put(link->visit,
+			  format_path("%snetdev_%s", link->prefix, name),
+			  reading);
+}
+
+/* Some drivers count all eight priorities, of which one or two have flow control. */
+static void put_statistic(const struct link_reading *link,
+			  const struct statistic *statistic,
+			  struct number pfc_mask)
+{
+	int priorities = strchr(statistic->ours, '#') ? PRIORITIES : 1;
+
+	for (const char *way = strchr(statistic->ours, '@') ? "rt" : "r"; *way;
+	     way++) {
+		for (int i = 0; i < priorities; i++) {
+			struct number reading =
+				look_up(&link->reply, statistic->theirs, *way,
+					(char)('0' + i));
+
+			if (priorities == 1 || reading.value ||
+			    !pfc_mask.known || (pfc_mask.value >> i & 1))
+				put(link, statistic->ours, *way,
+				    (char)('0' + i), reading);
+		}
+	}
+}
+
+static struct number count_timeouts(const char *netdev)
+{
+	struct hostdir queues = { -1, netdev_path(netdev, "queues") };
+	struct number sum = NUMBER_UNKNOWN;
+	struct strings names = {};
+
+	hostfs_list_matching(NULL, queues.path, "tx-*", &names);
+	vec_for_each(name, &names) {
+		struct number count = read_number(
+			&queues, format_path("%s/tx_timeout", *name));
+
+		sum = (struct number){ count.known &&
+					       (sum.known || name == names.at),
+				       sum.value + count.value };
+	}
+	strings_free(&names);
+	return sum.known ? sum : NUMBER_UNKNOWN;
+}
+
+/* Returns whether its driver could be asked, or has nothing to say. */
+static bool read_link(struct visit *visit, const char *netdev,
+		      const char *prefix)
+{
+	struct link_reading link = { visit, prefix, {} };
+	struct port *port = visit->port;
+	int err;
+
+	if (!hostfs_exists(NULL, format_path(SYS_CLASS_NET "/%s", netdev)))
+		return true;
+	put(&link, "tx_timeouts", 0, 0, count_timeouts(netdev));
+	err = ethtool_query(netdev, is_known, &link.reply);
+	if (err && err != ENOENT)
+		return err == ENODEV;
+	/* The driver's own count, if it has one, replaces this. */
+	put(&link, "rx_crc_errors", 0, 0,
+	    read_number(NULL, netdev_path(netdev, "statistics/rx_crc_errors")));
+	port->pfc_mask = reply_find(&link.reply, "pfc.enabled");
+	if (!port->down_reason.known)
+		port->down_reason = reply_find(&link.reply, "link.down_reason");
+	for (size_t i = 0; link.reply.len && i < ARRAY_SIZE(statistics); i++)
+		put_statistic(&link, &statistics[i], port->pfc_mask);
+	reply_free(&link.reply);
+	return true;
+}
+
+static void read_ethernet(struct visit *visit)
+{
+	struct port *port = visit->port;
+	bool answered = true;
+	char *ipoib;
+
+	visit_begin(visit);
+	if (port_role(port) != PORT_NETWORK)
+		return;
+	vec_for_each(member, &port->members)
+		answered &= read_link(visit, member->netdev,
+				      format_path(MEMBER_COUNTER "%s:",
+						  member->netdev));
+	if (port->netdev && !port->bond && !netdev_is_namesake(visit))
+		answered = read_link(visit, port->netdev, "");
+	ipoib = port_is_infiniband(port) ? netdev_find_ipoib(visit) : NULL;
+	if (ipoib)
+		answered = read_link(visit, ipoib, "");
+	free(ipoib);
+	if (!answered)
+		visit->result = VISIT_FAILED;
+}
+
+const struct source source_ethernet = {
+	.read = read_ethernet,
+	.fields = FIELDS(FIELD(port, down_reason, .key = "link_down_reason",
+			       .word = down_reason_name),
+			 FIELD(port, pfc_mask, .key = "pfc_mask")),
+};
