@@ -13,7 +13,7 @@ import urllib.request
 from contextlib import contextmanager
 from pathlib import Path
 
-from fixture import OUT, PMA_COUNTERS, TOOL, Host
+from fixture import ETHERNET, OUT, PMA_COUNTERS, TOOL, Host
 
 MONDAY = 1767571200
 DAY = 86400
@@ -34,6 +34,26 @@ def make_host(path, ports, hw_counters):
         device.port.update({f"counters/{name}": 123456789012 for name in PMA_COUNTERS
                             if name.endswith(("data", "packets"))})
         device.port.update({f"hw_counters/{name}": 1000 for name in hw_counters})
+    return host
+
+
+def make_roce_host(path):
+    """8 rails with every source beneath the port. A snapshot's replies stand in for the kernel's."""
+    host = Host(path)
+    statistics = """pfc.enabled pfc.rx.3 pfc.tx.3 rx_prio3_pause_duration tx_prio3_pause_duration pause.rx pause.tx
+        tx_pause_storm_error_events rx_discards_phy rx_crc_errors_phy fec.corrected_bits fec.corrected_blocks
+        fec.uncorrectable_blocks link.drops module_unplug module_high_temp""".split()
+    host.update({"ibv_health-snapshot/format": 1, "dev/kmsg": "6,0,0,-;Linux", "proc/uptime": "9.00 9.00"})
+    for n in range(8):
+        device = host.add_device(f"mlx5_{n}", {**ETHERNET, "gid_attrs/ndevs/0": f"eth{n}",
+                                               **{f"hw_counters/{name}": 1000 for name in HW_COUNTERS}})
+        device.pci.update({"aer_dev_correctable": "TOTAL_ERR_COR 0", "aer_dev_nonfatal": "TOTAL_ERR_NONFATAL 0",
+                           "aer_dev_fatal": "TOTAL_ERR_FATAL 0", "hwmon/hwmon0/temp1_input": 50000,
+                           "hwmon/hwmon0/temp1_crit": 105000, "hwmon/hwmon0/temp2_input": 50000, "hwmon/hwmon0/temp2_crit": 75000})
+        host.update({f"sys/class/net/eth{n}/carrier_down_count": 1, f"sys/class/net/eth{n}/queues/tx-0/tx_timeout": 0,
+                     f"ibv_health-snapshot/replies/eth{n}/ethtool": "\n".join(f"8 {name}" for name in statistics),
+                     f"ibv_health-snapshot/replies/{device.pci.path.name}/devlink":
+                         "0 fw:errors\n0 fw:failed\n0 fw_fatal:errors\n0 fw_fatal:failed"})
     return host
 
 
@@ -128,7 +148,7 @@ def resident_kib(pids):
 
 def bench_memory(work):
     """A small cap makes it seal and remove segments all along."""
-    host = make_host(work / "memory", 8, HW_COUNTERS)
+    host = make_roce_host(work / "memory")
     sizes = []
     with running(TOOL, "record", "--sysroot", host.path, "--dir", work / "memory-history", "--interval", "1ms",
                  "--count", 100000, "--max-size", "1M", "--textfile", work / "memory.prom") as recorder:
@@ -145,6 +165,8 @@ def bench_memory(work):
     verdict("record memory, 8 ports, 100,000 samples", f"{max(sizes):.2f} MiB resident at most, {early:.2f} in "
             f"the first fifth and {late:.2f} in the last", late / early, "8 MiB, and flat within 1.05",
             max(sizes) <= 8 and late <= early * 1.05)
+    series = sum(not line.startswith("#") for line in (work / "memory.prom").read_text().splitlines())
+    verdict("series, 8 ports and all beneath them", f"{series}", series / 800, "at most 800", series <= 800)
 
 
 def simulate(folder, start, seconds):
@@ -168,7 +190,7 @@ def bench_history(work):
     week = simulate(work / "week", MONDAY, 7 * DAY)
     hour = simulate(work / "hour", MONDAY + 3 * DAY, 3600)
     megabytes = sum(path.stat().st_size for path in week.iterdir()) / 7e6
-    verdict("history size, 8 ports of 50 counters", f"{megabytes:.1f} MB a day", megabytes / 32,
+    verdict("history size, 8 ports of 50 counters and 27 beneath", f"{megabytes:.1f} MB a day", megabytes / 32,
             "at most 32 MB", megabytes <= 32)
     start = MONDAY + 3 * DAY + 1800
     times = [(query_cpu(week, start), query_cpu(hour, start)) for _ in range(21)]

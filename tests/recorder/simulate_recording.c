@@ -30,6 +30,40 @@ static const struct {
 	{ "rx_write_requests", 1000000 },
 };
 
+/* What is read every ten seconds: first the port's, then the device's. */
+static const struct {
+	const char *name;
+	uint64_t most;
+} beneath[] = {
+	{ "netdev_rx_prio3_pause_frames", 100000 },
+	{ "netdev_tx_prio3_pause_frames", 100000 },
+	{ "netdev_rx_prio3_pause_us", 1000000 },
+	{ "netdev_tx_prio3_pause_us", 1000000 },
+	{ "netdev_fec_corrected_bits", 10000000 },
+	{ "netdev_fec_corrected_blocks", 10000000 },
+	{ "netdev_rx_pause_frames", 1 },
+	{ "netdev_tx_pause_frames", 1 },
+	{ "netdev_pause_storms", 1 },
+	{ "netdev_rx_discards", 1 },
+	{ "netdev_rx_crc_errors", 1 },
+	{ "netdev_tx_timeouts", 1 },
+	{ "netdev_fec_uncorrectable", 1 },
+	{ "netdev_phy_drops", 1 },
+	{ "netdev_module_unplugs", 1 },
+	{ "netdev_module_faults", 1 },
+	{ "pcie_corrected_errors", 1 },
+	{ "pcie_nonfatal_errors", 1 },
+	{ "pcie_fatal_errors", 1 },
+	{ "firmware:fw:errors", 1 },
+	{ "firmware:fw:failed", 1 },
+	{ "firmware:fw_fatal:errors", 1 },
+	{ "firmware:fw_fatal:failed", 1 },
+	{ "temperature:asic", 3 },
+	{ "temperature:asic:limit", 1 },
+	{ "temperature:Module0", 3 },
+	{ "temperature:Module0:limit", 1 },
+};
+
 enum {
 	SYMBOL_ERROR = ARRAY_SIZE(noisy),
 	LINK_DOWNED,
@@ -73,6 +107,28 @@ static void move_noisily(struct port *port)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(noisy); i++)
 		port->counters.at[i].reading.value += draw(noisy[i].most);
+}
+
+static void move_beneath(struct device *device, uint64_t second)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(beneath); i++) {
+		const char *name = beneath[i].name;
+		struct counters *counters =
+			*name == 'n' ? &device->ports.at->counters :
+				       &device->counters;
+		struct counter *counter =
+			counters_find(counters, name) ?:
+				counters_add(counters, NULL, name,
+					     SOURCE_ETHERNET);
+		uint64_t before = counter->info->unit == UNIT_GAUGE ?
+					  0 :
+					  counter->reading.value;
+
+		counter->stale = second % 10;
+		if (!counter->stale)
+			counter->reading =
+				number_of(before + draw(beneath[i].most));
+	}
 }
 
 /* A steady job, with a cable that fails and comes back at half its width. */
@@ -123,6 +179,8 @@ int main(int argc, char **argv)
 						 second * 100 / samples);
 			else
 				move_noisily(port);
+			if (!faults)
+				move_beneath(&host.devices.at[i], second);
 		}
 		host.start_ms = (second + 1) * 1000 + jitter_ms;
 		host.wall_ms = (start + second) * 1000 + jitter_ms;
