@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Test data that can be checked without a second copy. */
+#include <endian.h>
 #include <string.h>
 
 #include "selftest/pattern.h"
@@ -13,7 +14,9 @@ static uint64_t word_at(size_t offset, uint64_t seed)
 
 	word ^= word >> 29;
 	/* Turns each 0x00 into 0x80, and leaves every bit free to vary. */
-	return word | ~(((word & LOW_BITS) + LOW_BITS) | word | LOW_BITS);
+	word |= ~(((word & LOW_BITS) + LOW_BITS) | word | LOW_BITS);
+	/* The host that checks it may have another byte order. */
+	return htole64(word);
 }
 
 void pattern_fill(uint8_t *bytes, size_t len, uint64_t seed)
