@@ -19,18 +19,22 @@ kernel_log_faults() {
 # succeeds in a new guest and leaves a clean kernel log. What the guest wrote to
 # its $WORK is in $VM_WORK afterwards.
 vm_run() {
-	local efa=0 status=0 kernel script obstacle faults
+	local efa=0 status=0 links=() side='' kernel script obstacle faults
 
 	if [[ $1 == --efa ]]; then
 		efa=$2
 		shift 2
+	elif [[ $1 == --links ]]; then
+		side=-$2
+		mapfile -t links < <(rig_links "$2" "$3" "$4")
+		shift 4
 	fi
 	kernel=$1 script=$(realpath "$2")
 	shift 2
 	obstacle=$(rig_obstacle)
 	[[ -z $obstacle ]] || skip "$obstacle"
 
-	VM_WORK=$WORK/$kernel-$(basename "$script" .sh)
+	VM_WORK=$WORK/$kernel-$(basename "$script" .sh)$side
 	rig_prepare "$kernel" "$efa" "$VM_WORK" "dmesg -c >dmesg-boot
 		bash ${script@Q} ${*@Q} </dev/null >output 2>&1
 		status=\$?
@@ -38,7 +42,7 @@ vm_run() {
 		dmesg -n warn
 		exit \$status"
 	echo "--- Linux $kernel: ${script#"$TOP"/} $*"
-	rig_boot "$kernel" "$efa" "$VM_WORK" >"$VM_WORK/console" 2>&1 || status=$?
+	rig_boot "$kernel" "$efa" "$VM_WORK" "${links[@]}" >"$VM_WORK/console" 2>&1 || status=$?
 	cat "$VM_WORK/output" || true
 
 	if [[ ! -f $VM_WORK/status ]]; then
@@ -49,4 +53,30 @@ vm_run() {
 	[[ $status -eq 0 && -z $faults ]] || tail -n 60 "$VM_WORK/dmesg"
 	[[ -z $faults ]] || fail "Linux $kernel logged: $faults"
 	[[ $status -eq 0 ]] || fail "the script exited $status on Linux $kernel; see $VM_WORK"
+}
+
+# vm_run_pair LINKS KERNEL SCRIPT [ARGUMENT...]: the same in two guests at once,
+# whose eth0, eth1 and so on are joined. The script's first argument is its side,
+# 1 or 2. Their $WORK is in $VM_WORK-1 and $VM_WORK-2 afterwards.
+vm_run_pair() {
+	local count=$1 status=0 obstacle sockets first
+
+	obstacle=$(rig_obstacle)
+	[[ -z $obstacle ]] || skip "$obstacle"
+	# A socket's path must be short.
+	sockets=$(mktemp -d)
+	(vm_run --links 1 "$count" "$sockets" "$2" "$3" 1 "${@:4}") >"$WORK/side-1.log" 2>&1 &
+	first=$!
+	while [[ ! -S $sockets/$((count - 1)) ]] && kill -0 $first 2>/dev/null; do sleep 0.1; done
+	(vm_run --links 2 "$count" "$sockets" "$2" "$3" 2 "${@:4}") >"$WORK/side-2.log" 2>&1 &
+	for _ in 1 2; do
+		wait -n && continue
+		# The other would wait for its partner until its own timeout.
+		status=1
+		cat "$sockets"/*.pid 2>/dev/null | xargs -r kill || true
+	done
+	rm -r "$sockets"
+	cat "$WORK"/side-{1,2}.log
+	VM_WORK=$WORK/$2-$(basename "$3" .sh)
+	[[ $status -eq 0 ]] || fail "a guest of the pair failed"
 }

@@ -56,10 +56,24 @@ rig_prepare() {
 	echo "$4" >>"$WORK/job"
 }
 
-# rig_boot KERNEL EFA_COUNT DIR: the guest's console is standard output.
+# rig_boot KERNEL EFA_COUNT DIR [QEMU_ARGUMENT...]: the guest's console is standard output.
 rig_boot() {
 	local sim=()
 
 	[[ $2 -eq 0 ]] || sim=("$EFA_SIM" "$3/efa" "$2")
-	"${sim[@]}" "$TOP/tests/vm/boot" "$1" "$3"
+	"${sim[@]}" "$TOP/tests/vm/boot" "$1" "$3" "${@:4}"
+}
+
+# rig_links SIDE COUNT DIR: prints QEMU's arguments, one a line, for netdevs that
+# sockets in DIR join to those of the other guest. Side 1 must be there first.
+# QEMU's process id is in DIR/SIDE.pid while it runs.
+rig_links() {
+	local n server=off
+
+	[[ $1 -ne 1 ]] || server=on
+	printf '%s\n' -pidfile "$3/$1.pid"
+	for ((n = 0; n < $2; n++)); do
+		printf '%s\n' -netdev "stream,id=link$n,server=$server,addr.type=unix,addr.path=$3/$n" \
+			-device "virtio-net-pci,netdev=link$n,romfile=,mac=52:54:00:00:0$n:0$1"
+	done
 }
