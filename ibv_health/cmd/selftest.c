@@ -9,18 +9,33 @@
 #include "base/text.h"
 #include "cmd/commands.h"
 #include "cmd/hosts.h"
+#include "cmd/selftest_ports.h"
+#include "cmd/selftest_rails.h"
 #include "hostio/hostfs.h"
+#include "render/rails.h"
 #include "render/selftest.h"
 #include "rules/selftest.h"
+#include "selftest/resolve.h"
 #include "selftest/supervisor.h"
 
+#define TOKEN_VARIABLE "IBV_HEALTH_TOKEN"
+
 enum {
-	DEFAULT_DURATION_MS = 500,
+	/* Time for someone to start the other end, and then for eight rails. */
+	PEER_TIMEOUT_MS = 120000,
 	/* Six measurements, and time to set up and clean up. */
 	DURATIONS_PER_TIMEOUT = 10,
 	/* Kept back from the timeout, to leave a stuck child and to report. */
 	LEAVE_MS = 200,
 };
+
+/* The options that are checked further, as they were given. */
+struct given {
+	char *listen, *peer, *latency, *transport;
+	uint64_t gid_index, pkey, sl, tclass;
+};
+
+#define NOT_GIVEN UINT64_MAX
 
 static uint64_t parse_latency_ns(const struct cli *cli, const char *text)
 {
@@ -52,33 +67,97 @@ static uint64_t parse_latency_ns(const struct cli *cli, const char *text)
 		text);
 }
 
-/* Returns the time for each measurement. */
-static uint64_t parse_options(struct cli *cli, struct selftest_gates *gates)
+static struct number at_most(const struct cli *cli, const char *option,
+			     uint64_t value, unsigned int max)
 {
-	uint64_t duration_ms = 0;
-	char *latency = NULL;
-	const struct cli_option options[] = {
-		{ "min-bandwidth", "GBPS", "fail if an operation is slower",
-		  SETTING_RATE, &gates->min_mbps },
-		{ "max-latency", "USEC",
-		  "fail if a median round trip is longer", SETTING_STRING,
-		  &latency },
-		{ "duration", "DUR", "of each of six measurements (500ms)",
-		  SETTING_DURATION, &duration_ms },
-		{},
-	};
+	if (value == NOT_GIVEN)
+		return NUMBER_UNKNOWN;
+	if (value > max)
+		cli_usage_error(cli, "bad value for --%s: expected at most %u",
+				option, max);
+	return number_of(value);
+}
 
-	cli_parse(cli, options);
-	if (latency)
-		gates->max_latency_ns = parse_latency_ns(cli, latency);
-	free(latency);
+static void parse_class(const struct cli *cli, const struct given *given,
+			struct selftest_class *wanted)
+{
+	wanted->gid_index =
+		at_most(cli, "gid-index", given->gid_index, UINT8_MAX);
+	wanted->pkey = at_most(cli, "pkey", given->pkey, UINT16_MAX);
+	wanted->sl = at_most(cli, "sl", given->sl, SELFTEST_MAX_SL);
+	wanted->tclass = at_most(cli, "tclass", given->tclass, UINT8_MAX);
+	if (wanted->pkey.known && !(wanted->pkey.value & PKEY_PARTITION))
+		cli_usage_error(
+			cli,
+			"bad value for --pkey: expected a P_Key such as 0x8001, not an index");
+	if (!given->transport)
+		return;
+	for (wanted->transport = SELFTEST_RC;
+	     wanted->transport < SELFTEST_TRANSPORTS; wanted->transport++)
+		if (!strcasecmp(given->transport,
+				selftest_transport_name(wanted->transport)))
+			return;
+	cli_usage_error(cli,
+			"bad value '%s' for --transport: expected rc or ud",
+			given->transport);
+}
+
+/* The usual default, and the configuration's, are for one device to answer. */
+static bool has_timeout_option(const struct cli *cli)
+{
+	for (int i = 1; i < cli->argc; i++) {
+		const char *rest = text_after(cli->argv[i], "--timeout");
+
+		if (rest && (!*rest || *rest == '='))
+			return true;
+	}
+	return false;
+}
+
+static void parse_peer(struct cli *cli, const struct given *given,
+		       struct selftest_request *request)
+{
+	if (given->listen && given->peer)
+		cli_usage_error(
+			cli,
+			"give --listen at one end and --peer at the other");
+	request->listens = given->listen;
+	request->place = xstrdup(given->listen ?: given->peer);
+	if (!resolve_parse(request->place, &request->host, &request->port) ||
+	    (given->peer && !request->host))
+		cli_usage_error(
+			cli,
+			"bad value '%s' for %s, with a port from 1 to 65535 and any IPv6 address in brackets",
+			request->place,
+			given->peer ? "--peer: expected HOST:PORT" :
+				      "--listen: expected [ADDRESS:]PORT");
+	request->token = getenv(TOKEN_VARIABLE);
+	if (request->token &&
+	    (!*request->token || strlen(request->token) > TOKEN_MAX))
+		cli_usage_error(cli, TOKEN_VARIABLE " must have 1 to %d bytes",
+				TOKEN_MAX);
+	if (!has_timeout_option(cli))
+		cli->timeout_ms = PEER_TIMEOUT_MS;
+}
+
+static void check_usage(const struct cli *cli,
+			const struct selftest_request *request)
+{
+	uint64_t duration_ms = request->duration_ms;
+
 	if (!hostfs_is_live())
 		cli_usage_error(
 			cli,
 			"selftest moves real data, so it cannot use --sysroot");
-	if (cli->selection.only.len > 2)
-		cli_usage_error(cli, "selftest takes one port or two, not %zu",
-				cli->selection.only.len);
+	if (!request->place && cli->format == FORMAT_CSV)
+		cli_usage_error(
+			cli,
+			"no format 'csv' on one host: it lists the rails of --listen or --peer");
+	if (!request->place && cli->selection.only.len > 2)
+		cli_usage_error(
+			cli,
+			"on one host selftest takes one port or two, not %zu",
+			cli->selection.only.len);
 	vec_for_each(only, &cli->selection.only)
 		if (selection_excludes(&cli->selection, only->device))
 			cli_usage_error(
@@ -90,128 +169,109 @@ static uint64_t parse_options(struct cli *cli, struct selftest_gates *gates)
 			cli, "--duration %s needs a --timeout of %s or more",
 			format_duration(duration_ms),
 			format_duration(duration_ms * DURATIONS_PER_TIMEOUT));
-	return duration_ms ?: DEFAULT_DURATION_MS;
 }
 
-/* The one that was named; else the first that is up; else the first. */
-static const struct port *choose_port(const struct device *device,
-				      struct number named)
+static void parse_options(struct cli *cli, struct selftest_request *request)
 {
-	if (named.known)
-		return device_find_port(device, named.value);
-	vec_for_each(port, &device->ports)
-		if (port_is_up(port))
-			return port;
-	return device->ports.len ? device->ports.at : NULL;
+	struct given given = { .gid_index = NOT_GIVEN,
+			       .pkey = NOT_GIVEN,
+			       .sl = NOT_GIVEN,
+			       .tclass = NOT_GIVEN };
+	const struct cli_option options[] = {
+		{ "listen", "[ADDR:]PORT",
+		  "wait for another host, and test each rail (timeout 2m)",
+		  SETTING_STRING, &given.listen },
+		{ "peer", "HOST:PORT", "the same, with a host that listens",
+		  SETTING_STRING, &given.peer },
+		{ "min-bandwidth", "GBPS", "fail if an operation is slower",
+		  SETTING_RATE, &request->gates.min_mbps },
+		{ "max-latency", "USEC",
+		  "fail if a median round trip is longer", SETTING_STRING,
+		  &given.latency },
+		{ "duration", "DUR", "of each of six measurements (500ms)",
+		  SETTING_DURATION, &request->duration_ms },
+		{ "transport", "rc|ud", "rc, or datagrams where there is none",
+		  SETTING_STRING, &given.transport },
+		{ "gid-index", "INDEX", "use this GID", SETTING_NUMBER,
+		  &given.gid_index },
+		{ "pkey", "PKEY", "use this partition, such as 0x8001",
+		  SETTING_NUMBER, &given.pkey },
+		{ "sl", "LEVEL", "use this service level (0)", SETTING_NUMBER,
+		  &given.sl },
+		{ "tclass", "CLASS", "use this traffic class: DSCP times 4 (0)",
+		  SETTING_NUMBER, &given.tclass },
+		{},
+	};
+
+	cli_parse(cli, options);
+	if (given.latency)
+		request->gates.max_latency_ns =
+			parse_latency_ns(cli, given.latency);
+	parse_class(cli, &given, &request->wanted);
+	if (given.listen || given.peer)
+		parse_peer(cli, &given, request);
+	free(given.listen);
+	free(given.peer);
+	free(given.latency);
+	free(given.transport);
+	check_usage(cli, request);
 }
 
-/* libibverbs answers a refusal by waiting for udev, and loses errno. */
-static bool check_node(struct selftest *test, const struct device *device)
+/* Returns the signal that ended the test, or 0. */
+static int test_this_host(const struct cli *cli,
+			  const struct selftest_request *request,
+			  struct report *report)
 {
-	char *node;
-	int err;
+	const struct reader_options options = {
+		.selection = &cli->selection,
+		.timeout_ms = deadline_left(request->deadline),
+	};
+	struct selftest test = { .wanted = request->wanted };
+	struct json_object *document;
+	struct waiter waiter = {};
+	struct host host;
 
-	if (!device->uverbs)
-		return selftest_stop(test, SELFTEST_FAILED,
-				     "it has no uverbs node");
-	node = xasprintf(DEV_INFINIBAND "/%s", device->uverbs);
-	err = hostfs_access(NULL, node);
-	if (err)
-		selftest_stop(test, SELFTEST_FAILED, "%s: %s", node,
-			      strerror(err));
-	free(node);
-	return !err;
-}
-
-static bool find_end(struct selftest *test, const struct host *host,
-		     const struct selector *wanted)
-{
-	const struct device *device = host_find_device(host, wanted->device);
-	struct selftest_end *end = &test->ends[test->end];
-	const struct port *port;
-
-	if (!device)
-		return selftest_stop(test, SELFTEST_ABSENT,
-				     "there is no such RDMA device");
-	if (device->read != READ_DONE)
-		return selftest_stop(test, SELFTEST_OUT_OF_TIME, "%s",
-				     device_read_problem(device));
-	port = choose_port(device, wanted->port);
-	if (!port)
-		return selftest_stop(test, SELFTEST_ABSENT,
-				     "there is no such port");
-	end->port = number_of(port->num);
-	if (!port_is_nominal(device, port))
-		end->rate_mbps = port->rate_mbps;
-	snprintf(end->netdev, sizeof(end->netdev), "%s", port->netdev ?: "");
-	return check_node(test, device);
-}
-
-static bool same_port(const struct selftest_end *a,
-		      const struct selftest_end *b)
-{
-	return !strcmp(a->device, b->device) && a->port.value == b->port.value;
-}
-
-static bool find_ends(const struct cli *cli, const struct host *host,
-		      struct selftest *test)
-{
-	struct selector wanted[2] = {};
-	size_t named = cli->selection.only.len;
-
-	test->loopback = named < 2;
-	if (!named && host->devices.len > 1)
-		cli_usage_error(
-			cli,
-			"there are %zu devices: name the one to test, such as %s",
-			host->devices.len, host->devices.at->name);
-	if (!named && !host->devices.len)
-		return selftest_stop(test, SELFTEST_ABSENT,
-				     "there is no RDMA device");
-	for (size_t i = 0; i < 2; i++) {
-		if (named)
-			wanted[i] = cli->selection.only.at[MIN(i, named - 1)];
-		else
-			wanted[i].device = host->devices.at->name;
-		snprintf(test->ends[i].device, sizeof(test->ends[i].device),
-			 "%s", wanted[i].device);
-		test->ends[i].port = wanted[i].port;
+	reader_once(&options, FROM(HOST_NAME) | SELFTEST_SOURCES, &host);
+	if (selftest_find_ends(cli, &host, &test)) {
+		waiter_start(&waiter);
+		selftest_supervise(&(struct supervision){
+			.test = &test,
+			.duration_ms =
+				request->duration_ms ?: SELFTEST_DURATION_MS,
+			.deadline = request->deadline,
+			.waiter = &waiter });
+		waiter_finish(&waiter);
 	}
-	for (test->end = 0; test->end < 2; test->end++)
-		if (!find_end(test, host, &wanted[test->end]))
-			return false;
-	test->end = 0;
-	test->loopback = same_port(&test->ends[0], &test->ends[1]);
-	return true;
+
+	judge_selftest(&test, &request->gates, report);
+	report_finish(report, cli->policy.severities);
+	if (cli->format == FORMAT_JSON) {
+		document = json_selftest(host.name, &test, report);
+		json_put_no_rails(document);
+		json_print(stdout, document);
+	} else {
+		selftest_print_text(stdout, &test, report, cli_colour());
+	}
+	host_free(&host);
+	return waiter.caught;
 }
 
 static int run_selftest(struct cli *cli)
 {
-	uint64_t start = clock_ms(CLOCK_MONOTONIC), duration_ms, deadline;
-	struct reader_options options = { .selection = &cli->selection };
-	struct selftest_gates gates = {};
-	struct selftest test = {};
+	uint64_t start = clock_ms(CLOCK_MONOTONIC);
+	struct selftest_request request = {};
 	struct report report = {};
-	struct host host;
-	int caught = 0, status;
+	int caught, status;
 
-	duration_ms = parse_options(cli, &gates);
-	deadline = start + cli->timeout_ms - MIN(LEAVE_MS, cli->timeout_ms / 4);
-	options.timeout_ms = deadline_left(deadline);
-	reader_once(&options, FROM(HOST_NAME) | FROM_LINKS | FROM_TOPOLOGY,
-		    &host);
-	if (find_ends(cli, &host, &test))
-		caught = selftest_supervise(&test, duration_ms, deadline);
-
-	judge_selftest(&test, &gates, &report);
-	report_finish(&report, cli->policy.severities);
-	if (cli->format == FORMAT_JSON)
-		selftest_print_json(stdout, host.name, &test, &report);
-	else
-		selftest_print_text(stdout, &test, &report, cli_colour());
+	parse_options(cli, &request);
+	request.deadline =
+		start + cli->timeout_ms - MIN(LEAVE_MS, cli->timeout_ms / 4);
+	caught = request.place ? selftest_rails(cli, &request, &report) :
+				 test_this_host(cli, &request, &report);
 	status = severity_exit_status(report.status);
 	report_free(&report);
-	host_free(&host);
+	free(request.place);
+	free(request.host);
 
 	/* A shell ends its loop only if we die of the signal. */
 	if (caught) {
@@ -224,10 +284,10 @@ static int run_selftest(struct cli *cli)
 
 const struct command cmd_selftest = {
 	.name = "selftest",
-	.operands = "[DEVICE[/PORT] [DEVICE[/PORT]]]",
+	.operands = "[DEVICE[/PORT]...]",
 	.summary =
-		"Move data through a port, or from one to another, and time it.",
-	.formats = FORMAT(JSON),
+		"Move data through a port, to another, or to another host, and time it.",
+	.formats = FORMAT(JSON) | FORMAT(CSV),
 	.flags = COMMAND_NAGIOS | COMMAND_SELECTS,
 	.run = run_selftest,
 };

@@ -48,6 +48,21 @@ const char *selftest_op_text(enum selftest_op op)
 	return ops[op].text;
 }
 
+const char *selftest_transport_name(enum selftest_transport transport)
+{
+	static const char *const names[SELFTEST_TRANSPORTS] = {
+		[SELFTEST_RC] = "rc",
+		[SELFTEST_UD] = "ud",
+	};
+
+	return names[transport];
+}
+
+const char *selftest_host_text(const char *host)
+{
+	return *host ? host : "an unnamed host";
+}
+
 bool selftest_stop(struct selftest *test, enum selftest_outcome outcome,
 		   const char *fmt, ...)
 {
@@ -60,6 +75,42 @@ bool selftest_stop(struct selftest *test, enum selftest_outcome outcome,
 	vsnprintf(test->detail, sizeof(test->detail), fmt, ap);
 	va_end(ap);
 	return false;
+}
+
+bool selftest_has_step(const struct selftest *test, enum selftest_step step)
+{
+	return step != SELFTEST_LARGE || test->transport != SELFTEST_UD;
+}
+
+bool selftest_has_op(const struct selftest *test, enum selftest_op op)
+{
+	return op == SELFTEST_SEND || test->transport != SELFTEST_UD;
+}
+
+enum selftest_op selftest_main_op(const struct selftest *test)
+{
+	return test->transport == SELFTEST_UD ? SELFTEST_SEND : SELFTEST_WRITE;
+}
+
+struct selftest_figures selftest_figures(const struct selftest *test,
+					 enum selftest_op op)
+{
+	const struct selftest_figures *a = &test->ends[0].figures[op];
+	const struct selftest_figures *b = &test->ends[1].figures[op];
+	struct selftest_figures worse =
+		b->median_ns.value > a->median_ns.value ? *b : *a;
+
+	worse.bits_per_second = a->bits_per_second;
+	if (b->bits_per_second.known &&
+	    (!a->bits_per_second.known ||
+	     b->bits_per_second.value < a->bits_per_second.value))
+		worse.bits_per_second = b->bits_per_second;
+	return worse;
+}
+
+struct number selftest_bits_per_second(const struct selftest *test)
+{
+	return selftest_figures(test, selftest_main_op(test)).bits_per_second;
 }
 
 struct number selftest_rate_mbps(const struct selftest *test)

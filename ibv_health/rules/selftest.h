@@ -6,13 +6,16 @@
 #include "model/finding.h"
 #include "model/selftest.h"
 
-/* Each holds for every operation. 0 is no demand. */
-struct selftest_gates {
-	uint64_t min_mbps;
-	uint64_t max_latency_ns; /* of the median */
-};
-
 void judge_selftest(const struct selftest *test,
 		    const struct selftest_gates *gates, struct report *report);
+
+/* Adds a finding about both ends. Between hosts it says which they are. */
+struct finding *report_add_path(struct report *report, enum finding_code code,
+				const struct selftest *test, const char *fmt,
+				...) PRINTF(4, 5);
+/* Likewise about one. */
+struct finding *report_add_end(struct report *report, enum finding_code code,
+			       const struct selftest *test, unsigned int end,
+			       const char *message);
 
 #endif

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Chooses the GIDs over which two ports connect. */
 #include <arpa/inet.h>
+#include <sys/param.h>
 
 #include "selftest/gid.h"
 
@@ -14,14 +15,28 @@ enum kind {
 
 #define IPV4_OFFSET 12
 
-static enum kind kind_of(const struct ibv_gid_entry *entry)
+static struct in6_addr address_of(const struct ibv_gid_entry *entry)
 {
 	struct in6_addr address;
 
 	memcpy(&address, &entry->gid, sizeof(address));
+	return address;
+}
+
+static bool is_ipv4(const struct ibv_gid_entry *entry)
+{
+	struct in6_addr address = address_of(entry);
+
+	return IN6_IS_ADDR_V4MAPPED(&address);
+}
+
+static enum kind kind_of(const struct ibv_gid_entry *entry)
+{
+	struct in6_addr address = address_of(entry);
+
 	if (entry->gid_type != IBV_GID_TYPE_ROCE_V2)
 		return KIND_NOT_IP;
-	if (IN6_IS_ADDR_V4MAPPED(&address))
+	if (is_ipv4(entry))
 		return KIND_IPV4;
 	return IN6_IS_ADDR_LINKLOCAL(&address) ? KIND_LINK_LOCAL : KIND_IPV6;
 }
@@ -32,7 +47,7 @@ static bool is_address(const struct ibv_gid_entry *entry,
 	const struct sockaddr_in6 *v6 = (const void *)address;
 	const struct sockaddr_in *v4 = (const void *)address;
 
-	if (kind_of(entry) == KIND_IPV4)
+	if (is_ipv4(entry))
 		return address->sa_family == AF_INET &&
 		       !memcmp(&v4->sin_addr, entry->gid.raw + IPV4_OFFSET,
 			       sizeof(v4->sin_addr));
@@ -40,13 +55,13 @@ static bool is_address(const struct ibv_gid_entry *entry,
 	       !memcmp(&v6->sin6_addr, &entry->gid, sizeof(entry->gid));
 }
 
-static bool has_address(const struct ibv_gid_entry *entry,
-			const struct ifaddrs *one)
+static const struct ifaddrs *find_address(const struct ibv_gid_entry *entry,
+					  const struct ifaddrs *one)
 {
 	for (; one; one = one->ifa_next)
 		if (one->ifa_addr && is_address(entry, one->ifa_addr))
-			return true;
-	return false;
+			return one;
+	return NULL;
 }
 
 void gid_keep_usable(struct gid_table *table, uint32_t port,
@@ -62,9 +77,28 @@ void gid_keep_usable(struct gid_table *table, uint32_t port,
 	vec_for_each(entry, table)
 		if (entry->port_num == port &&
 		    (!has_v2 || (kind_of(entry) != KIND_NOT_IP &&
-				 has_address(entry, addresses))))
+				 find_address(entry, addresses))))
 			table->at[kept++] = *entry;
 	table->len = kept;
+}
+
+void gid_keep_index(struct gid_table *table, uint32_t port, uint32_t index)
+{
+	vec_remove_if(entry, table,
+		      entry->port_num != port || entry->gid_index != index,
+		      (void)0);
+}
+
+void gid_keep_best_kind(struct gid_table *table)
+{
+	static const int ranks[GID_KINDS] = {
+		[KIND_IPV4] = 3, [KIND_IPV6] = 2, [KIND_LINK_LOCAL] = 1
+	};
+	int best = 0;
+
+	vec_for_each(entry, table)
+		best = MAX(best, ranks[kind_of(entry)]);
+	vec_remove_if(entry, table, ranks[kind_of(entry)] < best, (void)0);
 }
 
 static int shared_bits(const union ibv_gid *a, const union ibv_gid *b)
@@ -104,4 +138,50 @@ size_t gid_choose(const struct gid_table tables[2],
 void gid_format(const union ibv_gid *gid, char text[INET6_ADDRSTRLEN])
 {
 	inet_ntop(AF_INET6, gid, text, INET6_ADDRSTRLEN);
+}
+
+const char *gid_type_text(const struct ibv_gid_entry *entry)
+{
+	static const char *const texts[GID_KINDS] = {
+		[KIND_IPV4] = "RoCE v2 IPv4",
+		[KIND_LINK_LOCAL] = "RoCE v2 link-local IPv6",
+		[KIND_IPV6] = "RoCE v2 IPv6",
+		[KIND_NOT_IP] = "InfiniBand",
+	};
+
+	if (entry->gid_type == IBV_GID_TYPE_ROCE_V1)
+		return "RoCE v1";
+	return texts[kind_of(entry)];
+}
+
+void gid_format_subnet(const struct ibv_gid_entry *entry,
+		       const struct ifaddrs *addresses, char *text, size_t size)
+{
+	const struct ifaddrs *own = find_address(entry, addresses);
+	const void *netmask = own ? own->ifa_netmask : NULL;
+	size_t start = is_ipv4(entry) ? IPV4_OFFSET : 0;
+	char prefix[INET6_ADDRSTRLEN];
+	union ibv_gid mask = {};
+	int bits = 0;
+
+	*text = '\0';
+	if (entry->gid_type == IBV_GID_TYPE_IB)
+		memset(&mask, 0xff, sizeof(mask.global.subnet_prefix));
+	else if (netmask && start)
+		memcpy(mask.raw + start,
+		       &((const struct sockaddr_in *)netmask)->sin_addr,
+		       sizeof(struct in_addr));
+	else if (netmask)
+		memcpy(&mask,
+		       &((const struct sockaddr_in6 *)netmask)->sin6_addr,
+		       sizeof(mask));
+	else
+		return;
+	for (size_t i = start; i < sizeof(mask); i++) {
+		bits += __builtin_popcount(mask.raw[i]);
+		mask.raw[i] &= entry->gid.raw[i];
+	}
+	inet_ntop(start ? AF_INET : AF_INET6, mask.raw + start, prefix,
+		  sizeof(prefix));
+	snprintf(text, size, "%s/%d", prefix, bits);
 }

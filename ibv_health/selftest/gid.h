@@ -26,6 +26,12 @@ struct gid_pair {
  */
 void gid_keep_usable(struct gid_table *table, uint32_t port,
 		     const struct ifaddrs *addresses);
+void gid_keep_index(struct gid_table *table, uint32_t port, uint32_t index);
+/*
+ * Keeps the kind that a job between hosts would take: IPv4, or else IPv6 that
+ * can be routed. Another kind that works would hide that this one does not.
+ */
+void gid_keep_best_kind(struct gid_table *table);
 /*
  * Returns how many pairs are worth a try, best first: for each kind that both
  * ports have, the two GIDs that share the longest prefix.
@@ -33,5 +39,10 @@ void gid_keep_usable(struct gid_table *table, uint32_t port,
 size_t gid_choose(const struct gid_table tables[2],
 		  struct gid_pair pairs[GID_KINDS]);
 void gid_format(const union ibv_gid *gid, char text[INET6_ADDRSTRLEN]);
+const char *gid_type_text(const struct ibv_gid_entry *entry);
+/* "10.0.1.0/24", or nothing for a RoCE GID that has no address behind it. */
+void gid_format_subnet(const struct ibv_gid_entry *entry,
+		       const struct ifaddrs *addresses, char *text,
+		       size_t size);
 
 #endif

@@ -1,141 +1,169 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Runs a traffic test step by step. */
+/*
+ * Runs a traffic test step by step. Between hosts, both run the same steps, each
+ * for its own end, and swap what the other needs to know.
+ */
 #include <errno.h>
 #include <sys/param.h>
 #include <sys/resource.h>
 
 #include "base/clock.h"
-#include "selftest/gid.h"
+#include "selftest/address.h"
 #include "selftest/run.h"
 #include "selftest/traffic.h"
-
-/* Both ends then fit in half of the usual memlock limit of 8 MiB. */
-#define SMALL_WINDOW 32
+#include "selftest/ud.h"
 
 struct run {
-	const struct selftest_plan *plan;
+	const struct channel *channel;
 	struct selftest *test;
+	uint64_t duration_ms;
 	struct traffic traffic;
-	struct gid_table gids[2];
-	struct gid_pair pairs[GID_KINDS];
-	size_t pair_count;
+	struct ifaddrs *addresses;
+	struct path path;
 	unsigned int measured;
 };
 
-static void publish(struct run *run)
+/* At each end that is on this host. */
+static bool at_each_end(struct run *run, bool (*call)(struct endpoint *end))
 {
-	run->plan->publish(run->test);
+	for (unsigned int end = 0; end < 2; end++) {
+		if (!channel_is_here(run->channel, end))
+			continue;
+		run->test->end = end;
+		channel_publish(run->channel);
+		if (!call(&run->traffic.ends[end]))
+			return false;
+	}
+	run->test->end = run->channel->side;
+	return true;
 }
 
-static bool is_roce(const struct endpoint *end)
+static void use_addresses(struct run *run, const struct gid_pair *pair)
 {
-	return end->port.link_layer == IBV_LINK_LAYER_ETHERNET;
+	for (unsigned int i = 0; i < 2; i++) {
+		struct endpoint *end = &run->traffic.ends[i];
+
+		end->gid = pair->ends[i];
+		end->pkey = run->path.pkeys[i];
+		if (channel_is_here(run->channel, i))
+			address_note(end, run->addresses);
+	}
 }
 
-static bool read_gids(struct endpoint *end, struct gid_table *table)
+static bool swap_offers(struct run *run)
 {
-	size_t room = (size_t)end->port.gid_tbl_len * end->device.phys_port_cnt;
-	struct ifaddrs *addresses;
-	ssize_t count;
+	struct endpoint *ends = run->traffic.ends;
+	struct message message = { .type = MESSAGE_OFFER,
+				   .offer = ends[run->channel->side].offer };
 
-	table->at = xcalloc(room, sizeof(*table->at));
-	count = ibv_query_gid_table(end->context, table->at, room, 0);
-	if (count < 0)
-		return endpoint_refused(end, "ibv_query_gid_table", count);
-	table->len = count;
-	if (getifaddrs(&addresses))
-		return selftest_stop(end->test, SELFTEST_ABORTED,
-				     "cannot list the IP addresses: %s",
-				     strerror(errno));
-	gid_keep_usable(table, end->facts->port.value, addresses);
-	freeifaddrs(addresses);
-	return table->len ||
-	       selftest_stop(end->test, SELFTEST_FAILED, "%s has no %s",
-			     *end->facts->netdev ? end->facts->netdev :
-						   "the port",
-			     is_roce(end) ? "IP address" : "GID");
+	if (!channel_swap(run->channel, &message))
+		return false;
+	ends[!run->channel->side].offer = message.offer;
+	return true;
+}
+
+static bool swap_queues(struct run *run)
+{
+	struct endpoint *ends = run->traffic.ends;
+	struct message message = { .type = MESSAGE_QUEUE,
+				   .queue = ends[run->channel->side].queue };
+
+	if (!channel_swap(run->channel, &message))
+		return false;
+	ends[!run->channel->side].queue = message.queue;
+	return true;
 }
 
 static bool choose_address(struct run *run)
 {
 	struct endpoint *ends = run->traffic.ends;
-	struct selftest *test = run->test;
+	struct offer *const offers[] = { &ends[0].offer, &ends[1].offer };
+	bool good;
 
-	for (test->end = 0; test->end < 2; test->end++)
-		if (endpoint_lacks_rc(&ends[test->end]))
-			return selftest_stop(
-				test, SELFTEST_UNSUPPORTED, "%s",
-				endpoint_lacks_rc(&ends[test->end]));
-	test->end = 0;
-	if (is_roce(&ends[0]) != is_roce(&ends[1]))
-		return selftest_stop(
-			test, SELFTEST_ABORTED,
-			"one port is InfiniBand and the other Ethernet");
-	if (!is_roce(ends)) {
-		test->ends[0].lid = number_of(ends[0].port.lid);
-		test->ends[1].lid = number_of(ends[1].port.lid);
-		/* One pair without GIDs. */
-		run->pair_count = 1;
-		if (!((ends[0].port.flags | ends[1].port.flags) &
-		      IBV_QPF_GRH_REQUIRED))
-			return true;
-	}
-
-	for (test->end = 0; test->end < 2; test->end++)
-		if (!read_gids(&ends[test->end], &run->gids[test->end]))
+	if (!at_each_end(run, endpoint_check_transport))
+		return false;
+	if (getifaddrs(&run->addresses))
+		return selftest_stop(run->test, SELFTEST_ABORTED,
+				     "cannot list the IP addresses: %s",
+				     strerror(errno));
+	for (unsigned int i = 0; i < 2; i++)
+		if (channel_is_here(run->channel, i) &&
+		    !address_offer(&ends[i], run->addresses))
 			return false;
-	test->end = 0;
-	run->pair_count = gid_choose(run->gids, run->pairs);
-	return run->pair_count ||
-	       selftest_stop(test, SELFTEST_FAILED,
-			     "the two ports have no kind of address in common");
-}
-
-static void use_gid(struct endpoint *end, const struct ibv_gid_entry *gid)
-{
-	end->gid = gid;
-	if (!gid)
-		return;
-	end->facts->gid_index = number_of(gid->gid_index);
-	gid_format(&gid->gid, end->facts->gid);
-	/* It may be a VLAN on the port's own netdev. */
-	if (gid->ndev_ifindex)
-		if_indextoname(gid->ndev_ifindex, end->facts->netdev);
+	if (run->test->between_hosts && !swap_offers(run))
+		return false;
+	good = path_choose(run->test, offers, &run->path);
+	use_addresses(run, run->path.pairs);
+	run->test->addressed = true;
+	return good;
 }
 
 /* Linux ignores IPv4 between its own netdevs by default, so IPv6 gets a try. */
-static bool connect_ends(struct run *run)
+static bool connect_on_one_host(struct run *run)
 {
 	struct endpoint *ends = run->traffic.ends;
+	const char *verb = NULL;
 	int err = 0;
 
-	for (size_t i = 0; i < run->pair_count; i++) {
-		use_gid(&ends[0], run->pairs[i].ends[0]);
-		use_gid(&ends[1], run->pairs[i].ends[1]);
-		publish(run);
-		err = endpoint_connect(&ends[0], &ends[1]) ?:
-			      endpoint_connect(&ends[1], &ends[0]);
+	for (size_t i = 0; i < run->path.pair_count; i++) {
+		if (i && !at_each_end(run, endpoint_create_queues))
+			return false;
+		use_addresses(run, &run->path.pairs[i]);
+		channel_publish(run->channel);
+		err = endpoint_connect(&ends[0], &ends[1], &verb) ?:
+			      endpoint_connect(&ends[1], &ends[0], &verb);
 		if (!err) {
 			run->test->address_fell_back = i;
-			run->test->routed_ipv6 = run->pairs[i].routed_ipv6;
+			run->test->routed_ipv6 = run->path.pairs[i].routed_ipv6;
 			return true;
 		}
 	}
-	return endpoint_refused(ends, "ibv_modify_qp", err);
+	return endpoint_refused(ends, verb, err);
+}
+
+static bool connect_to_peer(struct run *run)
+{
+	struct endpoint *own = &run->traffic.ends[run->channel->side];
+	const char *verb;
+	int err;
+
+	if (!swap_queues(run))
+		return false;
+	err = endpoint_connect(own, &run->traffic.ends[!run->channel->side],
+			       &verb);
+	return !err || endpoint_refused(own, verb, err);
+}
+
+static bool connect_ends(struct run *run)
+{
+	return (run->test->between_hosts ? connect_to_peer(run) :
+					   connect_on_one_host(run)) &&
+	       (run->test->transport != SELFTEST_UD ||
+		at_each_end(run, ud_start));
+}
+
+/* Between hosts, the two ends take turns to post each operation. */
+static unsigned int turns(const struct run *run)
+{
+	unsigned int ops = 0;
+
+	for (enum selftest_op op = 0; op < SELFTEST_OPS; op++)
+		ops += selftest_has_op(run->test, op);
+	return ops << run->test->between_hosts;
+}
+
+static enum selftest_op take_turn(struct run *run, unsigned int turn)
+{
+	run->traffic.near = run->test->between_hosts && turn % 2;
+	return turn >> run->test->between_hosts;
 }
 
 static bool move_each_way(struct run *run, uint32_t size)
 {
-	for (enum selftest_op op = 0; op < SELFTEST_OPS; op++)
-		if (!traffic_once(&run->traffic, op, size))
+	for (unsigned int turn = 0; turn < turns(run); turn++)
+		if (!traffic_once(&run->traffic, take_turn(run, turn), size))
 			return false;
 	return true;
-}
-
-static uint32_t larger_mtu(const struct selftest *test)
-{
-	return MAX(test->ends[0].mtu_bytes.value,
-		   test->ends[1].mtu_bytes.value);
 }
 
 static bool move_small(struct run *run)
@@ -145,18 +173,23 @@ static bool move_small(struct run *run)
 
 static bool move_full_mtu(struct run *run)
 {
-	const struct selftest_end *ends = run->test->ends;
+	uint32_t a = run->traffic.ends[0].offer.mtu_bytes;
+	uint32_t b = run->traffic.ends[1].offer.mtu_bytes;
 
+	if (a != b && run->test->transport == SELFTEST_UD)
+		return selftest_stop(
+			run->test, SELFTEST_FAILED,
+			"one port's datagrams are above the other's MTU");
 	/* Some receivers take packets above their MTU, and jobs cannot count on it. */
-	return move_each_way(run, larger_mtu(run->test)) &&
-	       (ends[0].mtu_bytes.value == ends[1].mtu_bytes.value ||
+	return move_each_way(run, MAX(a, b)) &&
+	       (a == b ||
 		selftest_stop(run->test, SELFTEST_FAILED,
 			      "one port sent more than the other's MTU"));
 }
 
 static bool move_large(struct run *run)
 {
-	return move_each_way(run, larger_mtu(run->test) + 1) &&
+	return move_each_way(run, run->traffic.ends->offer.mtu_bytes + 1) &&
 	       move_each_way(run, SELFTEST_MESSAGE_BYTES);
 }
 
@@ -164,17 +197,19 @@ static bool move_large(struct run *run)
 static bool measure(struct run *run,
 		    bool (*one)(struct traffic *, enum selftest_op, uint64_t))
 {
-	for (enum selftest_op op = 0; op < SELFTEST_OPS; op++) {
+	uint64_t ms = run->duration_ms >> run->test->between_hosts;
+
+	for (unsigned int turn = 0; turn < turns(run); turn++) {
 		/* Two shares are for the last burst and for cleaning up. */
-		unsigned int shares = 2 * SELFTEST_OPS - run->measured++ + 2;
-		uint64_t share = deadline_left(run->plan->deadline) / shares;
+		unsigned int shares = 2 * turns(run) - run->measured++ + 2;
+		uint64_t share = deadline_left(run->channel->deadline) / shares;
 
 		if (!share)
 			return selftest_stop(run->test, SELFTEST_OUT_OF_TIME,
 					     "no time was left");
-		if (!one(&run->traffic, op, MIN(run->plan->duration_ms, share)))
+		if (!one(&run->traffic, take_turn(run, turn), MIN(ms, share)))
 			return false;
-		publish(run);
+		channel_publish(run->channel);
 	}
 	return true;
 }
@@ -211,40 +246,41 @@ static const struct step {
 
 static bool run_step(struct run *run, enum selftest_step step)
 {
+	if (!selftest_has_step(run->test, step))
+		return true;
 	run->test->step = step;
-	for (unsigned int end = 0; end < (steps[step].once ? 1 : 2); end++) {
-		run->test->end = end;
-		publish(run);
-		if (steps[step].once ?
-			    !steps[step].once(run) :
-			    !steps[step].at_each_end(&run->traffic.ends[end]))
-			return false;
-	}
-	return true;
+	if (steps[step].at_each_end)
+		return at_each_end(run, steps[step].at_each_end);
+	run->test->end = run->channel->side;
+	channel_publish(run->channel);
+	return steps[step].once(run);
 }
 
 static void choose_window(struct selftest *test)
 {
-	const rlim_t wanted = 4UL * TRAFFIC_MAX_WINDOW * SELFTEST_MESSAGE_BYTES;
+	const rlim_t wanted =
+		4UL * SELFTEST_MAX_WINDOW * SELFTEST_MESSAGE_BYTES;
 	struct rlimit limit = {};
 
 	getrlimit(RLIMIT_MEMLOCK, &limit);
 	if (limit.rlim_cur != RLIM_INFINITY)
 		test->memlock_bytes = number_of(limit.rlim_cur);
-	test->window = number_of(limit.rlim_cur >= wanted ? TRAFFIC_MAX_WINDOW :
-							    SMALL_WINDOW);
+	test->window =
+		number_of(limit.rlim_cur >= wanted ? SELFTEST_MAX_WINDOW :
+						     SELFTEST_MIN_WINDOW);
 }
 
-void selftest_run(struct selftest *test, const struct selftest_plan *plan)
+void selftest_run(const struct channel *channel, uint64_t duration_ms)
 {
+	struct selftest *test = channel->test;
 	struct run run = {
-		.plan = plan,
+		.channel = channel,
 		.test = test,
-		.traffic = { .test = test,
+		.duration_ms = duration_ms,
+		.traffic = { .channel = channel,
 			     .ends = { { .test = test, .facts = &test->ends[0] },
 				       { .test = test,
-					 .facts = &test->ends[1] } },
-			     .deadline = plan->deadline },
+					 .facts = &test->ends[1] } } },
 	};
 	enum selftest_step step = 0;
 
@@ -253,10 +289,10 @@ void selftest_run(struct selftest *test, const struct selftest_plan *plan)
 		step++;
 	if (step == SELFTEST_STEPS)
 		test->outcome = SELFTEST_PASSED;
-	publish(&run);
+	channel_publish(channel);
 
-	for (int i = 0; i < 2; i++) {
+	for (int i = 0; i < 2; i++)
 		endpoint_close(&run.traffic.ends[i]);
-		free(run.gids[i].at);
-	}
+	if (run.addresses)
+		freeifaddrs(run.addresses);
 }

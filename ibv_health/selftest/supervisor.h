@@ -3,13 +3,19 @@
 #ifndef IBV_HEALTH_SELFTEST_SUPERVISOR_H
 #define IBV_HEALTH_SELFTEST_SUPERVISOR_H
 
-#include "model/selftest.h"
+#include "selftest/peer.h"
 
-/*
- * Gives the test an outcome by the deadline, and shows progress meanwhile if
- * standard error is a terminal. Returns the signal that ended it, or 0.
- */
-int selftest_supervise(struct selftest *test, uint64_t duration_ms,
-		       uint64_t deadline);
+struct supervision {
+	struct selftest *test;
+	uint64_t duration_ms; /* of each measurement, if time allows */
+	uint64_t deadline;
+	struct waiter *waiter;
+	/* Between hosts only. Its result is still running unless it has come. */
+	struct peer *peer;
+	struct selftest peers_result;
+};
+
+/* Gives the test an outcome by the deadline. */
+void selftest_supervise(struct supervision *job);
 
 #endif

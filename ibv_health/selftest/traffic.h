@@ -6,19 +6,18 @@
 #ifndef IBV_HEALTH_SELFTEST_TRAFFIC_H
 #define IBV_HEALTH_SELFTEST_TRAFFIC_H
 
+#include "selftest/channel.h"
 #include "selftest/endpoint.h"
 
-#define TRAFFIC_MAX_WINDOW 128
-
 struct traffic {
-	struct selftest *test;
+	const struct channel *channel;
 	struct endpoint ends[2];
-	uint64_t deadline;
+	unsigned int near; /* the end that posts the work */
 	uint64_t messages; /* so far, so that no two have the same content */
 };
 
 bool traffic_once(struct traffic *traffic, enum selftest_op op, uint32_t size);
-/* Each runs for about so long, and sets the operation's figures. */
+/* Each runs for about so long, and sets the near end's figures. */
 bool traffic_latency(struct traffic *traffic, enum selftest_op op, uint64_t ms);
 bool traffic_bandwidth(struct traffic *traffic, enum selftest_op op,
 		       uint64_t ms);

@@ -129,10 +129,10 @@ static size_t count_findings(uint64_t min_mbps, uint64_t max_latency_ns)
 	size_t count;
 
 	for (int op = 0; op < SELFTEST_OPS; op++) {
-		test.figures[op].bits_per_second =
+		test.ends->figures[op].bits_per_second =
 			number_of((390 - op) * 1000000000ULL);
-		test.figures[op].median_ns = number_of(2000 + op);
-		test.figures[op].p99_ns = number_of(9000);
+		test.ends->figures[op].median_ns = number_of(2000 + op);
+		test.ends->figures[op].p99_ns = number_of(9000);
 	}
 	judge_selftest(&test, &gates, &report);
 	count = report.findings.len;

@@ -5,7 +5,9 @@
  *   block      ibv_create_qp() never returns
  *   crash      it kills the process
  *   no-rc      it fails with EOPNOTSUPP
+ *   no-reset   a queue pair that has left RESET cannot go back, as on irdma
  *   corrupt-N  the last bit flips in the second message of a burst of opcode N
+ *   datagram   it flips in each datagram of 64 bytes
  */
 #include <dlfcn.h>
 #include <errno.h>
@@ -17,6 +19,7 @@
 #include <infiniband/verbs.h>
 
 #define DAMAGED_OFFSET 65535
+#define DAMAGED_DATAGRAM 64
 
 static int (*real_post_send)(struct ibv_qp *qp, struct ibv_send_wr *wr,
 			     struct ibv_send_wr **bad);
@@ -38,6 +41,25 @@ static int corrupting_post_send(struct ibv_qp *qp, struct ibv_send_wr *wr,
 	return real_post_send(qp, wr, bad);
 }
 
+static int corrupting_post_datagram(struct ibv_qp *qp, struct ibv_send_wr *wr,
+				    struct ibv_send_wr **bad)
+{
+	if (wr->sg_list->length == DAMAGED_DATAGRAM)
+		((uint8_t *)wr->sg_list->addr)[DAMAGED_DATAGRAM - 1] ^= 1;
+	return real_post_send(qp, wr, bad);
+}
+
+int ibv_modify_qp(struct ibv_qp *qp, struct ibv_qp_attr *attr, int attr_mask)
+{
+	int (*real)(struct ibv_qp *, struct ibv_qp_attr *, int) =
+		dlvsym(RTLD_NEXT, "ibv_modify_qp", "IBVERBS_1.1");
+
+	if (!strcmp(getenv("FAULT") ?: "", "no-reset") &&
+	    qp->state != IBV_QPS_RESET && attr->qp_state <= IBV_QPS_INIT)
+		return EINVAL;
+	return real(qp, attr, attr_mask);
+}
+
 struct ibv_qp *ibv_create_qp(struct ibv_pd *pd, struct ibv_qp_init_attr *attr)
 {
 	struct ibv_qp *(*real)(struct ibv_pd *, struct ibv_qp_init_attr *) =
@@ -56,6 +78,10 @@ struct ibv_qp *ibv_create_qp(struct ibv_pd *pd, struct ibv_qp_init_attr *attr)
 		opcode = strtoul(fault + strlen("corrupt-"), NULL, 10);
 		real_post_send = pd->context->ops.post_send;
 		pd->context->ops.post_send = corrupting_post_send;
+	}
+	if (!strcmp(fault, "datagram")) {
+		real_post_send = pd->context->ops.post_send;
+		pd->context->ops.post_send = corrupting_post_datagram;
 	}
 	return real(pd, attr);
 }

@@ -39,8 +39,18 @@ step "the large window"
 prlimit --memlock=unlimited "${selftest[@]}" rxe0 rxe1 --json >window.json
 assert_match "$(<window.json)" '"window": 128'
 
-step "a smaller MTU on the way"
+step "the class of traffic"
 modprobe nf_tables
+nft 'add table inet t; add chain inet t in { type filter hook input priority 0; };
+	add rule inet t in udp dport 4791 ip dscp != 26 drop'
+expect 0 '^OK: rxe0/1 to rxe1/1' rxe0 rxe1 --tclass 104 --sl 3 --pkey 0xffff
+expect 2 'moving small messages failed' rxe0 rxe1
+expect 0 '^OK: rxe0/1 to rxe1/1' rxe0 rxe1 --gid-index 0
+assert_match "$output" 'GID 0 \(fe80:'
+expect 2 'it has no P_Key 0x8001' rxe0 --pkey 0x8001
+nft flush ruleset
+
+step "a smaller MTU on the way"
 nft 'add table inet t; add chain inet t in { type filter hook input priority 0; };
 	add rule inet t in udp dport 4791 meta length > 600 drop'
 expect 2 'moving full-MTU messages failed' rxe0 rxe1
@@ -52,9 +62,9 @@ ip link set v0 mtu 9000
 expect 2 'moving full-MTU messages failed' rxe0 rxe1
 ip link set v0 mtu 1500
 
-step "without accept_local, link-local IPv6 serves"
+step "without accept_local, link-local IPv6 serves, on new queue pairs"
 accept_local 0
-expect 0 '^OK: rxe0/1 to rxe1/1' rxe0 rxe1
+with_fault no-reset expect 0 '^OK: rxe0/1 to rxe1/1' rxe0 rxe1
 assert_match "$output" '^NOTICE \[gid_fallback\] .* fe80:'
 
 step "two ports with no link between them"

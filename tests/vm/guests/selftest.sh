@@ -31,6 +31,10 @@ step "the gates"
 expect 2 '^CRITICAL: rxe0/1: .* Gb/s, expected at least 400' rxe0 --min-bandwidth 400 --max-latency 0.5
 assert_match "$output" '\[latency_high\] .*RDMA write took a median of .* expected at most 0.5$'
 
+step "datagrams"
+expect 0 '^OK: rxe0/1 to rxe1/1: send [0-9.]+ Gb/s' rxe0 rxe1 --transport ud
+assert_no_match "$output" 'RDMA write'
+
 step "100% loss"
 modprobe nf_tables
 nft 'add table inet t; add chain inet t in { type filter hook input priority 0; };
@@ -72,5 +76,9 @@ expect 2 '^CRITICAL: rxe1/1: choosing an address failed: p0 has no IP address' r
 
 step "EFA"
 efa_load stock
-expect 3 '^UNKNOWN: efa_0/1: the device has no RC queue pairs' efa_0
+expect 3 '^UNKNOWN: efa_0/1: the device has no RC queue pairs' efa_0 --transport rc
 assert_match "$output" '^Passed: opening the device, checking the port, allocating a protection domain\.$'
+# Datagrams are its default. The emulated device has no data path to go on with.
+assert_status 2 "${selftest[@]}" efa_0 --json
+echo "$output" >efa.json
+assert_eq "$(jq -c '[.transport, .passed_steps[3], .ports[0].gid_index]' efa.json)" '["ud","choose_address",0]'

@@ -1,0 +1,167 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* ibv_health selftest --listen and --peer: the test between two hosts. */
+#include <sys/param.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "cmd/selftest_ports.h"
+#include "cmd/selftest_rails.h"
+#include "reader/reader.h"
+#include "render/rails.h"
+#include "rules/rails.h"
+#include "selftest/meet.h"
+#include "selftest/session.h"
+#include "source/table.h"
+#include "track/tracker.h"
+
+enum {
+	/* A reading of the host gets this part of the time, up to the limit. */
+	READINGS_PER_SHARE = 8,
+	READING_MS = 5000,
+};
+
+static uint64_t reading_ms(uint64_t share_ms)
+{
+	return MAX(MIN(share_ms / READINGS_PER_SHARE, READING_MS), 1);
+}
+
+static void make_terms(const struct cli *cli,
+		       const struct selftest_request *request,
+		       struct rails_terms *terms)
+{
+	const struct reader_options options = {
+		.selection = &cli->selection,
+		.timeout_ms = reading_ms(2 * cli->timeout_ms),
+	};
+	struct host host;
+
+	reader_once(&options, FROM(HOST_NAME) | SELFTEST_SOURCES, &host);
+	snprintf(terms->host, sizeof(terms->host), "%s", host.name ?: "");
+	selftest_list_ports(cli, &host, terms);
+	host_free(&host);
+
+	terms->wanted = request->wanted;
+	terms->gates = request->gates;
+	terms->duration_ms = request->duration_ms;
+	for (enum finding_code code = 0; code < FINDING_CODES; code++)
+		if (cli->policy.severities[code] != SEVERITY_OK)
+			terms->severities[terms->severity_count++] =
+				(struct configured_severity){
+					code, cli->policy.severities[code]
+				};
+}
+
+/* Only the rail's own port is read, so a stuck sibling costs it no time. */
+static void read_port(struct tracker *tracker, uint64_t timeout_ms,
+		      struct host *host)
+{
+	const struct reader_options options = { .selection =
+							&tracker->selection,
+						.timeout_ms = timeout_ms };
+	source_set counters = sources_for(USE_CHECK) &
+			      sources_of_period(PERIOD_EVERY_ROUND) &
+			      ~sources_of_scope(SCOPE_HOST);
+
+	reader_once(&options, SELFTEST_SOURCES | counters, host);
+	tracker_update(tracker, host);
+}
+
+static bool test_rail(const struct cli *cli, struct peer *peer,
+		      struct rail *rail, uint64_t share_ms)
+{
+	const struct rails *rails = peer->rails;
+	struct selftest test = rail->test;
+	struct selftest_end *end = &test.ends[rails->side];
+	struct selector port = { end->device, end->port };
+	struct tracker tracker = { .selection.only = { &port, 1, 1 },
+				   .flaps = cli->policy.flaps };
+	struct supervision job = {
+		.test = &test,
+		.duration_ms =
+			MAX(rails->terms[0].duration_ms, rails->terms[1].duration_ms) ?:
+				SELFTEST_DURATION_MS,
+		/* The rest is for the second reading, and to swap the results. */
+		.deadline = deadline_after(share_ms - 2 * reading_ms(share_ms)),
+		.waiter = peer->waiter,
+		.peer = peer,
+	};
+	struct host host;
+	bool found, good;
+
+	read_port(&tracker, reading_ms(share_ms), &host);
+	test.end = rails->side;
+	found = selftest_find_end(&test, &host);
+	host_free(&host);
+
+	good = session_test_rail(&job, rail);
+	if (good && found) {
+		read_port(&tracker, reading_ms(share_ms), &host);
+		judge_rail_errors(end, &host, &tracker.sample, &cli->policy,
+				  &rail->errors[rails->side]);
+		host_free(&host);
+	}
+	tracker_free(&tracker);
+	return good && session_swap_errors(peer, rail);
+}
+
+/* Each gets an equal share of the time that is left, so a dead one starves none. */
+static void test_rails(const struct cli *cli, struct peer *peer)
+{
+	size_t waiting = 0;
+
+	vec_for_each(rail, &peer->rails->list)
+		waiting += rail->test.outcome == SELFTEST_RUNNING;
+	for (struct rail *rail = peer->rails->list.at; waiting; rail++)
+		if (rail->test.outcome == SELFTEST_RUNNING &&
+		    !test_rail(cli, peer, rail,
+			       deadline_left(peer->deadline) / waiting--))
+			return;
+}
+
+static int converse(const struct cli *cli,
+		    const struct selftest_request *request, struct rails *rails)
+{
+	struct meeting meeting = { .place = request->place,
+				   .token = request->token };
+	const char *error = resolve(request->host, request->port,
+				    request->deadline, &meeting.addresses);
+	struct waiter waiter;
+	struct peer peer = { .rails = rails,
+			     .waiter = &waiter,
+			     .deadline = request->deadline,
+			     .fd = -1 };
+
+	if (error) {
+		rails_stop(rails, FINDING_PEER_FAILED, "cannot look up %s: %s",
+			   request->place, error);
+		return 0;
+	}
+	waiter_start(&waiter);
+	if ((request->listens ? meet_listen : meet_call)(&peer, &meeting) &&
+	    session_begin(&peer))
+		test_rails(cli, &peer);
+	if (peer.fd >= 0)
+		close(peer.fd);
+	waiter_finish(&waiter);
+	return waiter.caught;
+}
+
+int selftest_rails(const struct cli *cli,
+		   const struct selftest_request *request,
+		   struct report *report)
+{
+	struct rails rails = { .side = request->listens };
+	int caught;
+
+	make_terms(cli, request, &rails.terms[rails.side]);
+	caught = converse(cli, request, &rails);
+	judge_rails(&rails, report);
+	if (cli->format == FORMAT_JSON)
+		json_print(stdout, json_rails(&rails, report));
+	else if (cli->format == FORMAT_CSV)
+		rails_print_csv(stdout, &rails, report);
+	else
+		rails_print_text(stdout, &rails, report, cli_colour());
+	rails_free(&rails);
+	return caught;
+}

@@ -1,0 +1,43 @@
+# shellcheck shell=bash source=rails-lib.sh
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+# ibv_health selftest between two guests, on good and bad rails.
+. "$TOP/tests/vm/guests/rails-lib.sh"
+
+received() { echo $(($(</sys/class/net/eth1/statistics/rx_bytes) + $(</sys/class/net/eth2/statistics/rx_bytes))); }
+
+step "two clean rails, without root"
+assert_status 0 as_user env IBV_HEALTH_TOKEN=secret "${between[@]}" --json
+echo "$output" >clean.json
+received >received
+
+step "loss on one"
+on 2 drop 'iifname eth2 numgen random mod 100 < 2'
+both loss.txt 1 --config /dev/null --duration 500ms
+echo "$output"
+assert_match "$output" '^ +1 +rxe1/1 +rxe1/1 +[0-9.]+ us .* Gb/s .* [1-9][0-9]* +(counter_errors|rail_slow)$'
+assert_match "$output" '^Rail 1 on n2 gained: .*out_of_seq_request [1-9]'
+assert_match "$output" '^WARNING \[rail_slow\] rxe1/1: between n1 and n2: RDMA write moved'
+
+step "the first is dead"
+on 2 drop 'iifname eth1'
+both dead.txt 2
+echo "$output"
+assert_match "$output" '^CRITICAL: rxe0/1: between n1 and n2: moving small messages failed'
+assert_match "$output" '^ +0 +rxe0/1 +rxe0/1 +- .* selftest_failed: the path$'
+assert_match "$output" '^ +1 +rxe1/1 +rxe1/1 .* Gb/s .* ok$'
+assert_match "$output" 'The ends do not differ in .* which leaves the path'
+on 2 nft flush ruleset
+
+step "the MTUs differ on the second"
+on 2 ip link set eth2 mtu 9000
+both mtu.txt 2
+echo "$output"
+assert_match "$output" '^ +0 +rxe0/1 +rxe0/1 .* Gb/s .* ok$'
+assert_match "$output" '^ +1 +rxe1/1 +rxe1/1 +- .* selftest_failed: other MTU$'
+assert_match "$output" 'The MTUs differ: 1024 on n1 and 4096 on n2'
+
+step "datagrams, which one end asks for"
+asked=()
+[[ $SIDE -eq 1 ]] || asked=(--transport ud)
+both ud.json 0 rxe0 --json "${asked[@]}"
+assert_all_freed
