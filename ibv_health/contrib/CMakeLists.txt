@@ -7,13 +7,14 @@ if (NOT SYSUSERS_DIR)
   set(SYSUSERS_DIR lib/sysusers.d)
 endif()
 
-foreach(NAME ibv_health-record.service slurm-health-check.sh nhc.conf)
+foreach(NAME ibv_health-record.service slurm-health-check.sh slurm-selftest.sh nhc.conf)
   configure_file(${NAME} ${NAME} @ONLY)
 endforeach()
 
 install(FILES "${MADE}/ibv_health-record.service" DESTINATION "${CMAKE_INSTALL_SYSTEMD_SERVICEDIR}")
 install(FILES sysusers.conf DESTINATION "${SYSUSERS_DIR}" RENAME ibv_health.conf)
 install(PROGRAMS "${MADE}/slurm-health-check.sh" DESTINATION "${LIBEXEC}" RENAME slurm-health-check)
+install(PROGRAMS "${MADE}/slurm-selftest.sh" DESTINATION "${LIBEXEC}" RENAME slurm-selftest)
 install(FILES completion.bash RENAME ibv_health
   DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
 install(FILES ibv_health.conf "${MADE}/nhc.conf" DESTINATION "${DATA}")
