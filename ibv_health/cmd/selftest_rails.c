@@ -31,7 +31,7 @@ static void make_terms(const struct cli *cli,
 {
 	const struct reader_options options = {
 		.selection = &cli->selection,
-		.timeout_ms = reading_ms(2 * cli->timeout_ms),
+		.timeout_ms = reading_ms(cli->timeout_ms),
 	};
 	struct host host;
 

@@ -20,6 +20,11 @@ assert_status 2 ibv_health-san "${between[@]:1}" rxe0 --json "${gate[@]}"
 echo "$output" >gate.json
 assert_status 0 ibv_health-san "${between[@]:1}" rxe0 --transport ud
 
+step "a set-up over IPv6"
+over=()
+[[ $SIDE -eq 2 ]] || over=(--peer '[fe80::5054:ff:fe00:2%eth0]:18520')
+both ipv6.txt 0 rxe0 "${over[@]}"
+
 step "the traffic class is on the wire, both ways"
 drop 'ip dscp != 26'
 both tclass.txt 0 rxe0 --tclass 104 --sl 3 --pkey 0xffff
@@ -56,6 +61,9 @@ assert_eq "$(grep -c '^UNKNOWN \[.* on n1: .* the testing process died' <<<"$out
 
 step "another subnet"
 on 2 address 10.0.9.2/24
+# Or Linux would find the other end on the link all the same.
+echo 2 >/proc/sys/net/ipv4/conf/eth2/arp_ignore
+ip neighbour flush dev eth2
 both subnet.json 2 rxe1 --json
 assert_match "$output" 'The subnets differ: 10.0.2.0/24 on n1 and 10.0.9.0/24 on n2'
 

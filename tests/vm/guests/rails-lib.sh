@@ -24,7 +24,7 @@ printf '[severity]\nrail_slow = notice\ncounter_errors = notice\n' >/run/lenient
 # on SIDE COMMAND...
 on() { [[ $SIDE -ne $1 ]] || "${@:2}"; }
 
-if [[ $SIDE -eq 1 ]]; then meet=(--peer 10.0.0.2:18520); else meet=(--listen 10.0.0.2:18520); fi
+if [[ $SIDE -eq 1 ]]; then meet=(--peer 10.0.0.2:18520); else meet=(--listen 18520); fi
 between=(ibv_health selftest "${meet[@]}" --timeout 5m --duration 100ms --config /run/lenient.conf)
 
 # both NAME STATUS ARGUMENT...: n1 calls n2. The host compares the two NAME files.

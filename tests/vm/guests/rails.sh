@@ -8,7 +8,7 @@ received() { echo $(($(</sys/class/net/eth1/statistics/rx_bytes) + $(</sys/class
 step "two clean rails, without root"
 assert_status 0 as_user env IBV_HEALTH_TOKEN=secret "${between[@]}" --json
 echo "$output" >clean.json
-received >received
+received >bytes
 
 step "loss on one"
 on 2 drop 'iifname eth2 numgen random mod 100 < 2'
