@@ -79,6 +79,7 @@ efa_load stock
 expect 3 '^UNKNOWN: efa_0/1: the device has no RC queue pairs' efa_0 --transport rc
 assert_match "$output" '^Passed: opening the device, checking the port, allocating a protection domain\.$'
 # Datagrams are its default. The emulated device has no data path to go on with.
+expect_kernel_message 'efa_0: Failed to (process command REG_MR|register mr)'
 assert_status 2 "${selftest[@]}" efa_0 --json
 echo "$output" >efa.json
 assert_eq "$(jq -c '[.transport, .passed_steps[3], .ports[0].gid_index]' efa.json)" '["ud","choose_address",0]'
