@@ -291,6 +291,7 @@ void cli_finish(struct cli *cli)
 	if (!(cli->command->flags & COMMAND_IBSTAT))
 		configured = read_config(cli);
 	split_exclusions(&cli->selection);
+	cli->timeout_given = cli->timeout_ms;
 	cli->timeout_ms = cli->timeout_ms ?: configured ?: DEFAULT_TIMEOUT_MS;
 }
 

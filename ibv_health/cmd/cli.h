@@ -59,6 +59,7 @@ struct cli {
 	enum format format;
 	char *from_ibstat;
 	uint64_t timeout_ms;
+	bool timeout_given; /* on the command line */
 	struct selection selection;
 	struct strings operands; /* unless COMMAND_SELECTS */
 	struct policy policy;

@@ -102,18 +102,6 @@ static void parse_class(const struct cli *cli, const struct given *given,
 			given->transport);
 }
 
-/* The usual default, and the configuration's, are for one device to answer. */
-static bool has_timeout_option(const struct cli *cli)
-{
-	for (int i = 1; i < cli->argc; i++) {
-		const char *rest = text_after(cli->argv[i], "--timeout");
-
-		if (rest && (!*rest || *rest == '='))
-			return true;
-	}
-	return false;
-}
-
 static void parse_peer(struct cli *cli, const struct given *given,
 		       struct selftest_request *request)
 {
@@ -136,7 +124,8 @@ static void parse_peer(struct cli *cli, const struct given *given,
 	    (!*request->token || strlen(request->token) > TOKEN_MAX))
 		cli_usage_error(cli, TOKEN_VARIABLE " must have 1 to %d bytes",
 				TOKEN_MAX);
-	if (!has_timeout_option(cli))
+	/* The usual default, and the configuration's, are for one device to answer. */
+	if (!cli->timeout_given)
 		cli->timeout_ms = PEER_TIMEOUT_MS;
 }
 
@@ -153,13 +142,8 @@ static void check_usage(const struct cli *cli,
 		cli_usage_error(
 			cli,
 			"no format 'csv' on one host: it lists the rails of --listen or --peer");
-	if (!request->place && cli->selection.only.len > 2)
-		cli_usage_error(
-			cli,
-			"on one host selftest takes one port or two, not %zu",
-			cli->selection.only.len);
 	vec_for_each(only, &cli->selection.only)
-		if (selection_excludes(&cli->selection, only->device))
+		if (selection_withdraws(&cli->selection, only))
 			cli_usage_error(
 				cli,
 				"'%s' is excluded, by --exclude or the configuration",

@@ -5,6 +5,8 @@
 #include "cmd/selftest_ports.h"
 #include "hostio/hostfs.h"
 
+typedef VEC(struct selector) selectors;
+
 /* The one that was named; else the first that is up; else the first. */
 static const struct port *choose_port(const struct device *device,
 				      struct number named)
@@ -66,30 +68,74 @@ static bool same_port(const struct selftest_end *a,
 	return !strcmp(a->device, b->device) && a->port.value == b->port.value;
 }
 
+static int compare_devices(const void *a, const void *b)
+{
+	const struct selector *x = a, *y = b;
+
+	return strverscmp(x->device, y->device);
+}
+
+/* The devices with a network port that match, in natural order. */
+static void expand(const struct host *host, const struct selector *glob,
+		   selectors *list)
+{
+	size_t first = list->len;
+
+	vec_for_each(device, &host->devices)
+		if (selector_matches(glob, device->name, NUMBER_UNKNOWN) &&
+		    device_has_role(device, PORT_NETWORK))
+			*vec_push(list) =
+				(struct selector){ device->name, glob->port };
+	if (list->len > first)
+		qsort(list->at + first, list->len - first, sizeof(*list->at),
+		      compare_devices);
+}
+
+/* The names are borrowed. A glob that matches nothing stays, and fails as a missing device. */
+static selectors expand_operands(const struct cli *cli, const struct host *host)
+{
+	selectors list = {};
+
+	vec_for_each(only, &cli->selection.only) {
+		size_t before = list.len;
+
+		if (only->is_glob)
+			expand(host, only, &list);
+		if (list.len == before)
+			*vec_push(&list) = *only;
+	}
+	return list;
+}
+
 bool selftest_find_ends(const struct cli *cli, const struct host *host,
 			struct selftest *test)
 {
-	struct selector wanted[2] = {};
-	size_t named = cli->selection.only.len;
+	selectors wanted = expand_operands(cli, host);
 
-	test->loopback = named < 2;
-	if (!named && host->devices.len > 1)
+	test->loopback = wanted.len < 2;
+	if (wanted.len > 2)
+		cli_usage_error(
+			cli,
+			"on one host selftest takes one port or two, not %zu",
+			wanted.len);
+	if (!wanted.len && host->devices.len > 1)
 		cli_usage_error(
 			cli,
 			"there are %zu devices: name the one to test, such as %s",
 			host->devices.len, host->devices.at->name);
-	if (!named && !host->devices.len)
+	if (!wanted.len && !host->devices.len)
 		return selftest_stop(test, SELFTEST_ABSENT,
 				     "there is no RDMA device");
+	if (!wanted.len)
+		vec_push(&wanted)->device = host->devices.at->name;
 	for (size_t i = 0; i < 2; i++) {
-		if (named)
-			wanted[i] = cli->selection.only.at[MIN(i, named - 1)];
-		else
-			wanted[i].device = host->devices.at->name;
+		const struct selector *end = &wanted.at[MIN(i, wanted.len - 1)];
+
 		snprintf(test->ends[i].device, sizeof(test->ends[i].device),
-			 "%s", wanted[i].device);
-		test->ends[i].port = wanted[i].port;
+			 "%s", end->device);
+		test->ends[i].port = end->port;
 	}
+	vec_free(&wanted);
 	for (test->end = 0; test->end < 2; test->end++)
 		if (!selftest_find_end(test, host))
 			return false;
@@ -112,57 +158,31 @@ static void add_port(const struct cli *cli, struct rails_terms *terms,
 	port->num = num;
 }
 
-static bool is_tested_by_default(const struct device *device,
-				 const struct port *port)
+/* A device that is absent, or whose ports are unknown, keeps its place and fails there. */
+static void add_selected(const struct cli *cli, const struct host *host,
+			 const struct selector *only, struct rails_terms *terms)
 {
-	return !device->is_smi;
-}
+	const struct device *device = host_find_device(host, only->device);
 
-/* One whose ports are unknown keeps its place, and fails there. */
-static void add_device(const struct cli *cli, struct rails_terms *terms,
-		       const struct device *device)
-{
-	if (!device->ports.len)
-		add_port(cli, terms, device->name, NUMBER_UNKNOWN);
+	if (!device || !device->ports.len || only->port.known) {
+		add_port(cli, terms, only->device, only->port);
+		return;
+	}
 	vec_for_each(port, &device->ports)
-		if (terms->ports_are_named ||
-		    is_tested_by_default(device, port))
+		if (port_role(port) == PORT_NETWORK)
 			add_port(cli, terms, device->name,
 				 number_of(port->num));
-}
-
-static void add_operands(const struct cli *cli, const struct host *host,
-			 struct rails_terms *terms)
-{
-	vec_for_each(only, &cli->selection.only) {
-		const struct device *device =
-			host_find_device(host, only->device);
-
-		if (device && !only->port.known)
-			add_device(cli, terms, device);
-		else
-			add_port(cli, terms, only->device, only->port);
-	}
-}
-
-static int compare_ports(const void *a, const void *b)
-{
-	const struct rail_port *x = a, *y = b;
-
-	return strverscmp(x->device, y->device) ?:
-		       ORDER(x->num.value, y->num.value);
 }
 
 void selftest_list_ports(const struct cli *cli, const struct host *host,
 			 struct rails_terms *terms)
 {
-	terms->ports_are_named = cli->selection.only.len;
-	if (terms->ports_are_named) {
-		add_operands(cli, host, terms);
-		return;
-	}
-	vec_for_each(device, &host->devices)
-		add_device(cli, terms, device);
-	qsort(terms->ports, terms->port_count, sizeof(*terms->ports),
-	      compare_ports);
+	selectors list = expand_operands(cli, host);
+
+	terms->ports_are_named = list.len;
+	if (!list.len)
+		expand(host, &(struct selector){ "*", .is_glob = true }, &list);
+	vec_for_each(only, &list)
+		add_selected(cli, host, only, terms);
+	vec_free(&list);
 }

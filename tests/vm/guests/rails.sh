@@ -28,9 +28,9 @@ assert_match "$output" '^ +1 +rxe1/1 +rxe1/1 .* Gb/s .* ok$'
 assert_match "$output" 'The ends do not differ in .* which leaves the path'
 on 2 nft flush ruleset
 
-step "the MTUs differ on the second"
+step "the MTUs differ on the second of those that a glob names"
 on 2 ip link set eth2 mtu 9000
-both mtu.txt 2
+both mtu.txt 2 'rxe*'
 echo "$output"
 assert_match "$output" '^ +0 +rxe0/1 +rxe0/1 .* Gb/s .* ok$'
 assert_match "$output" '^ +1 +rxe1/1 +rxe1/1 +- .* selftest_failed: other MTU$'

@@ -20,7 +20,7 @@ assert_no_match "$output" $'\r'
 
 step "port to port: every verified byte crosses the link"
 before=$(link_bytes)
-"${selftest[@]}" rxe0 rxe1/1 --json >good.json
+"${selftest[@]}" 'rxe[0],rxe1:1' --json >good.json
 crossed=$(($(link_bytes) - before))
 assert_eq "$(jq -c --argjson crossed $crossed '[.status, .loopback, .stopped_at, [.ports[].netdev],
 	.verified_bytes > 393216 and .verified_bytes < $crossed,
