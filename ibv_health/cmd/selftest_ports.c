@@ -85,7 +85,8 @@ static void expand(const struct host *host, const struct selector *glob,
 		if (selector_matches(glob, device->name, NUMBER_UNKNOWN) &&
 		    device_has_role(device, PORT_NETWORK))
 			*vec_push(list) =
-				(struct selector){ device->name, glob->port };
+				(struct selector){ device->name, glob->port,
+						   false };
 	if (list->len > first)
 		qsort(list->at + first, list->len - first, sizeof(*list->at),
 		      compare_devices);
@@ -177,11 +178,13 @@ static void add_selected(const struct cli *cli, const struct host *host,
 void selftest_list_ports(const struct cli *cli, const struct host *host,
 			 struct rails_terms *terms)
 {
+	const struct selector all = { .device = (char[]){ "*" },
+				      .is_glob = true };
 	selectors list = expand_operands(cli, host);
 
 	terms->ports_are_named = list.len;
 	if (!list.len)
-		expand(host, &(struct selector){ "*", .is_glob = true }, &list);
+		expand(host, &all, &list);
 	vec_for_each(only, &list)
 		add_selected(cli, host, only, terms);
 	vec_free(&list);

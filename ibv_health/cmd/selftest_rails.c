@@ -72,7 +72,7 @@ static bool test_rail(const struct cli *cli, struct peer *peer,
 	const struct rails *rails = peer->rails;
 	struct selftest test = rail->test;
 	struct selftest_end *end = &test.ends[rails->side];
-	struct selector port = { end->device, end->port };
+	struct selector port = { end->device, end->port, false };
 	struct tracker tracker = { .selection.only = { &port, 1, 1 },
 				   .flaps = cli->policy.flaps };
 	struct supervision job = {

@@ -25,7 +25,7 @@ def test_a_healthy_host(host):
     result = host.run("doctor")
     assert (result.returncode, result.stderr) == (0, "")
     assert result.stdout == f"""\
-OK: 10 steps passed, 3 not checked
+OK: 10 steps passed, 5 not checked
   pci         OK           3 RDMA functions, 3 with a device
   pcie        OK           1 of 3 links compared with what both ends can do
   modules     OK           3 devices in /sys/class/infiniband; ib_uverbs is loaded
@@ -36,11 +36,11 @@ OK: 10 steps passed, 3 not checked
   memlock     OK           unlimited
   ports       OK           3 of 3 ports good
   roce        OK           1 of 1 port up, 1 with an address here
+  ethernet    not checked  0 ports with a netdev's statistics, whose rises check judges
   infiniband  OK           2 of 2 ports with a LID and a subnet manager
   firmware    OK           3 devices of 1 kind
+  log         not checked  the sysroot has no /dev/kmsg
   namespace   not checked  what a copy lacks may just not be copied
-  efa         -            no EFA device
-  mic         -            no Intel MIC card
 """
 
 
@@ -48,7 +48,7 @@ def test_json_is_the_document_of_check_with_steps(host):
     host.add_device("mlx5_0")
     host.add_device("mlx5_1", DOWN)
     document = doctor(host).document
-    assert len(document.pop("steps")) == 15
+    assert len(document.pop("steps")) == 18
     assert document == json.loads(host.run("check", "--json").stdout)
 
 

@@ -196,7 +196,7 @@ def test_redaction_is_consistent_and_complete(host, tmp_path):
     assert not re.search("946d|e72c|e72d|0db8|4d05|112233|gpu-17|corp|oldname", as_text(copy), re.I)
     found = Diagnosis(run("doctor", "--json", "--sysroot", copy))
     first, second, roce = found.document["devices"]
-    assert found.document["host"] == "redacted-host" and not found.findings
+    assert found.document["host"] == "redacted-host" and found.codes == [("guid_zero", "warning", "mlx5_2")]
     assert first["node_guid"] == first["ports"][0]["port_guid"] == second["system_image_guid"] == "0" + first["name"][2:]
     assert first["node_guid"] != second["node_guid"] == second["ports"][0]["port_guid"]
     assert int(roce["node_guid"], 16) == 0 and found.details["roce"].endswith("1 with an address here")

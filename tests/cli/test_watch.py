@@ -183,10 +183,10 @@ def test_text_and_csv(host):
     host.add_device("mlx5_0", {"counters/VL15_dropped": 65535})
     host.add_device("odd\x1b[2J,name", DOWN, counters=False)
     header, event, first, second = (line.split() for line in host.run(*ONCE).stdout.splitlines())
-    assert header == "TIME PORT STATE RATE RX_Gb/s TX_Gb/s RX_pkt/s TX_pkt/s ERRORS".split()
+    assert header == "TIME PORT STATE RATE RX_Gb/s TX_Gb/s RX_pkt/s TX_pkt/s CONGESTION ERRORS".split()
     assert event[2:5] == ["mlx5_0/1", "**", "counter_saturated:"]
-    assert first[2:] == "mlx5_0/1 Active 400 0.000 0.000 0 0 VL15_dropped=saturated".split()
-    assert second[2:] == r"odd\x1b[2J,name/1 Down/Polling 10 - - - - -".split()
+    assert first[2:] == "mlx5_0/1 Active 400 0.000 0.000 0 0 0 VL15_dropped=saturated".split()
+    assert second[2:] == r"odd\x1b[2J,name/1 Down/Polling 10 - - - - - -".split()
 
     rows = list(csv.DictReader(io.StringIO(host.run(*ONCE, "--format", "csv").stdout)))
     assert [(row["rx_bytes"], row["errors"], row["events"]) for row in rows] == [

@@ -47,7 +47,7 @@ def tmux(tmp_path_factory):
 def test_table_follows_the_host_and_the_window(host, tmux):
     first, second = (device.port for device in host.add_devices(30)[:2])
     tmux.watch(host)
-    tmux.shows(r"^PORT +STATE +RATE +RX Gb/s +TX Gb/s +RX pkt/s +TX pkt/s TREND +ERRORS$")
+    tmux.shows(r"^PORT +STATE +RATE +RX Gb/s +TX Gb/s +RX pkt/s +TX pkt/s +CONGESTION TREND +ERRORS$")
     tmux.shows("^mlx5_0/1 .*▁")
     first.update({"counters/port_rcv_data": 10**9, "counters/symbol_error": 12})
     second.update(DOWN)
