@@ -155,7 +155,7 @@ static int compress(int from, off_t end, int to)
 		return ENOMEM;
 	/* Noise has no long or far matches; looking for them only costs memory. */
 	ZSTD_CCtx_setParameter(zstd, ZSTD_c_compressionLevel, 1);
-	ZSTD_CCtx_setParameter(zstd, ZSTD_c_windowLog, 16);
+	ZSTD_CCtx_setParameter(zstd, ZSTD_c_windowLog, 14);
 	ZSTD_CCtx_setParameter(zstd, ZSTD_c_minMatch, 7);
 	ZSTD_CCtx_setParameter(zstd, ZSTD_c_checksumFlag, 1);
 	for (off_t at = 0; !err && at < end; at += CHUNK) {

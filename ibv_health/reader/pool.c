@@ -79,16 +79,19 @@ static void run_queue(void)
 	}
 }
 
+/* Only the first few threads are kept for the next round: each holds a stack. */
 static void *work(void *unused)
 {
-	for (;;) {
-		pthread_mutex_lock(&lock);
-		run_queue();
+	pthread_mutex_lock(&lock);
+	for (run_queue(); idle < FIRST_THREADS; run_queue()) {
 		idle++;
 		pthread_mutex_unlock(&lock);
 		while (sem_wait(&wake_up))
 			;
+		pthread_mutex_lock(&lock);
 	}
+	threads--;
+	pthread_mutex_unlock(&lock);
 	return NULL;
 }
 

@@ -150,45 +150,50 @@ static struct number total_of(const struct rows *rows,
 						  counter->reading;
 }
 
-static void put_counters(struct strbuf *families, const struct rows *rows,
+/* A metric's samples must stand together, and one without any has no heading. */
+struct family_printer {
+	FILE *out;
+	const struct rows *rows;
+	enum family family;
+	bool begun;
+};
+
+static void put_counters(struct family_printer *printer,
 			 const struct device *device, const struct port *port)
 {
-	vec_for_each(counter, port ? &port->counters : &device->counters) {
-		const struct counter_info *info = counter->info;
-		enum family family = family_of(info);
+	const struct counter_metric *metric = &counter_metrics[printer->family];
+	bool saturated = printer->family == SATURATED;
 
-		put_sample(families[family].file, counter_metrics[family].name,
-			   device, port, "counter", counter->name,
-			   total_of(rows, device, port, counter), info->scale);
-		if (counter->saturated)
-			put_sample(families[SATURATED].file,
-				   counter_metrics[SATURATED].name, device,
-				   port, "counter", counter->name, number_of(1),
-				   1);
+	vec_for_each(counter, port ? &port->counters : &device->counters) {
+		if (!counter->reading.known ||
+		    (saturated ? !counter->saturated :
+				 family_of(counter->info) != printer->family))
+			continue;
+		if (!printer->begun)
+			prometheus_family(printer->out, metric->name,
+					  metric->type, metric->help);
+		printer->begun = true;
+		put_sample(printer->out, metric->name, device, port, "counter",
+			   counter->name,
+			   saturated ? number_of(1) :
+				       total_of(printer->rows, device, port,
+						counter),
+			   saturated ? 1 : counter->info->scale);
 	}
 }
 
-/* A metric's samples must stand together, so each is gathered apart. */
 static void print_counters(FILE *out, const struct host *host,
 			   const struct rows *rows)
 {
-	struct strbuf families[ARRAY_SIZE(counter_metrics)];
+	for (enum family family = 0; family < ARRAY_SIZE(counter_metrics);
+	     family++) {
+		struct family_printer printer = { out, rows, family, false };
 
-	for (size_t i = 0; i < ARRAY_SIZE(families); i++)
-		strbuf_open(&families[i]);
-	vec_for_each(device, &host->devices) {
-		put_counters(families, rows, device, NULL);
-		vec_for_each(port, &device->ports)
-			put_counters(families, rows, device, port);
-	}
-	for (size_t i = 0; i < ARRAY_SIZE(families); i++) {
-		const struct counter_metric *metric = &counter_metrics[i];
-
-		if (*strbuf_close(&families[i]))
-			prometheus_family(out, metric->name, metric->type,
-					  metric->help);
-		fputs(families[i].text, out);
-		free(families[i].text);
+		vec_for_each(device, &host->devices) {
+			put_counters(&printer, device, NULL);
+			vec_for_each(port, &device->ports)
+				put_counters(&printer, device, port);
+		}
 	}
 }
 
