@@ -27,6 +27,8 @@ BuildRequires: systemd-rpm-macros
 %if %{with man}
 BuildRequires: pandoc
 %endif
+# It is loaded at run time, so rpm does not find it.
+Requires: libibverbs
 Requires(pre): /usr/sbin/useradd
 
 %description

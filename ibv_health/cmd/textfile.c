@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "cmd/textfile.h"
+#include "hostio/libibverbs.h"
 #include "render/prometheus.h"
 #include "rules/counter_limits.h"
 #include "rules/judge.h"
@@ -19,8 +20,7 @@ enum {
 void textfile_start(struct textfile *textfile, struct cli *cli)
 {
 	struct policy *policy = &cli->policy;
-
-	char *library = maps_own_library();
+	char *library = libibverbs_path();
 
 	textfile->rdma_core = library ? maps_release(basename(library)) : NULL;
 	free(library);

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Opens a device briefly, for what only verbs can tell. */
-#include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
 #include <sys/ioctl.h>
@@ -9,6 +8,7 @@
 #include <rdma/rdma_user_ioctl_cmds.h>
 
 #include "hostio/hostfs.h"
+#include "hostio/libibverbs.h"
 #include "hostio/netlink.h"
 #include "hostio/verbs.h"
 
@@ -34,7 +34,8 @@ static struct strings refusals; /* drivers that have no effective speed */
 
 static void list_devices(void)
 {
-	verbs_devices = ibv_get_device_list(NULL);
+	if (!libibverbs_load())
+		verbs_devices = ibv_get_device_list(NULL);
 }
 
 /* Opens a node without making a context, which reaches no driver. */
@@ -67,12 +68,9 @@ static bool kernel_may_have_speed(void)
 
 static void look_up_speed_verb(void)
 {
-	void *verb =
-		dlvsym(RTLD_DEFAULT, "ibv_query_port_speed", "IBVERBS_1.16");
-
-	if (verb && hostfs_exists(NULL, DEV_INFINIBAND) &&
-	    kernel_may_have_speed())
-		query_port_speed = verb;
+	if (hostfs_exists(NULL, DEV_INFINIBAND) && kernel_may_have_speed())
+		query_port_speed = libibverbs_symbol("ibv_query_port_speed",
+						     "IBVERBS_1.16");
 }
 
 /* One refusal answers for every device of a driver. */
@@ -109,7 +107,8 @@ static struct ibv_context *open_device(struct question *question,
 			    question->device->name))
 			break;
 	/* Or the node is missing, which SOURCE_UVERBS can tell. */
-	question->outcome = VERBS_NO_PROVIDER;
+	question->outcome =
+		libibverbs_load() ? VERBS_NO_LIBRARY : VERBS_NO_PROVIDER;
 	if (!found || !*found)
 		return NULL;
 

@@ -87,6 +87,7 @@ enum device_verbs {
 	VERBS_NOT_TRIED,
 	VERBS_OPENED,
 	VERBS_NO_NODE, /* no /dev/infiniband/uverbsN */
+	VERBS_NO_LIBRARY,
 	VERBS_NO_PROVIDER,
 	VERBS_DENIED,
 	VERBS_FAILED, /* there was a way in, and the open or a query failed */

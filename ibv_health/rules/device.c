@@ -71,6 +71,9 @@ static bool judge_verbs(const struct host *host, bool expected,
 	case VERBS_NO_NODE:
 		why = "it has no node in /dev/infiniband";
 		break;
+	case VERBS_NO_LIBRARY:
+		why = "libibverbs cannot be loaded";
+		break;
 	case VERBS_NO_PROVIDER:
 		why = "libibverbs has no provider for it";
 		break;

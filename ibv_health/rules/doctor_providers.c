@@ -81,6 +81,13 @@ static enum presence judge_provider(const struct exam *exam,
 	if (device->verbs == VERBS_OPENED || device->verbs == VERBS_FAILED ||
 	    device->verbs == VERBS_DENIED)
 		return PRESENT;
+	if (device->verbs == VERBS_NO_LIBRARY) {
+		finding_advise(
+			ADD_FOR_DEVICE(exam, PROVIDER_MISSING, device,
+				       "libibverbs cannot be loaded"),
+			"Install libibverbs1 and ibverbs-providers, or with rpm, libibverbs.");
+		return ABSENT;
+	}
 	presence = judge_files(exam, device);
 	/* libibverbs also drops a device whose node it cannot see. */
 	if (presence == ABSENT || device->verbs != VERBS_NO_PROVIDER ||

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <sys/param.h>
 
+#include "hostio/libibverbs.h"
 #include "model/names.h"
 #include "selftest/endpoint.h"
 
@@ -35,8 +36,12 @@ bool endpoint_refused(struct endpoint *end, const char *verb, int err)
 
 bool endpoint_open(struct endpoint *end)
 {
-	struct ibv_device **list = ibv_get_device_list(NULL), **found = list;
+	const char *failure = libibverbs_load();
+	struct ibv_device **list, **found;
 
+	if (failure)
+		return selftest_stop(end->test, SELFTEST_FAILED, "%s", failure);
+	found = list = ibv_get_device_list(NULL);
 	if (!list)
 		return endpoint_refused(end, "ibv_get_device_list", errno);
 	while (*found &&

@@ -1,12 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Finds libibverbs and the providers that it would load, without loading any. */
-#include <dlfcn.h>
-
 #include "base/text.h"
-#include "source/maps.h"
+#include "hostio/libibverbs.h"
 #include "source/visit.h"
 
-#define SONAME "libibverbs.so.1"
 #define CONFIG_DIR_NAME "/libibverbs.d"
 #define ABI_MARK "-rdmav"
 
@@ -41,7 +38,7 @@ static char *own_suffix(const char *path)
 	for (; abi > 0; abi--) {
 		sprintf(symbol, "verbs_register_driver_%d", abi);
 		sprintf(version, "IBVERBS_PRIVATE_%d", abi);
-		if (dlvsym(RTLD_DEFAULT, symbol, version))
+		if (libibverbs_symbol(symbol, version))
 			return xasprintf(ABI_MARK "%d.so", abi);
 	}
 	return NULL;
@@ -82,14 +79,14 @@ static void find_layout(struct layout *layout)
 {
 	/* A sysroot that is no snapshot can only have a distribution's library. */
 	static const char *const usual[] = {
-		"/usr/lib/x86_64-linux-gnu/" SONAME,
-		"/usr/lib/aarch64-linux-gnu/" SONAME,
-		"/usr/lib/powerpc64le-linux-gnu/" SONAME,
-		"/usr/lib64/" SONAME,
-		"/usr/lib/" SONAME,
+		"/usr/lib/x86_64-linux-gnu/" LIBIBVERBS_SONAME,
+		"/usr/lib/aarch64-linux-gnu/" LIBIBVERBS_SONAME,
+		"/usr/lib/powerpc64le-linux-gnu/" LIBIBVERBS_SONAME,
+		"/usr/lib64/" LIBIBVERBS_SONAME,
+		"/usr/lib/" LIBIBVERBS_SONAME,
 	};
 
-	if (hostfs_is_live() && (layout->path = maps_own_library())) {
+	if (hostfs_is_live() && (layout->path = libibverbs_path())) {
 		place_layout(layout);
 		layout->suffix = own_suffix(layout->path);
 	}

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Finds libibverbs in the text of /proc/PID/maps. */
-#include <dlfcn.h>
-
 #include "source/maps.h"
 
 #define DIGITS "0123456789"
@@ -41,15 +39,6 @@ char *maps_release(const char *file_name)
 	if (end == start || strtoul(start + 1, NULL, 10) < FIRST_RELEASE)
 		return NULL;
 	return xstrndup(start + 1, end - start - 1);
-}
-
-char *maps_own_library(void)
-{
-	Dl_info info;
-
-	return dladdr(dlsym(RTLD_DEFAULT, "ibv_get_device_list"), &info) ?
-		       realpath(info.dli_fname, NULL) :
-		       NULL;
 }
 
 static void add_library(char *path, struct mapped_libraries *libraries)

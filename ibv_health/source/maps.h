@@ -12,7 +12,5 @@
 void maps_find_libraries(char *text, struct mapped_libraries *libraries);
 /* Makes "65.0" from "libibverbs.so.1.18.65.0"; NULL if it names no release. */
 char *maps_release(const char *file_name);
-/* The real path of the libibverbs that this process has loaded, or NULL. */
-char *maps_own_library(void);
 
 #endif

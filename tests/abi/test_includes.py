@@ -15,7 +15,7 @@ SOURCE = {"source", *MODEL}
 BELOW = {
     "main.c": {"cmd", "base"},
     "cmd": {"history", "hostio", "reader", "render", "rules", "saved", "selftest", "snapshot", "track", *SOURCE},
-    "selftest": {"reader", *MODEL},
+    "selftest": {"hostio", "reader", *MODEL},
     "reader": {"hostio", *SOURCE},
     "snapshot": {"hostio", *MODEL},
     "render": SOURCE,

@@ -134,6 +134,18 @@ finds 1 provider_mismatch
 says 'rxe is from 44.0'
 umount "$config"
 
+step "no libibverbs"
+mapfile -t libraries < <(realpath "$OUT/lib/libibverbs.so.1" /usr/lib/*/libibverbs.so.1 | sort -u)
+touch /run/empty
+for library in "${libraries[@]}"; do mount --bind /run/empty "$library"; done
+assert_status 0 ibv_health check --timeout 60 --expect-ports 2
+says 'judged from sysfs, because libibverbs cannot be loaded'
+finds 2 provider_missing
+says 'Install libibverbs1'
+assert_status 2 ibv_health selftest rxe0 --timeout 60
+says 'libibverbs\.so\.1: '
+umount "${libraries[@]}"
+
 step "a network namespace"
 finds 1 netdev_missing in_netns
 says 'rxe0/1: its netdev v0 is not in this network namespace'
