@@ -143,8 +143,10 @@ void pool_run(uint64_t patience_ms, uint64_t deadline)
 			&round_over, &lock,
 			&(struct timespec){ until / 1000,
 					    until % 1000 * 1000000 });
-		waiting = clock() - cpu_before <
-			  (clock_t)ms * (CLOCKS_PER_SEC / 1000) / 2;
+		/* The clock misses threads on other CPUs until their next tick. */
+		waiting = taken - taken_before <= 2 * workers &&
+			  clock() - cpu_before <
+				  (clock_t)ms * (CLOCKS_PER_SEC / 1000) / 2;
 		if ((waiting && workers < MORE_THREADS) ||
 		    (ms == LONGEST_PAUSE_MS && taken == taken_before))
 			workers += add_workers(MORE_THREADS);
