@@ -130,7 +130,7 @@ ibv_health snapshot --timeout 60 --redact /run/rails
 assert_match "$(ibv_health doctor --sysroot /run/rails rxe3 rxe4 || true)" 'arp_ambiguous. rxe3/1'
 assert_no_match "$(</run/rails/proc/net/route)" 0003000A
 # The advice is run as it stands.
-$(sed -n 's/^ *Run: //p' <<<"$output") >/dev/null
+eval "$(sed -n 's/^ *Run: //p' <<<"$output")" >/dev/null
 assert_status 0 ibv_health doctor --timeout 60 rxe3 rxe4
 
 step "iWARP"
