@@ -8,6 +8,9 @@
 #include "base/text.h"
 #include "render/plot.h"
 
+/* A share is gathered as milliseconds. */
+#define PERCENT_OF_A_SECOND (100 / 1000.0)
+
 enum {
 	LEFT = 70,
 	RIGHT = LEFT + PLOT_COLUMNS,
@@ -214,11 +217,15 @@ static void put_key(FILE *out, double top, size_t line, const char *colour,
 	free(label);
 }
 
-static char *trace_label(const struct trace *trace)
+static char *trace_label(struct trace *trace, enum panel panel)
 {
 	char *place = view_place(trace->device, trace->port), *label;
 
-	if (trace->counter)
+	if (panel == PANEL_SHARES)
+		label = xasprintf("%s %s: to %.0f%%", place, trace->counter,
+				  peak_of(&(struct traces){ &trace, 1, 1 }) *
+					  PERCENT_OF_A_SECOND);
+	else if (trace->counter)
 		label = xasprintf("%s %s: %s", place, trace->counter,
 				  view_amount(trace->total));
 	else
@@ -228,8 +235,8 @@ static char *trace_label(const struct trace *trace)
 	return label;
 }
 
-static void put_traces(FILE *out, const struct traces *traces, double top,
-		       const struct scale *scale)
+static void put_traces(FILE *out, const struct traces *traces, enum panel panel,
+		       double top, const struct scale *scale)
 {
 	double pixels = scale->unit * PANEL_HEIGHT / scale->step / scale->steps;
 	size_t named = 0;
@@ -244,7 +251,7 @@ static void put_traces(FILE *out, const struct traces *traces, double top,
 		put_trace(out, traces->at[i], top + PANEL_HEIGHT, pixels,
 			  colours[named]);
 		put_key(out, top, named, colours[named],
-			trace_label(traces->at[i]));
+			trace_label(traces->at[i], panel));
 		named++;
 	}
 	if (named < traces->len)
@@ -298,7 +305,7 @@ static void put_panel(FILE *out, const struct plot *plot, enum panel panel,
 				LEFT + (double)i + 0.5, top + PANEL_HEIGHT,
 				EVENT_COLOUR,
 				"class=\"event\" stroke-dasharray=\"3 3\" opacity=\"0.6\"");
-	put_traces(out, traces, top, scale);
+	put_traces(out, traces, panel, top, scale);
 	if (!traces->len)
 		put_text(out, RIGHT + 12, top + 12, "fill=\"#555\"",
 			 panel == PANEL_COUNTERS && plot->has_counters ?
@@ -354,7 +361,7 @@ void plot_print_svg(FILE *out, const struct plot *plot)
 	struct scale counts = { .unit = 1, .name = "per second" },
 		     waits = counts;
 	struct scale shares = {
-		.unit = 100 / 1000.0,
+		.unit = PERCENT_OF_A_SECOND,
 		.name = "% of the time paused, or of the packets marked"
 	};
 

@@ -245,5 +245,7 @@ def test_congestion_in_watch_the_history_and_the_plot(host, rail, tmp_path):
     text = run("history", "--dir", tmp_path / "history").stdout
     assert "CONGESTION" in text and " pause=" in text and " wait=" in text
     assert run("history", "--dir", tmp_path / "history", "--plot", tmp_path / "p.svg").returncode == 0
-    assert (tmp_path / "p.svg").read_text().count(">Congestion") == 2
+    picture = (tmp_path / "p.svg").read_text()
+    assert picture.count(">Congestion") == 2
+    assert 50 < int(picture.split("netdev_rx_prio3_pause_us: to ")[1].split("%")[0]) <= 70
     assert json.loads(host.run("check", "--json").stdout)["status"] == "ok"
