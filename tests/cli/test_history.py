@@ -143,12 +143,12 @@ def test_plot(simulated, tmp_path):
     words = [element.text for element in svg.iter(SVG + "text")]
     assert "Received, Gb/s" in words and "mlx5_3/1 link_flap: the link went down 1 time" in words
     assert any(word.startswith("mlx5_3/1 symbol_error: ") for word in words)
-    assert len(svg.findall("*[@class='event']")) == 3 * 4
+    assert len(svg.findall("*[@class='event']")) == 3 * 5, "three events in each of five panels"
     gap = svg.find("*[@class='gap']")
     left, right = int(gap.get("x")), int(gap.get("x")) + int(gap.get("width"))
     assert (right - left) / 900 == pytest.approx(2400 / 7800, abs=0.01)
     traces = svg.findall("*[@class='trace']")
-    assert len(traces) == 8 + 8 + 2 + 8, "received, sent, errors and congestion"
+    assert len(traces) == 8 + 8 + 2 + 8 + 2 * 8, "received, sent, errors, waits, and pause each way"
     for trace in traces:
         assert trace.get("d").count("M") == 2
         assert not any(left + 1 < int(x) < right - 1 for x in re.findall(r"[MH](\d+)", trace.get("d")))
