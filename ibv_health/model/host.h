@@ -83,14 +83,15 @@ enum device_read {
 	READ_GONE, /* removed meanwhile; never left in a host */
 };
 
+/* Snapshots store these numbers: add at the end. */
 enum device_verbs {
 	VERBS_NOT_TRIED,
 	VERBS_OPENED,
 	VERBS_NO_NODE, /* no /dev/infiniband/uverbsN */
-	VERBS_NO_LIBRARY,
 	VERBS_NO_PROVIDER,
 	VERBS_DENIED,
 	VERBS_FAILED, /* there was a way in, and the open or a query failed */
+	VERBS_NO_LIBRARY,
 };
 
 /* What some inputs cannot show of a port. */

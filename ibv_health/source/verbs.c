@@ -13,7 +13,7 @@ static void read_open(struct visit *visit)
 	if (verbs_query(&visit->dir, device, visit->wanted, reply))
 		visit->result = VISIT_NOT_CHECKED;
 	outcome = reply_find(reply, "outcome").value;
-	device->verbs = outcome <= VERBS_FAILED ? outcome : VERBS_NOT_TRIED;
+	device->verbs = outcome <= VERBS_NO_LIBRARY ? outcome : VERBS_NOT_TRIED;
 	device->verbs_errno = reply_find(reply, "errno").value;
 	device->context_refused = reply_find(reply, "context_refused").value;
 }
