@@ -11,10 +11,28 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "hostio/stuck.h"
 
 /* Bounds the search, however many locks others hold. */
 #define MAX_PROBES 64
+#define MAX_RUNNING_MS 50
+
+/*
+ * A killed thread that runs is either on its way out, or between two sleeps of
+ * a driver that polls. A later look tells which.
+ */
+static bool sleeps_in_kernel(const char *path, char *status)
+{
+	for (int ms = 0; ms < MAX_RUNNING_MS; ms++) {
+		if (hostfs_read_own(path, status))
+			return false;
+		if (!strstr(status, "\nState:\tR"))
+			break;
+		sleep_ms(1);
+	}
+	return strstr(status, "\nState:\tD");
+}
 
 static bool is_stuck(pid_t pid, long long tid)
 {
@@ -28,7 +46,7 @@ static bool is_stuck(pid_t pid, long long tid)
 		return false;
 
 	snprintf(path, sizeof(path), "/proc/%d/task/%lld/status", pid, tid);
-	if (hostfs_read_own(path, status) || !strstr(status, "\nState:\tD"))
+	if (!sleeps_in_kernel(path, status))
 		return false;
 	line = strstr(status, "\nUid:");
 	if (!line)

@@ -92,10 +92,11 @@ calls=$(<$statnet/calls)
 ibv_health watch --interval 100ms --count 30 --timeout 60 >/dev/null
 assert_eq $(($(<$statnet/calls) - calls)) 1 "calls in three seconds"
 echo 1 >$statnet/stuck
-for _ in 1 2 3; do
+# The driver polls, so some of these find its thread awake.
+for _ in {1..30}; do
 	assert_status 3 ibv_health check --no-open --timeout 3
 done
-assert_eq "$(cat /proc/[0-9]*/task/*/stat | grep -c '(ibv_health) D')" 1 "threads in the kernel"
+assert_eq "$(cat /proc/[0-9]*/task/*/stat | grep -c '(ibv_health) [DR]')" 1 "threads in the kernel"
 echo 0 >$statnet/stuck
 wait_until ibv_health check rxe1 --timeout 60 >/dev/null
 rdma link delete rxe1
