@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <sys/stat.h>
 #include <syslog.h>
 #include <unistd.h>
 
@@ -17,6 +18,8 @@
 #define UPTIME "/proc/uptime"
 /* The kernel refuses a read that a record does not fit. */
 #define RECORD_SIZE 8192
+/* Of a log that was saved as a file. The device has no size. */
+#define MAX_SAVED_SIZE (64 << 20)
 
 struct reading {
 	kmsg_take_fn *take;
@@ -76,9 +79,14 @@ static int open_log(FILE **log)
 {
 	static char buffer[RECORD_SIZE];
 	int fd, err = hostfs_open(NULL, KMSG, &fd);
+	struct stat st;
 
 	if (err)
 		return err;
+	if (!fstat(fd, &st) && st.st_size > MAX_SAVED_SIZE) {
+		close(fd);
+		return EFBIG;
+	}
 	fcntl(fd, F_SETFL, O_NONBLOCK);
 	*log = fdopen(fd, "r");
 	if (!*log)

@@ -151,6 +151,10 @@ static void judge_guid(const struct exam *exam, const struct device *device)
 
 enum step_reach step_log(const struct exam *exam, FILE *detail)
 {
+	if (exam->host->sources.failed & FROM(KERNEL_LOG))
+		return step_says(
+			detail, STEP_NOT_CHECKED,
+			"/dev/kmsg cannot be read, or is a file of over 64 MiB");
 	if (!(exam->host->sources.read & FROM(KERNEL_LOG)))
 		return step_says(detail, STEP_NOT_CHECKED, "%s",
 				 exam->host->whole ?

@@ -2,6 +2,7 @@
 """Faults beneath a port that stays Active. Replies and log lines are shaped from the drivers' source."""
 
 import json
+import os
 import time
 
 import pytest
@@ -220,6 +221,14 @@ def test_the_log_in_the_history_and_a_snapshot(host, logged, tmp_path):
     host.run("snapshot", tmp_path / "saved")
     assert check(Host(tmp_path / "saved")).findings == check(host).findings
     assert "secret" not in (tmp_path / "saved/dev/kmsg").read_text()
+
+
+def test_a_saved_log_past_the_limit_is_not_read(host, logged):
+    log(host, FATAL)
+    os.truncate(host.path / "dev/kmsg", 64 << 20)
+    assert doctor(host).steps["log"] == "critical"
+    os.truncate(host.path / "dev/kmsg", (64 << 20) + 1)
+    assert doctor(host).steps["log"] == "not_checked" and "over 64 MiB" in host.run("doctor").stdout
 
 
 def test_what_is_absent_or_forbidden_is_quiet(host, rail, again):
