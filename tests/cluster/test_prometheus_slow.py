@@ -13,7 +13,8 @@ import urllib.request
 
 import pytest
 
-from fixture import DOWN, TOOL, TOP, Host
+from fixture import DOWN, TOOL, TOP
+from roce_host import make_roce_host
 
 CONTRIB = TOP / "ibv_health/contrib"
 DASHBOARD = json.loads((CONTRIB / "grafana/dashboard.json").read_text())
@@ -38,14 +39,12 @@ def eventually(function, what):
 
 
 class Rack:
-    """One node of 8 ports with 50 counters each, and the Prometheus that scrapes it."""
+    """One node of 8 RoCE ports, and the Prometheus that scrapes it."""
 
     def __init__(self, folder, stack):
         self.folder, self.stack = folder, stack
-        self.host = Host(folder / "host")
-        self.ports = [device.port for device in self.host.add_devices(8)]
+        self.host, self.ports = make_roce_host(folder / "host")
         for port in self.ports:
-            port.update({f"hw_counters/driver_counter_{n:02}": 10 ** 6 for n in range(29)})
             port.update({"counters/port_rcv_data": 10 ** 14, "counters/port_xmit_data": 10 ** 14})
 
         root = subprocess.check_output(
@@ -130,8 +129,10 @@ def test_rules_use_metrics_and_labels_that_the_recorder_writes(rack):
 
 def test_alerts_name_codes_that_exist():
     known = "".join(path.read_text() for path in (TOP / "ibv_health/model").glob("*_codes.h"))
-    for pattern in re.findall(r'code=~?"([^"]+)"', (CONTRIB / "prometheus/alerts.yml").read_text()):
-        before, choices, after = re.fullmatch(r"(\w*)(?:\((.*)\))?(\w*)", pattern).groups("")
+    patterns = re.findall(r'code=~?"([^"]+)"', (CONTRIB / "prometheus/alerts.yml").read_text())
+    assert patterns
+    for branch in re.findall(r"\w*\([^)]*\)\w*|\w+", "|".join(patterns)):
+        before, choices, after = re.fullmatch(r"(\w*)(?:\((.*)\))?(\w*)", branch).groups("")
         for choice in choices.split("|"):
             assert f'"{before}{choice}{after}"' in known
 
