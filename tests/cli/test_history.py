@@ -149,8 +149,9 @@ def test_plot(simulated, tmp_path):
     assert (right - left) / 900 == pytest.approx(2400 / 7800, abs=0.01)
     traces = svg.findall("*[@class='trace']")
     assert len(traces) == 8 + 8 + 2 + 8 + 2 * 8, "received, sent, errors, waits, and pause each way"
+    pieces = [trace.get("d").count("M") for trace in traces]
+    assert (pieces.count(2), pieces.count(1)) == (26, 16), "only the second recording has pause"
     for trace in traces:
-        assert trace.get("d").count("M") == 2
         assert not any(left + 1 < int(x) < right - 1 for x in re.findall(r"[MH](\d+)", trace.get("d")))
 
 

@@ -4,6 +4,8 @@
 . "$TOP/tests/vm/guests/selftest-lib.sh"
 
 rxe_pair
+# Two rails in one subnet, set up as doctor advises.
+sysctl -qw net.ipv4.conf.all.{arp_ignore=1,arp_announce=2,rp_filter=2}
 rdma dev set rxe0 name mlx5_0
 rdma dev set rxe1 name mlx5_1
 rxe_add 3
