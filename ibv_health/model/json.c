@@ -131,17 +131,11 @@ void json_print_line(FILE *out, struct json_object *document)
 	json_object_put(document);
 }
 
-struct items {
-	FILE *out;
-	json_item_fn *make;
-	const void *context;
-};
-
 /* json-c calls this for each index, and gets the item in its place. */
 static int serialize_item(struct json_object *index, struct printbuf *buf,
 			  int level, int flags)
 {
-	const struct items *items = json_object_get_userdata(index);
+	const struct json_items *items = json_object_get_userdata(index);
 	struct json_object *item =
 		items->make(items->context, json_object_get_int64(index));
 	const char *text = serialize(item, LINE);
@@ -154,16 +148,13 @@ static int serialize_item(struct json_object *index, struct printbuf *buf,
 	return len;
 }
 
-void json_print_with_array(FILE *out, struct json_object *document,
-			   const char *key, size_t count, json_item_fn *make,
-			   const void *context)
+void json_put_items(struct json_object *document, const char *key,
+		    struct json_items *items)
 {
-	struct items items = { out, make, context };
 	struct json_object *array = json_put_array(document, key);
 
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = 0; i < items->count; i++)
 		json_object_set_serializer(
 			json_append(array, made(json_object_new_int64(i))),
-			serialize_item, &items, NULL);
-	json_print(out, document);
+			serialize_item, items, NULL);
 }

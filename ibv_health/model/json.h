@@ -43,12 +43,19 @@ void json_print(FILE *out, struct json_object *document);
 void json_print_line(FILE *out, struct json_object *document);
 
 typedef struct json_object *json_item_fn(const void *context, size_t index);
+
+struct json_items {
+	FILE *out; /* where the document will be printed */
+	size_t count;
+	json_item_fn *make;
+	const void *context;
+};
+
 /*
- * Prints with one more member: an array whose count items are made one at a
- * time, so that a cluster's worth is never in memory together.
+ * An array whose items are made one at a time as the document is printed, so
+ * that a cluster's worth is never in memory together. items must last so long.
  */
-void json_print_with_array(FILE *out, struct json_object *document,
-			   const char *key, size_t count, json_item_fn *make,
-			   const void *context);
+void json_put_items(struct json_object *document, const char *key,
+		    struct json_items *items);
 
 #endif

@@ -186,7 +186,9 @@ void cluster_print_json(FILE *out, const struct hosts *hosts,
 				    json_text(hosts->at[group->members[i].host]
 						      .name));
 	}
-	json_print_with_array(out, document, "hosts", hosts->len, judged_host,
-			      &cluster);
+	json_put_items(document, "hosts",
+		       &(struct json_items){ out, hosts->len, judged_host,
+					     &cluster });
+	json_print(out, document);
 	cluster_free(&cluster);
 }

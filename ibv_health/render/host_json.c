@@ -145,9 +145,11 @@ static struct json_object *listed_host(const void *hosts, size_t index)
 
 void json_print_hosts(FILE *out, const struct hosts *hosts)
 {
-	if (hosts->len == 1)
-		json_print(out, json_host(hosts->at, NULL));
-	else
-		json_print_with_array(out, json_document(), "hosts", hosts->len,
-				      listed_host, hosts->at);
+	struct json_items items = { out, hosts->len, listed_host, hosts->at };
+	struct json_object *document =
+		hosts->len == 1 ? json_host(hosts->at, NULL) : json_document();
+
+	if (hosts->len != 1)
+		json_put_items(document, "hosts", &items);
+	json_print(out, document);
 }

@@ -104,26 +104,51 @@ static bool has_events(const struct view *view, const struct sample *sample)
 	return false;
 }
 
+/* The rows of one array of a sample. */
+struct shown_rows {
+	const struct view *view;
+	const struct sample *sample;
+	VEC(size_t) indices;
+};
+
+static struct json_object *shown_row(const void *context, size_t index)
+{
+	const struct shown_rows *shown = context;
+
+	return json_row(shown->view, shown->sample,
+			&shown->sample->rows.at[shown->indices.at[index]]);
+}
+
 void samples_print_json(struct samples_printer *printer,
 			const struct sample *sample)
 {
-	struct json_object *document, *ports, *devices, *events;
 	const struct view *view = printer->view;
+	struct shown_rows ports = { .view = view, .sample = sample };
+	struct shown_rows devices = ports;
+	struct json_object *document, *events;
 
 	if (printer->events_only && !has_events(view, sample))
 		return;
+	vec_for_each(row, &sample->rows) {
+		struct shown_rows *shown = row->port.known ? &ports : &devices;
+
+		if (!printer->events_only && view_has_row(view, row))
+			*vec_push(&shown->indices) = row - sample->rows.at;
+	}
 	document = json_document();
 	json_put_text(document, "time", view_utc(sample->time_ms));
 	put_seconds(document, "elapsed_s", sample->elapsed_ms);
-	ports = json_put_array(document, "ports");
-	devices = json_put_array(document, "devices");
+	json_put_items(document, "ports",
+		       &(struct json_items){ printer->out, ports.indices.len,
+					     shown_row, &ports });
+	json_put_items(document, "devices",
+		       &(struct json_items){ printer->out, devices.indices.len,
+					     shown_row, &devices });
 	events = json_put_array(document, "events");
-	vec_for_each(row, &sample->rows)
-		if (!printer->events_only && view_has_row(view, row))
-			json_append(row->port.known ? ports : devices,
-				    json_row(view, sample, row));
 	vec_for_each(event, &sample->events)
 		if (view_has_event(view, event))
 			json_append(events, json_event(event));
 	json_print_line(printer->out, document);
+	vec_free(&ports.indices);
+	vec_free(&devices.indices);
 }
