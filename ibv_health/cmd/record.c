@@ -6,6 +6,7 @@
 #include "cmd/hosts.h"
 #include "cmd/sampling.h"
 #include "cmd/textfile.h"
+#include "cmd/verdict.h"
 #include "history/writer.h"
 
 #define DEFAULT_MAX_SIZE (256 << 20)
@@ -15,19 +16,22 @@
  * reason but a full disk, the path is taken for a mistake and recording ends.
  */
 static bool record(struct cli *cli, struct sampling *sampling,
-		   struct writer *writer, struct textfile *textfile)
+		   struct writer *writer, struct verdict *verdict,
+		   struct textfile *textfile)
 {
 	const struct host *host = &sampling->reader.host;
 	const struct sample *sample = &sampling->tracker.sample;
 	enum sampling_step step;
 
 	while ((step = sampling_next(sampling))) {
+		verdict_update(verdict, cli, host, sample);
 		writer->facts.host = host->name;
 		if (step == SAMPLING_SAMPLE)
 			writer_add(writer, sample);
 
 		if (textfile->path)
-			textfile_update(textfile, cli, host, sample);
+			textfile_update(textfile, &verdict->report, host,
+					sample);
 		if (step != SAMPLING_FIRST)
 			continue;
 		if (textfile->error && textfile->error != ENOSPC &&
@@ -45,6 +49,7 @@ static int run(struct cli *cli)
 	struct writer writer = { .max_size = DEFAULT_MAX_SIZE };
 	struct sampling sampling = {};
 	struct textfile textfile = {};
+	struct verdict verdict;
 	char *dir = NULL;
 	const struct cli_option options[] = {
 		{ "dir", "DIR", "where the history is kept (" HISTORY_DIR ")",
@@ -63,20 +68,23 @@ static int run(struct cli *cli)
 	if (!writer.max_size)
 		cli_usage_error(cli, "--max-size 0 leaves no room for history");
 	sampling_start(&sampling, cli);
+	verdict_start(&verdict, cli);
+	sampling.wanted |= hosts_verdict_sources(cli);
 	if (textfile.path) {
 		hosts_check_gpu(cli);
-		textfile_start(&textfile, cli);
-		sampling.wanted |= hosts_verdict_sources(cli) | FROM(KERNEL);
+		textfile_start(&textfile);
+		sampling.wanted |= FROM(KERNEL);
 	}
 	writer.path = dir ?: HISTORY_DIR;
 	writer.facts.interval_ms = sampling.interval_ms;
 
 	ok = writer_open(&writer);
 	if (ok) {
-		ok = record(cli, &sampling, &writer, &textfile);
+		ok = record(cli, &sampling, &writer, &verdict, &textfile);
 		ok &= writer_close(&writer);
 	}
 	sampling_free(&sampling);
+	verdict_free(&verdict);
 	textfile_free(&textfile);
 	free(dir);
 	return !ok;

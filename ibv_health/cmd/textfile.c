@@ -3,51 +3,20 @@
 #include <errno.h>
 #include <inttypes.h>
 
+#include "base/diag.h"
 #include "base/file.h"
+#include "base/text.h"
 #include "cmd/textfile.h"
 #include "hostio/libibverbs.h"
 #include "render/prometheus.h"
-#include "rules/counter_limits.h"
-#include "rules/judge.h"
 #include "source/maps.h"
 
-enum {
-	MINUTE_MS = 60 * 1000,
-	/* Several scrapes see a finding, even at one a minute. */
-	HOLD_MS = 5 * MINUTE_MS,
-};
-
-void textfile_start(struct textfile *textfile, struct cli *cli)
+void textfile_start(struct textfile *textfile)
 {
-	struct policy *policy = &cli->policy;
 	char *library = libibverbs_path();
 
 	textfile->rdma_core = library ? maps_release(basename(library)) : NULL;
 	free(library);
-
-	/* Only an open device tells its MTU, and a recorder opens none. */
-	policy->minimums.mtu_bytes = 0;
-	vec_for_each(port, &policy->ports)
-		port->minimums.mtu_bytes = port->mtu_bytes = 0;
-}
-
-static void judge(struct textfile *textfile, const struct cli *cli,
-		  const struct host *host, const struct sample *sample,
-		  struct report *report)
-{
-	struct tracker *minutes = &textfile->minutes;
-	struct report *rises = &textfile->rises;
-
-	if (sample->boot_ms > HOLD_MS)
-		rises_forget(rises, sample->boot_ms - HOLD_MS);
-	judge_rises(sample, &cli->policy.counters, rises);
-	if (!minutes->readings ||
-	    sample->boot_ms - minutes->sample.boot_ms >= MINUTE_MS) {
-		tracker_update(minutes, host);
-		judge_rises(&minutes->sample, &cli->policy.counters, rises);
-	}
-	judge_host(&(struct exam){ host, &cli->policy, &cli->selection, report,
-				   sample, rises });
 }
 
 static void print_own_metrics(FILE *out, const struct textfile *textfile,
@@ -79,16 +48,13 @@ static void store(struct textfile *textfile, const char *text)
 	textfile->error = err;
 }
 
-void textfile_update(struct textfile *textfile, const struct cli *cli,
+void textfile_update(struct textfile *textfile, const struct report *report,
 		     const struct host *host, const struct sample *sample)
 {
-	struct report report = {};
 	struct strbuf text;
 	FILE *out = strbuf_open(&text);
 
-	judge(textfile, cli, host, sample, &report);
-	prometheus_print_report(out, &report);
-	report_free(&report);
+	prometheus_print_report(out, report);
 	prometheus_print_host(out, host, &sample->rows);
 	print_own_metrics(out, textfile, host->kernel, sample->time_ms);
 	store(textfile, strbuf_close(&text));
@@ -97,8 +63,6 @@ void textfile_update(struct textfile *textfile, const struct cli *cli,
 
 void textfile_free(struct textfile *textfile)
 {
-	report_free(&textfile->rises);
-	tracker_free(&textfile->minutes);
 	free(textfile->rdma_core);
 	free(textfile->path);
 }

@@ -3,24 +3,21 @@
 #ifndef IBV_HEALTH_CMD_TEXTFILE_H
 #define IBV_HEALTH_CMD_TEXTFILE_H
 
-#include "cmd/cli.h"
-#include "track/tracker.h"
+#include "model/finding.h"
+#include "model/host.h"
+#include "model/sample.h"
 
 /* Set the path, and zero the rest. */
 struct textfile {
 	char *path;
 
 	char *rdma_core;
-	/* A steady trickle of errors never reaches a limit in one interval. */
-	struct tracker minutes;
-	struct report rises;
 	int error; /* of the last write */
 };
 
-/* Adapts cli->policy to what a recorder can see. Exits on a usage error. */
-void textfile_start(struct textfile *textfile, struct cli *cli);
+void textfile_start(struct textfile *textfile);
 /* Says once that it fails, and once that it works again. */
-void textfile_update(struct textfile *textfile, const struct cli *cli,
+void textfile_update(struct textfile *textfile, const struct report *report,
 		     const struct host *host, const struct sample *sample);
 void textfile_free(struct textfile *textfile);
 

@@ -9,12 +9,14 @@
 
 #include "base/file.h"
 #include "cmd/textfile.h"
+#include "cmd/verdict.h"
 #include "source/table.h"
 
 struct rig {
 	struct cli cli;
 	struct host host;
 	struct tracker tracker;
+	struct verdict verdict;
 	struct textfile textfile;
 	struct counter *symbol_error;
 };
@@ -26,6 +28,7 @@ static int set_up(void **state)
 	struct port *port = vec_push(&device->ports);
 
 	policy_init(&rig->cli.policy);
+	verdict_start(&rig->verdict, &rig->cli);
 	device->fresh = true;
 	device->name = xstrdup("mlx5_0");
 	device->read = READ_DONE;
@@ -51,6 +54,7 @@ static int tear_down(void **state)
 
 	unlink(rig->textfile.path);
 	textfile_free(&rig->textfile);
+	verdict_free(&rig->verdict);
 	tracker_free(&rig->tracker);
 	host_free(&rig->host);
 	free(rig);
@@ -67,7 +71,9 @@ static bool advance(struct rig *rig, uint64_t errors)
 	rig->symbol_error->reading.value += errors;
 	rig->host.wall_ms = rig->host.start_ms += 10000;
 	tracker_update(&rig->tracker, &rig->host);
-	textfile_update(&rig->textfile, &rig->cli, &rig->host,
+	verdict_update(&rig->verdict, &rig->cli, &rig->host,
+		       &rig->tracker.sample);
+	textfile_update(&rig->textfile, &rig->verdict.report, &rig->host,
 			&rig->tracker.sample);
 	assert_int_equal(file_slurp(rig->textfile.path, 1 << 20,
 				    FILE_NO_TIMEOUT, &text, &len),
