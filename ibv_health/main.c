@@ -7,6 +7,7 @@
 
 #include "cmd/commands.h"
 #include "cmd/list.h"
+#include "cmd/suggest.h"
 
 static const struct command *const commands[] = {
 	&cmd_check,    &cmd_count,    &cmd_baseline, &cmd_watch,
@@ -22,8 +23,35 @@ static void reserve_standard_descriptors(void)
 			open("/", O_PATH);
 }
 
+static const struct command *find_command(const char *name)
+{
+	for (size_t i = 0; commands[i]; i++)
+		if (!strcmp(name, commands[i]->name))
+			return commands[i];
+	return NULL;
+}
+
+/* "help COMMAND" is that command's --help. Words after COMMAND are ignored. */
+static int help(const char *topic)
+{
+	char word[] = HELP_COMMAND, option[] = "--help";
+	char *argv[] = { word, option, NULL };
+	const struct command *command = &cmd_list;
+
+	if (topic && topic[0] != '-' && strcmp(topic, HELP_COMMAND))
+		command = find_command(topic);
+	if (command)
+		return cli_run(command, 2, argv);
+	if (!suggest_command(commands, topic))
+		diag("'%s' is not a command; ibv_health help lists them",
+		     topic);
+	return EXIT_USAGE;
+}
+
 int main(int argc, char **argv)
 {
+	const struct command *command = argc > 1 ? find_command(argv[1]) : NULL;
+
 	reserve_standard_descriptors();
 	/* JSON, metrics and SVG are UTF-8, whatever the caller's locale is. */
 	setlocale(LC_CTYPE, "C.UTF-8");
@@ -36,8 +64,9 @@ int main(int argc, char **argv)
 
 	if (argc > 0 && !strcmp(basename(argv[0]), "ibstat"))
 		return cli_run(&cmd_ibstat, argc, argv);
-	for (size_t i = 0; argc > 1 && commands[i]; i++)
-		if (!strcmp(argv[1], commands[i]->name))
-			return cli_run(commands[i], argc - 1, argv + 1);
+	if (command)
+		return cli_run(command, argc - 1, argv + 1);
+	if (argc > 1 && !strcmp(argv[1], HELP_COMMAND))
+		return help(argv[2]);
 	return cli_run(&cmd_list, argc, argv);
 }

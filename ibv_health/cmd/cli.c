@@ -10,6 +10,7 @@
 
 #define DEFAULT_TIMEOUT_MS 5000
 #define COMMON_OPTIONS 8
+#define OPTION_WIDTH 24
 
 static const char *const format_names[] = {
 	[FORMAT_TEXT] = "text",
@@ -23,31 +24,39 @@ static void common_options(struct cli *cli,
 			   struct cli_option options[COMMON_OPTIONS])
 {
 	unsigned int flags = cli->command->flags;
+	bool has_formats = cli->command->formats;
+	bool reads_host = !(flags & COMMAND_NO_HOST);
+	bool replays = reads_host && !(flags & COMMAND_LIVE_ONLY);
 
-	*options++ = (struct cli_option){ "format", "FORMAT",
-					  "the form of the output",
-					  SETTING_STRING, &cli->format_name };
+	*options++ = (struct cli_option){
+		"format", "FORMAT",
+		has_formats ? "print in this format (text)" : NULL,
+		SETTING_STRING, &cli->format_name
+	};
 	if (cli->command->formats & FORMAT(JSON))
 		*options++ = (struct cli_option){ "json", NULL,
 						  "short for --format json",
 						  SETTING_FLAG, &cli->json };
-	*options++ = (struct cli_option){ "sysroot", "DIR",
-					  "examine the host whose / is DIR",
-					  SETTING_STRING, &cli->sysroot };
+	*options++ = (struct cli_option){
+		"sysroot", "DIR",
+		replays ? "examine the host whose / is DIR" : NULL,
+		SETTING_STRING, &cli->sysroot
+	};
 	if (flags & COMMAND_FROM_IBSTAT)
 		*options++ = (struct cli_option){
 			"from-ibstat", "FILE",
-			"read the saved text of ibstat, ibstatus, ibv_devinfo or rdma link; - is standard input",
+			"read saved ibstat or the like; - is standard input",
 			SETTING_STRING, &cli->from_ibstat
 		};
 	*options++ =
 		(struct cli_option){ "exclude", "GLOB",
 				     "leave these devices alone; repeatable",
 				     SETTING_LIST, &cli->selection.exclude };
-	*options++ =
-		(struct cli_option){ "timeout", "DUR",
-				     "give up on a device after this long (5s)",
-				     SETTING_DURATION, &cli->timeout_ms };
+	*options++ = (struct cli_option){
+		"timeout", "DUR",
+		reads_host ? "give up on a device after this long (5s)" : NULL,
+		SETTING_DURATION, &cli->timeout_ms
+	};
 	if (!(flags & COMMAND_IBSTAT))
 		*options++ =
 			(struct cli_option){ "config", "FILE",
@@ -56,15 +65,31 @@ static void common_options(struct cli *cli,
 	*options = (struct cli_option){};
 }
 
-static void print_options(const struct cli_option *option, FILE *out)
+static const struct cli_option *find_option(const struct cli_option *option,
+					    const char *name, size_t len)
 {
-	for (; option && option->name; option++) {
-		int width = fprintf(out, "  --%s %s", option->name,
-				    option->value_name ?: "");
+	for (; option && option->name; option++)
+		if (strlen(option->name) == len &&
+		    !strncmp(option->name, name, len))
+			return option;
+	return NULL;
+}
 
-		fprintf(out, "%*s %s\n", width < 25 ? 25 - width : 0, "",
-			option->help);
-	}
+void cli_print_option(FILE *out, const char *words, const char *help)
+{
+	fprintf(out, "  %-*s  %s\n", OPTION_WIDTH, words, help);
+}
+
+static void print_table(const struct cli_option *option,
+			const struct cli_option *replacements, FILE *out)
+{
+	for (; option && option->name; option++)
+		if (option->help && !find_option(replacements, option->name,
+						 strlen(option->name)))
+			cli_print_option(out,
+					 format_path("--%s %s", option->name,
+						     option->value_name ?: ""),
+					 option->help);
 }
 
 static char *format_list(const struct command *command)
@@ -79,14 +104,18 @@ static char *format_list(const struct command *command)
 	return strbuf_close(&list);
 }
 
-void cli_print_common(struct cli *cli, FILE *out)
+void cli_print_options(struct cli *cli, const struct cli_option *options,
+		       FILE *out)
 {
 	struct cli_option common[COMMON_OPTIONS];
 	char *formats = format_list(cli->command);
 
 	common_options(cli, common);
-	print_options(common, out);
-	fprintf(out, "\nFormats: %s\n", formats);
+	print_table(options, NULL, out);
+	print_table(common, options, out);
+	fputc('\n', out);
+	if (cli->command->formats)
+		fprintf(out, "Formats: %s\n", formats);
 	free(formats);
 }
 
@@ -97,8 +126,7 @@ help(struct cli *cli, const struct cli_option *options)
 
 	printf("Usage: ibv_health %s [OPTION...] %s\n%s\n\n", command->name,
 	       command->operands ?: "", command->summary);
-	print_options(options, stdout);
-	cli_print_common(cli, stdout);
+	cli_print_options(cli, options, stdout);
 	printf("See ibv_health-%s(8).\n", command->name);
 	exit(cli_flush() ? 0 : cli_failure(cli));
 }
@@ -113,7 +141,7 @@ void cli_usage_error(const struct cli *cli, const char *fmt, ...)
 	va_end(ap);
 	diag("%s", message);
 	free(message);
-	exit(cli->command->flags & COMMAND_NAGIOS ? 3 : 2);
+	exit(cli->command->flags & COMMAND_NAGIOS ? 3 : EXIT_USAGE);
 }
 
 int cli_failure(const struct cli *cli)
@@ -133,11 +161,8 @@ static int take_option(struct cli *cli, int index,
 
 	if (strncmp(word, "--", 2))
 		return 0;
-	while (option && option->name &&
-	       (strlen(option->name) != len ||
-		strncmp(option->name, word + 2, len)))
-		option++;
-	if (!option || !option->name)
+	option = find_option(option, word + 2, len);
+	if (!option)
 		return 0;
 
 	if (option->type == SETTING_FLAG) {

@@ -18,6 +18,8 @@ enum format {
 
 #define FORMAT(name) (1U << FORMAT_##name)
 
+#define EXIT_USAGE 2
+
 enum command_flags {
 	/* Exits as a Nagios plugin: 3 for a usage error and for a failure. */
 	COMMAND_NAGIOS = 1 << 0,
@@ -26,6 +28,10 @@ enum command_flags {
 	COMMAND_FROM_IBSTAT = 1 << 2,
 	/* ibstat's grammar: fails with 255 and reads no configuration. */
 	COMMAND_IBSTAT = 1 << 3,
+	/* Examines no host, so --help lists neither --sysroot nor --timeout. */
+	COMMAND_NO_HOST = 1 << 4,
+	/* Needs the real devices, so --help does not list --sysroot. */
+	COMMAND_LIVE_ONLY = 1 << 5,
 };
 
 struct cli;
@@ -33,18 +39,18 @@ struct cli;
 struct command {
 	const char *name;
 	const char *operands; /* for the usage line */
-	const char *summary;
+	const char *summary; /* an imperative, without a full stop */
 	unsigned int formats; /* FORMAT()s besides text */
 	unsigned int flags;
 	/* Calls cli_parse() first. Returns the exit status. */
 	int (*run)(struct cli *cli);
 };
 
-/* A table of these ends with an empty one. */
+/* A table of these ends with an empty one. One may replace a common option. */
 struct cli_option {
 	const char *name; /* without the dashes; never abbreviated */
 	const char *value_name; /* NULL for a SETTING_FLAG */
-	const char *help;
+	const char *help; /* NULL for one that is accepted, but of no use here */
 	enum setting_type type;
 	void *target;
 };
@@ -78,7 +84,12 @@ void cli_parse(struct cli *cli, const struct cli_option *options);
  */
 int cli_take_common(struct cli *cli, int index);
 void cli_finish(struct cli *cli);
-void cli_print_common(struct cli *cli, FILE *out);
+
+/* The end of --help: the command's options, the common ones and the formats. */
+void cli_print_options(struct cli *cli, const struct cli_option *options,
+		       FILE *out);
+/* One line of it, for an option that no table has. */
+void cli_print_option(FILE *out, const char *words, const char *help);
 
 void cli_usage_error(const struct cli *cli, const char *fmt, ...) PRINTF(2, 3)
 	__attribute__((noreturn));

@@ -108,7 +108,7 @@ static int run(struct cli *cli)
 		{ "phys-state", "NAME",
 		  "in this physical state, such as LinkUp", SETTING_PHYS_STATE,
 		  &filter.phys_state },
-		{ "link-layer", "NAME", "InfiniBand, Ethernet or EFA",
+		{ "link-layer", "NAME", "on InfiniBand, Ethernet or EFA",
 		  SETTING_LINK_LAYER, &filter.link_layer },
 		{ "role", "NAME", "network, virtual, representor or management",
 		  SETTING_ROLE, &filter.role },

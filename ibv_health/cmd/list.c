@@ -5,13 +5,13 @@
 
 #include "cmd/hosts.h"
 #include "cmd/list.h"
+#include "cmd/suggest.h"
 #include "render/csv.h"
 #include "render/host_json.h"
 #include "render/ibstat.h"
 #include "render/ibstat_json.h"
 #include "render/prometheus.h"
 
-#define EXIT_USAGE 2
 #define EXIT_PANIC 255
 
 static const struct option ibstat_options[] = {
@@ -43,22 +43,31 @@ static void print_usage(struct cli *cli, FILE *out)
 	} else {
 		fputs("Usage: ibv_health [OPTION...] [DEVICE [PORT]]\n"
 		      "       ibv_health COMMAND [OPTION...] [DEVICE[/PORT]...]\n"
-		      "Shows every RDMA device in ibstat's text, or runs a command:\n\n",
+		      "       ibv_health help [COMMAND]\n"
+		      "Show every RDMA device in ibstat's text, or run a command:\n\n",
 		      out);
 		for (const struct command *const *command = commands;
 		     command && *command; command++)
 			fprintf(out, "  %-10s %s\n", (*command)->name,
 				(*command)->summary);
 	}
-	fputs("\n"
-	      "  -l, --list_of_cas       only the names of the devices\n"
-	      "  -s, --short             the devices without their ports\n"
-	      "  -p, --port_list         only the GUIDs of the ports\n"
-	      "  -V, --version           the version\n"
-	      "  -d, -v, -z FILE, -Y N   accepted for ibstat's sake, and ignored\n",
-	      out);
-	cli_print_common(cli, out);
+	fputc('\n', out);
+	cli_print_option(out, "-l, --list_of_cas",
+			 "only the names of the devices");
+	cli_print_option(out, "-s, --short", "the devices without their ports");
+	cli_print_option(out, "-p, --port_list", "only the GUIDs of the ports");
+	cli_print_option(out, "-V, --version", "the version");
+	cli_print_option(out, "-d, -v, -z FILE, -Y N",
+			 "accepted for ibstat's sake, and ignored");
+	cli_print_options(cli, NULL, out);
 	fputs("See ibv_health(8).\n", out);
+}
+
+/* The word is a device's name, so call this only once the run has failed. */
+static bool suggest_for_operand(const struct cli *cli)
+{
+	return cli->command == &cmd_list && cli->operands.len &&
+	       suggest_command(commands, cli->operands.at[0]);
 }
 
 /* Scripts may match on this, so it is ibstat's line, on ibstat's stream. */
@@ -78,12 +87,13 @@ static void check_pkey_index(const struct cli *cli, const char *text)
 static void __attribute__((noreturn))
 answer_and_exit(struct cli *cli, int letter)
 {
-	bool plain = cli->command == &cmd_list && letter != '?';
+	bool plain = letter != '?' && (cli->command == &cmd_list ||
+				       !strcmp(cli->argv[0], HELP_COMMAND));
 	FILE *out = plain ? stdout : stderr;
 
 	if (letter == 'V')
 		fprintf(out, "ibv_health %s\n", IBV_HEALTH_VERSION);
-	else
+	else if (letter != '?' || !suggest_for_operand(cli))
 		print_usage(cli, out);
 	if (!cli_flush())
 		exit(EXIT_PANIC);
@@ -213,8 +223,10 @@ static int run(struct cli *cli)
 		if (host->problems.len)
 			status = EXIT_PANIC;
 	}
-	if (cli->operands.len && !devices)
+	if (cli->operands.len && !devices) {
+		suggest_for_operand(cli);
 		status = EXIT_PANIC;
+	}
 	if (!status)
 		print_hosts(cli, &hosts, view);
 	hosts_free(&hosts);

@@ -133,7 +133,7 @@ static int run(struct cli *cli)
 const struct command cmd_watch = {
 	.name = "watch",
 	.operands = "[DEVICE[/PORT]...]",
-	.summary = "Show traffic, errors and events as they happen.",
+	.summary = "Show traffic, errors and events as they happen",
 	.formats = FORMAT(JSON) | FORMAT(CSV),
 	.flags = COMMAND_SELECTS,
 	.run = run,

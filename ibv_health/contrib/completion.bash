@@ -35,7 +35,10 @@ _ibv_health() {
 	COMPREPLY=()
 	help=$("$tool" --help 2>/dev/null) || return
 	commands=$(sed -n 's/^  \([a-z][a-z-]*\) .*/\1/p' <<<"$help")
-	if ((COMP_CWORD > 1)) && grep -qxF -- "${COMP_WORDS[1]}" <<<"$commands"; then
+	if ((COMP_CWORD > 1)) && [[ ${COMP_WORDS[1]} == help ]]; then
+		((COMP_CWORD > 2)) || _ibv_health_offer "$current" <<<"$commands"
+		return
+	elif ((COMP_CWORD > 1)) && grep -qxF -- "${COMP_WORDS[1]}" <<<"$commands"; then
 		help=$("$tool" "${COMP_WORDS[1]}" --help 2>&1)
 	fi
 
@@ -70,7 +73,7 @@ _ibv_health() {
 		*/PORT*) _ibv_health_offer "$current" < <(_ibv_health_devices "$sysroot" ports) ;;
 		*DEV*) _ibv_health_offer "$current" < <(_ibv_health_devices "$sysroot") ;;
 		esac
-		((COMP_CWORD > 1)) || _ibv_health_offer "$current" <<<"$commands"
+		((COMP_CWORD > 1)) || _ibv_health_offer "$current" <<<"$commands"$'\n'help
 		;;
 	esac
 }

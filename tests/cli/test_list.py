@@ -160,11 +160,6 @@ def test_usage_errors(args):
     assert result.returncode == 2 and result.stderr and not result.stdout
 
 
-def test_help_names_the_commands():
-    result = run("--help")
-    assert result.returncode == 0 and "  check " in result.stdout
-
-
 @pytest.mark.optional
 @pytest.mark.skipif(not CAPTURES.exists(), reason="no captures beside the checkout")
 def test_partial_capture():

@@ -33,13 +33,14 @@ def test_completion_offers_every_command():
     assert complete("") >= set(COMMANDS)
     assert complete("ch") == {"check"}
     assert not complete("check", "") & set(COMMANDS)
+    assert complete("he") == {"help"} and complete("help", "") == set(COMMANDS)
 
 
 @pytest.mark.parametrize("command", [[]] + [[name] for name in COMMANDS], ids=str)
 def test_completion_offers_every_option(command):
     usage = run(*command, "--help", stderr=subprocess.STDOUT).stdout
     listed = set(re.findall(r"^ +(?:-\w, )?(--[\w-]+)", usage, re.M))
-    assert "--sysroot" in listed
+    assert "--exclude" in listed
     assert complete(*command, "--") == listed | {"--help"}
 
 
