@@ -143,7 +143,7 @@ static int print_device(FILE *out, const struct device *device)
 	return written;
 }
 
-static int print_baseline(const struct cli *cli, const struct host *host)
+static int print_baseline(const struct cli *cli, struct host *host)
 {
 	bool complete = !host->problems.len && !host->text_errors.len &&
 			!host->unanswered && !host->sources.late;
@@ -156,6 +156,7 @@ static int print_baseline(const struct cli *cli, const struct host *host)
 		CONFIG_VERSION);
 	vec_for_each(glob, &cli->selection.exclude)
 		print_text(out, "exclude", *glob);
+	hosts_order_for_table(host);
 	vec_for_each(device, &host->devices) {
 		int written = print_device(out, device);
 

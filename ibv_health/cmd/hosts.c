@@ -95,6 +95,18 @@ bool hosts_read(const struct cli *cli, source_set wanted, struct hosts *hosts)
 	return hosts->len;
 }
 
+static int compare_naturally(const void *a, const void *b)
+{
+	const struct device *x = a, *y = b;
+
+	return strverscmp(x->name, y->name);
+}
+
+void hosts_order_for_table(struct host *host)
+{
+	vec_sort(&host->devices, compare_naturally);
+}
+
 bool hosts_report_problems(const struct host *host)
 {
 	struct strings problems = {};

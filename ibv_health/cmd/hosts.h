@@ -17,6 +17,12 @@ char *hosts_read_text(const struct cli *cli, struct hosts *hosts);
 /* One host, or all of those in --from-ibstat. False after an error message. */
 bool hosts_read(const struct cli *cli, source_set wanted, struct hosts *hosts);
 
+/*
+ * Puts mlx5_2 before mlx5_10, for a table. It is the last step before printing:
+ * afterwards no device can be looked up by its name.
+ */
+void hosts_order_for_table(struct host *host);
+
 /* Says on standard error why values are unknown. Returns whether any are. */
 bool hosts_report_problems(const struct host *host);
 /* Names each selected device or port that the host lacks. True if any. */

@@ -222,6 +222,8 @@ static int run(struct cli *cli)
 		devices += host->devices.len;
 		if (host->problems.len)
 			status = EXIT_PANIC;
+		if (cli->format == FORMAT_CSV)
+			hosts_order_for_table(host);
 	}
 	if (cli->operands.len && !devices) {
 		suggest_for_operand(cli);

@@ -16,12 +16,14 @@ static int run_versions(struct cli *cli)
 	judge_versions(&host, &report);
 	report_finish(&report, cli->policy.severities);
 
-	if (cli->format == FORMAT_JSON)
-		versions_print_json(stdout, &host, &report);
-	else
-		versions_print_text(stdout, &host, &report, cli_colour());
 	failed = hosts_report_problems(&host);
 	failed |= hosts_report_missing(cli, &host);
+	if (cli->format == FORMAT_JSON) {
+		versions_print_json(stdout, &host, &report);
+	} else {
+		hosts_order_for_table(&host);
+		versions_print_text(stdout, &host, &report, cli_colour());
+	}
 
 	report_free(&report);
 	host_free(&host);

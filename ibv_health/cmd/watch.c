@@ -7,10 +7,40 @@
 #include "render/live.h"
 #include "render/terminal.h"
 
-/* A name that is not there at the start is taken for a mistake. */
-static bool accept_first(const struct cli *cli, const struct sampling *sampling)
+static bool is_counted(const struct sampling *sampling, const char *glob)
 {
-	return !hosts_report_missing(cli, &sampling->reader.host);
+	vec_for_each(row, &sampling->tracker.sample.rows)
+		if (row_has_counter(row, glob))
+			return true;
+	return false;
+}
+
+/* A device that has not appeared or answered yet may have any counter. */
+static bool knows_all_counters(const struct host *host)
+{
+	vec_for_each(device, &host->devices)
+		if (device->read != READ_DONE)
+			return false;
+	return host->devices.len;
+}
+
+/* A name that is not there at the start is taken for a mistake. */
+static bool accept_first(const struct cli *cli, const struct sampling *sampling,
+			 const struct view *view)
+{
+	const struct host *host = &sampling->reader.host;
+	bool unmatched = false;
+
+	if (hosts_report_missing(cli, host))
+		return false;
+	vec_for_each(glob, &view->counters) {
+		if (is_counted(sampling, *glob))
+			continue;
+		diag("no counter matches '%s'; --counter '*' shows them all",
+		     *glob);
+		unmatched = true;
+	}
+	return !unmatched || !knows_all_counters(host);
 }
 
 static bool watch_stream(const struct cli *cli, struct sampling *sampling,
@@ -24,7 +54,7 @@ static bool watch_stream(const struct cli *cli, struct sampling *sampling,
 	while ((step = sampling_next(sampling))) {
 		if (step == SAMPLING_SAMPLE)
 			samples_print(&printer, &sampling->tracker.sample);
-		else if (!accept_first(cli, sampling))
+		else if (!accept_first(cli, sampling, view))
 			return false;
 		else if (!sampling->reader.host.devices.len)
 			diag("there is no RDMA device yet; any that appears is shown");
@@ -94,7 +124,7 @@ static bool watch_live(const struct cli *cli, struct sampling *sampling,
 	bool ok = true;
 
 	if (sampling_next(sampling)) {
-		ok = accept_first(cli, sampling);
+		ok = accept_first(cli, sampling, view);
 		live.host = host = xstrdup(sampling->reader.host.name);
 		if (ok) {
 			run_screen(sampling, &live);
@@ -109,8 +139,9 @@ static bool watch_live(const struct cli *cli, struct sampling *sampling,
 
 static int run(struct cli *cli)
 {
-	struct view view = { .selection = &cli->selection };
 	struct sampling sampling = {};
+	struct view view = { .selection = &cli->selection,
+			     .host = &sampling.reader.host };
 	const struct cli_option options[] = {
 		SAMPLING_OPTIONS(&sampling),
 		{ "counter", "GLOB", "show these counters; repeatable",

@@ -8,11 +8,11 @@
 #include "base/text.h"
 #include "health/evaluate.h"
 #include "render/live.h"
+#include "render/pen.h"
 
 #define BOLD "\033[1m"
 #define RED "\033[31m"
 #define YELLOW "\033[33m"
-#define PLAIN "\033[m"
 
 enum {
 	TREND_MAX = 30,
@@ -32,14 +32,8 @@ struct live_port {
 	double trend[TREND_MAX]; /* oldest first; NAN if unknown */
 	struct congestion congestion;
 	uint64_t paused_ms; /* when that share was read, which is only every ten seconds */
+	bool folded; /* a VF that is idle, and has been since watching began */
 	VEC(uint64_t) risen; /* for each series, since watching began */
-};
-
-/* A line that is cut at the edge of the screen. */
-struct pen {
-	FILE *out;
-	bool colour, screen;
-	unsigned int columns, column, line, lines;
 };
 
 struct layout {
@@ -109,6 +103,25 @@ static void note_congestion(struct live_port *port, const struct row *row,
 		port->congestion.paused = before;
 }
 
+static bool is_shown(const struct live *live, const struct series *series)
+{
+	if (live->view->counters.len)
+		return view_has_counter(live->view, series->name);
+	return series_is_error(series);
+}
+
+/* Whether a counter that is shown has risen since watching began. */
+static bool has_risen(const struct live *live, const struct row *row,
+		      const struct live_port *port, bool or_traffic)
+{
+	for (size_t i = 0; i < row->series.len; i++)
+		if (port->risen.at[i] &&
+		    (is_shown(live, &row->series.at[i]) ||
+		     (or_traffic && row->series.at[i].info->role)))
+			return true;
+	return false;
+}
+
 void live_add(struct live *live, const struct sample *sample)
 {
 	__typeof__(live->ports) ports = {};
@@ -127,63 +140,14 @@ void live_add(struct live *live, const struct sample *sample)
 			port->risen.at[i] =
 				add_capped(port->risen.at[i],
 					   row->series.at[i].delta.value);
+		port->folded = view_is_idle_vf(live->view, sample, row) &&
+			       !has_risen(live, row, port, true);
 	}
 	free_ports(live);
 	live->ports = ports;
 	/* Those of the first reading come again with the first interval. */
 	if (sample->elapsed_ms)
 		keep_recent(live, &sample->events);
-}
-
-static void PRINTF(3, 4)
-	put(struct pen *pen, const char *style, const char *fmt, ...)
-{
-	unsigned int room = pen->columns - pen->column;
-	char *text, *safe;
-	size_t len;
-	va_list ap;
-
-	if (pen->screen && pen->line >= pen->lines)
-		return;
-	va_start(ap, fmt);
-	text = xvasprintf(fmt, ap);
-	va_end(ap);
-	safe = text_printable(text);
-	len = text_fit(safe, &room);
-	pen->column = pen->columns - room;
-	style = pen->colour ? style : NULL;
-	fprintf(pen->out, "%s%.*s%s", style ?: "", (int)len, safe,
-		style ? PLAIN : "");
-	free(safe);
-	free(text);
-}
-
-static void end_line(struct pen *pen)
-{
-	if (pen->screen && pen->line >= pen->lines)
-		return;
-	/* At the right edge, erasing would take the last character. */
-	if (pen->screen && pen->column < pen->columns)
-		fputs("\033[K", pen->out);
-	pen->column = 0;
-	if (++pen->line != pen->lines)
-		fputc('\n', pen->out);
-}
-
-static bool is_shown(const struct live *live, const struct series *series)
-{
-	if (live->view->counters.len)
-		return view_has_counter(live->view, series->name);
-	return series_is_error(series);
-}
-
-static bool has_line(const struct live *live, const struct row *row,
-		     const struct live_port *port)
-{
-	for (size_t i = 0; !row->port.known && i < row->series.len; i++)
-		if (port->risen.at[i] && is_shown(live, &row->series.at[i]))
-			return true;
-	return row_has_traffic(row);
 }
 
 /* On a narrow screen the rate goes first, then the trend, the packets and congestion. */
@@ -218,14 +182,14 @@ static void put_figures(struct pen *pen, const struct layout *layout,
 			const char *style, const char *const figures[6])
 {
 	if (layout->rate)
-		put(pen, style, " %*s", RATE_WIDTH, figures[0]);
-	put(pen, style, " %*s %*s", GBPS_WIDTH, figures[1], GBPS_WIDTH,
+		pen_put(pen, style, " %*s", RATE_WIDTH, figures[0]);
+	pen_put(pen, style, " %*s %*s", GBPS_WIDTH, figures[1], GBPS_WIDTH,
 	    figures[2]);
 	if (layout->packets)
-		put(pen, style, " %*s %*s", PACKETS_WIDTH, figures[3],
+		pen_put(pen, style, " %*s %*s", PACKETS_WIDTH, figures[3],
 		    PACKETS_WIDTH, figures[4]);
 	if (layout->congestion)
-		put(pen, style, " %*s", VIEW_CONGESTION_WIDTH, figures[5]);
+		pen_put(pen, style, " %*s", VIEW_CONGESTION_WIDTH, figures[5]);
 }
 
 static void put_heading(struct pen *pen, const struct live *live,
@@ -235,13 +199,13 @@ static void put_heading(struct pen *pen, const struct live *live,
 					     "TX Gb/s",	 "RX pkt/s",
 					     "TX pkt/s", "CONGESTION" };
 
-	put(pen, BOLD, "%-*s %-*s", layout->place, "PORT", layout->state,
+	pen_put(pen, BOLD, "%-*s %-*s", layout->place, "PORT", layout->state,
 	    "STATE");
 	put_figures(pen, layout, BOLD, names);
 	if (layout->trend)
-		put(pen, BOLD, " %-*s", layout->trend, "TREND");
-	put(pen, BOLD, live->view->counters.len ? " COUNTERS" : " ERRORS");
-	end_line(pen);
+		pen_put(pen, BOLD, " %-*s", layout->trend, "TREND");
+	pen_put(pen, BOLD, live->view->counters.len ? " COUNTERS" : " ERRORS");
+	pen_end_line(pen);
 }
 
 static void put_trend(struct pen *pen, const struct live *live,
@@ -265,7 +229,7 @@ static void put_trend(struct pen *pen, const struct live *live,
 					  " " :
 					  bars[live->unicode][level]);
 	}
-	put(pen, NULL, " %s", text);
+	pen_put(pen, NULL, " %s", text);
 }
 
 /* Those that are rising now come first, so that a cut line keeps them. */
@@ -281,16 +245,16 @@ static void put_counters(struct pen *pen, const struct live *live,
 			if (rising && series->info->unit == UNIT_GAUGE &&
 			    number_is(series->reading, 0) &&
 			    counter_member(series->name, member))
-				put(pen, RED, " %s=down", member);
+				pen_put(pen, RED, " %s=down", member);
 			if (!is_shown(live, series) ||
 			    !!series->delta.value != rising)
 				continue;
 			if (!series_is_error(series))
 				style = NULL;
 			if (series->saturated)
-				put(pen, style, " %s=saturated", series->name);
+				pen_put(pen, style, " %s=saturated", series->name);
 			else if (port->risen.at[i])
-				put(pen, style, " %s+%" PRIu64, series->name,
+				pen_put(pen, style, " %s+%" PRIu64, series->name,
 				    port->risen.at[i]);
 		}
 	}
@@ -309,43 +273,52 @@ static void put_port(struct pen *pen, const struct live *live,
 	char *place = view_place(row->device, row->port), state[LINK_NAME_SIZE];
 	bool active = number_is(row->link.state, IBV_PORT_ACTIVE);
 
-	put(pen, NULL, "%-*s ", layout->place, place);
-	put(pen, active || !row->port.known ? NULL : RED, "%-*s", layout->state,
+	pen_put(pen, NULL, "%-*s ", layout->place, place);
+	pen_put(pen, active || !row->port.known ? NULL : RED, "%-*s", layout->state,
 	    row->port.known ? link_name(state, &row->link) : "-");
 	put_figures(pen, layout, NULL, figures);
 	if (layout->trend)
 		put_trend(pen, live, port, layout->trend);
 	put_counters(pen, live, row, port);
-	end_line(pen);
+	pen_end_line(pen);
 	free(place);
 }
 
 static void put_title(struct pen *pen, const struct live *live,
 		      const struct sample *sample)
 {
-	put(pen, BOLD, "%s", live->host ?: "ibv_health");
-	put(pen, NULL, "  %s  every %s%s",
+	pen_put(pen, BOLD, "%s", live->host ?: "ibv_health");
+	pen_put(pen, NULL, "  %s  every %s%s",
 	    view_local(sample->time_ms, VIEW_DATE_TIME, false),
-	    format_duration(live->interval_ms), pen->screen ? "  q quits" : "");
-	end_line(pen);
+	    format_duration(live->interval_ms), pen->lines ? "  q quits" : "");
+	pen_end_line(pen);
 }
 
 static void put_notes(struct pen *pen, const struct live *live,
-		      const struct sample *sample, size_t count)
+		      const struct sample *sample, size_t count, size_t folded)
 {
-	if (!count)
-		put(pen, NULL, "No RDMA port is in sight.");
-	if (count > live->page)
-		put(pen, NULL, "Ports %zu-%zu of %zu; arrow keys scroll.  ",
-		    live->first + 1, live->first + live->page, count);
+	const char *gap = "";
+
+	if (!count && !folded)
+		pen_put(pen, NULL, "No RDMA port is in sight.");
+	if (count > live->page) {
+		pen_put(pen, NULL, "Ports %zu-%zu of %zu; arrow keys scroll.",
+			live->first + 1, live->first + live->page, count);
+		gap = "  ";
+	}
+	if (folded) {
+		pen_put(pen, NULL, "%s%zu idle VF%s not shown.", gap, folded,
+			plural(folded));
+		gap = "  ";
+	}
 	vec_for_each(row, &sample->rows) {
 		if (row_counts_netdev(row)) {
-			put(pen, NULL, "~ counted by the netdev, RDMA or not");
+			pen_put(pen, NULL, "%s~ counted by the netdev, RDMA or not", gap);
 			break;
 		}
 	}
-	if (pen->screen || pen->column)
-		end_line(pen);
+	if (pen->lines || pen->pieces.len)
+		pen_end_line(pen);
 }
 
 static void put_events(struct pen *pen, const struct live *live, size_t count)
@@ -354,12 +327,12 @@ static void put_events(struct pen *pen, const struct live *live, size_t count)
 		const struct event *event = &live->recent.at[i];
 		char *place = view_place(event->device, event->port);
 
-		put(pen, NULL, "%s %s%s",
+		pen_put(pen, NULL, "%s %s%s",
 		    view_local(event->time_ms, VIEW_TIME, false), place,
 		    *place ? " " : "");
-		put(pen, YELLOW, "%s", event->code);
-		put(pen, NULL, ": %s", event->message);
-		end_line(pen);
+		pen_put(pen, YELLOW, "%s", event->code);
+		pen_put(pen, NULL, ": %s", event->message);
+		pen_end_line(pen);
 		free(place);
 	}
 }
@@ -369,17 +342,26 @@ void live_draw(struct live *live, const struct sample *sample, FILE *out,
 {
 	struct pen pen = { .out = out,
 			   .colour = live->colour,
-			   .screen = lines,
+			   .unicode = live->unicode,
 			   .columns = columns,
 			   .lines = lines };
 	const struct layout layout = lay_out(live, sample, columns);
 	size_t events =
 		lines ? MIN(live->recent.len, lines / 6) : live->recent.len;
+	struct row_list rows = view_rows(live->view, &sample->rows);
 	VEC(size_t) shown = {};
+	size_t folded = 0;
 
-	for (size_t i = 0; i < sample->rows.len; i++)
-		if (has_line(live, &sample->rows.at[i], &live->ports.at[i]))
+	vec_for_each(row, &rows) {
+		size_t i = *row - sample->rows.at;
+
+		if (live->ports.at[i].folded)
+			folded++;
+		else if (row_has_traffic(*row) ||
+			 has_risen(live, *row, &live->ports.at[i], false))
 			*vec_push(&shown) = i;
+	}
+	vec_free(&rows);
 	live->page = shown.len;
 	if (lines)
 		live->page = MIN(shown.len, MAX(lines, FIXED_LINES + 1) -
@@ -394,7 +376,7 @@ void live_draw(struct live *live, const struct sample *sample, FILE *out,
 	     i < shown.len && i < live->first + live->page; i++)
 		put_port(&pen, live, &layout, &sample->rows.at[shown.at[i]],
 			 &live->ports.at[shown.at[i]]);
-	put_notes(&pen, live, sample, shown.len);
+	put_notes(&pen, live, sample, shown.len, folded);
 	put_events(&pen, live, events);
 	if (pen.line < lines)
 		fputs("\033[J", out);

@@ -158,10 +158,15 @@ void report_print_left_out(FILE *out, const struct report *report)
 	fputs(any ? "\n" : "", out);
 }
 
+static int compare_words(const void *a, const void *b)
+{
+	return strverscmp(*(char *const *)a, *(char *const *)b);
+}
+
 /* Prints each distinct word once, in order, with its count if asked. */
 static void print_distinct(FILE *out, struct strings *words, bool counted)
 {
-	strings_sort(words);
+	vec_sort(words, compare_words);
 	for (size_t i = 0, next; i < words->len; i = next) {
 		for (next = i + 1; next < words->len &&
 				   !strcmp(words->at[i], words->at[next]);

@@ -143,6 +143,30 @@ static void explain_netdev(struct samples_printer *printer,
 	printer->explained_netdev = true;
 }
 
+static void put_rows(struct samples_printer *printer,
+		     const struct sample *sample)
+{
+	const struct view *view = printer->view;
+	struct row_list rows = view_rows(view, &sample->rows);
+	size_t idle = 0;
+
+	vec_for_each(row, &rows) {
+		if (view->counters.len) {
+			put_counters(printer, sample->time_ms, *row);
+		} else if (view_is_idle_vf(view, sample, *row)) {
+			idle++;
+		} else {
+			explain_netdev(printer, *row);
+			put_summary(printer, sample->time_ms, *row);
+		}
+	}
+	if (idle) {
+		put_start(printer, sample->time_ms, NULL, NUMBER_UNKNOWN);
+		fprintf(printer->out, "%zu idle VF%s\n", idle, plural(idle));
+	}
+	vec_free(&rows);
+}
+
 void samples_print_text(struct samples_printer *printer,
 			const struct sample *sample)
 {
@@ -157,18 +181,8 @@ void samples_print_text(struct samples_printer *printer,
 	vec_for_each(event, &sample->events)
 		if (view_has_event(view, event))
 			put_event(printer, event);
-	if (printer->events_only)
-		return;
-	vec_for_each(row, &sample->rows) {
-		if (!view_has_row(view, row))
-			continue;
-		if (view->counters.len) {
-			put_counters(printer, sample->time_ms, row);
-		} else {
-			explain_netdev(printer, row);
-			put_summary(printer, sample->time_ms, row);
-		}
-	}
+	if (!printer->events_only)
+		put_rows(printer, sample);
 }
 
 void samples_print(struct samples_printer *printer, const struct sample *sample)

@@ -22,6 +22,61 @@ bool view_has_row(const struct view *view, const struct row *row)
 	return has_place(view, row->device, row->port);
 }
 
+static int compare_naturally(const void *a, const void *b)
+{
+	const struct row *x = *(const struct row *const *)a;
+	const struct row *y = *(const struct row *const *)b;
+
+	return strverscmp(x->device, y->device) ?: row_compare(x, y);
+}
+
+struct row_list view_rows(const struct view *view, const struct rows *rows)
+{
+	struct row_list list = {};
+
+	vec_for_each(row, rows)
+		if (view_has_row(view, row))
+			*vec_push(&list) = row;
+	vec_sort(&list, compare_naturally);
+	return list;
+}
+
+enum port_role view_role(const struct view *view, const struct row *row)
+{
+	const struct device *device =
+		view->host ? host_find_device(view->host, row->device) : NULL;
+	const struct port *port =
+		device && row->port.known ?
+			device_find_port(device, row->port.value) :
+			NULL;
+
+	return port ? port_role(port) : PORT_NETWORK;
+}
+
+bool view_is_idle_vf(const struct view *view, const struct sample *sample,
+		     const struct row *row)
+{
+	/* The first reading ends no interval, and so has no deltas to miss. */
+	bool still = !sample->elapsed_ms ||
+		     !number_is(row->link.state, IBV_PORT_ACTIVE) ||
+		     (number_is(row_traffic(row, ROLE_RX_PACKETS), 0) &&
+		      number_is(row_traffic(row, ROLE_TX_PACKETS), 0));
+
+	vec_for_each(series, &row->series)
+		if (series->info->role || series_is_error(series))
+			still &= !series->delta.value && !series->saturated;
+	return still && row->link.state.known &&
+	       view_role(view, row) == PORT_VIRTUAL;
+}
+
+bool row_has_counter(const struct row *row, const char *glob)
+{
+	vec_for_each(series, &row->series)
+		if (!fnmatch(glob, series->name, 0))
+			return true;
+	return false;
+}
+
 bool view_has_counter(const struct view *view, const char *name)
 {
 	vec_for_each(glob, &view->counters)

@@ -3,13 +3,30 @@
 #ifndef IBV_HEALTH_RENDER_VIEW_H
 #define IBV_HEALTH_RENDER_VIEW_H
 
+#include "model/host.h"
 #include "model/sample.h"
 #include "model/selection.h"
 
 struct view {
 	const struct selection *selection;
 	struct strings counters; /* globs; none for every counter */
+	const struct host *host; /* for the ports' roles; NULL if it is not at hand */
 };
+
+struct row_list {
+	const struct row **at;
+	size_t len, cap;
+};
+
+/* The rows that it has, with mlx5_2 before mlx5_10, for the caller to vec_free(). */
+struct row_list view_rows(const struct view *view, const struct rows *rows);
+/* PORT_NETWORK unless the host shows otherwise. */
+enum port_role view_role(const struct view *view, const struct row *row);
+/* Whether it is a VF that is known to have had no traffic and no error. */
+bool view_is_idle_vf(const struct view *view, const struct sample *sample,
+		     const struct row *row);
+/* Whether some counter of the row matches the glob. */
+bool row_has_counter(const struct row *row, const char *glob);
 
 bool view_has_row(const struct view *view, const struct row *row);
 bool view_has_counter(const struct view *view, const char *name);

@@ -13,6 +13,7 @@ from datetime import datetime
 import pytest
 
 from fixture import DOWN, ETHERNET, TOOL, Folder, validate
+from nodes import add_vf
 from recording import (add_device_at_once, events, json_lines, port, rename_device, replace, running, total,
                        wait_for, watching)
 
@@ -55,6 +56,33 @@ def test_a_software_device_has_its_netdevs_bytes_marked_as_such(host):
         seen = port(watch.until(lambda line: port(line, "rxe0")["tx_bytes"]), "rxe0")
     assert (seen["tx_bytes"], seen["bytes_source"]) == (1500, "netdev")
     assert "~0.000" in host.run(*ONCE).stdout and "netdev counted" in host.run(*ONCE).stdout
+
+
+def test_text_folds_only_vfs_that_are_known_to_be_idle(host):
+    parent = host.add_device("mlx5_0")
+    add_vf(host, parent)
+    add_vf(host, parent, DOWN)
+    add_vf(host, parent, {"counters/symbol_error": 65535})
+    add_vf(host, parent).port.make_unreadable("counters/port_rcv_packets")
+    add_vf(host, parent).port.make_unreadable("state")
+
+    def places(*args):
+        return [line.split(None, 2)[2].split("  ")[0] if "/" in line else " ".join(line.split()[3:])
+                for line in host.run(*ONCE, *args).stdout.splitlines()[1:] if "**" not in line]
+
+    assert places() == ["mlx5_0/1", "mlx5_3/1", "mlx5_4/1", "mlx5_5/1", "2 idle VFs"]
+    assert places("mlx5_1") == ["mlx5_1/1"]
+    assert len(places("--counter", "symbol_error")) == len(json_lines(host.run(*ONCE, "--json"))[0]["ports"]) == 6
+
+
+def test_a_counter_that_matches_nothing_is_an_error(host):
+    assert host.run(*ONCE, "--counter", "symbol_error").returncode == 0, "a device may yet appear"
+    host.add_device("mlx5_0")
+    host.add_device("mlx5_1", {"hw_counters/rare": 0})
+    assert host.run(*ONCE, "--counter", "ra*").returncode == 0
+    for args in ["--counter", "symbol_error", "--counter", "symbl_error"], ["--json", "--counter", "ra*", "mlx5_0"]:
+        result = host.run(*ONCE, *args)
+        assert (result.returncode, result.stdout) == (1, "") and result.stderr.count("no counter matches") == 1
 
 
 def test_saturation_resets_and_unreadable_moments(host):

@@ -13,6 +13,7 @@ import termios
 import pytest
 
 from fixture import DOWN, TOOL
+from nodes import add_vf
 from recording import PATIENCE, wait_for
 
 
@@ -62,8 +63,27 @@ def test_table_follows_the_host_and_the_window(host, tmux):
     tmux.shows("Ports 9-14 of 30")
 
     tmux("send-keys", "q")
-    tmux.shows(r"^mlx5_9/1 +Active")
+    tmux.shows(r"^mlx5_28/1 .*\nmlx5_29/1 +Active")
     assert not tmux.on_alternate_screen()
+
+
+def test_a_cut_line_is_marked_and_shows_no_part_of_a_number(host, tmux):
+    port = host.add_device("mlx5_0").port
+    tmux.watch(host)
+    port.update({"counters/port_rcv_errors": 69312, "counters/symbol_error": 1})
+    for columns, end in [(160, r"rcv_errors\+69312 symbol_error\+1"), (55, r"rcv_errors\+…"),
+                         (56, r"rcv_errors\+69312…"), (53, r"rcv_errors\+…"), (46, "rcv_er…")]:
+        tmux("resize-window", "-x", columns, "-y", 10)
+        tmux.shows(f"^mlx5_0/1 .* port_{end}$")
+
+
+def test_idle_vfs_are_folded_until_they_move(host, tmux):
+    parent = host.add_device("mlx5_0")
+    busy, _, _ = (add_vf(host, parent) for _ in range(3))
+    tmux.watch(host)
+    assert "mlx5_1" not in tmux.shows(r"^mlx5_0/1 .*\n3 idle VFs not shown")
+    busy.port.write("counters/port_rcv_data", 10**9)
+    tmux.shows(r"^mlx5_1/1 .*█▁▁ *\n2 idle VFs not shown")
 
 
 def test_ctrl_z_gives_the_terminal_back_until_fg(host, tmux):
