@@ -72,6 +72,8 @@ static void parse(struct check *check)
 			"saved text has no counters: --window and --state-file do not apply");
 	if (check->brief && cli->format != FORMAT_TEXT)
 		cli_usage_error(cli, "--brief is a form of the text format");
+	if (cli->npd && cli->format != FORMAT_TEXT)
+		cli_usage_error(cli, "--exit-status npd prints one line of text");
 }
 
 /* No more than the verdict and its format need: a read may cost a firmware command. */
@@ -173,12 +175,42 @@ static void print_host(const struct check *check, const struct host *host,
 	}
 }
 
+/* "STATUS: " and the rest of what --brief prints first. */
+static char *brief_line(const struct hosts *hosts, const struct report *reports)
+{
+	struct strbuf text;
+
+	if (hosts->len == 1)
+		return report_brief(reports, hosts->at);
+	cluster_print_text(strbuf_open(&text), hosts, reports, true, false);
+	*strchrnul(strbuf_close(&text), '\n') = '\0';
+	return text.text;
+}
+
+static void print_short(const struct check *check, const struct hosts *hosts,
+			const struct report *reports)
+{
+	char *line;
+
+	if (hosts->len == 1 && !check->brief) {
+		line = report_describe_ports(reports, hosts->at);
+		report_print_short_summary(stdout, reports, line);
+	} else {
+		line = brief_line(hosts, reports);
+		report_print_short(stdout, cluster_status(hosts, reports),
+				   strchr(line, ' ') + 1);
+	}
+	free(line);
+}
+
 static int print_verdict(const struct check *check, const struct hosts *hosts,
 			 const struct report *reports)
 {
 	const struct cli *cli = check->cli;
 
-	if (hosts->len == 1) {
+	if (cli->npd) {
+		print_short(check, hosts, reports);
+	} else if (hosts->len == 1) {
 		print_host(check, hosts->at, reports);
 	} else if (cli->format == FORMAT_TEXT) {
 		cluster_print_text(stdout, hosts, reports, check->brief,
@@ -190,7 +222,7 @@ static int print_verdict(const struct check *check, const struct hosts *hosts,
 		     hosts->len);
 		return cli_failure(cli);
 	}
-	return severity_exit_status(cluster_status(hosts, reports));
+	return cli_verdict(cli, cluster_status(hosts, reports));
 }
 
 /* Text that cannot be used still gets a verdict, in the format asked for. */
@@ -250,6 +282,6 @@ const struct command cmd_check = {
 	.operands = "[DEVICE[/PORT]...]",
 	.summary = "Judge whether a job may run here",
 	.formats = FORMAT(JSON) | FORMAT(PROMETHEUS) | FORMAT(IBSTAT_JSON),
-	.flags = COMMAND_NAGIOS | COMMAND_SELECTS | COMMAND_FROM_IBSTAT,
+	.flags = COMMAND_NAGIOS | COMMAND_SELECTS | COMMAND_FROM_IBSTAT | COMMAND_EXIT_STATUS,
 	.run = run,
 };

@@ -4,12 +4,14 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/text.h"
 #include "cmd/cli.h"
 #include "cmd/config.h"
 #include "hostio/hostfs.h"
+#include "render/report.h"
 
 #define DEFAULT_TIMEOUT_MS 5000
-#define COMMON_OPTIONS 8
+#define COMMON_OPTIONS 9
 #define OPTION_WIDTH 24
 
 static const char *const format_names[] = {
@@ -28,6 +30,12 @@ static void common_options(struct cli *cli,
 	bool reads_host = !(flags & COMMAND_NO_HOST);
 	bool replays = reads_host && !(flags & COMMAND_LIVE_ONLY);
 
+	if (flags & COMMAND_EXIT_STATUS)
+		*options++ = (struct cli_option){
+			"exit-status", "nagios|npd",
+			"npd answers as node-problem-detector expects",
+			SETTING_STRING, &cli->exit_status
+		};
 	*options++ = (struct cli_option){
 		"format", "FORMAT",
 		has_formats ? "print in this format (text)" : NULL,
@@ -140,15 +148,28 @@ void cli_usage_error(const struct cli *cli, const char *fmt, ...)
 	message = xvasprintf(fmt, ap);
 	va_end(ap);
 	diag("%s", message);
+	/* It shows standard output alone. */
+	if (cli->npd)
+		report_print_short(stdout, SEVERITY_UNKNOWN, message);
 	free(message);
-	exit(cli->command->flags & COMMAND_NAGIOS ? 3 : EXIT_USAGE);
+	exit(cli->command->flags & COMMAND_NAGIOS ? cli_failure(cli) :
+						    EXIT_USAGE);
+}
+
+int cli_verdict(const struct cli *cli, enum severity status)
+{
+	if (!cli->npd)
+		return severity_exit_status(status);
+	return status == SEVERITY_UNKNOWN ? 2 : status == SEVERITY_CRITICAL;
 }
 
 int cli_failure(const struct cli *cli)
 {
 	if (cli->command->flags & COMMAND_IBSTAT)
 		return 255;
-	return cli->command->flags & COMMAND_NAGIOS ? 3 : 1;
+	if (cli->command->flags & COMMAND_NAGIOS)
+		return cli_verdict(cli, SEVERITY_UNKNOWN);
+	return 1;
 }
 
 static int take_option(struct cli *cli, int index,
@@ -303,6 +324,12 @@ void cli_finish(struct cli *cli)
 	uint64_t configured = 0;
 	int err;
 
+	if (cli->exit_status && !cli->npd &&
+	    strcasecmp(cli->exit_status, "nagios"))
+		cli_usage_error(
+			cli,
+			"bad value '%s' for --exit-status: expected nagios or npd",
+			cli->exit_status);
 	choose_format(cli);
 	if (cli->sysroot && cli->from_ibstat)
 		cli_usage_error(
@@ -343,16 +370,31 @@ bool cli_flush(void)
 	return !lost;
 }
 
+/* It is known before parsing, as it also decides how an earlier word's error ends. */
+static bool asks_for_npd(int argc, char **argv)
+{
+	const char *value = NULL;
+
+	for (int i = 1; i < argc && strcmp(argv[i], "--"); i++) {
+		value = text_after(argv[i], "--exit-status=") ?: value;
+		if (!strcmp(argv[i - 1], "--exit-status"))
+			value = argv[i];
+	}
+	return value && !strcasecmp(value, "npd");
+}
+
 int cli_run(const struct command *command, int argc, char **argv)
 {
 	struct cli cli = { .command = command, .argc = argc, .argv = argv };
 	int status;
 
+	cli.npd = (command->flags & COMMAND_EXIT_STATUS) &&
+		  asks_for_npd(argc, argv);
 	die_status = cli_failure(&cli);
 	policy_init(&cli.policy);
 	status = command->run(&cli);
 	/* Critical outranks unknown, with or without its text. */
-	if (!cli_flush() && !((command->flags & COMMAND_NAGIOS) && status == 2))
+	if (!cli_flush() && !((command->flags & COMMAND_NAGIOS) && status == cli_verdict(&cli, SEVERITY_CRITICAL)))
 		status = cli_failure(&cli);
 
 	policy_free(&cli.policy);
@@ -362,5 +404,6 @@ int cli_run(const struct command *command, int argc, char **argv)
 	free(cli.format_name);
 	free(cli.sysroot);
 	free(cli.config);
+	free(cli.exit_status);
 	return status;
 }

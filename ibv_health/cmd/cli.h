@@ -5,6 +5,7 @@
 
 #include "base/diag.h"
 #include "cmd/setting.h"
+#include "model/finding.h"
 #include "model/policy.h"
 #include "model/selection.h"
 
@@ -32,6 +33,8 @@ enum command_flags {
 	COMMAND_NO_HOST = 1 << 4,
 	/* Needs the real devices, so --help does not list --sysroot. */
 	COMMAND_LIVE_ONLY = 1 << 5,
+	/* Takes --exit-status, which can replace Nagios's convention. */
+	COMMAND_EXIT_STATUS = 1 << 6,
 };
 
 struct cli;
@@ -69,9 +72,11 @@ struct cli {
 	struct selection selection;
 	struct strings operands; /* unless COMMAND_SELECTS */
 	struct policy policy;
+	/* node-problem-detector's exit statuses, and its one short line. */
+	bool npd;
 
 	/* As given; only cli.c reads them. */
-	char *format_name, *sysroot, *config;
+	char *format_name, *sysroot, *config, *exit_status;
 	bool json;
 };
 
@@ -93,6 +98,8 @@ void cli_print_option(FILE *out, const char *words, const char *help);
 
 void cli_usage_error(const struct cli *cli, const char *fmt, ...) PRINTF(2, 3)
 	__attribute__((noreturn));
+/* The exit status for a verdict. */
+int cli_verdict(const struct cli *cli, enum severity status);
 /* The exit status for a failure that is not the user's wording. */
 int cli_failure(const struct cli *cli);
 /* Whether standard output is a terminal and NO_COLOR is not set. */

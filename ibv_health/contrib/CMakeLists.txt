@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-# Installs what ties ibv_health to a shell, systemd, Slurm and Prometheus.
+# Installs what ties ibv_health to a shell, systemd, Slurm, Kubernetes and Prometheus.
 set(DATA "${CMAKE_INSTALL_DATADIR}/ibv_health")
 set(LIBEXEC "${CMAKE_INSTALL_FULL_LIBEXECDIR}/ibv_health")
 set(MADE "${CMAKE_CURRENT_BINARY_DIR}")
@@ -7,7 +7,8 @@ if (NOT SYSUSERS_DIR)
   set(SYSUSERS_DIR lib/sysusers.d)
 endif()
 
-foreach(NAME ibv_health-record.service slurm-health-check.sh slurm-selftest.sh nhc.conf)
+foreach(NAME ibv_health-record.service slurm-health-check.sh slurm-selftest.sh nhc.conf
+    node-problem-detector.json)
   configure_file(${NAME} ${NAME} @ONLY)
 endforeach()
 
@@ -17,7 +18,8 @@ install(PROGRAMS "${MADE}/slurm-health-check.sh" DESTINATION "${LIBEXEC}" RENAME
 install(PROGRAMS "${MADE}/slurm-selftest.sh" DESTINATION "${LIBEXEC}" RENAME slurm-selftest)
 install(FILES completion.bash RENAME ibv_health
   DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
-install(FILES ibv_health.conf kernel-log.conf "${MADE}/nhc.conf" DESTINATION "${DATA}")
+install(FILES ibv_health.conf kernel-log.conf "${MADE}/nhc.conf" "${MADE}/node-problem-detector.json"
+  DESTINATION "${DATA}")
 install(DIRECTORY grafana prometheus DESTINATION "${DATA}")
 
 # Alone in its directory, so that only those who put that on PATH get it.

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Writes styled lines that fit a terminal, and marks those that it cuts. */
-#include <ctype.h>
-
 #include "base/text.h"
 #include "render/pen.h"
+#include "render/view.h"
 
 #define PLAIN "\033[m"
 
@@ -36,20 +35,6 @@ static bool line_fits(const struct pen *pen)
 	return true;
 }
 
-static bool is_in_number(char c)
-{
-	return isdigit((unsigned char)c) || c == '.';
-}
-
-/* The start of a number reads as a smaller one, so it is shown whole or not at all. */
-static size_t without_part_of_number(const char *text, size_t len)
-{
-	if (is_in_number(text[len]) || isalpha((unsigned char)text[len]))
-		while (len && is_in_number(text[len - 1]))
-			len--;
-	return len;
-}
-
 /* Returns the columns that stay empty. */
 static unsigned int write_line(const struct pen *pen)
 {
@@ -59,7 +44,7 @@ static unsigned int write_line(const struct pen *pen)
 
 	vec_for_each(piece, &pen->pieces) {
 		size_t fits = text_fit(piece->text, &room);
-		size_t len = without_part_of_number(piece->text, fits);
+		size_t len = view_whole_numbers(piece->text, fits);
 
 		room += fits - len;
 		fprintf(pen->out, "%s%.*s%s", piece->style ?: "", (int)len,

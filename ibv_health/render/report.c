@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "model/names.h"
 #include "render/report.h"
+#include "render/view.h"
 
 /* So many notices of one kind become one line, which names some of their places. */
 #define FOLD_FROM 3
@@ -43,14 +44,16 @@ static char *shorten(char *text, size_t max)
 	if (strlen(printable) > max) {
 		while ((printable[len] & 0xc0) == 0x80)
 			len--;
+		len = view_whole_numbers(printable, len);
 		memcpy(printable + len, "...", sizeof("..."));
 	}
 	return printable;
 }
 
-char *report_summary(const struct report *report, const char *all_well)
+static char *summarize(const struct report *report, const char *all_well,
+		       size_t max)
 {
-	size_t room = REPORT_SUMMARY_MAX - strlen("CRITICAL: "), serious = 0;
+	size_t room = max - strlen("CRITICAL: "), serious = 0;
 	char more[FORMAT_SIZE] = "", *worst, *summary;
 
 	if (report->status == SEVERITY_OK)
@@ -64,6 +67,29 @@ char *report_summary(const struct report *report, const char *all_well)
 	summary = xasprintf("%s%s", worst, more);
 	free(worst);
 	return summary;
+}
+
+char *report_summary(const struct report *report, const char *all_well)
+{
+	return summarize(report, all_well, REPORT_SUMMARY_MAX);
+}
+
+void report_print_short(FILE *out, enum severity status, const char *text)
+{
+	char *line = shorten(xasprintf("%s: %s", severities[status].word, text),
+			     REPORT_SHORT_MAX);
+
+	fprintf(out, "%s\n", line);
+	free(line);
+}
+
+void report_print_short_summary(FILE *out, const struct report *report,
+				const char *all_well)
+{
+	char *summary = summarize(report, all_well, REPORT_SHORT_MAX);
+
+	report_print_short(out, report->status, summary);
+	free(summary);
 }
 
 void report_print_summary(FILE *out, const struct report *report,

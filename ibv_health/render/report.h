@@ -8,6 +8,8 @@
 
 /* The first line is at most this long, which suits a drain reason. */
 #define REPORT_SUMMARY_MAX 120
+/* With its newline, a short line fits node-problem-detector's 80 bytes. */
+#define REPORT_SHORT_MAX 79
 
 /* The severity in capitals, coloured if asked. */
 void report_print_severity(FILE *out, enum severity severity, bool colour);
@@ -16,6 +18,10 @@ char *report_summary(const struct report *report, const char *all_well);
 /* "STATUS: " and that, on one line. */
 void report_print_summary(FILE *out, const struct report *report,
 			  const char *all_well, bool colour);
+/* "STATUS: " and the text, or the summary, as one short line. */
+void report_print_short(FILE *out, enum severity status, const char *text);
+void report_print_short_summary(FILE *out, const struct report *report,
+				const char *all_well);
 /* Each finding, with its advice under it. */
 void report_print_findings(FILE *out, const struct report *report, bool colour);
 

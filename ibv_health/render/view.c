@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Which part of a sample is shown, and the words that all its forms share. */
+#include <ctype.h>
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <math.h>
@@ -114,6 +115,20 @@ int view_place_width(const struct view *view, const struct rows *rows,
 		free(place);
 	}
 	return least;
+}
+
+static bool is_in_number(char c)
+{
+	return isdigit((unsigned char)c) || c == '.';
+}
+
+size_t view_whole_numbers(const char *text, size_t len)
+{
+	/* A letter there is its unit, as in 3.40k. */
+	if (is_in_number(text[len]) || isalpha((unsigned char)text[len]))
+		while (len && is_in_number(text[len - 1]))
+			len--;
+	return len;
 }
 
 static size_t put_time(char *buf, const struct tm *tm, const char *format,

@@ -38,6 +38,9 @@ char *view_place(const char *device, struct number port);
 int view_place_width(const struct view *view, const struct rows *rows,
 		     int least);
 
+/* Moves a cut back to before a number that it splits, which would read as a smaller one. */
+size_t view_whole_numbers(const char *text, size_t len);
+
 /* Each result lasts to the end of the block. */
 #define VIEW_SIZE 48
 #define VIEW_BUF ((char[VIEW_SIZE]){})
