@@ -8,6 +8,7 @@
 #include "render/ibstat_json.h"
 #include "render/prometheus.h"
 #include "render/report.h"
+#include "render/traffic.h"
 #include "rules/counter_limits.h"
 #include "rules/judge.h"
 #include "track/state_file.h"
@@ -16,7 +17,8 @@ struct check {
 	struct cli *cli;
 	uint64_t window_ms;
 	char *state_path;
-	bool brief;
+	bool brief, traffic;
+	struct strbuf traffic_lines; /* they follow the verdict */
 };
 
 static void parse(struct check *check)
@@ -50,6 +52,8 @@ static void parse(struct check *check)
 		  SETTING_FLAG, &no_open },
 		{ "brief", NULL, "one line, the same on nodes that are alike",
 		  SETTING_FLAG, &check->brief },
+		{ "traffic", NULL, "add what each port carried and lost",
+		  SETTING_FLAG, &check->traffic },
 		{},
 	};
 
@@ -72,6 +76,10 @@ static void parse(struct check *check)
 			"saved text has no counters: --window and --state-file do not apply");
 	if (check->brief && cli->format != FORMAT_TEXT)
 		cli_usage_error(cli, "--brief is a form of the text format");
+	if (check->traffic && !check->window_ms && !check->state_path)
+		cli_usage_error(cli, "--traffic needs --window or --state-file");
+	if (check->traffic && (cli->npd || cli->format != FORMAT_TEXT))
+		cli_usage_error(cli, "--traffic adds lines to the text format, and goes with no other");
 	if (cli->npd && cli->format != FORMAT_TEXT)
 		cli_usage_error(cli, "--exit-status npd prints one line of text");
 }
@@ -87,6 +95,20 @@ static source_set needed(const struct cli *cli)
 	return wanted;
 }
 
+static void take_reading(const struct check *check, const struct host *host,
+			 struct tracker *tracker, struct report *rises,
+			 bool ends_interval)
+{
+	const struct cli *cli = check->cli;
+	const struct view view = { .selection = &cli->selection, .host = host };
+
+	tracker_update(tracker, host);
+	judge_rises(&tracker->sample, &cli->policy.counters, rises);
+	if (check->traffic && ends_interval)
+		traffic_print(check->traffic_lines.file, &view,
+			      &tracker->sample);
+}
+
 /* The state file is locked only now, so that a stuck device holds up no other run. */
 static void track(const struct check *check, const struct host *first,
 		  const struct host *last, struct tracker *tracker,
@@ -99,12 +121,9 @@ static void track(const struct check *check, const struct host *first,
 	if (check->state_path)
 		error = state_file_begin(&state, check->state_path,
 					 cli->timeout_ms, tracker);
-	if (check->window_ms) {
-		tracker_update(tracker, first);
-		judge_rises(&tracker->sample, &cli->policy.counters, rises);
-	}
-	tracker_update(tracker, last);
-	judge_rises(&tracker->sample, &cli->policy.counters, rises);
+	if (check->window_ms)
+		take_reading(check, first, tracker, rises, check->state_path);
+	take_reading(check, last, tracker, rises, true);
 	if (check->state_path && !error)
 		error = state_file_commit(&state, tracker);
 	if (error)
@@ -261,6 +280,7 @@ static int run(struct cli *cli)
 	int status;
 
 	parse(&check);
+	strbuf_open(&check.traffic_lines);
 	if (cli->from_ibstat) {
 		reports = check_text(cli, &hosts);
 	} else {
@@ -268,12 +288,14 @@ static int run(struct cli *cli)
 		check_host(&check, vec_push(&hosts), reports);
 	}
 	status = print_verdict(&check, &hosts, reports);
+	fputs(strbuf_close(&check.traffic_lines), stdout);
 
 	for (size_t i = 0; i < hosts.len; i++)
 		report_free(&reports[i]);
 	free(reports);
 	hosts_free(&hosts);
 	free(check.state_path);
+	free(check.traffic_lines.text);
 	return status;
 }
 
