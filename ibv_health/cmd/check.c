@@ -8,6 +8,7 @@
 #include "render/ibstat_json.h"
 #include "render/prometheus.h"
 #include "render/report.h"
+#include "render/traffic.h"
 #include "rules/counter_limits.h"
 #include "rules/judge.h"
 #include "track/state_file.h"
@@ -16,7 +17,8 @@ struct check {
 	struct cli *cli;
 	uint64_t window_ms;
 	char *state_path;
-	bool brief;
+	bool brief, traffic;
+	struct strbuf traffic_lines; /* they follow the verdict */
 };
 
 static void parse(struct check *check)
@@ -50,6 +52,8 @@ static void parse(struct check *check)
 		  SETTING_FLAG, &no_open },
 		{ "brief", NULL, "one line, the same on nodes that are alike",
 		  SETTING_FLAG, &check->brief },
+		{ "traffic", NULL, "add what each port carried and lost",
+		  SETTING_FLAG, &check->traffic },
 		{},
 	};
 
@@ -72,6 +76,12 @@ static void parse(struct check *check)
 			"saved text has no counters: --window and --state-file do not apply");
 	if (check->brief && cli->format != FORMAT_TEXT)
 		cli_usage_error(cli, "--brief is a form of the text format");
+	if (check->traffic && !check->window_ms && !check->state_path)
+		cli_usage_error(cli, "--traffic needs --window or --state-file");
+	if (check->traffic && (cli->npd || cli->format != FORMAT_TEXT))
+		cli_usage_error(cli, "--traffic adds lines to the text format, and goes with no other");
+	if (cli->npd && cli->format != FORMAT_TEXT)
+		cli_usage_error(cli, "--exit-status npd prints one line of text");
 }
 
 /* No more than the verdict and its format need: a read may cost a firmware command. */
@@ -83,6 +93,20 @@ static source_set needed(const struct cli *cli)
 		wanted |= FROM_HEALTH |
 			  (cli->format == FORMAT_TEXT ? 0 : FROM_SPEED);
 	return wanted;
+}
+
+static void take_reading(const struct check *check, const struct host *host,
+			 struct tracker *tracker, struct report *rises,
+			 bool ends_interval)
+{
+	const struct cli *cli = check->cli;
+	const struct view view = { .selection = &cli->selection, .host = host };
+
+	tracker_update(tracker, host);
+	judge_rises(&tracker->sample, &cli->policy.counters, rises);
+	if (check->traffic && ends_interval)
+		traffic_print(check->traffic_lines.file, &view,
+			      &tracker->sample);
 }
 
 /* The state file is locked only now, so that a stuck device holds up no other run. */
@@ -97,12 +121,9 @@ static void track(const struct check *check, const struct host *first,
 	if (check->state_path)
 		error = state_file_begin(&state, check->state_path,
 					 cli->timeout_ms, tracker);
-	if (check->window_ms) {
-		tracker_update(tracker, first);
-		judge_rises(&tracker->sample, &cli->policy.counters, rises);
-	}
-	tracker_update(tracker, last);
-	judge_rises(&tracker->sample, &cli->policy.counters, rises);
+	if (check->window_ms)
+		take_reading(check, first, tracker, rises, check->state_path);
+	take_reading(check, last, tracker, rises, true);
 	if (check->state_path && !error)
 		error = state_file_commit(&state, tracker);
 	if (error)
@@ -173,12 +194,42 @@ static void print_host(const struct check *check, const struct host *host,
 	}
 }
 
+/* "STATUS: " and the rest of what --brief prints first. */
+static char *brief_line(const struct hosts *hosts, const struct report *reports)
+{
+	struct strbuf text;
+
+	if (hosts->len == 1)
+		return report_brief(reports, hosts->at);
+	cluster_print_text(strbuf_open(&text), hosts, reports, true, false);
+	*strchrnul(strbuf_close(&text), '\n') = '\0';
+	return text.text;
+}
+
+static void print_short(const struct check *check, const struct hosts *hosts,
+			const struct report *reports)
+{
+	char *line;
+
+	if (hosts->len == 1 && !check->brief) {
+		line = report_describe_ports(reports, hosts->at);
+		report_print_short_summary(stdout, reports, line);
+	} else {
+		line = brief_line(hosts, reports);
+		report_print_short(stdout, cluster_status(hosts, reports),
+				   strchr(line, ' ') + 1);
+	}
+	free(line);
+}
+
 static int print_verdict(const struct check *check, const struct hosts *hosts,
 			 const struct report *reports)
 {
 	const struct cli *cli = check->cli;
 
-	if (hosts->len == 1) {
+	if (cli->npd) {
+		print_short(check, hosts, reports);
+	} else if (hosts->len == 1) {
 		print_host(check, hosts->at, reports);
 	} else if (cli->format == FORMAT_TEXT) {
 		cluster_print_text(stdout, hosts, reports, check->brief,
@@ -190,7 +241,7 @@ static int print_verdict(const struct check *check, const struct hosts *hosts,
 		     hosts->len);
 		return cli_failure(cli);
 	}
-	return severity_exit_status(cluster_status(hosts, reports));
+	return cli_verdict(cli, cluster_status(hosts, reports));
 }
 
 /* Text that cannot be used still gets a verdict, in the format asked for. */
@@ -229,6 +280,7 @@ static int run(struct cli *cli)
 	int status;
 
 	parse(&check);
+	strbuf_open(&check.traffic_lines);
 	if (cli->from_ibstat) {
 		reports = check_text(cli, &hosts);
 	} else {
@@ -236,12 +288,14 @@ static int run(struct cli *cli)
 		check_host(&check, vec_push(&hosts), reports);
 	}
 	status = print_verdict(&check, &hosts, reports);
+	fputs(strbuf_close(&check.traffic_lines), stdout);
 
 	for (size_t i = 0; i < hosts.len; i++)
 		report_free(&reports[i]);
 	free(reports);
 	hosts_free(&hosts);
 	free(check.state_path);
+	free(check.traffic_lines.text);
 	return status;
 }
 
@@ -250,6 +304,6 @@ const struct command cmd_check = {
 	.operands = "[DEVICE[/PORT]...]",
 	.summary = "Judge whether a job may run here",
 	.formats = FORMAT(JSON) | FORMAT(PROMETHEUS) | FORMAT(IBSTAT_JSON),
-	.flags = COMMAND_NAGIOS | COMMAND_SELECTS | COMMAND_FROM_IBSTAT,
+	.flags = COMMAND_NAGIOS | COMMAND_SELECTS | COMMAND_FROM_IBSTAT | COMMAND_EXIT_STATUS,
 	.run = run,
 };

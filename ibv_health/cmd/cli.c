@@ -4,12 +4,15 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/text.h"
 #include "cmd/cli.h"
 #include "cmd/config.h"
 #include "hostio/hostfs.h"
+#include "render/report.h"
 
 #define DEFAULT_TIMEOUT_MS 5000
-#define COMMON_OPTIONS 8
+#define COMMON_OPTIONS 9
+#define OPTION_WIDTH 24
 
 static const char *const format_names[] = {
 	[FORMAT_TEXT] = "text",
@@ -23,31 +26,45 @@ static void common_options(struct cli *cli,
 			   struct cli_option options[COMMON_OPTIONS])
 {
 	unsigned int flags = cli->command->flags;
+	bool has_formats = cli->command->formats;
+	bool reads_host = !(flags & COMMAND_NO_HOST);
+	bool replays = reads_host && !(flags & COMMAND_LIVE_ONLY);
 
-	*options++ = (struct cli_option){ "format", "FORMAT",
-					  "the form of the output",
-					  SETTING_STRING, &cli->format_name };
+	if (flags & COMMAND_EXIT_STATUS)
+		*options++ = (struct cli_option){
+			"exit-status", "nagios|npd",
+			"npd answers as node-problem-detector expects",
+			SETTING_STRING, &cli->exit_status
+		};
+	*options++ = (struct cli_option){
+		"format", "FORMAT",
+		has_formats ? "print in this format (text)" : NULL,
+		SETTING_STRING, &cli->format_name
+	};
 	if (cli->command->formats & FORMAT(JSON))
 		*options++ = (struct cli_option){ "json", NULL,
 						  "short for --format json",
 						  SETTING_FLAG, &cli->json };
-	*options++ = (struct cli_option){ "sysroot", "DIR",
-					  "examine the host whose / is DIR",
-					  SETTING_STRING, &cli->sysroot };
+	*options++ = (struct cli_option){
+		"sysroot", "DIR",
+		replays ? "examine the host whose / is DIR" : NULL,
+		SETTING_STRING, &cli->sysroot
+	};
 	if (flags & COMMAND_FROM_IBSTAT)
 		*options++ = (struct cli_option){
 			"from-ibstat", "FILE",
-			"read the saved text of ibstat, ibstatus, ibv_devinfo or rdma link; - is standard input",
+			"read saved ibstat or the like; - is standard input",
 			SETTING_STRING, &cli->from_ibstat
 		};
 	*options++ =
 		(struct cli_option){ "exclude", "GLOB",
 				     "leave these devices alone; repeatable",
 				     SETTING_LIST, &cli->selection.exclude };
-	*options++ =
-		(struct cli_option){ "timeout", "DUR",
-				     "give up on a device after this long (5s)",
-				     SETTING_DURATION, &cli->timeout_ms };
+	*options++ = (struct cli_option){
+		"timeout", "DUR",
+		reads_host ? "give up on a device after this long (5s)" : NULL,
+		SETTING_DURATION, &cli->timeout_ms
+	};
 	if (!(flags & COMMAND_IBSTAT))
 		*options++ =
 			(struct cli_option){ "config", "FILE",
@@ -56,15 +73,31 @@ static void common_options(struct cli *cli,
 	*options = (struct cli_option){};
 }
 
-static void print_options(const struct cli_option *option, FILE *out)
+static const struct cli_option *find_option(const struct cli_option *option,
+					    const char *name, size_t len)
 {
-	for (; option && option->name; option++) {
-		int width = fprintf(out, "  --%s %s", option->name,
-				    option->value_name ?: "");
+	for (; option && option->name; option++)
+		if (strlen(option->name) == len &&
+		    !strncmp(option->name, name, len))
+			return option;
+	return NULL;
+}
 
-		fprintf(out, "%*s %s\n", width < 25 ? 25 - width : 0, "",
-			option->help);
-	}
+void cli_print_option(FILE *out, const char *words, const char *help)
+{
+	fprintf(out, "  %-*s  %s\n", OPTION_WIDTH, words, help);
+}
+
+static void print_table(const struct cli_option *option,
+			const struct cli_option *replacements, FILE *out)
+{
+	for (; option && option->name; option++)
+		if (option->help && !find_option(replacements, option->name,
+						 strlen(option->name)))
+			cli_print_option(out,
+					 format_path("--%s %s", option->name,
+						     option->value_name ?: ""),
+					 option->help);
 }
 
 static char *format_list(const struct command *command)
@@ -79,14 +112,18 @@ static char *format_list(const struct command *command)
 	return strbuf_close(&list);
 }
 
-void cli_print_common(struct cli *cli, FILE *out)
+void cli_print_options(struct cli *cli, const struct cli_option *options,
+		       FILE *out)
 {
 	struct cli_option common[COMMON_OPTIONS];
 	char *formats = format_list(cli->command);
 
 	common_options(cli, common);
-	print_options(common, out);
-	fprintf(out, "\nFormats: %s\n", formats);
+	print_table(options, NULL, out);
+	print_table(common, options, out);
+	fputc('\n', out);
+	if (cli->command->formats)
+		fprintf(out, "Formats: %s\n", formats);
 	free(formats);
 }
 
@@ -97,8 +134,7 @@ help(struct cli *cli, const struct cli_option *options)
 
 	printf("Usage: ibv_health %s [OPTION...] %s\n%s\n\n", command->name,
 	       command->operands ?: "", command->summary);
-	print_options(options, stdout);
-	cli_print_common(cli, stdout);
+	cli_print_options(cli, options, stdout);
 	printf("See ibv_health-%s(8).\n", command->name);
 	exit(cli_flush() ? 0 : cli_failure(cli));
 }
@@ -112,15 +148,28 @@ void cli_usage_error(const struct cli *cli, const char *fmt, ...)
 	message = xvasprintf(fmt, ap);
 	va_end(ap);
 	diag("%s", message);
+	/* It shows standard output alone. */
+	if (cli->npd)
+		report_print_short(stdout, SEVERITY_UNKNOWN, message);
 	free(message);
-	exit(cli->command->flags & COMMAND_NAGIOS ? 3 : 2);
+	exit(cli->command->flags & COMMAND_NAGIOS ? cli_failure(cli) :
+						    EXIT_USAGE);
+}
+
+int cli_verdict(const struct cli *cli, enum severity status)
+{
+	if (!cli->npd)
+		return severity_exit_status(status);
+	return status == SEVERITY_UNKNOWN ? 2 : status == SEVERITY_CRITICAL;
 }
 
 int cli_failure(const struct cli *cli)
 {
 	if (cli->command->flags & COMMAND_IBSTAT)
 		return 255;
-	return cli->command->flags & COMMAND_NAGIOS ? 3 : 1;
+	if (cli->command->flags & COMMAND_NAGIOS)
+		return cli_verdict(cli, SEVERITY_UNKNOWN);
+	return 1;
 }
 
 static int take_option(struct cli *cli, int index,
@@ -133,11 +182,8 @@ static int take_option(struct cli *cli, int index,
 
 	if (strncmp(word, "--", 2))
 		return 0;
-	while (option && option->name &&
-	       (strlen(option->name) != len ||
-		strncmp(option->name, word + 2, len)))
-		option++;
-	if (!option || !option->name)
+	option = find_option(option, word + 2, len);
+	if (!option)
 		return 0;
 
 	if (option->type == SETTING_FLAG) {
@@ -278,6 +324,12 @@ void cli_finish(struct cli *cli)
 	uint64_t configured = 0;
 	int err;
 
+	if (cli->exit_status && !cli->npd &&
+	    strcasecmp(cli->exit_status, "nagios"))
+		cli_usage_error(
+			cli,
+			"bad value '%s' for --exit-status: expected nagios or npd",
+			cli->exit_status);
 	choose_format(cli);
 	if (cli->sysroot && cli->from_ibstat)
 		cli_usage_error(
@@ -318,16 +370,31 @@ bool cli_flush(void)
 	return !lost;
 }
 
+/* It is known before parsing, as it also decides how an earlier word's error ends. */
+static bool asks_for_npd(int argc, char **argv)
+{
+	const char *value = NULL;
+
+	for (int i = 1; i < argc && strcmp(argv[i], "--"); i++) {
+		value = text_after(argv[i], "--exit-status=") ?: value;
+		if (!strcmp(argv[i - 1], "--exit-status"))
+			value = argv[i];
+	}
+	return value && !strcasecmp(value, "npd");
+}
+
 int cli_run(const struct command *command, int argc, char **argv)
 {
 	struct cli cli = { .command = command, .argc = argc, .argv = argv };
 	int status;
 
+	cli.npd = (command->flags & COMMAND_EXIT_STATUS) &&
+		  asks_for_npd(argc, argv);
 	die_status = cli_failure(&cli);
 	policy_init(&cli.policy);
 	status = command->run(&cli);
 	/* Critical outranks unknown, with or without its text. */
-	if (!cli_flush() && !((command->flags & COMMAND_NAGIOS) && status == 2))
+	if (!cli_flush() && !((command->flags & COMMAND_NAGIOS) && status == cli_verdict(&cli, SEVERITY_CRITICAL)))
 		status = cli_failure(&cli);
 
 	policy_free(&cli.policy);
@@ -337,5 +404,6 @@ int cli_run(const struct command *command, int argc, char **argv)
 	free(cli.format_name);
 	free(cli.sysroot);
 	free(cli.config);
+	free(cli.exit_status);
 	return status;
 }
