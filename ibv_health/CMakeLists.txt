@@ -45,7 +45,7 @@ target_compile_definitions(ibv_health_core PUBLIC
   )
 # libibverbs is loaded at run time. Naming it gives its headers and its RUNPATH.
 target_link_libraries(ibv_health_core PUBLIC
-  -Wl,--as-needed ${VERBS} ${IBV_HEALTH_DEPS_LDFLAGS} ${CMAKE_THREAD_LIBS_INIT} ${CMAKE_DL_LIBS} m)
+  -Wl,--as-needed ${VERBS} ${IBV_HEALTH_DEPS_LDFLAGS} ${CMAKE_THREAD_LIBS_INIT} ${CMAKE_DL_LIBS} m rt)
 
 rdma_executable(ibv_health "${HERE}/main.c")
 target_link_libraries(ibv_health LINK_PRIVATE ibv_health_core)

@@ -9,6 +9,7 @@ extern const struct command cmd_baseline;
 extern const struct command cmd_check;
 extern const struct command cmd_count;
 extern const struct command cmd_doctor;
+extern const struct command cmd_explain;
 extern const struct command cmd_history;
 extern const struct command cmd_record;
 extern const struct command cmd_selftest;

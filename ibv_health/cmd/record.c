@@ -8,6 +8,7 @@
 #include "cmd/textfile.h"
 #include "cmd/verdict.h"
 #include "history/writer.h"
+#include "track/circumstances.h"
 
 #define DEFAULT_MAX_SIZE (256 << 20)
 
@@ -20,11 +21,12 @@ static bool record(struct cli *cli, struct sampling *sampling,
 		   struct textfile *textfile)
 {
 	const struct host *host = &sampling->reader.host;
-	const struct sample *sample = &sampling->tracker.sample;
+	struct sample *sample = &sampling->tracker.sample;
 	enum sampling_step step;
 
 	while ((step = sampling_next(sampling))) {
 		verdict_update(verdict, cli, host, sample);
+		track_circumstances(sample, host, &verdict->report);
 		writer->facts.host = host->name;
 		if (step == SAMPLING_SAMPLE)
 			writer_add(writer, sample);
@@ -50,10 +52,10 @@ static int run(struct cli *cli)
 	struct sampling sampling = {};
 	struct textfile textfile = {};
 	struct verdict verdict;
-	char *dir = NULL;
+	struct strings dirs = {};
 	const struct cli_option options[] = {
 		{ "dir", "DIR", "where the history is kept (" HISTORY_DIR ")",
-		  SETTING_STRING, &dir },
+		  SETTING_LIST, &dirs },
 		SAMPLING_OPTIONS(&sampling),
 		{ "max-size", "SIZE",
 		  "remove the oldest history beyond this (256MiB)",
@@ -65,17 +67,20 @@ static int run(struct cli *cli)
 	bool ok;
 
 	cli_parse(cli, options);
+	if (dirs.len > 1)
+		diag("one recorder has one --dir; the last, %s, is used",
+		     dirs.at[dirs.len - 1]);
 	if (!writer.max_size)
 		cli_usage_error(cli, "--max-size 0 leaves no room for history");
 	sampling_start(&sampling, cli);
 	verdict_start(&verdict, cli);
-	sampling.wanted |= hosts_verdict_sources(cli);
+	sampling.wanted |= hosts_verdict_sources(cli) | sources_for(USE_RECORD);
 	if (textfile.path) {
 		hosts_check_gpu(cli);
 		textfile_start(&textfile);
 		sampling.wanted |= FROM(KERNEL);
 	}
-	writer.path = dir ?: HISTORY_DIR;
+	writer.path = dirs.len ? dirs.at[dirs.len - 1] : HISTORY_DIR;
 	writer.facts.interval_ms = sampling.interval_ms;
 
 	ok = writer_open(&writer);
@@ -86,14 +91,14 @@ static int run(struct cli *cli)
 	sampling_free(&sampling);
 	verdict_free(&verdict);
 	textfile_free(&textfile);
-	free(dir);
+	strings_free(&dirs);
 	return !ok;
 }
 
 const struct command cmd_record = {
 	.name = "record",
 	.operands = "[DEVICE[/PORT]...]",
-	.summary = "Keep a history of every counter and event.",
+	.summary = "Keep a history of every counter and event",
 	.flags = COMMAND_SELECTS,
 	.run = run,
 };

@@ -38,7 +38,7 @@ static void read_everything(const struct cli *cli, bool open_devices,
 	/* The copy of a snapshot keeps what its devices answered. */
 	if (open_devices || hostfs_is_snapshot())
 		opening = 0;
-	hosts_collect(cli, ~opening, host);
+	hosts_collect(cli, ~(opening | sources_for(USE_RECORD)), host);
 	if (!hostfs_slurp(NULL, CONFIG_PATH, CONFIG_MAX_SIZE,
 			  deadline_left(deadline), &config, &len))
 		free(config);

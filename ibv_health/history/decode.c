@@ -163,12 +163,18 @@ static void read_reading(struct decoder *decoder, struct row *row,
 	while (fields->next) {
 		size_t column = take_column(fields, row);
 		char *value = take_field(fields), *mark = strchrnul(value, '+');
+		struct counter now = { .saturated = *mark };
+		struct series *series;
 
+		*mark = '\0';
+		now.reading = to_number(fields, value);
 		if (fields->fault)
 			return;
-		row->series.at[column].saturated = *mark;
-		*mark = '\0';
-		row->series.at[column].reading = to_number(fields, value);
+		series = &row->series.at[column];
+		if (!series->delta.known && series->info->unit != UNIT_GAUGE)
+			series->rise = counter_rise(series->reading, &now);
+		series->saturated = now.saturated;
+		series->reading = now.reading;
 	}
 }
 
@@ -261,6 +267,50 @@ static void read_event(struct decoder *decoder, struct fields *fields)
 	event->counter = xstrdup(*counter ? counter : NULL);
 }
 
+static void read_circumstance(struct decoder *decoder, bool holds,
+			      struct fields *fields)
+{
+	struct circumstances *all = &decoder->sample.circumstances;
+	struct circumstance one = {}, *old;
+
+	one.device = take_text(fields);
+	one.port = take_number(fields);
+	one.kind = take_text(fields);
+	one.name = take_text(fields);
+	if (holds) {
+		one.since_ms = take_at_most(fields, HISTORY_MAX_TIME);
+		one.earlier = take_at_most(fields, 1);
+		while (fields->next)
+			*vec_push(&one.details) = take_text(fields);
+	}
+	old = circumstances_find(all, &one);
+	if (holds && !old && all->len == HISTORY_MAX_CIRCUMSTANCES)
+		fail(fields, "too many circumstances");
+	if (!fields->fault && holds)
+		circumstances_put(all, &one);
+	else if (!fields->fault && old)
+		circumstances_remove(all, old);
+	decoder->sample.circumstances_changed = true;
+	vec_free(&one.details);
+}
+
+static void read_start(struct decoder *decoder)
+{
+	if (decoder->after_gap)
+		return;
+	decoder->after_gap = true;
+	if (decoder->sample.rows.len)
+		rows_free(&decoder->before_gap);
+	vec_for_each(row, &decoder->sample.rows) {
+		struct row *copy = rows_get_same(&decoder->before_gap, row);
+
+		copy->link = row->link;
+		vec_for_each(series, &row->series)
+			row_add_series(copy, series->name)->reading =
+				series->reading;
+	}
+}
+
 static void read_sample(struct decoder *decoder, struct fields *fields)
 {
 	struct sample *sample = &decoder->sample;
@@ -272,15 +322,23 @@ static void read_sample(struct decoder *decoder, struct fields *fields)
 	vec_for_each(row, &sample->rows)
 		if (!columns_of(decoder, row)->has_span)
 			row->span_ms = sample->elapsed_ms;
-	decoder->stopped = !decoder->take(decoder->context, decoder);
+	sample->host = decoder->host;
+	decoder->has_sample = true;
+}
 
-	decoder->after_gap = false;
+static void begin_sample(struct decoder *decoder)
+{
+	struct sample *sample = &decoder->sample;
+
+	decoder->has_sample = decoder->after_gap = false;
+	sample->circumstances_changed = false;
 	events_free(&sample->events);
 	vec_for_each(row, &sample->rows) {
 		columns_of(decoder, row)->has_span = false;
 		vec_for_each(series, &row->series) {
 			series->delta = number_of(0);
 			series->span_ms = 0;
+			series->rise = (struct rise){};
 		}
 	}
 }
@@ -296,6 +354,9 @@ static void read_header(struct decoder *decoder, const char *word,
 		fail(fields, "its format version needs a later ibv_health");
 	host = take_text(fields);
 	xreplace(&decoder->host, *host ? host : NULL);
+	if (fields->next)
+		decoder->interval_ms = take_at_most(fields, HISTORY_MAX_TIME);
+	decoder->sample.circumstances_changed = true;
 }
 
 static void read_line(struct decoder *decoder, struct fields *fields)
@@ -318,7 +379,9 @@ static void read_line(struct decoder *decoder, struct fields *fields)
 	else if (!strcmp(word, "event"))
 		read_event(decoder, fields);
 	else if (!strcmp(word, "start"))
-		decoder->after_gap = true;
+		read_start(decoder);
+	else if (!strcmp(word, "#holds") || !strcmp(word, "#ended"))
+		read_circumstance(decoder, !strcmp(word, "#holds"), fields);
 	else if (*word != '#')
 		fail(fields, "an unknown kind of line");
 }
@@ -356,20 +419,23 @@ static void add_to_line(struct decoder *decoder, const char *bytes, size_t len)
 	decoder->line_len = total;
 }
 
-bool decode_bytes(struct decoder *decoder, const char *bytes, size_t len)
+size_t decode_bytes(struct decoder *decoder, const char *bytes, size_t len)
 {
-	while (len && !decoder->error && !decoder->stopped) {
-		const char *newline = memchr(bytes, '\n', len);
-		size_t part = newline ? newline - bytes : len;
+	size_t used = 0;
 
-		add_to_line(decoder, bytes, part);
+	if (decoder->has_sample)
+		begin_sample(decoder);
+	while (used < len && !decoder->error && !decoder->has_sample) {
+		const char *line = bytes + used;
+		const char *newline = memchr(line, '\n', len - used);
+		size_t part = newline ? newline - line : len - used;
+
+		add_to_line(decoder, line, part);
 		if (newline)
 			end_line(decoder);
-		part += !!newline;
-		bytes += part;
-		len -= part;
+		used += part + !!newline;
 	}
-	return !decoder->error && !decoder->stopped;
+	return used;
 }
 
 void decoder_free(struct decoder *decoder)
@@ -378,6 +444,7 @@ void decoder_free(struct decoder *decoder)
 		vec_free(&columns->moving);
 	vec_free(&decoder->columns);
 	sample_free(&decoder->sample);
+	rows_free(&decoder->before_gap);
 	free(decoder->host);
 	free(decoder->error);
 	free(decoder->line);

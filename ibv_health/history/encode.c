@@ -246,11 +246,51 @@ static void put_event(struct encoder *encoder, const struct event *event)
 	put(encoder, "\n");
 }
 
+static void begin_circumstance(struct encoder *encoder, const char *word,
+			       const struct circumstance *one)
+{
+	put(encoder, word);
+	put_text(encoder, one->device);
+	put_number(encoder, one->port);
+	put_text(encoder, one->kind);
+	put_text(encoder, one->name);
+}
+
+static void put_circumstances(struct encoder *encoder,
+			      const struct circumstances *now)
+{
+	struct circumstances *known = &encoder->circumstances;
+
+	for (size_t i = known->len; i--;) {
+		if (circumstances_find(now, &known->at[i]))
+			continue;
+		begin_circumstance(encoder, "#ended", &known->at[i]);
+		put(encoder, "\n");
+		circumstances_remove(known, &known->at[i]);
+	}
+	vec_for_each(one, now) {
+		const struct circumstance *was = circumstances_find(known, one);
+
+		if (was && was->since_ms == one->since_ms &&
+		    circumstance_same_details(was, one))
+			continue;
+		begin_circumstance(encoder, "#holds", one);
+		put_number(encoder, number_of(one->since_ms));
+		put_number(encoder, number_of(one->earlier));
+		vec_for_each(detail, &one->details)
+			put_text(encoder, *detail);
+		put(encoder, "\n");
+		circumstances_put(known, one);
+	}
+}
+
 void encode_sample(struct encoder *encoder, const struct segment_facts *facts,
 		   const struct sample *sample, bool after_gap)
 {
+	bool is_first = !encoder->has_header;
+
 	encoder->text.len = 0;
-	if (!encoder->has_header) {
+	if (is_first) {
 		encoder->has_header = true;
 		put(encoder, HISTORY_MAGIC);
 		put_number(encoder, number_of(HISTORY_VERSION));
@@ -265,6 +305,8 @@ void encode_sample(struct encoder *encoder, const struct segment_facts *facts,
 	for (size_t i = 0; i < sample->rows.len; i++)
 		put_row(encoder, &encoder->rows.at[i], &sample->rows.at[i],
 			sample->elapsed_ms);
+	if (is_first || sample->circumstances_changed)
+		put_circumstances(encoder, &sample->circumstances);
 	vec_for_each(event, &sample->events)
 		put_event(encoder, event);
 	put(encoder, "sample");
@@ -278,6 +320,7 @@ void encoder_free(struct encoder *encoder)
 	vec_for_each(row, &encoder->rows)
 		free_row(row);
 	vec_free(&encoder->rows);
+	circumstances_free(&encoder->circumstances);
 	free(encoder->text.data);
 	memset(encoder, 0, sizeof(*encoder));
 }

@@ -13,6 +13,7 @@
 #define HISTORY_MAX_ROWS 65536
 #define HISTORY_MAX_COUNTERS 4096 /* in a row */
 #define HISTORY_MAX_EVENTS (1 << 20) /* in a sample */
+#define HISTORY_MAX_CIRCUMSTANCES 65536
 #define HISTORY_MAX_TIME 253402300799999ULL /* the end of the year 9999 */
 
 struct encoded_row;
@@ -20,6 +21,7 @@ struct encoded_row;
 /* What the segment has been told so far. A zeroed one begins a segment. */
 struct encoder {
 	VEC(struct encoded_row) rows;
+	struct circumstances circumstances;
 	bool has_header;
 	struct {
 		char *data;
@@ -43,18 +45,17 @@ void encoder_free(struct encoder *encoder);
 
 struct row_columns;
 
-/* Set the first two members, and zero the rest. */
+/* A zeroed one begins a segment. */
 struct decoder {
-	/* Gets each whole sample, and returns whether to go on. */
-	bool (*take)(void *context, struct decoder *decoder);
-	void *context;
-
 	struct sample sample;
+	bool has_sample; /* it is whole */
 	bool after_gap;
+	/* The rows as they stood when the record broke off; the caller's to free. */
+	struct rows before_gap;
 	char *host;
+	uint64_t interval_ms; /* of the recorder; 0 if unknown */
 
 	size_t lines;
-	bool stopped;
 	char *error; /* "line 7: ..."; nothing more is taken after one */
 	VEC(struct row_columns) columns; /* one for each row */
 	char *line;
@@ -62,10 +63,10 @@ struct decoder {
 };
 
 /*
- * Takes the next bytes of a segment, cut anywhere. False once there is an error
- * or take() has had enough. A sample that the text ends in is never taken.
+ * Takes the next bytes of a segment, cut anywhere, up to an error or the end of a
+ * sample. Returns how many it took. The sample lasts until the next call.
  */
-bool decode_bytes(struct decoder *decoder, const char *bytes, size_t len);
+size_t decode_bytes(struct decoder *decoder, const char *bytes, size_t len);
 void decoder_free(struct decoder *decoder);
 
 #endif

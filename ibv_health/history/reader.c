@@ -2,185 +2,209 @@
 /* Reads a history directory in the order of recording, even as it is written. */
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/param.h>
 #include <unistd.h>
-#include <zstd.h>
 
 #include "base/diag.h"
-#include "history/format.h"
+#include "history/gap.h"
 #include "history/reader.h"
-#include "history/segment.h"
+#include "history/stream.h"
 
 enum {
-	CHUNK = 65536,
 	/* Consecutive samples meet more closely than this. */
 	GAP_MS = 1000,
+	/* A sample that is due may still be in the making for so long. */
+	LATE_MS = 2000,
 };
 
-struct scan {
-	const struct history_query *query;
-	struct history_result *result;
-	int dir;
-	uint64_t last_ms;
-	bool stopped;
-};
-
-static void note_gap(const struct scan *scan, struct decoder *decoder)
+static bool is_wanted(const struct window *window,
+		      const struct segment *segment)
 {
-	struct events *events = &decoder->sample.events;
-	const struct sample *sample = &decoder->sample;
-	uint64_t start = sample->time_ms - sample->elapsed_ms;
+	return segment->start_ms <= window->until_ms &&
+	       segment->start_ms / HOUR_MS >= window->since_ms / HOUR_MS;
+}
+
+static void take_rows(struct rows *to, struct rows *from)
+{
+	rows_free(to);
+	*to = *from;
+	*from = (struct rows){};
+}
+
+/* Only a gap is worth opening a segment of an earlier hour for. */
+static void recall_previous(struct history_reader *reader)
+{
+	struct stream *stream;
+
+	if (reader->next < 2)
+		return;
+	stream = stream_open(reader->dir,
+			     &reader->segments.at[reader->next - 2]);
+	while (stream_next(stream))
+		reader->last_ms = stream->decoder.sample.time_ms;
+	if (!stream->fault)
+		take_rows(&reader->last_rows, &stream->decoder.sample.rows);
+	stream_close(stream);
+}
+
+static void put_gap_first(struct events *events, uint64_t from_ms,
+			  uint64_t to_ms)
+{
 	struct event gap;
 
-	if (!scan->result->samples || sample->elapsed_ms > sample->time_ms ||
-	    start <= scan->last_ms)
-		return;
-	if (!decoder->after_gap && (start - scan->last_ms <= GAP_MS ||
-				    events_find(events, EVENT_CLOCK_STEP)))
-		return;
-	events_add_gap(events, scan->last_ms, start);
+	events_add_gap(events, from_ms, to_ms);
 	gap = events->at[events->len - 1];
 	memmove(events->at + 1, events->at, (events->len - 1) * sizeof(gap));
 	events->at[0] = gap;
 }
 
-static bool take_sample(void *context, struct decoder *decoder)
+static void note_gap(struct history_reader *reader, struct decoder *decoder)
 {
-	struct scan *scan = context;
-	const struct history_query *query = scan->query;
-	uint64_t time_ms = decoder->sample.time_ms;
+	struct sample *sample = &decoder->sample;
+	uint64_t start = sample_start(sample), from = reader->last_ms;
+	bool apart = start > from + GAP_MS &&
+		     !events_find(&sample->events, EVENT_CLOCK_STEP);
 
-	if (time_ms < query->since_ms)
-		return true;
-	if (time_ms > query->until_ms)
-		return false;
-	note_gap(scan, decoder);
-	scan->last_ms = time_ms;
-	scan->result->samples++;
-	scan->stopped =
-		!query->take(query->context, &decoder->sample, decoder->host);
-	return !scan->stopped;
-}
-
-/* These two return what is wrong with the file, or NULL. */
-static const char *read_plain(int fd, struct decoder *decoder)
-{
-	char chunk[CHUNK];
-	ssize_t got;
-
-	while ((got = read(fd, chunk, sizeof(chunk))) > 0 &&
-	       decode_bytes(decoder, chunk, got))
-		;
-	return got < 0 ? strerror(errno) : decoder->error;
-}
-
-/* With no decoder it only checks the file. */
-static const char *read_sealed(int fd, struct decoder *decoder)
-{
-	ZSTD_DCtx *zstd = ZSTD_createDCtx();
-	char packed[CHUNK], plain[CHUNK];
-	ZSTD_inBuffer in = { packed, 0, 0 };
-	const char *fault = NULL;
-	size_t missing = 1;
-	bool drained = true;
-	off_t offset = 0;
-
-	if (!zstd)
-		return strerror(ENOMEM);
-	while (!fault) {
-		ZSTD_outBuffer out = { plain, sizeof(plain), 0 };
-
-		if (in.pos == in.size && drained) {
-			ssize_t got = pread(fd, packed, sizeof(packed), offset);
-
-			if (got < 0 || (!got && missing))
-				fault = got ? strerror(errno) :
-					      "it is cut short";
-			if (got <= 0)
-				break;
-			in = (ZSTD_inBuffer){ packed, got, 0 };
-			offset += got;
-		}
-		missing = ZSTD_decompressStream(zstd, &out, &in);
-		drained = out.pos < out.size || !missing;
-		if (ZSTD_isError(missing)) {
-			fault = ZSTD_getErrorName(missing);
-		} else if (decoder && !decode_bytes(decoder, plain, out.pos)) {
-			fault = decoder->error;
-			break;
-		}
+	if (!reader->has_last) {
+		from = reader->window.has_since ? reader->window.since_ms :
+						  start;
+		apart = start > from + GAP_MS;
+		if (decoder->after_gap || apart)
+			recall_previous(reader);
 	}
-	ZSTD_freeDCtx(zstd);
-	return fault;
+	if (!decoder->after_gap && !apart)
+		return;
+	gap_add_changes(sample, decoder->before_gap.len ? &decoder->before_gap :
+							  &reader->last_rows);
+	from = MAX(from, reader->window.since_ms);
+	if (start > from && (apart || reader->has_last))
+		put_gap_first(&sample->events, from, start);
 }
 
-static int open_segment(int dir, const struct segment *segment)
+static void end_stream(struct history_reader *reader)
 {
-	return openat(dir, segment_name(segment, segment->form),
-		      O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-}
+	struct stream *stream = reader->stream;
 
-static void read_segment(struct scan *scan, struct segment segment)
-{
-	struct decoder decoder = { .take = take_sample, .context = scan };
-	uint64_t samples = scan->result->samples;
-	int fd = open_segment(scan->dir, &segment);
-	const char *fault;
-
-	/* The recorder may have sealed or removed it since it was listed. */
-	if (fd < 0 && errno == ENOENT) {
-		segment.form = SEGMENT_SEALED;
-		fd = open_segment(scan->dir, &segment);
-	}
-	if (fd < 0)
-		fault = errno == ENOENT ? NULL : strerror(errno);
-	else if (segment.form == SEGMENT_PLAIN)
-		fault = read_plain(fd, &decoder);
-	else /* The checksum is at the end, and no wrong number may be shown. */
-		fault = read_sealed(fd, NULL) ?: read_sealed(fd, &decoder);
-
-	scan->result->damaged += !!fault;
-	if (fault && !scan->query->quiet)
+	reader->damaged += !!stream->fault;
+	if (stream->fault && !reader->quiet)
 		diag("skipping %s %s/%s: %s",
-		     scan->result->samples > samples ?
+		     reader->samples > reader->samples_before ?
 			     "the rest of the damaged segment" :
-		     fd < 0 ? "the unreadable segment" :
-			      "the damaged segment",
-		     scan->query->path, segment_name(&segment, segment.form),
-		     fault);
-	if (fd >= 0)
-		close(fd);
-	decoder_free(&decoder);
+		     stream->fd < 0 ? "the unreadable segment" :
+				      "the damaged segment",
+		     reader->path,
+		     segment_name(&stream->segment, stream->segment.form),
+		     stream->fault);
+	if (stream->decoder.sample.time_ms &&
+	    stream->decoder.sample.time_ms == reader->last_ms)
+		take_rows(&reader->last_rows, &stream->decoder.sample.rows);
+	stream_close(stream);
+	reader->stream = NULL;
 }
 
-static bool is_wanted(const struct history_query *query,
-		      const struct segment *segment)
+static bool next_stream(struct history_reader *reader)
 {
-	return segment->start_ms <= query->until_ms &&
-	       segment->start_ms / HOUR_MS >= query->since_ms / HOUR_MS;
+	while (reader->next < reader->segments.len) {
+		const struct segment *segment =
+			&reader->segments.at[reader->next++];
+
+		if (is_wanted(&reader->window, segment)) {
+			reader->stream = stream_open(reader->dir, segment);
+			reader->samples_before = reader->samples;
+			return true;
+		}
+	}
+	return false;
 }
 
-int history_read(const struct history_query *query,
-		 struct history_result *result)
+struct sample *history_next(struct history_reader *reader)
 {
-	struct scan scan = { .query = query, .result = result };
-	struct segments segments = {};
+	while (reader->stream || next_stream(reader)) {
+		struct decoder *decoder = &reader->stream->decoder;
+		struct sample *sample = &decoder->sample;
+		bool more = stream_next(reader->stream), inside;
+
+		if (decoder->host && !reader->host)
+			reader->host = xstrdup(decoder->host);
+		if (!more || sample->time_ms > reader->window.until_ms) {
+			/* That interval covers the window's end. */
+			if (more && !decoder->after_gap && reader->has_last &&
+			    sample_start(sample) <= reader->last_ms + GAP_MS)
+				reader->last_ms = reader->window.until_ms;
+			end_stream(reader);
+			continue;
+		}
+		inside = sample->time_ms >= reader->window.since_ms;
+		if (inside)
+			note_gap(reader, decoder);
+		rows_free(&reader->last_rows);
+		rows_free(&decoder->before_gap);
+		reader->last_ms = sample->time_ms;
+		reader->interval_ms =
+			decoder->interval_ms ?: sample->elapsed_ms;
+		reader->has_last = true;
+		if (inside) {
+			sample->circumstances_changed |= !reader->samples++;
+			return sample;
+		}
+	}
+	return NULL;
+}
+
+void history_add_last_gap(const struct history_reader *reader,
+			  struct events *events)
+{
+	const struct window *window = &reader->window;
+	uint64_t end = MIN(window->until_ms, window->now_ms);
+	uint64_t from = MAX(reader->last_ms, window->since_ms);
+
+	if (!window->has_since && !(window->has_until && reader->has_last))
+		return;
+	if (end > from &&
+	    end - reader->last_ms > 2 * reader->interval_ms + LATE_MS)
+		events_add_gap(events, from, end);
+}
+
+char *history_host(const struct history_reader *reader)
+{
+	struct stream *stream;
+	char *host;
+
+	if (reader->host || !reader->segments.len)
+		return xstrdup(reader->host);
+	stream = stream_open(reader->dir,
+			     &reader->segments.at[reader->segments.len - 1]);
+	stream_next(stream);
+	host = xstrdup(stream->decoder.host);
+	stream_close(stream);
+	return host;
+}
+
+int history_open(struct history_reader *reader)
+{
+	struct segments *all = &reader->segments;
+	size_t kept = 0;
 	int err;
 
-	memset(result, 0, sizeof(*result));
-	scan.dir = open(query->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-	if (scan.dir < 0)
+	reader->dir = open(reader->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	if (reader->dir < 0)
 		return errno;
-	err = segments_list(scan.dir, &segments);
-	vec_for_each(segment, &segments) {
-		if (segment->form == SEGMENT_SEALING ||
-		    (segment > segments.at &&
-		     segment_same(segment - 1, segment)))
-			continue;
-		result->segments++;
-		if (!scan.stopped && is_wanted(query, segment))
-			read_segment(&scan, *segment);
-	}
-	vec_free(&segments);
-	close(scan.dir);
+	err = segments_list(reader->dir, all);
+	vec_for_each(segment, all)
+		if (segment->form != SEGMENT_SEALING &&
+		    !(kept && segment_same(&all->at[kept - 1], segment)))
+			all->at[kept++] = *segment;
+	all->len = kept;
 	return err;
+}
+
+void history_close(struct history_reader *reader)
+{
+	if (reader->stream)
+		stream_close(reader->stream);
+	if (reader->dir >= 0)
+		close(reader->dir);
+	vec_free(&reader->segments);
+	rows_free(&reader->last_rows);
+	free(reader->host);
 }

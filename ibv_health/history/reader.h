@@ -3,25 +3,50 @@
 #ifndef IBV_HEALTH_HISTORY_READER_H
 #define IBV_HEALTH_HISTORY_READER_H
 
+#include "history/segment.h"
 #include "model/sample.h"
 
-struct history_query {
+/* Both ends are inclusive. */
+struct window {
+	uint64_t since_ms, until_ms;
+	/* Whether the user named them. If not, they are 0 and UINT64_MAX. */
+	bool has_since, has_until;
+	uint64_t now_ms;
+};
+
+/* Set the first three members, and zero the rest. */
+struct history_reader {
 	const char *path;
-	uint64_t since_ms, until_ms; /* both inclusive */
+	struct window window;
 	bool quiet; /* about damage */
-	/* Gets each sample, with a gap before it as an event. False stops. */
-	bool (*take)(void *context, struct sample *sample, const char *host);
-	void *context;
+
+	size_t damaged; /* among the segments that were opened */
+	uint64_t samples; /* that were given */
+	char *host; /* of the first segment that was opened, or NULL */
+	/* How far the record reaches, up to the window's end; and its interval there. */
+	uint64_t last_ms, interval_ms;
+	struct segments segments; /* one form of each */
+
+	int dir;
+	size_t next; /* of the segments */
+	struct stream *stream;
+	uint64_t samples_before; /* that stream */
+	struct rows last_rows; /* of the stream before it */
+	bool has_last;
 };
 
-struct history_result {
-	size_t segments; /* in the directory */
-	size_t damaged; /* among those that were opened */
-	uint64_t samples;
-};
-
-/* Names each damaged segment and goes on. Returns 0 or a positive errno. */
-int history_read(const struct history_query *query,
-		 struct history_result *result);
+/* Returns 0 or a positive errno. It is to be closed either way. */
+int history_open(struct history_reader *reader);
+/*
+ * The next sample, which lasts until the next call, or NULL. A gap before it is
+ * its first event. Names each damaged segment, and goes on.
+ */
+struct sample *history_next(struct history_reader *reader);
+/* After the last sample: adds the gap from there to the window's end, if any. */
+void history_add_last_gap(const struct history_reader *reader,
+			  struct events *events);
+/* The name that the segments give their host, as a copy; or NULL. */
+char *history_host(const struct history_reader *reader);
+void history_close(struct history_reader *reader);
 
 #endif

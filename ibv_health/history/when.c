@@ -11,6 +11,8 @@
 #include "history/format.h"
 #include "history/when.h"
 
+#define DAY_MS (24 * 3600 * 1000ULL)
+
 static const char *const dates[] = {
 	"%04Y-%m-%d",	"%04Y-%-m-%d", "%04Y-%m-%-d",
 	"%04Y-%-m-%-d", "%04Y%m%d",    NULL,
@@ -86,7 +88,30 @@ static bool take_day(const char **text, struct tm *tm)
 	return true;
 }
 
-static bool parse_calendar(const char *text, uint64_t now_ms, uint64_t *ms)
+/* How to read a time that names no single moment. */
+struct reading {
+	int days; /* added to today, for a time of day */
+	bool later; /* of the two in the hour that the end of summer time repeats */
+};
+
+static time_t local_seconds(const struct tm *typed, bool later)
+{
+	struct tm tm = *typed, other;
+	time_t seconds, again;
+
+	tm.tm_isdst = -1;
+	seconds = mktime(&tm);
+	other = tm;
+	other.tm_isdst = !tm.tm_isdst;
+	again = mktime(&other);
+	if (other.tm_hour == tm.tm_hour && other.tm_min == tm.tm_min &&
+	    again >= 0 && (again > seconds) == later)
+		return again;
+	return seconds;
+}
+
+static bool parse_calendar(const char *text, uint64_t now_ms,
+			   struct reading reading, uint64_t *ms)
 {
 	time_t seconds = (time_t)(now_ms / 1000);
 	int fraction = 0;
@@ -103,9 +128,9 @@ static bool parse_calendar(const char *text, uint64_t now_ms, uint64_t *ms)
 	if ((*text || !has_date) && !take_time(&text, has_date, &tm, &fraction))
 		return false;
 
-	tm.tm_isdst = -1;
+	tm.tm_mday += has_date ? 0 : reading.days;
 	if (!*text)
-		seconds = mktime(&tm);
+		seconds = local_seconds(&tm, reading.later);
 	else if (parse_zone(text, &offset_s))
 		seconds = timegm(&tm) - offset_s;
 	else
@@ -127,7 +152,8 @@ static bool parse_ago(const char *text, uint64_t *ms)
 	return parse_duration_ms(duration, ms);
 }
 
-bool when_parse(const char *text, uint64_t now_ms, uint64_t *ms)
+static bool parse(const char *text, uint64_t now_ms, struct reading reading,
+		  uint64_t *ms)
 {
 	uint64_t ago = 0;
 	double seconds;
@@ -137,10 +163,36 @@ bool when_parse(const char *text, uint64_t now_ms, uint64_t *ms)
 		return true;
 	}
 	if (*text != '@')
-		return parse_calendar(text, now_ms, ms);
+		return parse_calendar(text, now_ms, reading, ms);
 	if (!parse_real(text + 1, &seconds) ||
 	    seconds * 1000 > HISTORY_MAX_TIME)
 		return false;
 	*ms = llround(seconds * 1000);
+	return true;
+}
+
+bool when_parse_start(const char *text, uint64_t now_ms, uint64_t *ms)
+{
+	return parse(text, now_ms, (struct reading){ 0, false }, ms) &&
+	       (*ms <= now_ms ||
+		parse(text, now_ms, (struct reading){ -1, false }, ms));
+}
+
+bool when_parse_end(const char *text, uint64_t now_ms, struct number start_ms,
+		    uint64_t *ms)
+{
+	uint64_t start = start_ms.value, first, before, after;
+
+	if (!parse(text, now_ms, (struct reading){ 0, true }, ms) ||
+	    !parse(text, now_ms, (struct reading){ 0, false }, &first) ||
+	    !parse(text, now_ms, (struct reading){ -1, true }, &before) ||
+	    !parse(text, now_ms, (struct reading){ 1, true }, &after))
+		return false;
+	if (start_ms.known ? before >= start && before - start < DAY_MS :
+			     first > now_ms)
+		*ms = before;
+	/* Past midnight, but no slip such as 14:00 to 13:00. */
+	else if (*ms < start && after >= start && after - start < DAY_MS / 2)
+		*ms = after;
 	return true;
 }

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/diag.h"
 #include "base/file.h"
 #include "base/text.h"
@@ -18,6 +19,8 @@ enum {
 	/* Removing a segment then costs only a small part of the history. */
 	MIN_SEGMENTS = 8,
 	MAX_UNWRITTEN_EVENTS = 1000,
+	/* With a margin for the scheduler, this keeps syncs within 5 s. */
+	SYNC_MS = 3500,
 };
 
 static void close_fd(int *fd)
@@ -233,6 +236,43 @@ static int append(struct writer *writer, const struct sample *sample)
 	return 0;
 }
 
+/* False while the last sync is still in progress. */
+static bool finish_sync(struct writer *writer)
+{
+	int err = writer->syncing ? aio_error(&writer->sync) : 0;
+
+	if (err == EINPROGRESS)
+		return false;
+	if (writer->syncing)
+		aio_return(&writer->sync);
+	writer->syncing = false;
+	/* A segment that has ended meanwhile is synced as it is sealed. */
+	if (err == EBADF)
+		err = 0;
+	if (err && err != writer->sync_error)
+		diag("cannot sync the history in %s: %s", writer->path,
+		     strerror(err));
+	writer->sync_error = err;
+	return true;
+}
+
+/* A node that panics is the one whose last seconds matter. No sample waits for this. */
+static void sync_if_due(struct writer *writer, bool has_events)
+{
+	writer->sync_by = writer->sync_by ?: deadline_after(SYNC_MS);
+	writer->sync_is_urgent |= has_events;
+	if (!finish_sync(writer) ||
+	    (!writer->sync_is_urgent &&
+	     deadline_after(writer->facts.interval_ms) <= writer->sync_by))
+		return;
+	writer->sync =
+		(struct aiocb){ .aio_fildes = writer->fd,
+				.aio_sigevent.sigev_notify = SIGEV_NONE };
+	writer->syncing = !aio_fsync(O_DSYNC, &writer->sync);
+	writer->sync_is_urgent = false;
+	writer->sync_by = 0;
+}
+
 bool writer_open(struct writer *writer)
 {
 	int err;
@@ -264,8 +304,10 @@ void writer_add(struct writer *writer, const struct sample *sample)
 	if (!err && writer->error)
 		diag("recording in %s has resumed; %" PRIu64 " sample%s lost",
 		     writer->path, writer->lost, plural(writer->lost));
-	if (!err)
+	if (!err) {
+		sync_if_due(writer, writer->unwritten.len);
 		events_free(&writer->unwritten);
+	}
 	writer->lost = err ? writer->lost + 1 : 0;
 	writer->continuous = !err;
 	writer->error = err;
@@ -273,6 +315,10 @@ void writer_add(struct writer *writer, const struct sample *sample)
 
 bool writer_close(struct writer *writer)
 {
+	const struct aiocb *sync = &writer->sync;
+
+	while (!finish_sync(writer))
+		aio_suspend(&sync, 1, NULL);
 	end_segment(writer);
 	if (is_linked(writer->lock))
 		seal_all(writer);

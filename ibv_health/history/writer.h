@@ -3,6 +3,8 @@
 #ifndef IBV_HEALTH_HISTORY_WRITER_H
 #define IBV_HEALTH_HISTORY_WRITER_H
 
+#include <aio.h>
+
 #include "history/format.h"
 #include "history/segment.h"
 
@@ -20,6 +22,10 @@ struct writer {
 	int error; /* of the last sample */
 	uint64_t lost;
 	struct events unwritten;
+	struct aiocb sync; /* the last that was begun, if syncing */
+	bool syncing, sync_is_urgent;
+	int sync_error;
+	uint64_t sync_by; /* a deadline; 0 if nothing waits */
 };
 
 /* Makes the directory and locks it. False after a message. */

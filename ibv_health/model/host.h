@@ -47,6 +47,8 @@ struct port {
 	struct number lid, lmc, sm_lid, cap_mask, guid;
 	char *link_layer;
 	char *netdev;
+	struct strings gids; /* as address.h spells them */
+	char *ipoib_netdev;
 	struct number role; /* enum port_role */
 	struct number own_role; /* as far as its own device shows it */
 	/* Either of these replaces the kernel's rate in rate_mbps. */
@@ -148,6 +150,10 @@ struct pci_function {
 	bool excused;
 };
 
+struct ip_address {
+	char *netdev, *address;
+};
+
 struct host {
 	char *name;
 	VEC(struct device) devices; /* sorted by name */
@@ -182,11 +188,13 @@ struct host {
 	bool in_container;
 	VEC(struct mic_card) mics;
 
-	VEC(struct process) processes; /* the holders, by pid */
+	struct processes processes; /* the holders, by pid */
 	struct uverbs_nodes process_nodes; /* those that they were searched for */
 	/* Processes that may hold a device; unknown if none could be listed. */
 	struct number uninspected;
 	struct strings process_problems;
+	struct userspace userspace;
+	VEC(struct ip_address) ip_addresses;
 };
 
 struct hosts {

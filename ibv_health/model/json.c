@@ -131,6 +131,13 @@ void json_print_line(FILE *out, struct json_object *document)
 	json_object_put(document);
 }
 
+void json_print_compact(FILE *out, struct json_object *document)
+{
+	fprintf(out, "%s\n",
+		serialize(document, JSON_C_TO_STRING_NOSLASHESCAPE));
+	json_object_put(document);
+}
+
 /* json-c calls this for each index, and gets the item in its place. */
 static int serialize_item(struct json_object *index, struct printbuf *buf,
 			  int level, int flags)
@@ -138,7 +145,7 @@ static int serialize_item(struct json_object *index, struct printbuf *buf,
 	const struct json_items *items = json_object_get_userdata(index);
 	struct json_object *item =
 		items->make(items->context, json_object_get_int64(index));
-	const char *text = serialize(item, LINE);
+	const char *text = serialize(item, flags & LINE);
 	int len;
 
 	fwrite(buf->buf, 1, printbuf_length(buf), items->out);

@@ -41,6 +41,8 @@ struct json_object *json_put_object(struct json_object *object,
 /* Each prints and frees it: indented, or on one line. */
 void json_print(FILE *out, struct json_object *document);
 void json_print_line(FILE *out, struct json_object *document);
+/* On one line and with no spaces, for what crosses a network. */
+void json_print_compact(FILE *out, struct json_object *document);
 
 typedef struct json_object *json_item_fn(const void *context, size_t index);
 

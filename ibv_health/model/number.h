@@ -34,4 +34,10 @@ static inline bool number_same(struct number a, struct number b)
 	return a.known ? number_is(b, a.value) : !b.known;
 }
 
+/* Whether both are known, and differ. */
+static inline bool number_changed(struct number before, struct number now)
+{
+	return before.known && now.known && before.value != now.value;
+}
+
 #endif

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
-/* A process that holds a device, and the libibverbs that it runs. */
+/* A process that holds a device, and the libraries that it runs. */
 #ifndef IBV_HEALTH_MODEL_PROCESS_H
 #define IBV_HEALTH_MODEL_PROCESS_H
 
@@ -15,6 +15,17 @@ struct mapped_library {
 
 struct mapped_libraries {
 	struct mapped_library *at;
+	size_t len, cap;
+};
+
+/* A library above verbs; see software.h. */
+struct stack_library {
+	const char *family;
+	char *version; /* or NULL */
+};
+
+struct stack {
+	struct stack_library *at;
 	size_t len, cap;
 };
 
@@ -37,6 +48,28 @@ struct process {
 	struct number other_mounts; /* 1 in another mount namespace */
 	struct strings devices; /* those that it has open */
 	struct mapped_libraries libraries;
+	struct stack stack; /* one of each family */
+	char *job;
+	const char *scheduler; /* of that job */
+	struct number parent;
+	uint64_t found_ms; /* by the recorder, on CLOCK_MONOTONIC */
+};
+
+struct processes {
+	struct process *at;
+	size_t len, cap;
+};
+
+struct efa_version {
+	char *device, *version;
+};
+
+/* Who uses the devices, as the recorder follows it. */
+struct userspace {
+	bool looked; /* at least once */
+	struct processes openers; /* by pid */
+	struct strings unseen; /* what could not be seen, and why */
+	VEC(struct efa_version) efa_versions;
 };
 
 struct holder {

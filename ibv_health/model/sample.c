@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Looking things up in a sample, and freeing it. */
+#include <inttypes.h>
 #include <math.h>
 
 #include "base/parse.h"
@@ -22,6 +23,37 @@ struct event *events_add(struct events *events, const char *code,
 	event->message = xvasprintf(fmt, ap);
 	va_end(ap);
 	return event;
+}
+
+static char *describe_rate(const struct link *link)
+{
+	const char *gbps = format_gbps(link->rate_mbps.value);
+
+	if (!link->lanes.known)
+		return xasprintf("%s Gb/s", gbps);
+	return xasprintf("%s Gb/s (%" PRIu64 "X)", gbps, link->lanes.value);
+}
+
+void events_add_link_change(struct events *events, uint64_t time_ms,
+			    const struct row *row, const struct link *old,
+			    const struct link *now)
+{
+	char from[LINK_NAME_SIZE], to[LINK_NAME_SIZE];
+
+	if (number_changed(old->state, now->state) ||
+	    number_changed(old->phys_state, now->phys_state))
+		events_add(events, EVENT_STATE_CHANGE, time_ms, row->device,
+			   row->port, "%s -> %s", link_name(from, old),
+			   link_name(to, now));
+	if (number_changed(old->rate_mbps, now->rate_mbps) ||
+	    number_changed(old->lanes, now->lanes)) {
+		char *before = describe_rate(old), *after = describe_rate(now);
+
+		events_add(events, EVENT_RATE_CHANGE, time_ms, row->device,
+			   row->port, "%s -> %s", before, after);
+		free(before);
+		free(after);
+	}
 }
 
 void events_add_gap(struct events *events, uint64_t from_ms, uint64_t to_ms)
@@ -124,6 +156,15 @@ void rows_remove(struct rows *rows, struct row *row)
 	memmove(row, row + 1, (rows->at + rows->len - row) * sizeof(*row));
 }
 
+struct row *rows_get_same(struct rows *rows, const struct row *row)
+{
+	struct row *same = rows_find(rows, row->device, row->port) ?:
+				   rows_insert(rows, row->device, row->port);
+
+	row_set_driver(same, row->driver);
+	return same;
+}
+
 void rows_free(struct rows *rows)
 {
 	vec_for_each(row, rows)
@@ -158,6 +199,13 @@ struct series *row_find_series(const struct row *row, const char *name,
 		if (!strcmp(series->name, name))
 			return series;
 	return NULL;
+}
+
+struct series *row_get_same(struct row *in, const struct row *row,
+			    const struct series *series)
+{
+	return row_find_series(in, series->name, series - row->series.at) ?:
+		       row_add_series(in, series->name);
 }
 
 const struct series *row_role(const struct row *row, enum counter_role role)
@@ -201,6 +249,14 @@ struct number row_errors(const struct row *row)
 			sum = number_of(
 				add_capped(sum.value, series->delta.value));
 	return sum;
+}
+
+bool row_errors_at_least(const struct row *row)
+{
+	vec_for_each(series, &row->series)
+		if (series_is_error(series) && series_missed_some(series))
+			return true;
+	return false;
 }
 
 struct congestion row_congestion(const struct row *row)
@@ -249,4 +305,5 @@ void sample_free(struct sample *sample)
 	rows_free(&sample->rows);
 	rows_free(&sample->absent);
 	events_free(&sample->events);
+	circumstances_free(&sample->circumstances);
 }

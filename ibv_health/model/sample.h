@@ -3,6 +3,7 @@
 #ifndef IBV_HEALTH_MODEL_SAMPLE_H
 #define IBV_HEALTH_MODEL_SAMPLE_H
 
+#include "model/circumstance.h"
 #include "model/counter.h"
 
 #define EVENT_STATE_CHANGE "state_change"
@@ -20,6 +21,12 @@
 #define EVENT_KERNEL_LOG "kernel_log"
 #define EVENT_CLOCK_STEP "clock_step"
 #define EVENT_GAP "gap"
+#define EVENT_ADDRESS_CHANGE "address_change"
+#define EVENT_PCIE_CHANGE "pcie_change"
+#define EVENT_VERDICT_CHANGE "verdict_change"
+#define EVENT_DEVICE_OPENED "device_opened"
+#define EVENT_DEVICE_CLOSED "device_closed"
+#define EVENT_EFA_VERSION "efa_version"
 
 struct event {
 	char *code; /* text, so that a later release's codes pass through */
@@ -41,13 +48,15 @@ struct series {
 	char *name;
 	const struct counter_info *info;
 	struct number reading; /* the last that could be read */
-	struct number delta; /* known only where it is exact */
+	struct number delta; /* known only where it is exact, but see at_least */
 	uint64_t span_ms; /* since the reading before; 0 for the row's span */
 	bool saturated;
+	bool at_least; /* the delta is a sum, of which a part is not known */
+	/* What the rules judge. From a history, only where there is no delta. */
+	struct rise rise;
 
 	/* From a tracker only. Its times are on CLOCK_BOOTTIME. */
 	bool returned; /* not read since its device came back */
-	struct rise rise; /* what the rules judge */
 	uint64_t read_ms;
 	uint64_t total; /* the first reading and every rise since */
 };
@@ -105,9 +114,13 @@ struct sample {
 	uint64_t elapsed_ms; /* on a clock that is never stepped */
 	struct rows rows; /* in the order of row_compare() */
 	struct events events;
+	const char *host; /* or NULL; borrowed */
+	struct circumstances circumstances; /* of the recorder only */
+	bool circumstances_changed; /* they may differ from the last sample's */
 
 	/* From a tracker only. */
 	uint64_t boot_ms; /* time_ms, on CLOCK_BOOTTIME */
+	bool knows_userspace; /* so a new holder has only just opened its device */
 	struct rows absent; /* of devices that were there once; oldest first */
 	source_set ever_read; /* of the host's own sources */
 	/* The last record of the kernel's log: as of now, and as a state file had it. */
@@ -118,6 +131,10 @@ struct sample {
 struct event *events_add(struct events *events, const char *code,
 			 uint64_t time_ms, const char *device,
 			 struct number port, const char *fmt, ...) PRINTF(6, 7);
+/* Adds one for each way in which a row's link differs from what it was. */
+void events_add_link_change(struct events *events, uint64_t time_ms,
+			    const struct row *row, const struct link *old,
+			    const struct link *now);
 void events_add_gap(struct events *events, uint64_t from_ms, uint64_t to_ms);
 void events_copy(struct events *to, const struct events *from);
 const struct event *events_find(const struct events *events, const char *code);
@@ -137,6 +154,8 @@ struct row *rows_insert(struct rows *rows, const char *device,
 			struct number port);
 /* Takes a row out without freeing it. */
 void rows_remove(struct rows *rows, struct row *row);
+/* The row of that name in another sample's rows, added if need be. */
+struct row *rows_get_same(struct rows *rows, const struct row *row);
 void rows_free(struct rows *rows);
 
 /* It decides what the counters mean. */
@@ -145,6 +164,9 @@ struct series *row_add_series(struct row *row, const char *name);
 /* Looks at index hint first. */
 struct series *row_find_series(const struct row *row, const char *name,
 			       size_t hint);
+/* The same for a series of row, in another sample's row. */
+struct series *row_get_same(struct row *in, const struct row *row,
+			    const struct series *series);
 /* The best counter for a role, or NULL, and its delta in bytes or packets. */
 const struct series *row_role(const struct row *row, enum counter_role role);
 struct number row_traffic(const struct row *row, enum counter_role role);
@@ -152,6 +174,8 @@ struct number row_traffic(const struct row *row, enum counter_role role);
 double series_per_second(const struct row *row, const struct series *series);
 /* The sum of the error counters' deltas; unknown if none is known. */
 struct number row_errors(const struct row *row);
+/* Whether there may have been more: one of them was saturated or reset. */
+bool row_errors_at_least(const struct row *row);
 /* Each is NAN if it is not counted, or was not read in this interval. */
 struct congestion {
 	double paused; /* the largest share of the time, either way, at any priority */
@@ -180,6 +204,18 @@ static inline bool series_has_own_span(const struct row *row,
 	return series->delta.known && series_span(row, series) != row->span_ms;
 }
 
+/* How far it rose at least. */
+static inline uint64_t series_least_rise(const struct series *series)
+{
+	return series->delta.known ? series->delta.value : series->rise.amount;
+}
+
+static inline bool series_missed_some(const struct series *series)
+{
+	return series->at_least || series->saturated ||
+	       series->rise.kind == RISE_AFTER_RESET;
+}
+
 static inline bool series_is_error(const struct series *series)
 {
 	return counter_is_error(series->info);
@@ -189,6 +225,16 @@ static inline bool series_is_error(const struct series *series)
 static inline uint64_t add_capped(uint64_t a, uint64_t b)
 {
 	return a + b < a ? UINT64_MAX : a + b;
+}
+
+static inline uint64_t minus_capped(uint64_t a, uint64_t b)
+{
+	return a > b ? a - b : 0;
+}
+
+static inline uint64_t sample_start(const struct sample *sample)
+{
+	return minus_capped(sample->time_ms, sample->elapsed_ms);
 }
 
 void sample_free(struct sample *sample);

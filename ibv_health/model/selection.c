@@ -112,8 +112,8 @@ bool selection_excludes(const struct selection *selection, const char *device)
 	return false;
 }
 
-static bool selects(const struct selection *selection, const char *device,
-		    struct number port)
+bool selection_has(const struct selection *selection, const char *device,
+		   struct number port)
 {
 	if (selection_excludes(selection, device))
 		return false;
@@ -131,18 +131,18 @@ static bool selects(const struct selection *selection, const char *device,
 bool selection_withdraws(const struct selection *selection,
 			 const struct selector *only)
 {
-	return !selects(selection, only->device, only->port);
+	return !selection_has(selection, only->device, only->port);
 }
 
 bool selection_has_device(const struct selection *selection, const char *device)
 {
-	return selects(selection, device, NUMBER_UNKNOWN);
+	return selection_has(selection, device, NUMBER_UNKNOWN);
 }
 
 bool selection_has_port(const struct selection *selection, const char *device,
 			uint32_t port)
 {
-	return selects(selection, device, number_of(port));
+	return selection_has(selection, device, number_of(port));
 }
 
 void selection_free(struct selection *selection)

@@ -37,6 +37,9 @@ bool selection_has_device(const struct selection *selection,
 			  const char *device);
 bool selection_has_port(const struct selection *selection, const char *device,
 			uint32_t port);
+/* An unknown port stands for the device. */
+bool selection_has(const struct selection *selection, const char *device,
+		   struct number port);
 void selection_free(struct selection *selection);
 
 #endif

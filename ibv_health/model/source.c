@@ -5,7 +5,8 @@
 enum {
 	CHECK = USE_CHECK,
 	DOCTOR = USE_DOCTOR,
-	VERSIONS = USE_VERSIONS
+	VERSIONS = USE_VERSIONS,
+	RECORD = USE_RECORD,
 };
 
 _Static_assert(SOURCES <= 64, "a source_set has a bit for each");

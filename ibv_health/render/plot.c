@@ -3,7 +3,16 @@
 #include <math.h>
 #include <sys/param.h>
 
+#include "base/text.h"
+#include "health/evaluate.h"
 #include "render/plot.h"
+
+/* Of several hosts: so many strips, suspects, and ports of one suspect. */
+enum {
+	CHOSEN_STRIPS = 16,
+	CHOSEN_SUSPECTS = 8,
+	PLACES = 8,
+};
 
 double plot_position(const struct plot *plot, uint64_t time_ms)
 {
@@ -18,16 +27,96 @@ static size_t column_of(const struct plot *plot, uint64_t time_ms)
 	return MIN((size_t)plot_position(plot, time_ms), PLOT_COLUMNS - 1);
 }
 
-static int compare(const struct trace *trace, const struct row *row,
-		   const char *counter)
+static struct strip *find_strip(const struct plot *plot, const char *host,
+				const char *device, struct number port)
 {
-	const struct row own = { .device = trace->device, .port = trace->port };
-
-	return row_compare(&own, row) ?:
-		       strcmp(trace->counter ?: "", counter ?: "");
+	vec_for_each(it, &plot->strips)
+		if (number_same((*it)->port, port) &&
+		    !strcmp((*it)->device, device) &&
+		    (!(*it)->host || text_equal((*it)->host, host)))
+			return *it;
+	return NULL;
 }
 
-static struct trace *get_trace(struct traces *traces, const struct row *row,
+static struct strip *add_strip(struct plot *plot, const char *host,
+			       const char *device, struct number port)
+{
+	struct strip *strip = xcalloc(1, sizeof(*strip));
+	char *place = view_place(device, port);
+
+	strip->host = xstrdup(host);
+	strip->device = xstrdup(device);
+	strip->port = port;
+	strip->place = xasprintf("%s%s%s", host ?: "", host ? " " : "", place);
+	free(place);
+	*vec_push(&plot->strips) = strip;
+	return strip;
+}
+
+/* Adds at most so many of the ports at that place. */
+static void choose_place(struct plot *plot, const struct place *place,
+			 const char *caption, size_t most)
+{
+	const char *host = place->account->host;
+
+	vec_for_each(port, &place->account->ports) {
+		if ((place->device && strcmp(place->device, port->device)) ||
+		    (place->port.known &&
+		     !number_same(place->port, port->port)) ||
+		    find_strip(plot, host, port->device, port->port))
+			continue;
+		if (!most-- || plot->strips.len == CHOSEN_STRIPS)
+			return;
+		add_strip(plot, host, port->device, port->port)->caption =
+			xstrdup(caption);
+	}
+}
+
+void plot_choose_suspects(struct plot *plot,
+			  const struct explanation *explanation)
+{
+	size_t count = explanation->suspects.len, others = count ? 1 : PLACES;
+
+	for (size_t i = 0; i < MIN(count, CHOSEN_SUSPECTS); i++) {
+		const struct suspect *suspect = &explanation->suspects.at[i];
+		char *caption =
+			xasprintf("suspect %zu: %s%s", i + 1,
+				  cause_name(suspect->cause),
+				  suspect_is_weak(suspect) ? " (weak)" : "");
+
+		for (size_t j = 0; j < MIN(suspect->places.len, PLACES); j++)
+			choose_place(plot, &suspect->places.at[j], caption,
+				     PLACES);
+		free(caption);
+	}
+	vec_for_each(account, explanation->accounts) {
+		const struct port_account *busiest = account->ports.at;
+
+		if (!others || !busiest || plot_has_host(plot, account->host))
+			continue;
+		vec_for_each(port, &account->ports)
+			if (port->traffic.level > busiest->traffic.level)
+				busiest = port;
+		add_strip(plot, account->host, busiest->device, busiest->port)
+			->caption =
+			xstrdup(count ? "no suspect, for comparison" : NULL);
+		others--;
+	}
+	plot->choice = xasprintf(
+		count ? "the suspects among %zu hosts" :
+			"%zu hosts, with no suspect: some of their ports",
+		explanation->accounts->len);
+}
+
+bool plot_has_host(const struct plot *plot, const char *host)
+{
+	vec_for_each(it, &plot->strips)
+		if (text_equal((*it)->host, host))
+			return true;
+	return false;
+}
+
+static struct trace *get_trace(struct traces *traces, const char *place,
 			       const char *counter, bool create)
 {
 	size_t low = 0, high = traces->len;
@@ -35,7 +124,9 @@ static struct trace *get_trace(struct traces *traces, const struct row *row,
 
 	while (low < high) {
 		size_t middle = (low + high) / 2;
-		int order = compare(traces->at[middle], row, counter);
+		int order =
+			strverscmp(traces->at[middle]->place, place) ?:
+				strcmp(traces->at[middle]->counter, counter);
 
 		if (!order)
 			return traces->at[middle];
@@ -47,8 +138,7 @@ static struct trace *get_trace(struct traces *traces, const struct row *row,
 	if (!create)
 		return NULL;
 	trace = xcalloc(1, sizeof(*trace));
-	trace->device = xstrdup(row->device);
-	trace->port = row->port;
+	trace->place = xstrdup(place);
 	trace->counter = xstrdup(counter);
 	for (struct trace **slot = vec_push(traces); slot > traces->at + low;
 	     slot--)
@@ -77,24 +167,40 @@ static void spread(const struct plot *plot, struct trace *trace,
 	}
 }
 
-static void add_traffic(struct plot *plot, enum panel panel,
+static void add_traffic(const struct plot *plot, struct trace *trace,
 			enum counter_role role, const struct sample *sample,
 			const struct row *row)
 {
 	struct number bytes = row_traffic(row, role);
-	struct trace *trace;
 
-	if (!bytes.known)
+	if (bytes.known)
+		spread(plot, trace, sample->time_ms,
+		       series_span(row, row_role(row, role)),
+		       (double)bytes.value);
+}
+
+static void add_to_strip(const struct plot *plot, struct strip *strip,
+			 const struct sample *sample, const struct row *row)
+{
+	unsigned char marks = MARK_KNOWN;
+
+	add_traffic(plot, &strip->rx, ROLE_RX_BYTES, sample, row);
+	add_traffic(plot, &strip->tx, ROLE_TX_BYTES, sample, row);
+	strip->netdev = row_counts_netdev(row);
+	if (row->port.known && !row->link.state.known)
 		return;
-	trace = get_trace(&plot->panels[panel], row, NULL, true);
-	trace->netdev = row_counts_netdev(row);
-	spread(plot, trace, sample->time_ms,
-	       series_span(row, row_role(row, role)), (double)bytes.value);
+	if (row->port.known && row->link.state.value != IBV_PORT_ACTIVE)
+		marks |= MARK_DOWN;
+	if (row_errors(row).value)
+		marks |= MARK_ERRORS;
+	for (size_t i = column_of(plot, sample_start(sample));
+	     i <= column_of(plot, minus_capped(sample->time_ms, 1)); i++)
+		strip->marks[i] |= marks;
 }
 
 /* A counter gets its line once it moves. */
 static void add_counters(struct plot *plot, const struct sample *sample,
-			 const struct row *row)
+			 const struct row *row, const char *place)
 {
 	vec_for_each(series, &row->series) {
 		struct trace *trace;
@@ -105,7 +211,7 @@ static void add_counters(struct plot *plot, const struct sample *sample,
 			      series_is_error(series)))
 			continue;
 		plot->has_counters = true;
-		trace = get_trace(&plot->panels[PANEL_COUNTERS], row,
+		trace = get_trace(&plot->panels[PANEL_COUNTERS], place,
 				  series->name, series->delta.value);
 		if (trace)
 			spread(plot, trace, sample->time_ms,
@@ -116,7 +222,7 @@ static void add_counters(struct plot *plot, const struct sample *sample,
 
 /* A share is spread as the milliseconds that it makes up. */
 static void add_congestion(struct plot *plot, const struct sample *sample,
-			   const struct row *row)
+			   const struct row *row, const char *place)
 {
 	double marked = row_congestion(row).marked;
 
@@ -135,61 +241,148 @@ static void add_congestion(struct plot *plot, const struct sample *sample,
 		trace = get_trace(
 			&plot->panels[grade <= GRADE_ECN ? PANEL_SHARES :
 							   PANEL_WAITS],
-			row, series->name, series->delta.value);
+			place, series->name, series->delta.value);
 		if (trace)
 			spread(plot, trace, sample->time_ms, span_ms, amount);
 	}
 }
 
-/* Returns whether the sample's own interval is a gap. */
-static bool add_events(struct plot *plot, const struct sample *sample)
+/* Returns whether the event concerns a strip. */
+static bool mark_strips(struct plot *plot, const char *host,
+			const struct event *event)
 {
-	bool stalled = false;
+	bool any = false;
 
-	vec_for_each(event, &sample->events) {
-		const struct events one = { event, 1, 1 };
-		uint64_t end = event->time_ms + event->lasted_ms;
+	vec_for_each(it, &plot->strips) {
+		struct strip *strip = *it;
 
-		if (!view_has_event(plot->view, event))
+		if ((strip->host && !text_equal(strip->host, host)) ||
+		    (event->device && strcmp(event->device, strip->device)) ||
+		    (event->port.known &&
+		     !number_same(event->port, strip->port)))
 			continue;
-		if (plot->event_count++ < PLOT_EVENTS)
-			events_copy(&plot->events, &one);
-		if (!event->lasted_ms) {
-			plot->marks[column_of(plot, event->time_ms)] = true;
-			continue;
-		}
-		for (size_t i = column_of(plot, event->time_ms);
-		     i <= column_of(plot, end - 1); i++)
-			plot->gaps[i] = true;
-		stalled |= end == sample->time_ms;
+		if (event->device)
+			strip->marks[column_of(plot, event->time_ms)] |=
+				MARK_EVENT;
+		any = true;
 	}
-	return stalled;
+	return any;
+}
+
+/* Who came and went is no trouble, and would crowd the picture. */
+static bool is_drawn(const struct plot *plot, const struct event *event)
+{
+	static const char *const left_out[] = { EVENT_DEVICE_OPENED,
+						EVENT_DEVICE_CLOSED,
+						EVENT_EFA_VERSION };
+
+	for (size_t i = 0; i < ARRAY_SIZE(left_out); i++)
+		if (!strcmp(event->code, left_out[i]))
+			return false;
+	return view_has_event(plot->view, event);
+}
+
+static void list_event(struct plot *plot, const char *host,
+		       const struct event *event)
+{
+	struct event named = *event;
+
+	if (plot->event_count++ >= PLOT_EVENTS)
+		return;
+	named.device = xasprintf("%s%s%s", plot->choice ? host ?: "" : "",
+				 plot->choice && event->device ? " " : "",
+				 event->device ?: "");
+	events_copy(&plot->events, &(struct events){ &named, 1, 1 });
+	free(named.device);
+}
+
+static void add_events(struct plot *plot, const struct sample *sample)
+{
+	vec_for_each(event, &sample->events) {
+		if (!is_drawn(plot, event) ||
+		    (!mark_strips(plot, sample->host, event) && plot->choice))
+			continue;
+		list_event(plot, sample->host, event);
+		if (!event->lasted_ms)
+			plot->marks[column_of(plot, event->time_ms)] = true;
+		for (size_t i = column_of(plot, event->time_ms);
+		     event->lasted_ms && !plot->choice &&
+		     i <= column_of(plot,
+				    event->time_ms + event->lasted_ms - 1);
+		     i++)
+			plot->gaps[i] = true;
+	}
+}
+
+static bool is_stall(const struct sample *sample)
+{
+	vec_for_each(event, &sample->events)
+		if (event->lasted_ms &&
+		    event->time_ms + event->lasted_ms == sample->time_ms)
+			return true;
+	return false;
+}
+
+static bool has_device(const struct plot *plot, const char *host,
+		       const char *device)
+{
+	vec_for_each(it, &plot->strips)
+		if (text_equal((*it)->host, host) &&
+		    !strcmp((*it)->device, device))
+			return true;
+	return false;
+}
+
+static void add_row(struct plot *plot, const struct sample *sample,
+		    const struct row *row)
+{
+	struct strip *strip =
+		find_strip(plot, sample->host, row->device, row->port);
+	char *own, *place;
+
+	if (!strip && !plot->choice && row_has_traffic(row))
+		strip = add_strip(plot, NULL, row->device, row->port);
+	if (strip)
+		add_to_strip(plot, strip, sample, row);
+	else if (plot->choice && (row->port.known ||
+				  !has_device(plot, sample->host, row->device)))
+		return;
+	own = view_place(row->device, row->port);
+	place = plot->choice ? xasprintf("%s %s", sample->host, own) : NULL;
+	add_counters(plot, sample, row, place ?: own);
+	add_congestion(plot, sample, row, place ?: own);
+	free(place);
+	free(own);
 }
 
 void plot_add(struct plot *plot, const struct sample *sample)
 {
-	if (add_events(plot, sample))
-		return;
-	vec_for_each(row, &sample->rows) {
-		if (!row->span_ms || !view_has_row(plot->view, row))
-			continue;
-		add_traffic(plot, PANEL_RX, ROLE_RX_BYTES, sample, row);
-		add_traffic(plot, PANEL_TX, ROLE_TX_BYTES, sample, row);
-		add_counters(plot, sample, row);
-		add_congestion(plot, sample, row);
-	}
+	if (!is_stall(sample))
+		vec_for_each(row, &sample->rows)
+			if (row->span_ms && view_has_row(plot->view, row))
+				add_row(plot, sample, row);
+	add_events(plot, sample);
 }
 
 void plot_free(struct plot *plot)
 {
+	vec_for_each(it, &plot->strips) {
+		free((*it)->host);
+		free((*it)->device);
+		free((*it)->place);
+		free((*it)->caption);
+		free(*it);
+	}
+	vec_free(&plot->strips);
 	for (int i = 0; i < PANELS; i++) {
 		vec_for_each(trace, &plot->panels[i]) {
-			free((*trace)->device);
+			free((*trace)->place);
 			free((*trace)->counter);
 			free(*trace);
 		}
 		vec_free(&plot->panels[i]);
 	}
 	events_free(&plot->events);
+	free(plot->choice);
 	free(plot->host);
 }

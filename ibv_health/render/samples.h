@@ -13,13 +13,15 @@ enum samples_form {
 	SAMPLES_JSON,
 };
 
-/* Set the first four members, and zero the rest. */
+/* Set the first five members as they apply, and zero the rest. */
 struct samples_printer {
 	FILE *out;
 	const struct view *view;
 	enum samples_form form;
 	bool events_only;
+	int host_width; /* of a column in text, for several hosts */
 
+	const char *host; /* of the sample in hand */
 	bool has_header;
 	int place_width;
 	bool fine; /* times have milliseconds */

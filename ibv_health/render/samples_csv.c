@@ -17,6 +17,14 @@ static void put_start(FILE *out, const struct sample *sample,
 	csv_number(out, row->port, ',');
 }
 
+/* at_least says whether the count is only a lower bound. */
+static void put_end(FILE *out, const struct sample *sample, struct number count,
+		    bool at_least)
+{
+	csv_text(out, sample->host, ',');
+	csv_number(out, count.known ? number_of(at_least) : count, '\n');
+}
+
 /* Those of the whole device or host go with each of its ports. */
 static char *event_codes(const struct sample *sample, const struct row *row)
 {
@@ -48,7 +56,8 @@ static void put_port(FILE *out, const struct sample *sample,
 		fputs(row_counts_netdev(row) ? "netdev" : "port", out);
 	fputc(',', out);
 	csv_number(out, row_errors(row), ',');
-	csv_text(out, codes, '\n');
+	csv_text(out, codes, ',');
+	put_end(out, sample, row_errors(row), row_errors_at_least(row));
 	free(codes);
 }
 
@@ -61,27 +70,30 @@ static void put_counters(FILE *out, const struct view *view,
 		put_start(out, sample, row, series_span(row, series));
 		csv_text(out, series->name, ',');
 		csv_number(out, series->delta, ',');
-		csv_number(out, series->reading, '\n');
+		csv_number(out, series->reading, ',');
+		put_end(out, sample, series->delta, series->at_least);
 	}
 }
 
-static void put_event(FILE *out, const struct event *event)
+static void put_event(FILE *out, const struct sample *sample,
+		      const struct event *event)
 {
 	fprintf(out, "%s,", view_utc(event->time_ms));
 	csv_text(out, event->device, ',');
 	csv_number(out, event->port, ',');
 	csv_text(out, event->code, ',');
 	csv_text(out, event->counter, ',');
-	csv_text(out, event->message, '\n');
+	csv_text(out, event->message, ',');
+	csv_text(out, sample->host, '\n');
 }
 
 static const char *header(const struct samples_printer *printer)
 {
 	if (printer->events_only)
-		return "time,device,port,code,counter,message\n";
+		return "time,device,port,code,counter,message,host\n";
 	if (printer->view->counters.len)
-		return "time,elapsed_s,device,port,counter,delta,reading\n";
-	return "time,elapsed_s,device,port,state,phys_state,rate_mbps,rx_bytes,tx_bytes,rx_packets,tx_packets,bytes_source,errors,events\n";
+		return "time,elapsed_s,device,port,counter,delta,reading,host,at_least\n";
+	return "time,elapsed_s,device,port,state,phys_state,rate_mbps,rx_bytes,tx_bytes,rx_packets,tx_packets,bytes_source,errors,events,host,at_least\n";
 }
 
 void samples_print_csv(struct samples_printer *printer,
@@ -95,7 +107,7 @@ void samples_print_csv(struct samples_printer *printer,
 	if (printer->events_only) {
 		vec_for_each(event, &sample->events)
 			if (view_has_event(view, event))
-				put_event(printer->out, event);
+				put_event(printer->out, sample, event);
 		return;
 	}
 	vec_for_each(row, &sample->rows) {

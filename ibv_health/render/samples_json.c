@@ -52,6 +52,7 @@ static struct json_object *json_row(const struct view *view,
 {
 	struct json_object *object = json_object_new_object();
 	struct json_object *deltas, *saturated, *readings = NULL, *spans = NULL;
+	struct json_object *at_least = NULL;
 
 	json_put_text(object, "device", row->device);
 	if (row->port.known)
@@ -74,6 +75,11 @@ static struct json_object *json_row(const struct view *view,
 		}
 		if (series->saturated)
 			json_append(saturated, json_text(series->name));
+		if (series->at_least && series->delta.known) {
+			at_least =
+				at_least ?: json_put_array(object, "at_least");
+			json_append(at_least, json_text(series->name));
+		}
 		if (readings)
 			json_put_number(readings, series->name,
 					series->reading);
@@ -136,6 +142,7 @@ void samples_print_json(struct samples_printer *printer,
 			*vec_push(&shown->indices) = row - sample->rows.at;
 	}
 	document = json_document();
+	json_put_text(document, "host", sample->host);
 	json_put_text(document, "time", view_utc(sample->time_ms));
 	put_seconds(document, "elapsed_s", sample->elapsed_ms);
 	json_put_items(document, "ports",

@@ -8,14 +8,25 @@
 /* Shorter intervals need milliseconds to be told apart. */
 #define FINE_BELOW_MS 900
 
+static void put_host(const struct samples_printer *printer, const char *host)
+{
+	char *name = printer->host_width ? text_printable(host) : NULL;
+
+	if (name)
+		fprintf(printer->out, "%-*s  ", printer->host_width, name);
+	free(name);
+}
+
 static void put_start(const struct samples_printer *printer, uint64_t time_ms,
 		      const char *device, struct number port)
 {
 	char *place = view_place(device, port);
 
-	fprintf(printer->out, "%s  %-*s  ",
-		view_local(time_ms, VIEW_DATE_TIME, printer->fine),
-		printer->place_width, *place ? place : "-");
+	fprintf(printer->out, "%s  ",
+		view_local(time_ms, VIEW_DATE_TIME, printer->fine));
+	put_host(printer, printer->host ?: "-");
+	fprintf(printer->out, "%-*s  ", printer->place_width,
+		*place ? place : "-");
 	free(place);
 }
 
@@ -33,9 +44,11 @@ static void put_header(struct samples_printer *printer)
 					       "TX_pkt/s", "CONGESTION" };
 	FILE *out = printer->out;
 
-	fprintf(out, "%-*s  %-*s  ",
+	fprintf(out, "%-*s  ",
 		(int)strlen(view_local(0, VIEW_DATE_TIME, printer->fine)),
-		"TIME", printer->place_width, "PORT");
+		"TIME");
+	put_host(printer, "HOST");
+	fprintf(out, "%-*s  ", printer->place_width, "PORT");
 	if (printer->events_only) {
 		fprintf(out, "%-17s  %s\n", "EVENT", "DETAIL");
 	} else if (printer->view->counters.len) {
@@ -58,10 +71,12 @@ static void put_errors(FILE *out, const struct row *row)
 			continue;
 		fputs(space, out);
 		text_print(out, series->name);
-		if (series->saturated)
-			fputs("=saturated", out);
+		if (series->delta.value)
+			fprintf(out, "%s%" PRIu64,
+				series->at_least ? ">=" : "+",
+				series->delta.value);
 		else
-			fprintf(out, "+%" PRIu64, series->delta.value);
+			fputs("=saturated", out);
 		space = " ";
 	}
 	if (!*space)
@@ -108,8 +123,12 @@ static void put_counters(struct samples_printer *printer, uint64_t time_ms,
 		name = text_printable(series->name);
 		put_start(printer, time_ms, row->device, row->port);
 		fprintf(printer->out, "%-31s", name);
-		put_number(printer->out, 14, series->delta,
-			   series->saturated ? "saturated" : "-");
+		if (series->at_least && series->delta.known)
+			fprintf(printer->out, " %14s",
+				format_path(">=%" PRIu64, series->delta.value));
+		else
+			put_number(printer->out, 14, series->delta,
+				   series->saturated ? "saturated" : "-");
 		fprintf(printer->out, " %10s",
 			view_amount(series_per_second(row, series)));
 		put_number(printer->out, 20, series->reading, "-");
@@ -172,6 +191,7 @@ void samples_print_text(struct samples_printer *printer,
 {
 	const struct view *view = printer->view;
 
+	printer->host = sample->host;
 	if (!printer->has_header) {
 		printer->fine = sample->elapsed_ms < FINE_BELOW_MS;
 		printer->place_width = view_place_width(view, &sample->rows, 8);

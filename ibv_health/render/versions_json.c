@@ -26,10 +26,16 @@ static struct json_object *json_holder(const struct holder *holder)
 		      process->libraries.len == 1 ?
 			      process->libraries.at->release :
 			      NULL);
+	json_put_text(object, "job", process->job);
+	json_put_text(object, "scheduler", process->scheduler);
 	if (process->read != PROCESS_READ) {
 		json_put(object, "libraries", NULL);
+		json_put(object, "stack", NULL);
 		return object;
 	}
+	libraries = json_put_object(object, "stack");
+	vec_for_each(library, &process->stack)
+		json_put_text(libraries, library->family, library->version);
 	libraries = json_put_array(object, "libraries");
 	vec_for_each(library, &process->libraries) {
 		struct json_object *one =

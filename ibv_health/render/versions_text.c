@@ -38,6 +38,13 @@ static char *holder_notes(const struct holder *holder, bool replaced)
 	struct strbuf buf;
 	FILE *out = strbuf_open(&buf);
 
+	if (process->job)
+		fprintf(out, ", %s %s",
+			strcmp(process->scheduler, "slurm") ? "pod" : "job",
+			process->job);
+	vec_for_each(library, &process->stack)
+		fprintf(out, ", %s%s%s", library->family,
+			library->version ? " " : "", library->version ?: "");
 	if (replaced)
 		fputs(", replaced", out);
 	if (process->read == PROCESS_DENIED)

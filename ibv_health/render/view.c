@@ -10,17 +10,9 @@
 #include "base/text.h"
 #include "render/view.h"
 
-static bool has_place(const struct view *view, const char *device,
-		      struct number port)
-{
-	if (port.known)
-		return selection_has_port(view->selection, device, port.value);
-	return selection_has_device(view->selection, device);
-}
-
 bool view_has_row(const struct view *view, const struct row *row)
 {
-	return has_place(view, row->device, row->port);
+	return selection_has(view->selection, row->device, row->port);
 }
 
 static int compare_naturally(const void *a, const void *b)
@@ -89,7 +81,7 @@ bool view_has_counter(const struct view *view, const char *name)
 bool view_has_event(const struct view *view, const struct event *event)
 {
 	return (!event->device ||
-		has_place(view, event->device, event->port)) &&
+		selection_has(view->selection, event->device, event->port)) &&
 	       (!event->counter || view_has_counter(view, event->counter));
 }
 

@@ -150,8 +150,9 @@ static void report_sources(source_set set, const char *device,
 void judge_host_sources(const struct host *host, const struct sample *sample,
 			struct report *report)
 {
-	report_sources(host->sources.late, NULL, NUMBER_UNKNOWN,
-		       "could not be read within the timeout", report);
+	report_sources(host->sources.late & ~sources_for(USE_RECORD), NULL,
+		       NUMBER_UNKNOWN, "could not be read within the timeout",
+		       report);
 	report_sources(host->sources.failed & sample->ever_read &
 			       ~host->sources.late,
 		       NULL, NUMBER_UNKNOWN, LOST, report);

@@ -11,9 +11,11 @@
 #include "base/text.h"
 #include "hostio/hostfs.h"
 #include "hostio/placeholder.h"
+#include "model/address.h"
 #include "snapshot/redact.h"
 
 #define HOST_ALIAS "redacted-host"
+#define ADDRESS_ALIAS "redacted-address"
 #define HEX "0123456789abcdefABCDEF"
 
 /* Locally administered or private, so that none is anyone's real address. */
@@ -67,6 +69,7 @@ static uint64_t alias_of(struct redaction *redaction, uint64_t base,
 	return (*slot)->replacement;
 }
 
+#define UUID_LEN 36
 #define GROUPS_LEN strlen("0000:0000:0000:0000")
 
 /* Four groups of hexadecimal digits: a GUID, or half of a GID. */
@@ -126,6 +129,49 @@ static size_t replace_digits(struct redaction *redaction, const char *text,
 	return len + 1;
 }
 
+/* A GPU's or a pod's; under systemd a pod's has "_" for each "-". */
+static size_t replace_uuid(struct redaction *redaction, const char *text,
+			   FILE *out)
+{
+	int len = 0;
+
+	if (strspn(text, HEX) == 8)
+		sscanf(text,
+		       "%*8[" HEX "]%*1[-_]%*4[" HEX "]%*1[-_]%*4[" HEX
+		       "]%*1[-_]%*4[" HEX "]%*1[-_]%*12[" HEX "]%n",
+		       &len);
+	if (len != UUID_LEN)
+		return 0;
+	fprintf(out, "00000000-0000-0000-0000-%012" PRIx64,
+		alias_of(redaction, MAC_BASE,
+			 strtoull(text, NULL, 16) << 32 ^
+				 strtoull(text + UUID_LEN - 12, NULL, 16)));
+	return len;
+}
+
+/* In a comment: an IP address, or a MAC or InfiniBand address in any grouping. */
+static size_t replace_address(const char *text, FILE *out)
+{
+	size_t len = strspn(text, HEX ":.-"), digits = 0;
+	char *word, *address;
+	bool found;
+
+	while (len && strchr(":.-", text[len - 1]))
+		len--;
+	word = xstrndup(text, len);
+	for (const char *c = word; *c; c++)
+		digits += !!isxdigit((unsigned char)*c);
+	/* Of a range, as 10.0.0.1-8, the first part decides. */
+	word[strcspn(word, "-")] = '\0';
+	address = strpbrk(word, ":.") ? address_parse(word) : NULL;
+	found = address || digits >= 12;
+	if (found)
+		fputs(ADDRESS_ALIAS, out);
+	free(address);
+	free(word);
+	return found ? len : 0;
+}
+
 static size_t replace_host(const struct redaction *redaction, const char *text,
 			   bool whole_component, FILE *out)
 {
@@ -158,6 +204,10 @@ static char *redact_text(struct redaction *redaction, const char *text,
 
 		if (!used && word)
 			used = replace_groups(redaction, at, out);
+		if (!used)
+			used = replace_uuid(redaction, at, out);
+		if (!used && word && comment)
+			used = replace_address(at, out);
 		if (!used && word && places != HOST_NOWHERE &&
 		    (comment || component))
 			used = replace_host(redaction, at, !comment, out);

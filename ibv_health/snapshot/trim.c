@@ -11,6 +11,7 @@
 #include "base/parse.h"
 #include "base/text.h"
 #include "hostio/placeholder.h"
+#include "model/software.h"
 #include "snapshot/trim.h"
 
 struct trim {
@@ -59,8 +60,22 @@ static void keep_mapping(const char *line, FILE *out)
 {
 	const char *path = strchr(line, '/');
 
-	if (path && text_after(basename(path), "libibverbs"))
+	if (path &&
+	    (text_after(basename(path), "libibverbs") || software_family(path)))
 		fprintf(out, "0-0 ---p 0 00:00 0 %s\n", path);
+}
+
+/* The rest of the path may name a user's session or a container. */
+static void keep_job(const char *line, FILE *out)
+{
+	const char *scheduler;
+	char *job = software_job(line, &scheduler);
+
+	if (job && !strcmp(scheduler, "slurm"))
+		fprintf(out, "0::/slurmstepd.scope/%s/step_0\n", job);
+	else if (job)
+		fprintf(out, "0::/kubepods/pod%s\n", job);
+	free(job);
 }
 
 static void keep_scope(const char *line, FILE *out)
@@ -109,6 +124,7 @@ static const struct {
 	{ "/proc/*/status", keep_status },
 	{ "/proc/*/stat", keep_stat },
 	{ "/proc/*/maps", keep_mapping },
+	{ "/proc/*/cgroup", keep_job },
 	{ "/proc/net/if_inet6", keep_scope },
 	{ "/proc/net/route", keep_route },
 	{ "/proc/cpuinfo", keep_hypervisor },

@@ -4,7 +4,6 @@
 #include "hostio/netlink.h"
 #include "source/process.h"
 #include "source/uverbs.h"
-#include "source/values.h"
 
 static struct process *find_creator(const struct device_setup *setup,
 				    uint32_t pid)
@@ -43,29 +42,13 @@ const struct source source_contexts = {
 			 LIST(device_setup, holders, NULL)),
 };
 
-static int compare_pids(const void *a, const void *b)
-{
-	const struct process *x = a, *y = b;
-
-	return ORDER(x->pid, y->pid);
-}
-
 /* The reader gives each process in the list a job of its own. */
 static void read_process_list(struct visit *visit)
 {
 	struct host *host = visit->host;
-	struct strings names = {};
-	int err = hostfs_list(NULL, "/proc", &names);
+	int err = processes_list(&host->processes);
 
 	uverbs_list(visit->selection, true, &host->process_nodes);
-	vec_for_each(name, &names) {
-		struct number pid = value_number(*name);
-
-		if (pid.known && pid.value <= INT32_MAX && **name != '0')
-			vec_push(&host->processes)->pid = pid.value;
-	}
-	strings_free(&names);
-	vec_sort(&host->processes, compare_pids);
 	if (!err && host->processes.len)
 		host->uninspected = number_of(0);
 	else if (hostfs_is_live())
@@ -86,6 +69,8 @@ static void add_created(const struct host *host, struct process *process)
 		strings_add(&process->devices, xstrdup(device->name));
 		xreplace(&process->command, creator->command);
 		xreplace(&process->user, creator->user);
+		xreplace(&process->job, creator->job);
+		process->scheduler = creator->scheduler;
 		process->uid = creator->uid;
 		process->inner_pid = creator->inner_pid;
 		process->other_mounts = creator->other_mounts;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Finds libibverbs in the text of /proc/PID/maps. */
+/* Finds libibverbs and the libraries above it in the text of /proc/PID/maps. */
+#include "model/software.h"
 #include "source/maps.h"
 
 #define DIGITS "0123456789"
@@ -41,13 +42,11 @@ char *maps_release(const char *file_name)
 	return xstrndup(start + 1, end - start - 1);
 }
 
-static void add_library(char *path, struct mapped_libraries *libraries)
+static void add_verbs(const char *path, bool deleted,
+		      struct mapped_libraries *libraries)
 {
-	size_t len = strlen(path), tail = strlen(DELETED);
-	bool deleted = len > tail && !strcmp(path + len - tail, DELETED);
-
-	if (deleted)
-		path[len - tail] = '\0';
+	if (libraries->len == MAPS_MAX_LIBRARIES)
+		return;
 	vec_for_each(known, libraries)
 		if (known->replaced == deleted && !strcmp(known->path, path))
 			return;
@@ -58,15 +57,32 @@ static void add_library(char *path, struct mapped_libraries *libraries)
 	};
 }
 
-void maps_find_libraries(char *text, struct mapped_libraries *libraries)
+static void add_to_stack(const char *path, struct stack *stack)
 {
-	char *line;
+	const char *family = software_family(path);
 
-	while (libraries->len < MAPS_MAX_LIBRARIES &&
-	       (line = strsep(&text, "\n"))) {
+	vec_for_each(known, stack)
+		if (known->family == family)
+			return;
+	if (family)
+		*vec_push(stack) =
+			(struct stack_library){ family,
+						software_version(path) };
+}
+
+void maps_find_libraries(char *text, struct process *process)
+{
+	for (char *line; (line = strsep(&text, "\n"));) {
 		char *path = strchr(line, '/');
+		size_t len = path ? strlen(path) : 0, tail = strlen(DELETED);
+		bool deleted =
+			len > tail && !strcmp(path + len - tail, DELETED);
 
+		if (deleted)
+			path[len - tail] = '\0';
 		if (path && library_suffix(basename(path)))
-			add_library(path, libraries);
+			add_verbs(path, deleted, &process->libraries);
+		else if (path)
+			add_to_stack(path, &process->stack);
 	}
 }

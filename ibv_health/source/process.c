@@ -5,11 +5,33 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "model/software.h"
 #include "source/maps.h"
 #include "source/process.h"
 #include "source/values.h"
 
 #define PF_KTHREAD 0x00200000
+
+const struct field process_fields[] = {
+	FIELD(process, read),
+	FIELD(process, command),
+	FIELD(process, user),
+	FIELD(process, uid),
+	FIELD(process, inner_pid),
+	FIELD(process, other_mounts),
+	FIELD(process, job),
+	FIELD(process, scheduler),
+	FIELD(process, devices),
+	/* The last two are library_fields. */
+	LIST(process, libraries,
+	     FIELDS(FIELD(mapped_library, path),
+		    FIELD(mapped_library, release))),
+	LIST(process, stack, FIELDS(FIELD(stack_library, version))),
+	{},
+};
+
+static const struct field *const library_fields =
+	&process_fields[ARRAY_SIZE(process_fields) - 3];
 
 /* Returns how many numbers a line of status has, with its first and last. */
 static size_t status_numbers(const char *status, const char *key,
@@ -151,13 +173,18 @@ static struct number in_other_mounts(const struct hostdir *dir)
 static void read_identity(const struct hostdir *dir, struct process *process)
 {
 	char *status = hostfs_read_text(dir, "status", HOSTFS_TEXT_SIZE);
+	char *cgroups = hostfs_read_text(dir, "cgroup", HOSTFS_TEXT_SIZE);
 	struct number first, last;
 
 	process->command = hostfs_read_string(dir, "comm");
 	status_numbers(status, "\nUid:", &process->uid, &last);
 	if (status_numbers(status, "\nNSpid:", &first, &last) > 1)
 		process->inner_pid = last;
+	status_numbers(status, "\nPPid:", &process->parent, &last);
 	process->other_mounts = in_other_mounts(dir);
+	if (cgroups)
+		process->job = software_job(cgroups, &process->scheduler);
+	free(cgroups);
 	free(status);
 }
 
@@ -185,7 +212,8 @@ static void read_libraries(const struct hostdir *dir, struct process *process)
 
 	if (!maps)
 		return;
-	maps_find_libraries(maps, &process->libraries);
+	fields_clear(library_fields, process);
+	maps_find_libraries(maps, process);
 	free(maps);
 	vec_for_each(library, &process->libraries)
 		library->replaced =
@@ -241,38 +269,70 @@ static void read_holder(struct visit *visit, const struct hostdir *dir)
 		process->read = PROCESS_ABSENT;
 }
 
+static void find_devices(const struct uverbs_nodes *nodes,
+			 const struct hostdir *dir, struct process *process)
+{
+	if (!read_files(nodes, dir, process))
+		process->read = PROCESS_FILES_READ;
+	else if (can_have_files(dir))
+		process->read = PROCESS_DENIED;
+}
+
+void process_find_devices(const struct uverbs_nodes *nodes,
+			  struct process *process)
+{
+	struct hostdir dir;
+
+	process->read = PROCESS_ABSENT;
+	if (open_live_thread(process->pid, &dir))
+		find_devices(nodes, &dir, process);
+	hostfs_close_dir(&dir);
+}
+
+void process_find_libraries(struct process *process)
+{
+	struct hostdir dir;
+
+	if (open_live_thread(process->pid, &dir))
+		read_libraries(&dir, process);
+	hostfs_close_dir(&dir);
+}
+
+static int compare_pids(const void *a, const void *b)
+{
+	const struct process *x = a, *y = b;
+
+	return ORDER(x->pid, y->pid);
+}
+
+int processes_list(struct processes *processes)
+{
+	struct strings names = {};
+	int err = hostfs_list(NULL, "/proc", &names);
+
+	vec_for_each(name, &names) {
+		struct number pid = value_number(*name);
+
+		if (pid.known && pid.value <= INT32_MAX && **name != '0')
+			vec_push(processes)->pid = pid.value;
+	}
+	strings_free(&names);
+	vec_sort(processes, compare_pids);
+	return err;
+}
+
 static void read_process(struct visit *visit)
 {
 	struct process *process = visit->process;
 	struct hostdir dir;
 
 	process->read = PROCESS_ABSENT;
-	if (open_live_thread(process->pid, &dir)) {
-		if (read_files(&visit->host->process_nodes, &dir, process)) {
-			if (can_have_files(&dir))
-				process->read = PROCESS_DENIED;
-		} else {
-			process->read = PROCESS_FILES_READ;
-			if (process->devices.len)
-				read_holder(visit, &dir);
-		}
-	}
+	if (open_live_thread(process->pid, &dir))
+		find_devices(&visit->host->process_nodes, &dir, process);
+	if (process->read == PROCESS_FILES_READ && process->devices.len)
+		read_holder(visit, &dir);
 	hostfs_close_dir(&dir);
 }
-
-const struct field process_fields[] = {
-	FIELD(process, read),
-	FIELD(process, command),
-	FIELD(process, user),
-	FIELD(process, uid),
-	FIELD(process, inner_pid),
-	FIELD(process, other_mounts),
-	FIELD(process, devices),
-	LIST(process, libraries,
-	     FIELDS(FIELD(mapped_library, path),
-		    FIELD(mapped_library, release))),
-	{},
-};
 
 const struct source source_process = { .read = read_process,
 				       .fields = process_fields };

@@ -7,7 +7,17 @@
 
 extern const struct field process_fields[];
 
-/* Reads what any user may know of the process with that pid. */
+/* Adds one for each in /proc, by pid. Returns 0 or a positive errno. */
+int processes_list(struct processes *processes);
+
+/* Each of these reads a part of the process with that pid, if it may. */
+
+/* What any user may know: its name, its user and its job. */
 void process_identify(struct process *process);
+/* Which of these nodes' devices it has open. Sets process->read. */
+void process_find_devices(const struct uverbs_nodes *nodes,
+			  struct process *process);
+/* Its libraries, in place of those read before. A stuck process blocks this. */
+void process_find_libraries(struct process *process);
 
 #endif

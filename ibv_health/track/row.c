@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <sys/param.h>
 
-#include "base/parse.h"
 #include "base/text.h"
 #include "track/row.h"
 
@@ -18,23 +17,9 @@ enum {
 	events_add(&sample->events, EVENT_##code, sample->time_ms, \
 		   row->device, row->port, __VA_ARGS__)
 
-static bool changed(struct number before, struct number now)
-{
-	return before.known && now.known && before.value != now.value;
-}
-
 static struct number latest(struct number before, struct number now)
 {
 	return now.known ? now : before;
-}
-
-static char *describe_rate(const struct link *link)
-{
-	const char *gbps = format_gbps(link->rate_mbps.value);
-
-	if (!link->lanes.known)
-		return xasprintf("%s Gb/s", gbps);
-	return xasprintf("%s Gb/s (%" PRIu64 "X)", gbps, link->lanes.value);
 }
 
 static void track_link(struct sample *sample, struct row *row,
@@ -42,7 +27,6 @@ static void track_link(struct sample *sample, struct row *row,
 {
 	const struct link old = row->last_link;
 	struct link *now = &row->last_link;
-	char from[LINK_NAME_SIZE], to[LINK_NAME_SIZE];
 
 	row->link = (struct link){ port->state, port->phys_state,
 				   port->rate_mbps, port->lanes };
@@ -57,18 +41,8 @@ static void track_link(struct sample *sample, struct row *row,
 		row->up = false;
 		row->burst.by_state++;
 	}
-	if (changed(old.state, now->state) ||
-	    changed(old.phys_state, now->phys_state))
-		ADD_EVENT(STATE_CHANGE, "%s -> %s", link_name(from, &old),
-			  link_name(to, now));
-	if (changed(old.rate_mbps, now->rate_mbps) ||
-	    changed(old.lanes, now->lanes)) {
-		char *before = describe_rate(&old), *after = describe_rate(now);
-
-		ADD_EVENT(RATE_CHANGE, "%s -> %s", before, after);
-		free(before);
-		free(after);
-	}
+	events_add_link_change(&sample->events, sample->time_ms, row, &old,
+			       now);
 }
 
 static void track_counter(struct sample *sample, struct row *row,
@@ -200,7 +174,7 @@ void track_row(struct sample *sample, struct row *row,
 		if (counter->reading.known && !counter->stale)
 			track_counter(sample, row, series, counter);
 		if (counter->source == SOURCE_BOND &&
-		    changed(before, series->reading))
+		    number_changed(before, series->reading))
 			track_member(sample, row, series, before, keep_ms);
 		if (series->info->grade == GRADE_LINK_DOWN)
 			*seen = add_capped(*seen, series->rise.amount);

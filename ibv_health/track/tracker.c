@@ -329,6 +329,7 @@ bool tracker_update(struct tracker *tracker, const struct host *host)
 		sample->ever_read = 0;
 		sample->log_last = sample->log_saved = NUMBER_UNKNOWN;
 	}
+	sample->host = host->name;
 	track_time(tracker, host);
 	track_devices(tracker, host);
 	vec_for_each(device, &host->devices) {

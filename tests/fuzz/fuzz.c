@@ -3,6 +3,9 @@
 #include <locale.h>
 
 #include "fuzz.h"
+#include "render/explain.h"
+#include "rules/suspects.h"
+#include "saved/record.h"
 #include "render/host_json.h"
 #include "render/ibstat_json.h"
 #include "render/prometheus.h"
@@ -141,4 +144,22 @@ void fuzz_judge(const struct policy *policy, struct tracker *tracker)
 	report_free(&report);
 	report_free(&rises);
 	host_free(&host);
+}
+
+void fuzz_explain(struct accounts *accounts)
+{
+	struct explanation explanation;
+	struct strbuf buf;
+
+	explain(accounts, NULL, &explanation);
+	vec_for_each(suspect, &explanation.suspects)
+		assert(cause_name(suspect->cause) && suspect->places.len &&
+		       suspect->evidence.len);
+	explain_print_text(strbuf_open(&buf), &explanation);
+	fuzz_expect_printable(&buf);
+	explain_print_json(strbuf_open(&buf), &explanation,
+			   accounts->len == 1 ? record_to_json(accounts->at) :
+						NULL);
+	fuzz_expect_json(&buf);
+	explanation_free(&explanation);
 }

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* A history segment's text, through to every form that history prints. */
+/* A history segment's text, through to every form that history and explain print. */
 #include "fuzz.h"
 #include "history/digest.h"
 #include "history/format.h"
+#include "history/gap.h"
 #include "render/plot.h"
 #include "render/samples.h"
+#include "rules/inquiry.h"
 
 /* The hour of tests/samples/history-1, and a little before it. */
 #define FROM_MS 1767607190000ULL
@@ -14,7 +16,7 @@ struct reading {
 	struct view view;
 	struct plot plot;
 	struct sample sum;
-	struct rows errors_seen;
+	struct inquiry inquiry;
 	size_t samples;
 };
 
@@ -39,22 +41,15 @@ static void print_sample(const struct view *view, const struct sample *sample,
 	}
 }
 
-static bool take(void *context, struct decoder *decoder)
+static void take(struct reading *reading, struct decoder *decoder)
 {
 	struct sample *sample = &decoder->sample;
-	struct reading *reading = context;
 
-	sample_mark_errors(sample, &reading->errors_seen);
+	gap_add_changes(sample, &decoder->before_gap);
+	inquiry_add(&reading->inquiry, sample);
 	print_sample(&reading->view, sample, ++reading->samples % 2);
 	sample_add(&reading->sum, sample);
 	plot_add(&reading->plot, sample);
-	return true;
-}
-
-static bool count(void *context, struct decoder *decoder)
-{
-	++*(size_t *)context;
-	return true;
 }
 
 /* A file is read in chunks, and where they are cut must not matter. */
@@ -62,11 +57,13 @@ static void expect_same_in_pieces(const char *text, size_t size, size_t samples,
 				  const char *error)
 {
 	size_t counted = 0;
-	struct decoder decoder = { .take = count, .context = &counted };
+	struct decoder decoder = {};
 
-	for (size_t at = 0; at < size; at += 7)
-		decode_bytes(&decoder, text + at,
-			     size - at < 7 ? size - at : 7);
+	for (size_t at = 0; at < size && !decoder.error;) {
+		at += decode_bytes(&decoder, text + at,
+				   size - at < 7 ? size - at : 7);
+		counted += decoder.has_sample;
+	}
 	assert(counted == samples && !strcmp(error ?: "", decoder.error ?: ""));
 	decoder_free(&decoder);
 }
@@ -74,18 +71,31 @@ static void expect_same_in_pieces(const char *text, size_t size, size_t samples,
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	const struct selection all = {};
+	struct accounts accounts = {};
 	struct reading reading = {
+		.inquiry = { .account = vec_push(&accounts),
+			     .selection = &all },
 		.view.selection = &all,
 		.plot = { .view = &reading.view,
 			  .from_ms = FROM_MS,
 			  .to_ms = TO_MS },
 	};
-	struct decoder decoder = { .take = take, .context = &reading };
+	struct decoder decoder = {};
 	struct strbuf buf;
 
 	if (size % 2)
 		strings_add(&reading.view.counters, xstrdup("*"));
-	decode_bytes(&decoder, (const char *)data, size);
+	for (size_t at = 0; at < size && !decoder.error;) {
+		at += decode_bytes(&decoder, (const char *)data + at,
+				   size - at);
+		if (decoder.has_sample)
+			take(&reading, &decoder);
+	}
+	inquiry_finish(&reading.inquiry);
+	accounts.at->host = xstrdup("n1");
+	if (accounts.at->last_ms)
+		fuzz_explain(&accounts);
+	accounts_free(&accounts);
 	expect_same_in_pieces((const char *)data, size, reading.samples,
 			      decoder.error);
 	if (reading.samples) {
@@ -96,7 +106,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	}
 	plot_free(&reading.plot);
 	sample_free(&reading.sum);
-	rows_free(&reading.errors_seen);
 	strings_free(&reading.view.counters);
 	decoder_free(&decoder);
 	return 0;

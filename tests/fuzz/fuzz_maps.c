@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* /proc/PID/maps, whose paths any user can choose. */
+/* /proc/PID/maps, and /proc/PID/cgroup, whose paths any user can choose. */
 #include "fuzz.h"
+#include "model/software.h"
 #include "source/maps.h"
 #include "source/table.h"
 
@@ -10,7 +11,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	char *text = fuzz_copy(data, size);
 
 	free(maps_release(text));
-	maps_find_libraries(text, &process.libraries);
+	process.job = software_job(text, &process.scheduler);
+	assert(!process.job == !process.scheduler);
+	assert(!process.job || (*process.job && !strpbrk(process.job, "/\n")));
+	maps_find_libraries(text, &process);
+	vec_for_each(library, &process.stack)
+		assert(!library->version ||
+		       !library->version[strspn(library->version,
+						"so0123456789.")]);
 	assert(process.libraries.len <= MAPS_MAX_LIBRARIES);
 	vec_for_each(library, &process.libraries) {
 		const char *release = library->release;

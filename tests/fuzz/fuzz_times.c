@@ -13,12 +13,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	char *text = fuzz_copy(data, size);
 	uint64_t ms, again;
 
-	if (when_parse(text, NOW_MS, &ms) && ms <= HISTORY_MAX_TIME)
-		assert(when_parse(view_utc(ms), NOW_MS, &again) && again == ms);
+	if (when_parse_start(text, NOW_MS, &ms) && ms <= HISTORY_MAX_TIME)
+		assert(when_parse_start(view_utc(ms), NOW_MS, &again) &&
+		       again == ms);
+	if (when_parse_start(text, NOW_MS, &ms))
+		assert(when_parse_end(text, NOW_MS, number_of(ms), &again) &&
+		       again >= ms);
 	if (parse_duration_ms(text, &ms)) {
 		char *ago = xasprintf("-%s", text);
 
-		assert(when_parse(ago, NOW_MS, &again));
+		assert(when_parse_start(ago, NOW_MS, &again));
 		assert(again == (ms < NOW_MS ? NOW_MS - ms : 0));
 		assert(*format_duration(ms));
 		free(ago);

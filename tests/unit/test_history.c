@@ -158,14 +158,11 @@ static void check(const struct run *run, size_t at, const struct sample *sample,
 	assert_int_equal(row - sample->rows.at, sample->rows.len);
 }
 
-static bool check_next(void *context, struct sample *sample, const char *host)
+static void check_next(struct run *run, const struct sample *sample)
 {
-	struct run *run = context;
-
 	assert_true(++run->next <= SAMPLES);
 	check(run, run->next, sample, false);
 	assert_int_equal(sample->events.len, run->events[run->next]);
-	return true;
 }
 
 /* Hands each sample of a random run to the writer, or else to the text. */
@@ -211,20 +208,24 @@ static void series_come_back_the_same(void **state)
 				      getenv("TMPDIR") ?: "/tmp");
 		struct writer writer = { .path = mkdtemp(dir),
 					 .max_size = UINT32_MAX };
-		struct history_query query = { .path = dir,
-					       .until_ms = UINT64_MAX,
-					       .take = check_next };
-		struct history_result result;
 		struct run *run;
 
 		assert_true(writer_open(&writer));
-		query.context = run = generate(seed, &writer, NULL);
+		run = generate(seed, &writer, NULL);
 		for (int sealed = 0; sealed <= 1; sealed++) {
+			struct history_reader reader = { .path = dir,
+							 .window.until_ms =
+								 UINT64_MAX };
+			const struct sample *sample;
+
 			assert_true(!sealed || writer_close(&writer));
 			run->next = 0;
-			assert_int_equal(history_read(&query, &result), 0);
-			assert_int_equal(result.samples, SAMPLES);
-			assert_int_equal(result.damaged, 0);
+			assert_int_equal(history_open(&reader), 0);
+			while ((sample = history_next(&reader)))
+				check_next(run, sample);
+			assert_int_equal(reader.samples, SAMPLES);
+			assert_int_equal(reader.damaged, 0);
+			history_close(&reader);
 		}
 		assert_int_equal(nftw(dir, remove_entry, 4, FTW_DEPTH), 0);
 		free(run);
@@ -232,15 +233,19 @@ static void series_come_back_the_same(void **state)
 	}
 }
 
-static bool take_checked(void *context, struct decoder *decoder)
+/* Returns how many samples it had. With a run, each is checked against that. */
+static size_t decode_all(struct decoder *decoder, const char *text, size_t len,
+			 struct run *run)
 {
-	return check_next(context, &decoder->sample, NULL);
-}
+	size_t samples = 0;
 
-static bool take_counted(void *context, struct decoder *decoder)
-{
-	++*(size_t *)context;
-	return true;
+	for (size_t at = 0; at < len && !decoder->error;) {
+		at += decode_bytes(decoder, text + at, len - at);
+		samples += decoder->has_sample;
+		if (run && decoder->has_sample)
+			check_next(run, &decoder->sample);
+	}
+	return samples;
 }
 
 static size_t whole_samples(const char *text, size_t len)
@@ -260,15 +265,14 @@ static void a_cut_loses_only_the_sample_that_it_is_in(void **state)
 
 	strbuf_close(&text);
 	for (int round = 0; round < 200; round++) {
-		struct decoder decoder = { .take = take_checked,
-					   .context = run };
+		struct decoder decoder = {};
 		size_t cut = draw(text.len + 1);
 
 		run->next = 0;
 		for (size_t at = 0, part; at < cut; at += part) {
 			part = 1 + draw(cut - at < 300 ? cut - at : 300);
-			assert_true(
-				decode_bytes(&decoder, text.text + at, part));
+			decode_all(&decoder, text.text + at, part, run);
+			assert_null(decoder.error);
 		}
 		assert_int_equal(run->next, whole_samples(text.text, cut));
 		decoder_free(&decoder);
@@ -284,14 +288,12 @@ static void damage_costs_nothing_before_it(void **state)
 	free(generate(2, NULL, strbuf_open(&text)));
 	strbuf_close(&text);
 	for (int round = 0; round < 1000; round++) {
-		size_t at = draw(text.len / 4), taken = 0;
-		struct decoder decoder = { .take = take_counted,
-					   .context = &taken };
+		size_t at = draw(text.len / 4), taken;
+		struct decoder decoder = {};
 		char kept = text.text[at];
 
 		text.text[at] = "\0\t\n\\-+09x\xff"[draw(10)];
-		if (!decode_bytes(&decoder, text.text, text.len / 3))
-			assert_non_null(decoder.error);
+		taken = decode_all(&decoder, text.text, text.len / 3, NULL);
 		assert_true(taken >= whole_samples(text.text, at));
 		text.text[at] = kept;
 		decoder_free(&decoder);
@@ -360,7 +362,8 @@ static void times_as_people_type_them(void **state)
 		{ "now", 0 },
 		{ "-10m", -600000 },
 		{ "2 hours ago", -7200000 },
-		{ "11:05", 300000 },
+		{ "11:05", 300000 - 86400000 },
+		{ "today 11:05", 300000 },
 		{ "9:00:30", -7170000 },
 		{ "today", -39600000 },
 		{ "yesterday 11:00", -86400000 },
@@ -403,12 +406,52 @@ static void times_as_people_type_them(void **state)
 	setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3", 1);
 	tzset();
 	for (size_t i = 0; i < ARRAY_SIZE(good); i++)
-		if (!when_parse(good[i].text, now, &ms) ||
+		if (!when_parse_start(good[i].text, now, &ms) ||
 		    ms != now + good[i].ms_from_now)
 			fail_msg("'%s' is misread", good[i].text);
 	for (size_t i = 0; i < ARRAY_SIZE(bad); i++)
-		if (when_parse(bad[i], now, &ms))
+		if (when_parse_start(bad[i], now, &ms))
 			fail_msg("'%s' is accepted", bad[i]);
+}
+
+static void windows_across_midnight_and_summer_time(void **state)
+{
+	/* Now, since and until as typed; then since and until as meant. */
+	static const char *const cases[][5] = {
+		{ "2026-01-05 00:05", "23:50", "00:03", "2026-01-04 23:50",
+		  "2026-01-05 00:03" },
+		{ "2026-01-05 00:05", "23:50", "23:55", "2026-01-04 23:50",
+		  "2026-01-04 23:55" },
+		{ "2026-01-05 23:55", "23:50", "00:10", "2026-01-05 23:50",
+		  "2026-01-06 00:10" },
+		{ "2026-01-05 23:52", "23:50", "23:55", "2026-01-05 23:50",
+		  "2026-01-05 23:55" },
+		{ "2026-01-05 15:00", "14:00", "13:00", "2026-01-05 14:00",
+		  "2026-01-05 13:00" },
+		{ "2026-01-05 12:00", "-72h", "18:00", "2026-01-02 12:00",
+		  "2026-01-05 18:00" },
+		{ "2026-10-25 09:00", "02:15", "02:30", "2026-10-25T00:15Z",
+		  "2026-10-25T01:30Z" },
+		{ "2026-10-25T01:10Z", "02:15", "now", "2026-10-25T00:15Z",
+		  "2026-10-25T01:10Z" },
+		{ "2026-03-29 09:00", "01:59", "03:01", "2026-03-29T00:59Z",
+		  "2026-03-29T01:01Z" },
+	};
+
+	setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3", 1);
+	tzset();
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		uint64_t now, since, until, expected;
+
+		assert_true(when_parse_start(cases[i][0], 0, &now));
+		assert_true(when_parse_start(cases[i][1], now, &since));
+		assert_true(when_parse_end(cases[i][2], now, number_of(since),
+					   &until));
+		assert_true(when_parse_start(cases[i][3], 0, &expected));
+		assert_int_equal(since, expected);
+		assert_true(when_parse_start(cases[i][4], 0, &expected));
+		assert_int_equal(until, expected);
+	}
 }
 
 int main(void)
@@ -420,6 +463,7 @@ int main(void)
 		cmocka_unit_test(a_drop_counts_once_however_it_is_seen),
 		cmocka_unit_test(unknown_counters_go_by_their_names),
 		cmocka_unit_test(times_as_people_type_them),
+		cmocka_unit_test(windows_across_midnight_and_summer_time),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* What history and explain share: the directories, and the window of time. */
+#ifndef IBV_HEALTH_CMD_ARCHIVE_H
+#define IBV_HEALTH_CMD_ARCHIVE_H
+
+#include "cmd/cli.h"
+#include "history/reader.h"
+#include "model/account.h"
+
+#define ARCHIVE_OPTIONS(archive)                                     \
+	{ "dir", "DIR",                                              \
+	  "where the history is kept (" HISTORY_DIR "); repeatable", \
+	  SETTING_LIST, &(archive)->dirs },                          \
+		{ "since", "TIME",                                   \
+		  "from then on: -10m, 14:05, '2026-01-05 14:05'",   \
+		  SETTING_STRING, &(archive)->since },               \
+	{                                                            \
+		"until", "TIME", "up to then", SETTING_STRING,       \
+			&(archive)->until                            \
+	}
+
+struct archive {
+	struct strings dirs;
+	char *since, *until;
+	struct window window;
+};
+
+/* After cli_parse(): reads the times, and gives it a directory. Exits on an error. */
+void archive_finish_options(struct archive *archive, const struct cli *cli);
+void archive_free(struct archive *archive);
+
+/*
+ * After the last sample, with the result of history_open(): makes a line that says
+ * why there was none, or NULL. Sets whether that is a failure.
+ */
+char *archive_why_empty(const struct history_reader *reader, int err,
+			bool *failed);
+/* The name of the host that was recorded, or else the best guess; a copy. */
+char *archive_host(const struct history_reader *reader);
+
+/* Adds an account for each directory. False if one has no history to read. */
+bool archive_examine(const struct archive *archive,
+		     const struct selection *selection,
+		     struct accounts *accounts);
+
+#endif

@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* explain: why did a job die? From this node's history, copies, or nodes' answers. */
+#include <errno.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "cmd/archive.h"
+#include "cmd/commands.h"
+#include "model/address.h"
+#include "render/explain.h"
+#include "rules/suspects.h"
+#include "saved/answers.h"
+#include "saved/nodeset.h"
+#include "saved/record.h"
+
+struct options {
+	struct archive archive;
+	struct strings from, nodes;
+	char *peer;
+};
+
+/* A fan-out across a cluster may take long, so there is no timeout. */
+static bool read_answers(const char *path, struct accounts *accounts)
+{
+	bool is_stdin = !strcmp(path, "-");
+	const char *name = is_stdin ? "standard input" : path;
+	size_t len, answers;
+	char *bytes;
+	int err;
+
+	if (is_stdin)
+		err = file_slurp_fd(STDIN_FILENO, ANSWERS_MAX_SIZE,
+				    FILE_NO_TIMEOUT, &bytes, &len);
+	else
+		err = file_slurp(path, ANSWERS_MAX_SIZE, FILE_NO_TIMEOUT,
+				 &bytes, &len);
+	if (err) {
+		diag("cannot read %s: %s", name,
+		     err == EFBIG ? "it is over the limit of 256 MiB" :
+				    strerror(err));
+		return false;
+	}
+	answers = answers_parse(bytes, len, accounts);
+	free(bytes);
+	if (!answers)
+		diag("%s has no answer of a node; each runs: ibv_health explain --json",
+		     name);
+	return answers;
+}
+
+static void parse_options(struct cli *cli, struct options *it)
+{
+	struct strings sets = {};
+	char *peer = NULL;
+	const struct cli_option options[] = {
+		ARCHIVE_OPTIONS(&it->archive),
+		{ "peer", "ADDRESS",
+		  "the IP address, GID or LID in the job's error",
+		  SETTING_STRING, &peer },
+		{ "from", "FILE",
+		  "merge the nodes' --json answers; - is standard input",
+		  SETTING_LIST, &it->from },
+		{ "nodes", "LIST", "those that should answer, as n[1-64]",
+		  SETTING_LIST, &sets },
+		{},
+	};
+
+	cli_parse(cli, options);
+	if (it->from.len && (it->archive.dirs.len || it->archive.since ||
+			     it->archive.until || cli->selection.only.len))
+		cli_usage_error(
+			cli,
+			"with --from, --dir, --since, --until and devices belong in the command that the nodes run");
+	archive_finish_options(&it->archive, cli);
+	it->peer = peer ? address_parse(peer) : NULL;
+	if (peer && !it->peer)
+		cli_usage_error(
+			cli,
+			"bad value '%s' for --peer: expected an IP address, a GID or a LID",
+			peer);
+	free(peer);
+	vec_for_each(set, &sets)
+		if (nodeset_expand(*set, &it->nodes))
+			cli_usage_error(
+				cli,
+				"bad value '%s' for --nodes: expected at most %d names, as n[1-64],login1",
+				*set, NODESET_MAX);
+	strings_free(&sets);
+}
+
+static bool has_selected(const struct accounts *accounts,
+			 const struct selector *only)
+{
+	bool has_data = false;
+
+	vec_for_each(account, accounts) {
+		has_data |= !account->no_data;
+		vec_for_each(port, &account->ports)
+			if (selector_matches(only, port->device, port->port))
+				return true;
+	}
+	if (has_data)
+		diag("these samples have no such port of '%s'", only->device);
+	return !has_data;
+}
+
+static int run(struct cli *cli)
+{
+	struct explanation explanation;
+	struct accounts accounts = {};
+	struct options options = {};
+	bool ok = true;
+
+	parse_options(cli, &options);
+	vec_for_each(path, &options.from)
+		ok &= read_answers(*path, &accounts);
+	if (!options.from.len)
+		ok = archive_examine(&options.archive, &cli->selection,
+				     &accounts);
+	vec_for_each(only, &cli->selection.only)
+		ok &= has_selected(&accounts, only);
+	vec_for_each(node, &options.nodes)
+		answers_add_missing(&accounts, *node, "it gave no answer");
+	answers_settle(&accounts);
+	if (accounts.len == 1 && options.peer)
+		xreplace(&accounts.at->peer, options.peer);
+
+	explain(&accounts, options.peer, &explanation);
+	if (accounts.len && cli->format == FORMAT_JSON)
+		explain_print_json(
+			stdout, &explanation,
+			accounts.len == 1 ? record_to_json(accounts.at) : NULL);
+	else if (accounts.len)
+		explain_print_text(stdout, &explanation);
+
+	explanation_free(&explanation);
+	accounts_free(&accounts);
+	archive_free(&options.archive);
+	strings_free(&options.from);
+	strings_free(&options.nodes);
+	free(options.peer);
+	return !ok;
+}
+
+const struct command cmd_explain = {
+	.name = "explain",
+	.operands = "[DEVICE[/PORT]...]",
+	.summary = "Name what killed a job, from its nodes' histories",
+	.formats = FORMAT(JSON),
+	.flags = COMMAND_SELECTS | COMMAND_NO_HOST,
+	.run = run,
+};

@@ -1,0 +1,109 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/*
+ * What one node's history tells of a window of time, boiled down so far that a
+ * whole cluster's can be compared. Times are since the epoch, and 0 is none.
+ */
+#ifndef IBV_HEALTH_MODEL_ACCOUNT_H
+#define IBV_HEALTH_MODEL_ACCOUNT_H
+
+#include "base/vec.h"
+#include "model/cause.h"
+#include "model/number.h"
+
+/* Below this weight, of 100, a sign or a suspect is weak. */
+#define WEIGHT_FIRM 50
+
+enum sign_kind {
+	SIGN_PLAIN,
+	SIGN_SURGE, /* errors above the usual; healthy ports have small ones too */
+	SIGN_ECHO, /* of trouble elsewhere, if there is any: pause that came in */
+	SIGN_AMBIGUOUS, /* it counts only if the job suffered then */
+};
+
+/* Something that went wrong. */
+struct sign {
+	enum cause cause;
+	enum sign_kind kind;
+	unsigned int weight;
+	char *device; /* NULL for the host */
+	struct number port;
+	/* It began between from_ms and time_ms. With no end, it lasted. */
+	uint64_t from_ms, time_ms, end_ms;
+	uint64_t amount;
+	char *text;
+};
+
+struct signs {
+	struct sign *at;
+	size_t len, cap;
+};
+
+/* When a port carried traffic. */
+struct traffic {
+	uint64_t level; /* bytes a second while it did; 0 if it never did */
+	uint64_t started_ms;
+	uint64_t stopped_ms, resumed_ms; /* its most telling silence */
+	uint64_t pause_ms; /* how long its habitual silences are */
+};
+
+struct port_account {
+	char *device;
+	struct number port;
+	struct strings addresses;
+	struct traffic traffic;
+};
+
+/* Processes that were alike, and had one device open at the same time. */
+struct use {
+	char *device, *command, *user, *job, *scheduler;
+	uint64_t pid, processes; /* the first, and how many */
+	struct strings libraries; /* NAME=VERSION; the version may be empty */
+	bool libraries_seen;
+	bool opened_earlier; /* than the recorder's first look, at opened_ms */
+	uint64_t opened_ms, closed_ms;
+};
+
+/* A row that was new in EFA's table. */
+struct reported {
+	char *device, *version;
+	uint64_t time_ms;
+};
+
+struct account {
+	char *host;
+	char *no_data; /* why there is none; NULL if there is */
+	uint64_t since_ms, until_ms; /* as they were asked for */
+	uint64_t due_ms; /* how far the record should reach */
+	uint64_t first_ms, last_ms, interval_ms;
+	char *peer; /* the address that it was asked about */
+
+	struct strings addresses; /* that are no port's */
+	VEC(struct port_account) ports;
+	struct signs signs;
+	VEC(struct use) uses;
+	VEC(struct reported) reported;
+	struct strings limits; /* what the record does not show */
+};
+
+struct accounts {
+	struct account *at;
+	size_t len, cap;
+};
+
+/* With no text yet. The result lasts until the next one is added. */
+struct sign *signs_add(struct signs *signs, enum cause cause,
+		       unsigned int weight, const char *device,
+		       struct number port, uint64_t time_ms);
+void sign_free(struct sign *sign);
+void signs_free(struct signs *signs);
+
+/* An unknown port stands for the device's first. */
+struct port_account *account_find_port(const struct account *account,
+				       const char *device, struct number port);
+/* 0 if they differ at most in their device, their pids and their times. */
+int use_compare_software(const struct use *a, const struct use *b);
+void use_free(struct use *use);
+void account_free(struct account *account);
+void accounts_free(struct accounts *accounts);
+
+#endif

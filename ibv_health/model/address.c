@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* A port's or a host's address, in one spelling. */
+#include <arpa/inet.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/alloc.h"
+#include "base/parse.h"
+#include "base/text.h"
+#include "model/address.h"
+
+#define LAST_UNICAST_LID 0xbfff
+
+static char *parse_ip(char *text)
+{
+	char spelled[INET6_ADDRSTRLEN];
+	struct in6_addr six;
+	struct in_addr four;
+
+	if (inet_pton(AF_INET6, text, &six) == 1) {
+		if (!IN6_IS_ADDR_V4MAPPED(&six))
+			return xstrdup(inet_ntop(AF_INET6, &six, spelled,
+						 sizeof(spelled)));
+		four.s_addr = six.s6_addr32[3];
+	} else {
+		*strchrnul(text, ':') = '\0';
+		if (inet_pton(AF_INET, text, &four) != 1)
+			return NULL;
+	}
+	return xstrdup(inet_ntop(AF_INET, &four, spelled, sizeof(spelled)));
+}
+
+char *address_parse(const char *text)
+{
+	char *copy = xstrdup(text), *word = text_trim(copy), *address;
+	char *rest = text_after(word, "lid") ?: text_after(word, "gid");
+	uint64_t lid;
+
+	if (rest) {
+		rest += *rest == ':' || *rest == '=';
+		word = text_trim(rest);
+	}
+	word += *word == '[';
+	word[strcspn(word, "]<%/,")] = '\0';
+	if (!parse_u64(word, &lid))
+		address = parse_ip(word);
+	else if (lid && lid <= LAST_UNICAST_LID)
+		address = xasprintf("%" PRIu64, lid);
+	else
+		address = NULL;
+	free(copy);
+	return address;
+}
+
+bool address_matches(const char *recorded, const char *address)
+{
+	const char *dash = strchr(recorded, '-');
+	uint64_t lid;
+
+	if (!dash || !parse_u64(address, &lid))
+		return !strcmp(recorded, address);
+	return strtoull(recorded, NULL, 10) <= lid &&
+	       lid <= strtoull(dash + 1, NULL, 10);
+}
+
+const char *address_type(const char *address)
+{
+	if (strchr(address, ':'))
+		return "gid";
+	return strchr(address, '.') ? "ip" : "lid";
+}

@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* Who is suspected of killing a job, and who suffered. It borrows from the accounts. */
+#ifndef IBV_HEALTH_MODEL_EXPLANATION_H
+#define IBV_HEALTH_MODEL_EXPLANATION_H
+
+#include "model/account.h"
+
+/* A port, a device or a host. */
+struct place {
+	const struct account *account;
+	const char *device; /* or NULL */
+	struct number port;
+};
+
+struct places {
+	struct place *at;
+	size_t len, cap;
+};
+
+struct evidence {
+	uint64_t time_ms; /* or 0 */
+	char *text;
+};
+
+struct suspect {
+	enum cause cause;
+	double weight;
+	uint64_t time_ms;
+	struct places places; /* at least one */
+	VEC(struct evidence)
+	evidence; /* the first is what it is suspected for */
+};
+
+struct victim {
+	struct place place;
+	const struct sign *sign;
+};
+
+struct explanation {
+	const struct accounts *accounts; /* sorted by host */
+	size_t with_data;
+	uint64_t since_ms, until_ms;
+	uint64_t stopped_ms; /* when most of the traffic did; or 0 */
+	bool had_traffic;
+	const char *peer; /* an address, or NULL */
+	struct places peers; /* that have it */
+	VEC(struct suspect) suspects; /* the likeliest first */
+	VEC(struct victim) victims; /* by host */
+};
+
+static inline bool suspect_is_weak(const struct suspect *suspect)
+{
+	return suspect->weight < WEIGHT_FIRM;
+}
+
+#endif

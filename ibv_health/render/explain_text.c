@@ -1,0 +1,338 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* An explanation for a person: the first suspect, the rest, then what is missing. */
+#include <sys/param.h>
+
+#include "base/text.h"
+#include "render/explain.h"
+#include "render/hostlist.h"
+#include "render/view.h"
+
+enum {
+	MAX_SUSPECTS = 10,
+	MAX_GROUPS = 12,
+	FEW_RANGES = 8,
+	DAY_MS = 24 * 3600 * 1000,
+};
+
+/* Something to say of one host. Those with the same words are said once. */
+struct remark {
+	char *words;
+	const struct account *account;
+	const char *device; /* or NULL */
+	uint64_t from_ms, to_ms;
+};
+
+struct remarks {
+	struct remark *at;
+	size_t len, cap;
+};
+
+struct printer {
+	FILE *out;
+	const char *time_format;
+};
+
+#define TIME(printer, ms) view_local(ms, (printer)->time_format, false)
+
+static void print_place(FILE *out, const struct place *place)
+{
+	char *port = view_place(place->device, place->port);
+
+	text_print(out, place->account->host);
+	fprintf(out, "%s%s", *port ? " " : "", port);
+	free(port);
+}
+
+char *suspect_name(const struct suspect *suspect)
+{
+	struct hostlist hosts = {};
+	struct strbuf buf;
+	FILE *out = strbuf_open(&buf);
+
+	vec_for_each(place, &suspect->places)
+		hostlist_add(&hosts, place->account->host);
+	if (suspect->places.len == 1) {
+		print_place(out, suspect->places.at);
+	} else {
+		fprintf(out, "%zu ports of ", suspect->places.len);
+		hostlist_print(out, &hosts, FEW_RANGES);
+	}
+	vec_free(&hosts);
+	return strbuf_close(&buf);
+}
+
+static int compare_remarks(const void *a, const void *b)
+{
+	const struct remark *x = a, *y = b;
+
+	return strverscmp(x->words, y->words) ?: ORDER(x->account, y->account);
+}
+
+static int compare_names(const void *a, const void *b)
+{
+	return strverscmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void print_group(const struct printer *printer,
+			const struct remark *first, const struct remark *end)
+{
+	struct hostlist hosts = {}, all = {}, devices = {};
+	uint64_t from_ms = first->from_ms, to_ms = 0;
+	FILE *out = printer->out;
+
+	for (const struct remark *it = first; it < end; it++) {
+		hostlist_add(&hosts, it->account->host);
+		if (it->device)
+			hostlist_add(&all, it->device);
+		from_ms = MIN(from_ms, it->from_ms);
+		to_ms = MAX(to_ms, it->to_ms);
+	}
+	vec_sort(&all, compare_names);
+	vec_for_each(device, &all)
+		hostlist_add(&devices, *device);
+	fputs("  ", out);
+	hostlist_print(out, &hosts, SIZE_MAX);
+	fputs(devices.len ? " " : "", out);
+	hostlist_print(out, &devices, FEW_RANGES);
+	fputs(*first->words ? ": " : "", out);
+	text_print(out, first->words);
+	if (from_ms)
+		fprintf(out, "; from %s", TIME(printer, from_ms));
+	if (to_ms && to_ms != UINT64_MAX)
+		fprintf(out, from_ms ? " to %s" : "; until %s",
+			TIME(printer, to_ms));
+	fputc('\n', out);
+	vec_free(&hosts);
+	vec_free(&all);
+	vec_free(&devices);
+}
+
+/* Also frees them. */
+static void print_remarks(const struct printer *printer, const char *heading,
+			  struct remarks *remarks, size_t most)
+{
+	const struct remark *first, *end;
+	size_t groups = 0;
+
+	if (!remarks->len)
+		return;
+	fputs(heading, printer->out);
+	vec_sort(remarks, compare_remarks);
+	for (first = remarks->at; first < remarks->at + remarks->len;
+	     first = end) {
+		for (end = first; end < remarks->at + remarks->len &&
+				  !strcmp(end->words, first->words);
+		     end++)
+			;
+		if (groups++ < most)
+			print_group(printer, first, end);
+	}
+	if (groups > most)
+		fprintf(printer->out, "  and %zu more; --json has all\n",
+			groups - most);
+	vec_for_each(remark, remarks)
+		free(remark->words);
+	vec_free(remarks);
+}
+
+static void print_no_suspect(const struct printer *printer,
+			     const struct explanation *explanation)
+{
+	size_t missing = explanation->accounts->len - explanation->with_data;
+	FILE *out = printer->out;
+
+	if (!explanation->with_data) {
+		fputs("No answer: there is no record of that time.\n", out);
+		return;
+	}
+	fputs("No suspect", out);
+	if (missing)
+		fprintf(out, " among the nodes with data, but %zu %s none",
+			missing, missing == 1 ? "has" : "have");
+	if (explanation->victims.len)
+		fputs(": ports saw timeouts or loss, and none shows a fault of its own.\n",
+		      out);
+	else if (explanation->stopped_ms)
+		fprintf(out,
+			": the traffic stopped at %s with no error, as when a job ends or fails by itself.\n",
+			TIME(printer, explanation->stopped_ms));
+	else
+		fprintf(out, ": no fault is on record%s.\n",
+			explanation->had_traffic ? "" : ", and no traffic");
+}
+
+static void print_first_line(const struct printer *printer,
+			     const struct suspect *suspect)
+{
+	char *name = suspect_name(suspect);
+
+	fprintf(printer->out, "%s: %s, %s at %s: ",
+		suspect_is_weak(suspect) ? "Suspect, on weak evidence" :
+					   "Suspect",
+		name, cause_name(suspect->cause),
+		TIME(printer, suspect->time_ms));
+	text_print(printer->out, suspect->evidence.at->text);
+	fputc('\n', printer->out);
+	free(name);
+}
+
+static void print_suspect(const struct printer *printer,
+			  const struct suspect *suspect, size_t rank)
+{
+	char *name = suspect_name(suspect);
+	struct remarks ports = {};
+	FILE *out = printer->out;
+
+	fprintf(out, "\n%zu. %s: %s%s\n", rank, name,
+		cause_name(suspect->cause),
+		suspect_is_weak(suspect) ? " (weak evidence)" : "");
+	vec_for_each(it, &suspect->evidence) {
+		fprintf(out, "  %-*s  ",
+			(int)strlen(TIME(printer, suspect->time_ms)),
+			it->time_ms ? TIME(printer, it->time_ms) : "");
+		text_print(out, it->text);
+		fputc('\n', out);
+	}
+	for (size_t i = 0; suspect->places.len > 1 && i < suspect->places.len;
+	     i++) {
+		const struct place *place = &suspect->places.at[i];
+
+		*vec_push(&ports) =
+			(struct remark){ .words = view_place(place->device,
+							     place->port),
+					 .account = place->account };
+	}
+	print_remarks(printer, "", &ports, SIZE_MAX);
+	fprintf(out, "  What to do: %s\n", cause_advice(suspect->cause));
+	free(name);
+}
+
+static void print_peer(FILE *out, const struct explanation *explanation)
+{
+	const struct places *peers = &explanation->peers;
+
+	fputs("The peer ", out);
+	text_print(out, explanation->peer);
+	fputs(peers->len ? " is " : " is in none of these records", out);
+	for (size_t i = 0; i < MIN(peers->len, FEW_RANGES); i++) {
+		fputs(i ? " or " : "", out);
+		print_place(out, &peers->at[i]);
+	}
+	fputs(peers->len > FEW_RANGES ? " or others.\n" : ".\n", out);
+}
+
+static void print_victims(const struct printer *printer,
+			  const struct explanation *explanation)
+{
+	struct remarks remarks = {};
+
+	vec_for_each(victim, &explanation->victims) {
+		const struct sign *sign = victim->sign;
+		const char *rose = strstr(sign->text, " rose by");
+
+		*vec_push(&remarks) = (struct remark){
+			rose ? xasprintf("%.*s rose", (int)(rose - sign->text),
+					 sign->text) :
+			sign->kind == SIGN_ECHO ?
+			       xstrdup("held back by the network") :
+			       xstrdup(sign->text),
+			victim->place.account, victim->place.device,
+			sign->time_ms, 0
+		};
+	}
+	print_remarks(printer, "\nVictims, which show only effects:\n",
+		      &remarks, MAX_GROUPS);
+}
+
+static char *describe_use(const struct use *use)
+{
+	struct strbuf buf;
+	FILE *out = strbuf_open(&buf);
+
+	fputs(use->command ?: "a process", out);
+	if (use->user)
+		fprintf(out, ", user %s", use->user);
+	if (use->job)
+		fprintf(out, ", %s %s",
+			text_equal(use->scheduler, "kubernetes") ? "pod" :
+								   "job",
+			use->job);
+	vec_for_each(library, &use->libraries) {
+		const char *version = strchr(*library, '=') + 1;
+
+		fprintf(out, ", %.*s%s%s", (int)(version - 1 - *library),
+			*library, *version ? " " : "", version);
+	}
+	fputs(use->libraries_seen ? "" : ", libraries not seen", out);
+	return strbuf_close(&buf);
+}
+
+static void print_accounts(const struct printer *printer,
+			   const struct accounts *accounts)
+{
+	struct remarks missing = {}, limits = {}, uses = {};
+
+	vec_for_each(account, accounts) {
+		if (account->no_data)
+			*vec_push(&missing) = (struct remark){
+				.words = xstrdup(account->no_data),
+				.account = account
+			};
+		vec_for_each(text, &account->limits)
+			*vec_push(&limits) =
+				(struct remark){ .words = xstrdup(*text),
+						 .account = account };
+		vec_for_each(use, &account->uses)
+			*vec_push(&uses) = (struct remark){
+				describe_use(use), account, use->device,
+				use->opened_earlier ? 0 : use->opened_ms,
+				use->closed_ms ?: UINT64_MAX
+			};
+		vec_for_each(row, &account->reported)
+			*vec_push(&uses) = (struct remark){
+				xasprintf("a library reported %s to EFA",
+					  row->version),
+				account, row->device, row->time_ms, 0
+			};
+	}
+	print_remarks(printer, "\nNo data, so not known to be healthy:\n",
+		      &missing, SIZE_MAX);
+	print_remarks(printer, "\nUserspace:\n", &uses, MAX_GROUPS);
+	print_remarks(printer, "\nLimits of the record:\n", &limits,
+		      MAX_GROUPS);
+}
+
+void explain_print_text(FILE *out, const struct explanation *explanation)
+{
+	const struct printer printer = {
+		out, explanation->until_ms < explanation->since_ms + DAY_MS ?
+			     VIEW_TIME :
+			     VIEW_DATE_TIME
+	};
+	size_t count = explanation->suspects.len;
+
+	if (count)
+		print_first_line(&printer, explanation->suspects.at);
+	else
+		print_no_suspect(&printer, explanation);
+	if (explanation->with_data)
+		fprintf(out, "From the record%s of %zu node%s, %s to %s.\n",
+			plural(explanation->with_data), explanation->with_data,
+			plural(explanation->with_data),
+			view_local(explanation->since_ms, VIEW_DATE_TIME,
+				   false),
+			view_local(explanation->until_ms, VIEW_DATE_TIME " %Z",
+				   false));
+	if (explanation->stopped_ms && (count || explanation->victims.len))
+		fprintf(out, "Most of the traffic stopped at %s.\n",
+			TIME(&printer, explanation->stopped_ms));
+	if (explanation->peer)
+		print_peer(out, explanation);
+	for (size_t i = 0; i < MIN(count, MAX_SUSPECTS); i++)
+		print_suspect(&printer, &explanation->suspects.at[i], i + 1);
+	if (count > MAX_SUSPECTS)
+		fprintf(out, "\nAnd %zu more; --json has all.\n",
+			count - MAX_SUSPECTS);
+	print_victims(&printer, explanation);
+	print_accounts(&printer, explanation->accounts);
+}

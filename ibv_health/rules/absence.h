@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* The signs that only a comparison shows: a port or a record that stops early. */
+#ifndef IBV_HEALTH_RULES_ABSENCE_H
+#define IBV_HEALTH_RULES_ABSENCE_H
+
+#include "model/explanation.h"
+#include "rules/course.h"
+
+/* Fills in a list for each account. */
+void absences_find(const struct explanation *explanation,
+		   const struct course *course, struct signs *lists);
+
+/* Whether the error message names that port, or with none that device or host. */
+bool is_peer(const struct explanation *explanation, const struct place *place);
+
+#endif

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* The course of a job, as most of its ports saw it. */
+#ifndef IBV_HEALTH_RULES_COURSE_H
+#define IBV_HEALTH_RULES_COURSE_H
+
+#include "model/account.h"
+
+/* Two clocks may each be two seconds off, and a sample takes one. */
+#define SKEW_MS 5000
+
+/* Times are since the epoch, and 0 is none. */
+struct course {
+	uint64_t least_level; /* of a port that took part; 0 if none did */
+	uint64_t started_ms;
+	/* Until when the typical port was busy, and how far the later ones lag. */
+	uint64_t busy_until_ms, spread_ms, pause_ms;
+	uint64_t stopped_ms, resumed_ms; /* if most ports fell silent */
+	uint64_t timeouts_ms; /* when those began in earnest */
+	uint64_t first_ms, last_ms; /* of the typical record */
+};
+
+void course_find(const struct accounts *accounts, struct course *course);
+
+static inline bool course_has_port(const struct course *course,
+				   const struct port_account *port)
+{
+	return port->traffic.level &&
+	       port->traffic.level >= course->least_level;
+}
+
+#endif

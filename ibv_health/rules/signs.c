@@ -1,0 +1,184 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Which counters and events are signs of which cause, and how much each weighs. */
+#include <math.h>
+#include <sys/param.h>
+
+#include "base/text.h"
+#include "model/kernel_log.h"
+#include "rules/signs.h"
+
+enum {
+	/* A stuck device shows only after the recorder's timeout. */
+	TIMEOUT_MS = 6000,
+	KEPT_OF_A_CAUSE = 4,
+	/* Errors a second that may come with any traffic. */
+	TRICKLE = 10,
+	JOB_START_MS = 15 * 1000,
+};
+
+/* With a least total, only a surge counts, and it weighs more with its size. */
+static const struct weighing {
+	enum cause cause;
+	unsigned int weight;
+	uint64_t least;
+} grades[GRADE_WAIT + 1] = {
+	[GRADE_FATAL] = { CAUSE_LINK, 65, 0 },
+	[GRADE_SYMBOL] = { CAUSE_LINK, 42, 25 },
+	[GRADE_RCV_ERRORS] = { CAUSE_LINK, 42, 25 },
+	[GRADE_CRC] = { CAUSE_LINK, 42, 25 },
+	[GRADE_FEC_FAILED] = { CAUSE_LINK, 42, 25 },
+	[GRADE_FEC_CORRECTED] = { CAUSE_LINK, 30, 100000000 },
+	[GRADE_RECOVERY] = { CAUSE_LINK, 50, 5 },
+	[GRADE_MEMBER_DOWN] = { CAUSE_LINK, 60, 0 },
+	[GRADE_MODULE] = { CAUSE_LINK, 55, 0 },
+	[GRADE_ADAPTER] = { CAUSE_ADAPTER, 65, 0 },
+	[GRADE_ADMIN_QUEUE] = { CAUSE_ADAPTER, 85, 0 },
+	[GRADE_FIRMWARE] = { CAUSE_ADAPTER, 75, 0 },
+	[GRADE_PCIE_CORRECTED] = { CAUSE_PCIE, 40, 50 },
+	[GRADE_PCIE_NONFATAL] = { CAUSE_PCIE, 70, 0 },
+	[GRADE_PCIE_FATAL] = { CAUSE_PCIE, 88, 0 },
+	[GRADE_STORM] = { CAUSE_CONGESTION, 78, 0 },
+	[GRADE_DISCARDS] = { CAUSE_NONE, 5, 25 },
+	[GRADE_LOSS] = { CAUSE_NONE, 10, 5 },
+	[GRADE_REMOTE_LOSS] = { CAUSE_NONE, 20, 0 },
+	[GRADE_FAILED_WORK] = { CAUSE_NONE, 30, 0 },
+	[GRADE_TX_TIMEOUT] = { CAUSE_NONE, 20, 0 },
+};
+
+/* Errors that come with the traffic seem to surge when a job starts. */
+static bool came_with_the_job(const struct account *account,
+			      const struct surge *surge)
+{
+	const struct port_account *port =
+		account_find_port(account, surge->device, surge->port);
+	uint64_t ms = minus_capped(surge->end_ms, surge->from_ms);
+
+	return port && port->traffic.started_ms > account->first_ms &&
+	       surge->from_ms < port->traffic.started_ms + JOB_START_MS &&
+	       surge->time_ms >= port->traffic.started_ms &&
+	       ms > 2ULL * JOB_START_MS && surge->total < TRICKLE * ms / 1000;
+}
+
+void signs_add_surge(struct account *account, const struct surge *surge)
+{
+	const struct weighing *grade = &grades[surge->grade];
+	double weight = grade->weight;
+	struct sign *sign;
+	char *size;
+
+	if (!weight || surge->end_ms < account->since_ms)
+		return;
+	if (grade->least) {
+		if (!surge->stands_out || surge->total < grade->least ||
+		    came_with_the_job(account, surge))
+			return;
+		weight += fmin(28, 10 * log10((double)surge->total /
+					      (double)grade->least));
+	}
+	sign = signs_add(&account->signs, grade->cause, (unsigned int)weight,
+			 surge->device, surge->port, surge->time_ms);
+	sign->kind = grade->least ? SIGN_SURGE : SIGN_PLAIN;
+	sign->from_ms = surge->from_ms;
+	sign->end_ms = surge->end_ms;
+	sign->amount = surge->total;
+	size = surge_describe(surge);
+	sign->text = xasprintf("%s rose %s", surge->counter, size);
+	free(size);
+}
+
+static struct sign *add_log_line(struct account *account,
+				 const struct event *event)
+{
+	const struct log_kind *kind = log_kind_of(event->message);
+	unsigned int weight = 40;
+	struct sign *sign;
+
+	if (kind && kind->weight == LOG_WEIGHT_CRITICAL)
+		weight = 85;
+	else if (kind &&
+		 (kind->weight != LOG_WEIGHT_WARNING ||
+		  kind->cause == CAUSE_LINK || kind->cause == CAUSE_CONGESTION))
+		weight = 60;
+	sign = signs_add(&account->signs, kind ? kind->cause : CAUSE_ADAPTER,
+			 weight, event->device, event->port, event->time_ms);
+	sign->end_ms = event->time_ms;
+	sign->text = xasprintf("the kernel logged: %s", event->message);
+	return sign;
+}
+
+static void end_timeout(struct account *account, const struct event *event)
+{
+	vec_for_each(sign, &account->signs)
+		if (sign->cause == CAUSE_ADAPTER && !sign->end_ms &&
+		    !strcmp(sign->device, event->device))
+			sign->end_ms = event->time_ms;
+}
+
+void signs_add_event(struct account *account, const struct event *event)
+{
+	bool timed_out = !strcmp(event->code, EVENT_DEVICE_TIMEOUT);
+	struct sign *sign;
+
+	if (!strcmp(event->code, EVENT_DEVICE_RECOVERED) ||
+	    !strcmp(event->code, EVENT_DEVICE_ADDED)) {
+		end_timeout(account, event);
+		return;
+	}
+	if (!strcmp(event->code, EVENT_KERNEL_LOG)) {
+		sign = add_log_line(account, event);
+	} else if (timed_out || !strcmp(event->code, EVENT_DEVICE_REMOVED)) {
+		sign = signs_add(&account->signs, CAUSE_ADAPTER, 85,
+				 event->device, event->port, event->time_ms);
+		sign->text =
+			xasprintf("%s%s",
+				  timed_out ? "the device timed out: " : "",
+				  event->message);
+	} else {
+		return;
+	}
+	sign->from_ms = minus_capped(
+		sign->time_ms, timed_out ? TIMEOUT_MS : account->interval_ms);
+}
+
+static int compare_kinds(const struct sign *x, const struct sign *y)
+{
+	return strverscmp(x->device ?: "", y->device ?: "") ?:
+		       ORDER(x->port.value, y->port.value) ?:
+		       ORDER(x->cause, y->cause);
+}
+
+static int compare_times(const void *a, const void *b)
+{
+	const struct sign *x = a, *y = b;
+
+	return ORDER(x->time_ms, y->time_ms) ?:
+		       compare_kinds(x, y)   ?:
+					       strcmp(x->text, y->text);
+}
+
+static int compare_weights(const void *a, const void *b)
+{
+	const struct sign *x = a, *y = b;
+
+	return compare_kinds(x, y)		   ?:
+		       ORDER(y->weight, x->weight) ?:
+						     compare_times(y, x);
+}
+
+void signs_thin(struct signs *signs)
+{
+	size_t kept = 0, alike = 0;
+
+	vec_sort(signs, compare_weights);
+	vec_for_each(sign, signs) {
+		alike = kept && !compare_kinds(&signs->at[kept - 1], sign) ?
+				alike + 1 :
+				0;
+		if (alike < (sign->cause == CAUSE_NONE ? 2 : KEPT_OF_A_CAUSE))
+			signs->at[kept++] = *sign;
+		else
+			sign_free(sign);
+	}
+	signs->len = kept;
+	vec_sort(signs, compare_times);
+}

@@ -1,0 +1,380 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Tells a surge of an error counter from that counter's usual trickle. */
+#include <inttypes.h>
+#include <math.h>
+#include <sys/param.h>
+
+#include "base/parse.h"
+#include "rules/surges.h"
+
+enum {
+	QUIET_MS = 60 * 1000,
+	JOIN_MS = 10 * 1000, /* a surge may falter for so long */
+	AROUND_MS = 30 * 60 * 1000, /* what "usual" covers, either way */
+	FACTOR = 8, /* above the usual rate */
+	LEAST_TOTAL = 5,
+	LARGE_TOTAL = 1000,
+	/* With no calm before it, a surge is one only at this many a second. */
+	UNMISTAKABLE = 100,
+	BLOCKS = 20,
+	MAX_TRIES = 32,
+	/* A longer record is judged in parts that overlap by half. */
+	MAX_RISES = 4096,
+};
+
+/* "at" counts only the time that is on record, so a gap does not pass for calm. */
+struct step {
+	uint64_t time_ms, at, span_ms, amount;
+	float usual;
+	bool tried, in_surge, at_least;
+};
+
+struct watched_counter {
+	struct surge name;
+	uint64_t begin_at, now_at;
+	bool saturated; /* since now_at */
+	uint64_t judged_ms;
+	VEC(struct step) steps;
+};
+
+static double rate_of(const struct step *step)
+{
+	return (double)step->amount * 1000 / (double)(step->span_ms ?: 1);
+}
+
+static uint64_t start_at(const struct step *step)
+{
+	return minus_capped(step->at, step->span_ms);
+}
+
+/* The calm before a step that is not the first. */
+static uint64_t calm_before(const struct step *step)
+{
+	return minus_capped(start_at(step), step[-1].at);
+}
+
+static int compare_rates(const void *a, const void *b)
+{
+	return ORDER(*(const double *)a, *(const double *)b);
+}
+
+/* The rate at the start, or of the calmest quarter of the time if that is lower. */
+static double calm_rate(const struct watched_counter *counter)
+{
+	double length = (double)(counter->now_at - counter->begin_at + 1);
+	double rates[BLOCKS] = {}, first;
+
+	vec_for_each(step, &counter->steps)
+		rates[(size_t)((double)minus_capped(step->at, counter->begin_at) *
+			       (BLOCKS - 1e-6) / length)] +=
+			(double)step->amount * 1000 * BLOCKS / length;
+	first = (rates[0] + rates[1]) / 2;
+	qsort(rates, BLOCKS, sizeof(*rates), compare_rates);
+	return fmin(first, rates[BLOCKS / 4]);
+}
+
+struct stretch {
+	struct step *first, *last;
+	double hot; /* the rate that belongs to it */
+	double total;
+};
+
+static void grow(const struct watched_counter *counter, struct stretch *it)
+{
+	struct step *begin = counter->steps.at,
+		    *end = begin + counter->steps.len;
+
+	for (struct step *step = it->first;
+	     step > begin && !step[-1].in_surge &&
+	     start_at(it->first) <= step[-1].at + JOIN_MS;)
+		if (rate_of(--step) >= it->hot)
+			it->first = step;
+	for (struct step *step = it->last + 1;
+	     step < end && !step->in_surge &&
+	     start_at(step) <= it->last->at + JOIN_MS;
+	     step++)
+		if (rate_of(step) >= it->hot)
+			it->last = step;
+	for (struct step *step = it->first; step <= it->last; step++) {
+		it->total += (double)step->amount;
+		step->tried = true;
+	}
+}
+
+/* What happened on one side of a stretch: stretches like it, and the rest. */
+struct side {
+	unsigned int alike;
+	double rest, ms;
+};
+
+static struct side look_around(const struct watched_counter *counter,
+			       const struct stretch *it, uint64_t from_at,
+			       uint64_t to_at)
+{
+	struct side side = { .ms = (double)minus_capped(to_at, from_at) };
+	double hot = 0;
+	uint64_t hot_at = 0;
+
+	for (size_t i = 0; i <= counter->steps.len; i++) {
+		const struct step *step = &counter->steps.at[i];
+		bool past = i == counter->steps.len || step->at > to_at;
+
+		if (past || start_at(step) > hot_at + JOIN_MS) {
+			side.alike += hot >= it->total / 4;
+			side.rest += hot >= it->total / 4 ? 0 : hot;
+			hot = 0;
+		}
+		if (past)
+			break;
+		if (step->at <= from_at)
+			continue;
+		if (rate_of(step) < it->hot) {
+			side.rest += (double)step->amount;
+		} else {
+			hot += (double)step->amount;
+			hot_at = step->at;
+		}
+	}
+	return side;
+}
+
+static void try_peak(struct watched_counter *counter, struct step *peak,
+		     double calm)
+{
+	struct stretch it = {
+		peak, peak,
+		fmax(rate_of(peak) / 30, sqrt(rate_of(peak) * calm)), 0
+	};
+	struct side before, after;
+	double rate, ms;
+	uint64_t start;
+
+	grow(counter, &it);
+	start = start_at(it.first);
+	before = look_around(
+		counter, &it,
+		MAX(counter->begin_at, minus_capped(start, AROUND_MS)), start);
+	after = look_around(counter, &it, it.last->at,
+			    MIN(counter->now_at, it.last->at + AROUND_MS));
+	rate = it.total * 1000 / (double)(it.last->at - start ?: 1);
+	ms = before.ms + after.ms;
+	/* A short calm proves little: three more errors might have come in it. */
+	if (it.total < LEAST_TOTAL || !ms ||
+	    rate < FACTOR * (before.rest + after.rest + 3) * 1000 / ms ||
+	    (rate < UNMISTAKABLE && rate * before.ms < 10 * 1000))
+		return;
+	if (it.total < LARGE_TOTAL ? before.alike + after.alike >= 3 :
+				     before.alike >= 5)
+		return;
+	for (struct step *step = it.first; step <= it.last; step++) {
+		step->in_surge = true;
+		step->usual =
+			(float)(before.ms ? before.rest * 1000 / before.ms :
+					    after.rest * 1000 / after.ms);
+	}
+}
+
+static void mark_surges(struct watched_counter *counter)
+{
+	double calm = calm_rate(counter);
+
+	vec_for_each(step, &counter->steps)
+		step->tried = step->in_surge = false;
+	for (int i = 0; i < MAX_TRIES; i++) {
+		struct step *peak = NULL;
+
+		vec_for_each(step, &counter->steps)
+			if (!step->tried &&
+			    (!peak || rate_of(step) > rate_of(peak)))
+				peak = step;
+		if (!peak || rate_of(peak) < FACTOR * calm / 2)
+			break;
+		try_peak(counter, peak, calm);
+	}
+}
+
+static struct step *last_of_kind(const struct watched_counter *counter,
+				 struct step *step)
+{
+	while (step + 1 < counter->steps.at + counter->steps.len &&
+	       step[1].in_surge == step->in_surge &&
+	       calm_before(step + 1) <= (step->in_surge ? JOIN_MS : QUIET_MS))
+		step++;
+	return step;
+}
+
+static void add_surge(struct surges *surges,
+		      const struct watched_counter *counter,
+		      const struct step *first, const struct step *last)
+{
+	struct surge *surge = vec_push(&surges->found);
+
+	*surge = counter->name;
+	surge->device = xstrdup(surge->device);
+	surge->counter = xstrdup(surge->counter);
+	surge->from_ms = minus_capped(first->time_ms, first->span_ms);
+	surge->time_ms = first->time_ms;
+	surge->end_ms = last->time_ms;
+	surge->stands_out = last->in_surge;
+	surge->usual = last->in_surge ? last->usual : 0;
+	for (; first <= last; first++) {
+		surge->total = add_capped(surge->total, first->amount);
+		surge->peak = fmax(surge->peak, rate_of(first));
+		surge->at_least |= first->at_least;
+	}
+}
+
+/* Adds those that begin up to until_ms. */
+static void judge(struct surges *surges, struct watched_counter *counter,
+		  uint64_t until_ms)
+{
+	struct step *begin = counter->steps.at,
+		    *end = begin + counter->steps.len;
+
+	mark_surges(counter);
+	for (struct step *first = begin, *last; first < end; first = last + 1) {
+		bool is_onset, leads_in;
+
+		last = last_of_kind(counter, first);
+		leads_in = last + 1 < end && calm_before(last + 1) <= QUIET_MS;
+		/* What rises from the record's first sample on did not begin there. */
+		if (first > begin)
+			is_onset = calm_before(first) > QUIET_MS;
+		else
+			is_onset = start_at(first) > counter->begin_at ||
+				   (last == first && !leads_in);
+		if (is_onset && leads_in && !first->in_surge &&
+		    start_at(last + 1) <= start_at(first) + JOIN_MS / 2)
+			last = last_of_kind(counter, last + 1);
+		if ((is_onset || first->in_surge) &&
+		    first->time_ms > counter->judged_ms &&
+		    first->time_ms <= until_ms)
+			add_surge(surges, counter, first, last);
+	}
+	counter->judged_ms = until_ms;
+}
+
+/* In surges->rows, span_ms is the time on record, and total finds the counter. */
+static struct watched_counter *watched(struct surges *surges, struct row *own,
+				       const struct row *row,
+				       const struct series *series)
+{
+	struct series *known = row_get_same(own, row, series);
+
+	if (!known->total) {
+		vec_push(&surges->counters)->name =
+			(struct surge){ .device = own->device,
+					.counter = known->name,
+					.port = row->port,
+					.grade = series->info->grade };
+		known->total = surges->counters.len;
+	}
+	return &surges->counters.at[known->total - 1];
+}
+
+static void add_step(struct surges *surges, struct watched_counter *counter,
+		     struct step step)
+{
+	struct step *steps;
+
+	*vec_push(&counter->steps) = step;
+	counter->now_at = step.at;
+	if (counter->steps.len < MAX_RISES)
+		return;
+	steps = counter->steps.at;
+	judge(surges, counter, steps[MAX_RISES * 3 / 4].time_ms);
+	counter->begin_at = steps[MAX_RISES / 2 - 1].at;
+	counter->steps.len = MAX_RISES / 2;
+	memcpy(steps, steps + MAX_RISES / 2, MAX_RISES / 2 * sizeof(*steps));
+}
+
+void surges_add(struct surges *surges, const struct sample *sample)
+{
+	vec_for_each(row, &sample->rows) {
+		struct row *own = rows_get_same(&surges->rows, row);
+
+		own->span_ms += MIN(sample->elapsed_ms, AROUND_MS);
+		vec_for_each(series, &row->series) {
+			enum counter_grade grade = series->info->grade;
+			struct watched_counter *counter;
+			struct step step;
+
+			/* A link-down counter has events of its own. */
+			if (!series_least_rise(series) || !grade ||
+			    grade > GRADE_FEC_CORRECTED ||
+			    grade == GRADE_LINK_DOWN)
+				continue;
+			step = (struct step){
+				.time_ms = sample->time_ms,
+				.at = own->span_ms,
+				.span_ms = series_span(row, series),
+				.amount = series_least_rise(series),
+				.at_least = series_missed_some(series)
+			};
+			counter = watched(surges, own, row, series);
+			counter->saturated = series->saturated;
+			surges->wants_earlier |= series_is_error(series) &&
+						 start_at(&step) < JOIN_MS &&
+						 step.amount >= 10 &&
+						 rate_of(&step) >= 10;
+			add_step(surges, counter, step);
+		}
+	}
+}
+
+static int compare_surges(const void *a, const void *b)
+{
+	const struct surge *x = a, *y = b;
+
+	return ORDER(x->time_ms, y->time_ms)		   ?:
+		       strverscmp(x->device, y->device)	   ?:
+		       ORDER(x->port.value, y->port.value) ?:
+		       strcmp(x->counter, y->counter);
+}
+
+void surges_finish(struct surges *surges)
+{
+	vec_for_each(counter, &surges->counters) {
+		if (!counter->saturated)
+			counter->now_at =
+				rows_find(&surges->rows, counter->name.device,
+					  counter->name.port)
+					->span_ms;
+		judge(surges, counter, UINT64_MAX);
+	}
+	vec_sort(&surges->found, compare_surges);
+}
+
+char *surge_describe(const struct surge *surge)
+{
+	uint64_t ms = minus_capped(surge->end_ms, surge->from_ms);
+	struct strbuf buf;
+	FILE *out = strbuf_open(&buf);
+
+	fprintf(out, "by %s%" PRIu64 " in %s",
+		surge->at_least ? "at least " : "", surge->total,
+		format_duration(ms));
+	if (surge->stands_out && surge->end_ms > surge->time_ms)
+		fprintf(out, ", at up to %.0f a second", ceil(surge->peak));
+	if (surge->stands_out && surge->usual)
+		fprintf(out,
+			surge->usual < 10 ? "; usually %.2g a second" :
+					    "; usually %.0f a second",
+			surge->usual);
+	else if (surge->stands_out)
+		fputs("; usually not at all", out);
+	return strbuf_close(&buf);
+}
+
+void surges_free(struct surges *surges)
+{
+	vec_for_each(surge, &surges->found) {
+		free(surge->device);
+		free(surge->counter);
+	}
+	vec_free(&surges->found);
+	vec_for_each(counter, &surges->counters)
+		vec_free(&counter->steps);
+	vec_free(&surges->counters);
+	rows_free(&surges->rows);
+}

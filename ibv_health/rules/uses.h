@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* From a history's circumstances to who used the devices, and to their addresses. */
+#ifndef IBV_HEALTH_RULES_USES_H
+#define IBV_HEALTH_RULES_USES_H
+
+#include "model/account.h"
+#include "model/sample.h"
+
+/* A zeroed one is ready. */
+struct usage {
+	struct circumstances holders; /* of the last sample */
+	uint64_t last_ms;
+	bool recorded; /* the recorder knew of circumstances at all */
+};
+
+/* For each sample of the window. The account already has the sample's ports. */
+void usage_add(struct usage *usage, const struct sample *sample,
+	       struct account *account);
+/* Also frees it. */
+void usage_finish(struct usage *usage, struct account *account);
+
+#endif

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* Reads the nodes' answers to explain, as pdsh, clush or srun gathered them. */
+#ifndef IBV_HEALTH_SAVED_ANSWERS_H
+#define IBV_HEALTH_SAVED_ANSWERS_H
+
+#include "model/account.h"
+
+#define ANSWERS_MAX_SIZE (256 << 20)
+
+/*
+ * Adds an account for each answer, and one without data for each node that only
+ * failed. Changes the len bytes and their final NUL. Returns how many answered.
+ */
+size_t answers_parse(char *bytes, size_t len, struct accounts *accounts);
+
+/* Adds an account without data. */
+void answers_add_missing(struct accounts *accounts, const char *host,
+			 const char *why);
+/* Leaves one of each: a node that has answered is not missing, nor there twice. */
+void answers_settle(struct accounts *accounts);
+
+#endif

@@ -1,0 +1,280 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* A node's account in the JSON of explain, which another run reads back. */
+#include <sys/param.h>
+#include <time.h>
+
+#include "base/text.h"
+#include "saved/record.h"
+#include "source/fields.h"
+
+/* No time is later, so sums of two cannot overflow. */
+#define MAX_VALUE (1ULL << 60)
+#define MAX_WEIGHT 100
+
+#define KEY(owner, member) FIELD(owner, member, .key = #member)
+
+static const char *cause_word(struct number cause)
+{
+	return cause_name((enum cause)cause.value);
+}
+
+static const struct field port_fields[] = {
+	KEY(port_account, device),
+	KEY(port_account, port),
+	KEY(port_account, addresses),
+	FIELD(port_account, traffic.level, .key = "level"),
+	FIELD(port_account, traffic.started_ms, .key = "started"),
+	FIELD(port_account, traffic.stopped_ms, .key = "stopped"),
+	FIELD(port_account, traffic.resumed_ms, .key = "resumed"),
+	FIELD(port_account, traffic.pause_ms, .key = "pause"),
+	{},
+};
+
+static const struct field sign_fields[] = {
+	FIELD(sign, cause, .key = "cause", .word = cause_word),
+	KEY(sign, kind),
+	KEY(sign, weight),
+	KEY(sign, device),
+	KEY(sign, port),
+	FIELD(sign, from_ms, .key = "from"),
+	FIELD(sign, time_ms, .key = "time"),
+	FIELD(sign, end_ms, .key = "end"),
+	KEY(sign, amount),
+	KEY(sign, text),
+	{},
+};
+
+static const struct field reported_fields[] = {
+	KEY(reported, device),
+	KEY(reported, version),
+	FIELD(reported, time_ms, .key = "time"),
+	{},
+};
+
+/* What is 0, unknown or empty is left out. */
+static const struct field account_fields[] = {
+	KEY(account, host),
+	KEY(account, no_data),
+	FIELD(account, since_ms, .key = "since"),
+	FIELD(account, until_ms, .key = "until"),
+	FIELD(account, due_ms, .key = "due"),
+	FIELD(account, first_ms, .key = "first"),
+	FIELD(account, last_ms, .key = "last"),
+	FIELD(account, interval_ms, .key = "interval"),
+	KEY(account, peer),
+	KEY(account, addresses),
+	KEY(account, limits),
+	LIST(account, ports, port_fields, .key = "ports"),
+	LIST(account, signs, sign_fields, .key = "signs"),
+	LIST(account, reported, reported_fields, .key = "reported"),
+	{},
+};
+
+static const struct field use_fields[] = {
+	KEY(use, device),    KEY(use, command),
+	KEY(use, user),	     KEY(use, job),
+	KEY(use, scheduler), KEY(use, pid),
+	KEY(use, processes), {},
+};
+
+static struct json_object *to_json(const struct field *fields,
+				   const void *owner);
+
+static void put_field(struct json_object *object, const struct field *field,
+		      const void *member)
+{
+	const struct strings *strings = member;
+	const struct field_list *list = member;
+	struct number number = NUMBER_UNKNOWN;
+	struct json_object *array;
+
+	if (field->type == FIELD_NUMBER)
+		number = *(const struct number *)member;
+	else if (field->type == FIELD_PLAIN && field->size == sizeof(uint64_t))
+		number = number_if_nonzero(*(const uint64_t *)member);
+	else if (field->type == FIELD_PLAIN)
+		number = number_if_nonzero(*(const unsigned int *)member);
+
+	if (field->word) {
+		json_put_text(object, field->key, field->word(number));
+	} else if (number.known) {
+		json_put_number(object, field->key, number);
+	} else if (field->type == FIELD_TEXT && *(char *const *)member) {
+		json_put_text(object, field->key, *(char *const *)member);
+	} else if (field->type == FIELD_STRINGS && strings->len) {
+		array = json_put_array(object, field->key);
+		vec_for_each(text, strings)
+			json_append(array, json_text(*text));
+	} else if (field->type == FIELD_LIST && list->len) {
+		array = json_put_array(object, field->key);
+		for (size_t i = 0; i < list->len; i++)
+			json_append(array, to_json(field->owned,
+						   list->at + i * field->size));
+	}
+}
+
+static struct json_object *to_json(const struct field *fields,
+				   const void *owner)
+{
+	struct json_object *object = json_object_new_object();
+
+	for_each_field(field, fields)
+		put_field(object, field, field_in(field, owner));
+	return object;
+}
+
+struct json_object *record_to_json(const struct account *account)
+{
+	return to_json(account_fields, account);
+}
+
+static struct json_object *member_of(struct json_object *object,
+				     const char *key)
+{
+	struct json_object *value = NULL;
+
+	json_object_object_get_ex(object, key, &value);
+	return value;
+}
+
+static const char *text_of(struct json_object *value)
+{
+	return json_object_is_type(value, json_type_string) ?
+		       json_object_get_string(value) :
+		       NULL;
+}
+
+static size_t length_of(struct json_object *value)
+{
+	return json_object_is_type(value, json_type_array) ?
+		       json_object_array_length(value) :
+		       0;
+}
+
+static bool from_json(const struct field *fields, struct json_object *object,
+		      void *owner);
+
+static bool take_list(const struct field *field, struct json_object *array,
+		      struct field_list *list)
+{
+	bool ok = json_object_is_type(array, json_type_array);
+
+	list->cap = list->len = length_of(array);
+	list->at = list->len ? xcalloc(list->len, field->size) : NULL;
+	for (size_t i = 0; i < list->len; i++)
+		ok &= from_json(field->owned,
+				json_object_array_get_idx(array, i),
+				list->at + i * field->size);
+	return ok;
+}
+
+static bool take_field(const struct field *field, struct json_object *value,
+		       void *member)
+{
+	uint64_t number = MIN(json_object_get_uint64(value), MAX_VALUE);
+
+	if (field->word) {
+		*(enum cause *)member = cause_from_name(text_of(value));
+		return true;
+	}
+	if (!value)
+		return true;
+	switch (field->type) {
+	case FIELD_TEXT:
+		return (*(char **)member = xstrdup(text_of(value)));
+	case FIELD_STRINGS:
+		for (size_t i = 0; i < length_of(value); i++)
+			strings_add(
+				member,
+				xstrdup(text_of(json_object_array_get_idx(value, i)) ?:
+						""));
+		return json_object_is_type(value, json_type_array);
+	case FIELD_LIST:
+		return take_list(field, value, member);
+	case FIELD_NUMBER:
+		*(struct number *)member = number_of(number);
+		break;
+	default:
+		if (field->size == sizeof(uint64_t))
+			*(uint64_t *)member = number;
+		else
+			*(unsigned int *)member = MIN(number, MAX_WEIGHT);
+	}
+	return json_object_is_type(value, json_type_int);
+}
+
+static bool from_json(const struct field *fields, struct json_object *object,
+		      void *owner)
+{
+	bool ok = json_object_is_type(object, json_type_object);
+
+	for_each_field(field, fields)
+		ok &= take_field(field, member_of(object, field->key),
+				 field_in(field, owner));
+	return ok;
+}
+
+static uint64_t time_of(struct json_object *value)
+{
+	struct tm tm = {};
+	const char *rest =
+		strptime(text_of(value) ?: "", "%Y-%m-%dT%H:%M:%S.", &tm);
+	time_t seconds = rest ? timegm(&tm) : 0;
+
+	return seconds > 0 ?
+		       seconds * 1000ULL + strtoul(rest, NULL, 10) % 1000 :
+		       0;
+}
+
+static bool take_use(struct json_object *object, struct use *use)
+{
+	struct json_object *libraries = member_of(object, "libraries");
+
+	use->opened_ms = time_of(member_of(object, "opened"));
+	use->closed_ms = time_of(member_of(object, "closed"));
+	use->opened_earlier =
+		json_object_get_boolean(member_of(object, "opened_earlier"));
+	use->libraries_seen = json_object_is_type(libraries, json_type_object);
+	if (use->libraries_seen) {
+		json_object_object_foreach(libraries, name, version)
+			strings_add(&use->libraries,
+				    xasprintf("%s=%s", name,
+					      text_of(version) ?: ""));
+	}
+	return from_json(use_fields, object, use) && use->device;
+}
+
+static bool is_whole(const struct account *account)
+{
+	bool ok =
+		account->host && *account->host &&
+		(account->no_data ? !account->ports.len && !account->signs.len :
+				    account->last_ms != 0);
+
+	vec_for_each(port, &account->ports)
+		ok &= !!port->device;
+	vec_for_each(sign, &account->signs)
+		ok &= sign->text && sign->weight &&
+		      !sign->device == (sign->cause == CAUSE_HOST);
+	vec_for_each(row, &account->reported)
+		ok &= row->device && row->version;
+	return ok;
+}
+
+const char *record_from_json(struct json_object *document,
+			     struct account *account)
+{
+	struct json_object *record = member_of(document, "record");
+	struct json_object *uses = member_of(document, "userspace");
+	bool ok;
+
+	if (!record)
+		return "it is not what explain --json prints for one node";
+	if (json_object_get_int(member_of(document, "schema")) != JSON_SCHEMA)
+		return "its answer needs a later ibv_health";
+	ok = from_json(account_fields, record, account);
+	for (size_t i = 0; i < length_of(uses); i++)
+		ok &= take_use(json_object_array_get_idx(uses, i),
+			       vec_push(&account->uses));
+	return ok && is_whole(account) ? NULL : "its answer is damaged";
+}

@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Follows what holds on a host for a while, and tells of its changes. */
+#include "track/circumstances.h"
+#include "track/survey.h"
+
+#define ADD_EVENT(code, one, ...)                                      \
+	events_add(&sample->events, EVENT_##code, sample->time_ms,     \
+		   *(one)->device ? (one)->device : NULL, (one)->port, \
+		   __VA_ARGS__)
+
+/* Each detail that the other lacks, as "VERB KEY VALUE". */
+static void put_extra(FILE *out, const char *verb,
+		      const struct circumstance *one,
+		      const struct circumstance *other)
+{
+	vec_for_each(detail, &one->details)
+		if (!strings_have(&other->details, *detail))
+			fprintf(out, "%s%s %.*s %s", ftell(out) ? ", " : "",
+				verb, (int)strcspn(*detail, "="), *detail,
+				strchr(*detail, '=') + 1);
+}
+
+static void tell_addresses(struct sample *sample,
+			   const struct circumstance *old,
+			   const struct circumstance *now)
+{
+	struct strbuf buf;
+	FILE *out = strbuf_open(&buf);
+
+	put_extra(out, "lost", old, now);
+	put_extra(out, "got", now, old);
+	if (*strbuf_close(&buf))
+		ADD_EVENT(ADDRESS_CHANGE, now, "%s", buf.text);
+	free(buf.text);
+}
+
+static void tell_holder(struct sample *sample, const struct circumstance *one,
+			bool opened)
+{
+	const char *user = circumstance_detail(one, "user") ?:
+				   circumstance_detail(one, "uid");
+	const char *job = circumstance_detail(one, "job");
+	char *who =
+		xasprintf("by %s (pid %s%s%s%s%s)",
+			  circumstance_detail(one, "command") ?: "a process",
+			  one->name, user ? ", user " : "", user ?: "",
+			  job ? ", job " : "", job ?: "");
+
+	if (opened)
+		ADD_EVENT(DEVICE_OPENED, one, "%s", who);
+	else
+		ADD_EVENT(DEVICE_CLOSED, one, "%s", who);
+	free(who);
+}
+
+static void tell_verdict(struct sample *sample, const struct circumstance *old,
+			 const struct report *verdict)
+{
+	const char *was = circumstance_detail(old, "status");
+	const char *is = severity_name(verdict->status);
+	char *why = verdict->status == SEVERITY_OK ?
+			    NULL :
+			    finding_line(verdict->findings.at);
+
+	if (strcmp(was, is))
+		ADD_EVENT(VERDICT_CHANGE, old, "%s -> %s%s%s", was, is,
+			  why ? ": " : "", why ?: "");
+	free(why);
+}
+
+static void tell_pcie(struct sample *sample, const struct circumstance *old,
+		      const struct circumstance *now)
+{
+	char *from = circumstance_describe_pcie(old);
+	char *to = circumstance_describe_pcie(now);
+
+	ADD_EVENT(PCIE_CHANGE, now, "the link of %s: %s -> %s", now->name, from,
+		  to);
+	free(from);
+	free(to);
+}
+
+static void tell_change(struct sample *sample, const struct circumstance *old,
+			const struct circumstance *now,
+			const struct report *verdict)
+{
+	if (circumstance_is(now, CIRCUMSTANCE_VERDICT))
+		tell_verdict(sample, old, verdict);
+	else if (circumstance_is(now, CIRCUMSTANCE_PCIE_LINK))
+		tell_pcie(sample, old, now);
+	/* A host's own come and go with every container. */
+	else if (circumstance_is(now, CIRCUMSTANCE_ADDRESSES) && *now->device)
+		tell_addresses(sample, old, now);
+}
+
+static void tell_beginning(struct sample *sample,
+			   const struct circumstance *one)
+{
+	if (circumstance_is(one, CIRCUMSTANCE_HOLDER))
+		tell_holder(sample, one, true);
+	else if (circumstance_is(one, CIRCUMSTANCE_EFA_VERSION))
+		ADD_EVENT(EFA_VERSION, one, "a library reported %s", one->name);
+}
+
+/* What a device cannot show just now has not ended, nor has a lost PCIe link. */
+static void keep_unread(const struct circumstances *old,
+			const struct host *host, struct circumstances *now)
+{
+	vec_for_each(was, old) {
+		bool is_link = circumstance_is(was, CIRCUMSTANCE_PCIE_LINK);
+		const struct device *device;
+
+		if (!is_link && !was->port.known)
+			continue;
+		device = host_find_device(host, was->device);
+		if (device &&
+		    (is_link ? !circumstances_find(now, was) : !device->fresh))
+			circumstances_put(now, was);
+	}
+}
+
+void track_circumstances(struct sample *sample, const struct host *host,
+			 const struct report *verdict)
+{
+	struct circumstances *old = &sample->circumstances, now = {};
+	size_t kept = 0;
+	bool changed = false;
+
+	survey_host(host, verdict, &now);
+	keep_unread(old, host, &now);
+	vec_for_each(one, &now) {
+		const struct circumstance *was = circumstances_find(old, one);
+
+		one->since_ms = was ? was->since_ms : sample->time_ms;
+		one->earlier = was ? was->earlier : !sample->knows_userspace;
+		kept += !!was;
+		if (was && circumstance_same_details(was, one))
+			continue;
+		changed = true;
+		if (was)
+			tell_change(sample, was, one, verdict);
+		else if (!one->earlier)
+			tell_beginning(sample, one);
+	}
+	for (size_t i = 0; kept < old->len && i < old->len; i++)
+		if (circumstance_is(&old->at[i], CIRCUMSTANCE_HOLDER) &&
+		    !circumstances_find(&now, &old->at[i]))
+			tell_holder(sample, &old->at[i], false);
+	sample->circumstances_changed = changed || kept < old->len;
+	sample->knows_userspace = host->userspace.looked;
+	circumstances_free(old);
+	*old = now;
+}

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* Lists the circumstances that one reading of a host shows. */
+#ifndef IBV_HEALTH_TRACK_SURVEY_H
+#define IBV_HEALTH_TRACK_SURVEY_H
+
+#include "model/circumstance.h"
+#include "model/finding.h"
+#include "model/host.h"
+
+/* Their times are left for the caller to fill in. */
+void survey_host(const struct host *host, const struct report *verdict,
+		 struct circumstances *all);
+
+#endif

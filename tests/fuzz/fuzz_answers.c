@@ -1,0 +1,24 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* The nodes' answers to explain, through to the merged result; and --peer. */
+#include "fuzz.h"
+#include "model/address.h"
+#include "saved/answers.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	char *text = fuzz_copy(data, size), *address = address_parse(text);
+	char *again = address ? address_parse(address) : NULL;
+	struct accounts accounts = {};
+
+	assert(!address ||
+	       (text_equal(address, again) && address_matches(address, again)));
+	assert(answers_parse(text, size, &accounts) <= accounts.len);
+	answers_settle(&accounts);
+	if (accounts.len)
+		fuzz_explain(&accounts);
+	accounts_free(&accounts);
+	free(again);
+	free(address);
+	free(text);
+	return 0;
+}
