@@ -77,11 +77,15 @@ static void parse(struct check *check)
 	if (check->brief && cli->format != FORMAT_TEXT)
 		cli_usage_error(cli, "--brief is a form of the text format");
 	if (check->traffic && !check->window_ms && !check->state_path)
-		cli_usage_error(cli, "--traffic needs --window or --state-file");
+		cli_usage_error(cli,
+				"--traffic needs --window or --state-file");
 	if (check->traffic && (cli->npd || cli->format != FORMAT_TEXT))
-		cli_usage_error(cli, "--traffic adds lines to the text format, and goes with no other");
+		cli_usage_error(
+			cli,
+			"--traffic adds lines to the text format, and goes with no other");
 	if (cli->npd && cli->format != FORMAT_TEXT)
-		cli_usage_error(cli, "--exit-status npd prints one line of text");
+		cli_usage_error(cli,
+				"--exit-status npd prints one line of text");
 }
 
 /* No more than the verdict and its format need: a read may cost a firmware command. */
@@ -304,6 +308,7 @@ const struct command cmd_check = {
 	.operands = "[DEVICE[/PORT]...]",
 	.summary = "Judge whether a job may run here",
 	.formats = FORMAT(JSON) | FORMAT(PROMETHEUS) | FORMAT(IBSTAT_JSON),
-	.flags = COMMAND_NAGIOS | COMMAND_SELECTS | COMMAND_FROM_IBSTAT | COMMAND_EXIT_STATUS,
+	.flags = COMMAND_NAGIOS | COMMAND_SELECTS | COMMAND_FROM_IBSTAT |
+		 COMMAND_EXIT_STATUS,
 	.run = run,
 };

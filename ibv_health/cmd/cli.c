@@ -394,7 +394,8 @@ int cli_run(const struct command *command, int argc, char **argv)
 	policy_init(&cli.policy);
 	status = command->run(&cli);
 	/* Critical outranks unknown, with or without its text. */
-	if (!cli_flush() && !((command->flags & COMMAND_NAGIOS) && status == cli_verdict(&cli, SEVERITY_CRITICAL)))
+	if (!cli_flush() && !((command->flags & COMMAND_NAGIOS) &&
+			      status == cli_verdict(&cli, SEVERITY_CRITICAL)))
 		status = cli_failure(&cli);
 
 	policy_free(&cli.policy);

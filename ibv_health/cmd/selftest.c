@@ -163,8 +163,8 @@ static void parse_options(struct cli *cli, struct selftest_request *request)
 			       .tclass = NOT_GIVEN };
 	const struct cli_option options[] = {
 		{ "listen", "[ADDR:]PORT",
-		  "wait for another host, and test each rail",
-		  SETTING_STRING, &given.listen },
+		  "wait for another host, and test each rail", SETTING_STRING,
+		  &given.listen },
 		{ "peer", "HOST:PORT", "the same, with a host that listens",
 		  SETTING_STRING, &given.peer },
 		{ "min-bandwidth", "GBPS", "fail if an operation is slower",
@@ -184,7 +184,8 @@ static void parse_options(struct cli *cli, struct selftest_request *request)
 		  &given.sl },
 		{ "tclass", "CLASS", "use this traffic class: DSCP times 4 (0)",
 		  SETTING_NUMBER, &given.tclass },
-		{ "timeout", "DUR", "end the test by then (5s; 2m between hosts)",
+		{ "timeout", "DUR",
+		  "end the test by then (5s; 2m between hosts)",
 		  SETTING_DURATION, &cli->timeout_ms },
 		{},
 	};
@@ -271,7 +272,8 @@ static int run_selftest(struct cli *cli)
 const struct command cmd_selftest = {
 	.name = "selftest",
 	.operands = "[DEVICE[/PORT]...]",
-	.summary = "Move data through ports, here or to another host, and time it",
+	.summary =
+		"Move data through ports, here or to another host, and time it",
 	.formats = FORMAT(JSON) | FORMAT(CSV),
 	.flags = COMMAND_NAGIOS | COMMAND_SELECTS | COMMAND_LIVE_ONLY,
 	.run = run_selftest,

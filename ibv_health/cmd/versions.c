@@ -33,7 +33,8 @@ static int run_versions(struct cli *cli)
 const struct command cmd_versions = {
 	.name = "versions",
 	.operands = "[DEVICE...]",
-	.summary = "Show who uses which rdma-core, and what the device was told",
+	.summary =
+		"Show who uses which rdma-core, and what the device was told",
 	.formats = FORMAT(JSON),
 	.flags = COMMAND_SELECTS,
 	.run = run_versions,

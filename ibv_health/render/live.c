@@ -184,10 +184,10 @@ static void put_figures(struct pen *pen, const struct layout *layout,
 	if (layout->rate)
 		pen_put(pen, style, " %*s", RATE_WIDTH, figures[0]);
 	pen_put(pen, style, " %*s %*s", GBPS_WIDTH, figures[1], GBPS_WIDTH,
-	    figures[2]);
+		figures[2]);
 	if (layout->packets)
 		pen_put(pen, style, " %*s %*s", PACKETS_WIDTH, figures[3],
-		    PACKETS_WIDTH, figures[4]);
+			PACKETS_WIDTH, figures[4]);
 	if (layout->congestion)
 		pen_put(pen, style, " %*s", VIEW_CONGESTION_WIDTH, figures[5]);
 }
@@ -200,7 +200,7 @@ static void put_heading(struct pen *pen, const struct live *live,
 					     "TX pkt/s", "CONGESTION" };
 
 	pen_put(pen, BOLD, "%-*s %-*s", layout->place, "PORT", layout->state,
-	    "STATE");
+		"STATE");
 	put_figures(pen, layout, BOLD, names);
 	if (layout->trend)
 		pen_put(pen, BOLD, " %-*s", layout->trend, "TREND");
@@ -252,10 +252,11 @@ static void put_counters(struct pen *pen, const struct live *live,
 			if (!series_is_error(series))
 				style = NULL;
 			if (series->saturated)
-				pen_put(pen, style, " %s=saturated", series->name);
+				pen_put(pen, style, " %s=saturated",
+					series->name);
 			else if (port->risen.at[i])
-				pen_put(pen, style, " %s+%" PRIu64, series->name,
-				    port->risen.at[i]);
+				pen_put(pen, style, " %s+%" PRIu64,
+					series->name, port->risen.at[i]);
 		}
 	}
 }
@@ -274,8 +275,9 @@ static void put_port(struct pen *pen, const struct live *live,
 	bool active = number_is(row->link.state, IBV_PORT_ACTIVE);
 
 	pen_put(pen, NULL, "%-*s ", layout->place, place);
-	pen_put(pen, active || !row->port.known ? NULL : RED, "%-*s", layout->state,
-	    row->port.known ? link_name(state, &row->link) : "-");
+	pen_put(pen, active || !row->port.known ? NULL : RED, "%-*s",
+		layout->state,
+		row->port.known ? link_name(state, &row->link) : "-");
 	put_figures(pen, layout, NULL, figures);
 	if (layout->trend)
 		put_trend(pen, live, port, layout->trend);
@@ -289,8 +291,9 @@ static void put_title(struct pen *pen, const struct live *live,
 {
 	pen_put(pen, BOLD, "%s", live->host ?: "ibv_health");
 	pen_put(pen, NULL, "  %s  every %s%s",
-	    view_local(sample->time_ms, VIEW_DATE_TIME, false),
-	    format_duration(live->interval_ms), pen->lines ? "  q quits" : "");
+		view_local(sample->time_ms, VIEW_DATE_TIME, false),
+		format_duration(live->interval_ms),
+		pen->lines ? "  q quits" : "");
 	pen_end_line(pen);
 }
 
@@ -313,7 +316,8 @@ static void put_notes(struct pen *pen, const struct live *live,
 	}
 	vec_for_each(row, &sample->rows) {
 		if (row_counts_netdev(row)) {
-			pen_put(pen, NULL, "%s~ counted by the netdev, RDMA or not", gap);
+			pen_put(pen, NULL,
+				"%s~ counted by the netdev, RDMA or not", gap);
 			break;
 		}
 	}
@@ -328,8 +332,8 @@ static void put_events(struct pen *pen, const struct live *live, size_t count)
 		char *place = view_place(event->device, event->port);
 
 		pen_put(pen, NULL, "%s %s%s",
-		    view_local(event->time_ms, VIEW_TIME, false), place,
-		    *place ? " " : "");
+			view_local(event->time_ms, VIEW_TIME, false), place,
+			*place ? " " : "");
 		pen_put(pen, YELLOW, "%s", event->code);
 		pen_put(pen, NULL, ": %s", event->message);
 		pen_end_line(pen);

@@ -14,7 +14,8 @@ struct pen {
 	FILE *out;
 	bool colour, unicode;
 	unsigned int columns;
-	unsigned int lines; /* of the screen that it draws over; 0 for plain text */
+	unsigned int
+		lines; /* of the screen that it draws over; 0 for plain text */
 
 	unsigned int line;
 	VEC(struct pen_piece) pieces; /* of the line that has not ended yet */

@@ -29,9 +29,9 @@ static void put_rise(FILE *out, const char *key, const struct series *series)
 {
 	struct rise rise = series ? series->rise : (struct rise){};
 	uint64_t amount = 0;
-	bool known = rise.kind && !__builtin_mul_overflow(
-					  rise.amount, series->info->scale,
-					  &amount);
+	bool known = rise.kind &&
+		     !__builtin_mul_overflow(rise.amount, series->info->scale,
+					     &amount);
 
 	put_amount(out, key, known, rise.kind == RISE_EXACT, amount);
 }

@@ -10,7 +10,8 @@
 struct view {
 	const struct selection *selection;
 	struct strings counters; /* globs; none for every counter */
-	const struct host *host; /* for the ports' roles; NULL if it is not at hand */
+	const struct host
+		*host; /* for the ports' roles; NULL if it is not at hand */
 };
 
 struct row_list {
