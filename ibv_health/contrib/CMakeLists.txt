@@ -7,15 +7,17 @@ if (NOT SYSUSERS_DIR)
   set(SYSUSERS_DIR lib/sysusers.d)
 endif()
 
-foreach(NAME ibv_health-record.service slurm-health-check.sh slurm-selftest.sh nhc.conf
-    node-problem-detector.json)
+foreach(NAME ibv_health-record.service slurm-common.sh nhc.conf node-problem-detector.json)
   configure_file(${NAME} ${NAME} @ONLY)
 endforeach()
 
 install(FILES "${MADE}/ibv_health-record.service" DESTINATION "${CMAKE_INSTALL_SYSTEMD_SERVICEDIR}")
 install(FILES sysusers.conf DESTINATION "${SYSUSERS_DIR}" RENAME ibv_health.conf)
-install(PROGRAMS "${MADE}/slurm-health-check.sh" DESTINATION "${LIBEXEC}" RENAME slurm-health-check)
-install(PROGRAMS "${MADE}/slurm-selftest.sh" DESTINATION "${LIBEXEC}" RENAME slurm-selftest)
+install(FILES "${MADE}/slurm-common.sh" DESTINATION "${LIBEXEC}")
+foreach(NAME slurm-health-check slurm-prolog slurm-epilog slurm-selftest)
+  configure_file(${NAME}.sh ${NAME}.sh @ONLY)
+  install(PROGRAMS "${MADE}/${NAME}.sh" DESTINATION "${LIBEXEC}" RENAME ${NAME})
+endforeach()
 install(FILES completion.bash RENAME ibv_health
   DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
 install(FILES ibv_health.conf kernel-log.conf "${MADE}/nhc.conf" "${MADE}/node-problem-detector.json"

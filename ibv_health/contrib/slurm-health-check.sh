@@ -2,88 +2,68 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 # Slurm's HealthCheckProgram: drains this node with ibv_health's finding as the
 # reason, and lifts no drain but its own.
-set -fu
+# shellcheck source=slurm-common.sh
+. "$(dirname "$(readlink -f "$0")")/slurm-common.sh"
 
-# slurmd passes neither PATH nor SLURM_CONF. /etc/default/ibv_health may export
-# them, and may set the three that follow.
-export PATH=/usr/local/bin:/usr/bin:/bin
-CHECK_OPTIONS=
-DRAIN_ON="CRITICAL UNKNOWN"
-RESUME_ON="OK WARNING"
-# shellcheck source=/dev/null
-[ ! -e /etc/default/ibv_health ] || . /etc/default/ibv_health
+# A reason cannot be set to nothing. If ours stayed on a resumed node, Slurm would
+# keep it for a drain of its own, and we would lift that.
+no_reason=none
 
-mark="ibv_health: "
-run=/run/ibv_health-slurm
-
-log() {
-	echo "slurm-health-check: $*" >&2
-	logger -t ibv_health-slurm -- "$*" 2>/dev/null
+# The time counts from the first good verdict after a bad one, or after boot.
+has_been_quiet() {
+	now=$(date +%s)
+	since=$(cat "$run/$node.quiet" 2>/dev/null)
+	if [ -z "$since" ] || [ "$since" -gt "$now" ]; then
+		since=$now
+		echo "$now" >"$run/$node.quiet"
+	fi
+	[ $((now - since)) -ge "$QUIET_SECONDS" ]
 }
 
-give_up() {
-	log "$*"
-	exit 1
+# Prints what was appended to our reason, without the causes of being down that
+# Slurm leaves there when the node comes back.
+other_drains() {
+	printf '%s\n' "$appended" |
+		sed -E 's/ : (Not responding|ResumeTimeout reached|reboot (issued|complete|timed out))//g; s/^ : //'
 }
 
-# among WORD LIST
-among() {
-	case " $2 " in *" $1 "*) return 0 ;; esac
-	return 1
-}
-
-# Sets state, as in IDLE+DRAIN, and reason, which is empty if there is none.
-ask_slurm() {
-	answer=$(scontrol show node "$node" 2>&1) || give_up "cannot ask Slurm about $node: $answer"
-	state=$(printf '%s\n' "$answer" | sed -n 's/^ *State=\([^ ]*\).*/\1/p' | sed q)
-	reason=$(printf '%s\n' "$answer" | sed -n 's/^ *Reason=//p' | sed 's/ \[[^[]*@[^[]*\]$//; q')
-	[ -n "$state" ] || give_up "Slurm gave no state for $node"
-}
-
-update() {
-	answer=$(scontrol update NodeName="$node" "$@" 2>&1) || give_up "cannot update $node: $answer"
-	log "$node: $*"
-}
-
-drain() {
-	rm -f "$run/$node.clear"
-	ask_slurm
-	case $state/$reason in
-	*DRAIN*/"$mark$verdict") ;;
-	"$state/" | "$state/$mark"*) update State=DRAIN Reason="$mark$verdict" ;;
-	*) log "$node is $verdict; keeping the reason that it has: $reason" ;;
+# Takes our part out of the reason, and leaves the node as the rest asks.
+withdraw() {
+	others=$(other_drains)
+	if [ -n "$others" ]; then
+		update State=DRAIN Reason="${appended#" : "}"
+		return
+	fi
+	case $state in
+	# Unlike RESUME, UNDRAIN leaves it down. ReturnToService=1 then brings it back
+	# only if the reason is exactly "Not responding".
+	DOWN*)
+		appended=${appended#" : "}
+		update State=UNDRAIN Reason="${appended:-Went down while drained for an RDMA fault, which is gone}"
+		;;
+	*DRAIN*) update State=UNDRAIN Reason=$no_reason ;;
 	esac
 }
 
 # The .clear file spares slurmctld a request from each healthy node on each run.
 resume() {
-	[ ! -e "$run/$node.clear" ] || return 0
+	[ ! -e "$run/$node.clear" ] && has_been_quiet || return 0
 	ask_slurm
-	case $state/$reason in
-	*REBOOT*/"$mark"*) return 0 ;;
-	# Unlike RESUME, this leaves a node down that is down for another cause.
-	*DRAIN*/"$mark"*) update State=UNDRAIN ;;
+	# A prolog may have drained it while we waited for the lock.
+	[ -e "$run/$node.quiet" ] || return 0
+	[ -z "$left_over" ] || update Reason=$no_reason
+	case $ours in
+	"" | *"$held") ;;
+	*)
+		[ "$state" = "${state#*REBOOT}" ] || return 0
+		withdraw
+		;;
 	esac
 	touch "$run/$node.clear"
 }
 
-node=${SLURMD_NODENAME:-}
-[ -n "$node" ] || give_up "SLURMD_NODENAME is not set; slurmd runs this as its HealthCheckProgram"
-mkdir -p "$run" || give_up "cannot create $run"
-
-# shellcheck disable=SC2086 # a list of words
-output=$("@CMAKE_INSTALL_FULL_BINDIR@/ibv_health" check --state-file "$run/$node.state" \
-	$CHECK_OPTIONS 2>&1)
-status=$?
-verdict=$(printf '%s\n' "$output" | grep -E -m1 '^(OK|WARNING|CRITICAL|UNKNOWN): ' | tr '"' "'")
-
-# A typing error in a file that every node shares must not drain the cluster.
-case $status/$verdict in
-0/OK:* | 1/WARNING:* | 2/CRITICAL:* | 3/UNKNOWN:*) ;;
-*) give_up "no verdict, so $node stays as it is: $output" ;;
-esac
-
-if among "${verdict%%:*}" "$DRAIN_ON"; then
+set_up
+if must_drain; then
 	drain
 elif among "${verdict%%:*}" "$RESUME_ON"; then
 	resume

@@ -25,7 +25,8 @@ expect() {
 check_tool_files() {
 	local command file
 
-	for file in libexec/ibv_health/slurm-{health-check,selftest} share/bash-completion/completions/ibv_health \
+	for file in libexec/ibv_health/slurm-{health-check,prolog,epilog,common.sh,selftest} \
+		share/bash-completion/completions/ibv_health \
 		share/ibv_health/{ibv_health.conf,kernel-log.conf,nhc.conf,grafana/dashboard.json,schema/host.json} \
 		share/ibv_health/node-problem-detector.json \
 		share/ibv_health/prometheus/{alerts,recording}.yml lib/sysusers.d/ibv_health.conf; do
