@@ -25,21 +25,3 @@ source_set sources_for(unsigned int uses)
 		set |= source_infos[id].uses & uses ? SOURCE_BIT(id) : 0;
 	return set;
 }
-
-source_set sources_of_scope(enum source_scope scope)
-{
-	source_set set = 0;
-
-	for (enum source_id id = 0; id < SOURCES; id++)
-		set |= source_infos[id].scope == scope ? SOURCE_BIT(id) : 0;
-	return set;
-}
-
-source_set sources_of_period(enum source_period period)
-{
-	source_set set = 0;
-
-	for (enum source_id id = 0; id < SOURCES; id++)
-		set |= source_infos[id].period == period ? SOURCE_BIT(id) : 0;
-	return set;
-}

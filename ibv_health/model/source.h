@@ -16,6 +16,7 @@ enum source_id {
 typedef uint64_t source_set;
 
 #define SOURCE_BIT(id) (1ULL << (id))
+#define ALL_SOURCES (~0ULL >> (64 - SOURCES))
 #define FROM(id) SOURCE_BIT(SOURCE_##id)
 
 /* For commands that need less than a verdict. A read may cost a firmware query. */
@@ -70,13 +71,37 @@ struct source_status {
 	source_set late; /* it gave no answer by the deadline */
 };
 
-#define for_each_source(id, set)                            \
-	for (enum source_id id = 0; (id) < SOURCES; (id)++) \
-		if (!((set)&SOURCE_BIT(id))) {              \
-		} else
+/* In rising order. The set is evaluated once. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): a declaration */
+#define for_each_source(id, set)                                   \
+	for (source_set id, id##_rest = (set)&ALL_SOURCES;         \
+	     id##_rest && (id = __builtin_ctzll(id##_rest), true); \
+	     id##_rest &= id##_rest - 1)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 source_set sources_for(unsigned int uses);
-source_set sources_of_scope(enum source_scope scope);
-source_set sources_of_period(enum source_period period);
+
+/* These two are constants to the compiler, and are used for every port. */
+static inline source_set sources_of_scope(enum source_scope wanted)
+{
+	source_set set = 0;
+
+#define SOURCE(id, name, scope, ...) \
+	set |= (source_set)(SCOPE_##scope == wanted) << SOURCE_##id;
+#include "model/source_list.h"
+#undef SOURCE
+	return set;
+}
+
+static inline source_set sources_of_period(enum source_period wanted)
+{
+	source_set set = 0;
+
+#define SOURCE(id, name, scope, period, ...) \
+	set |= (source_set)(PERIOD_##period == wanted) << SOURCE_##id;
+#include "model/source_list.h"
+#undef SOURCE
+	return set;
+}
 
 #endif
