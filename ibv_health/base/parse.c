@@ -43,13 +43,18 @@ bool parse_u64(const char *text, uint64_t *value)
 {
 	const char *hex = text_after(text, "0x");
 	const char *digits = hex ?: text;
+	uint64_t number;
+	char *end;
 
-	if (!*digits || digits[strspn(digits, hex ? "0123456789abcdefABCDEF" :
-						    "0123456789")])
+	/* strtoull() would take a space, a sign or a second "0x". */
+	if (!isxdigit((unsigned char)*digits) || text_after(digits, "0x"))
 		return false;
 	errno = 0;
-	*value = strtoull(digits, NULL, hex ? 16 : 10);
-	return !errno;
+	number = strtoull(digits, &end, hex ? 16 : 10);
+	if (errno || *end)
+		return false;
+	*value = number;
+	return true;
 }
 
 /* Returns what follows a leading decimal number, or NULL. */
@@ -122,8 +127,21 @@ bool parse_bool(const char *text, bool *value)
 	return false;
 }
 
+const char *format_u64_into(char *buf, uint64_t value)
+{
+	char *digit = buf + FORMAT_SIZE - 1;
+
+	*digit = '\0';
+	do
+		*--digit = (char)('0' + value % 10);
+	while (value /= 10);
+	return digit;
+}
+
 const char *format_gbps_into(char *buf, uint64_t mbps)
 {
+	if (mbps <= UINT32_MAX && mbps % 1000 == 0)
+		return format_u64_into(buf, mbps / 1000);
 	snprintf(buf, FORMAT_SIZE, "%.10g", mbps / 1000.0);
 	return buf;
 }

@@ -21,6 +21,26 @@ static size_t next_char(const char *s, wint_t *c)
 	return len > 0 ? len : 1;
 }
 
+/* Nearly all text is these, so they are told without the locale's tables. */
+static bool is_plain(char c)
+{
+	return (c >= ' ' && c <= '~') || c == '\t';
+}
+
+static size_t plain_len(const char *text)
+{
+	const char *end = text;
+
+	while (is_plain(*end))
+		end++;
+	return end - text;
+}
+
+static int lower(char c)
+{
+	return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
 static bool is_harmless(wint_t c)
 {
 	bool changes_direction =
@@ -31,8 +51,11 @@ static bool is_harmless(wint_t c)
 
 static char *escape(const char *text, bool keep_controls)
 {
-	char *result = xcalloc(strlen(text) + 1, 4), *out = result;
+	size_t plain = plain_len(text);
+	char *result = xcalloc(plain + 4 * strlen(text + plain) + 1, 1);
+	char *out = mempcpy(result, text, plain);
 
+	text += plain;
 	while (*text) {
 		wint_t c;
 		size_t len = next_char(text, &c);
@@ -59,8 +82,13 @@ char *text_for_json(const char *text)
 
 void text_print(FILE *out, const char *text)
 {
-	char *printable = text_printable(text);
+	size_t len = plain_len(text);
+	char *printable;
 
+	fwrite(text, 1, len, out);
+	if (!text[len])
+		return;
+	printable = text_printable(text + len);
 	fputs(printable, out);
 	free(printable);
 }
@@ -118,7 +146,7 @@ void text_normalize(char *bytes, size_t len)
 		wint_t c;
 		size_t size;
 
-		if (isprint((unsigned char)*in) || *in == '\n' || *in == '\t') {
+		if (is_plain(*in) || *in == '\n') {
 			*out++ = *in++;
 		} else if (*in == '\033') {
 			in += escape_length(in);
@@ -154,9 +182,10 @@ char *text_trim(char *text)
 
 char *text_after(const char *text, const char *prefix)
 {
-	size_t len = strlen(prefix);
-
-	return strncasecmp(text, prefix, len) ? NULL : (char *)text + len;
+	for (; *prefix; text++, prefix++)
+		if (lower(*text) != lower(*prefix))
+			return NULL;
+	return (char *)text;
 }
 
 static const char *skip_separators(const char *text)
@@ -171,7 +200,7 @@ bool text_same_word(const char *a, const char *b)
 	for (;; a++, b++) {
 		a = skip_separators(a);
 		b = skip_separators(b);
-		if (tolower((unsigned char)*a) != tolower((unsigned char)*b))
+		if (lower(*a) != lower(*b))
 			return false;
 		if (!*a)
 			return true;

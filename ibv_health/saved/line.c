@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* What mail, shells, ssh, pdsh and clush put around and between the lines. */
+#include <ctype.h>
 #include <string.h>
 
 #include "base/alloc.h"
@@ -43,8 +44,11 @@ static const char *const listers[] = { "ibstat", "ibv_devinfo", "rdma link" };
 /* "[12:00:01] " or "2026-01-05T10:00:01Z ", as logs and terminals add them. */
 static char *skip_timestamp(char *line)
 {
-	size_t len = strspn(line + (*line == '['), "0123456789-:.,+TZ ");
+	size_t len;
 
+	if (*line != '[' && !isdigit((unsigned char)*line))
+		return line;
+	len = strspn(line + (*line == '['), "0123456789-:.,+TZ ");
 	if (*line == '[')
 		return line[len + 1] == ']' ? line + len + 2 : line;
 	while (len && line[len - 1] != ' ')
@@ -60,9 +64,11 @@ char *line_unwrap(char *line)
 	for (char *before = NULL; line != before;) {
 		before = line;
 		line += strspn(line, " \t>`|");
-		line = skip_timestamp(text_after(line, "=09")	      ?:
-					      text_after(line, "=20") ?:
-									line);
+		if (*line == '=')
+			line = text_after(line, "=09")	       ?:
+				       text_after(line, "=20") ?:
+								 line;
+		line = skip_timestamp(line);
 	}
 	len = strlen(line);
 	while (len && strchr(" \t`", line[len - 1]))
