@@ -29,20 +29,25 @@ static ssize_t read_by(int fd, char *buf, size_t size, uint64_t deadline)
 	}
 }
 
+/* 0 for a pipe or a device. */
+static uint64_t regular_size(int fd)
+{
+	struct stat st;
+
+	return !fstat(fd, &st) && S_ISREG(st.st_mode) ? st.st_size : 0;
+}
+
 int file_slurp_fd(int fd, size_t limit, uint64_t timeout_ms, char **data,
 		  size_t *len)
 {
 	uint64_t deadline = deadline_after(timeout_ms);
-	size_t size = 4096, used = 0;
-	struct stat st;
+	uint64_t expected = regular_size(fd);
+	size_t size = 4096 + expected, used = 0;
 	ssize_t got;
 	char *buf;
 
-	if (!fstat(fd, &st) && S_ISREG(st.st_mode)) {
-		if ((uint64_t)st.st_size > limit)
-			return EFBIG;
-		size += st.st_size;
-	}
+	if (expected > limit)
+		return EFBIG;
 	buf = xreallocarray(NULL, size + 1, 1);
 	while ((got = read_by(fd, buf + used, size - used, deadline)) > 0) {
 		used += got;
@@ -65,17 +70,47 @@ int file_slurp_fd(int fd, size_t limit, uint64_t timeout_ms, char **data,
 	return 0;
 }
 
+/* Without O_NONBLOCK, opening a FIFO waits for a writer without end. */
+static int open_to_read(const char *path)
+{
+	return open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
+}
+
 int file_slurp(const char *path, size_t limit, uint64_t timeout_ms, char **data,
 	       size_t *len)
 {
-	/* Opening a FIFO would otherwise wait for a writer without end. */
-	int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY), err;
+	int fd = open_to_read(path), err;
 
 	if (fd < 0)
 		return errno;
 	err = file_slurp_fd(fd, limit, timeout_ms, data, len);
 	close(fd);
 	return err;
+}
+
+int file_stream(const char *path, size_t limit, uint64_t timeout_ms,
+		file_take_fn *take, void *context)
+{
+	int fd = path ? open_to_read(path) : STDIN_FILENO;
+	uint64_t deadline = deadline_after(timeout_ms);
+	char piece[64 * 1024];
+	size_t total;
+	ssize_t got = 0;
+
+	if (fd < 0)
+		return errno;
+	total = regular_size(fd) > limit ? SIZE_MAX : 0;
+	while (total <= limit &&
+	       (got = read_by(fd, piece, sizeof(piece), deadline)) > 0) {
+		uint64_t before = clock_ms(CLOCK_MONOTONIC);
+
+		total += got;
+		take(context, piece, got);
+		deadline += clock_ms(CLOCK_MONOTONIC) - before;
+	}
+	if (path)
+		close(fd);
+	return total > limit ? EFBIG : -got;
 }
 
 int file_write_all(int fd, const void *data, size_t len)

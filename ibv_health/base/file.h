@@ -18,6 +18,14 @@ int file_slurp_fd(int fd, size_t limit, uint64_t timeout_ms, char **data,
 int file_slurp(const char *path, size_t limit, uint64_t timeout_ms, char **data,
 	       size_t *len);
 
+/*
+ * Hands over what the file holds piece by piece, with the same errors. The time
+ * that take() needs does not count. A NULL path is standard input.
+ */
+typedef void file_take_fn(void *context, const char *bytes, size_t len);
+int file_stream(const char *path, size_t limit, uint64_t timeout_ms,
+		file_take_fn *take, void *context);
+
 int file_write_all(int fd, const void *data, size_t len);
 
 /*

@@ -12,6 +12,16 @@ void *vec_grow(void *at, size_t len, size_t *cap, size_t size)
 	return at;
 }
 
+void bytes_add(struct bytes *bytes, const void *data, size_t len)
+{
+	if (len >= bytes->cap - bytes->len) {
+		bytes->cap = bytes->len + bytes->len / 8 + len + 256;
+		bytes->at = xreallocarray(bytes->at, bytes->cap, 1);
+	}
+	memcpy(bytes->at + bytes->len, data, len);
+	bytes->len += len;
+}
+
 void strings_add(struct strings *strings, char *text)
 {
 	*vec_push(strings) = text;

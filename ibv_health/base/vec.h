@@ -52,6 +52,15 @@
 
 void *vec_grow(void *at, size_t len, size_t *cap, size_t size) NONNULL;
 
+/* Bytes that grow at their end. */
+struct bytes {
+	char *at;
+	size_t len, cap;
+};
+
+/* Leaves room for a NUL behind them. There may be thousands, so little is spare. */
+void bytes_add(struct bytes *bytes, const void *data, size_t len);
+
 /* A vector that owns its strings. */
 struct strings {
 	char **at;

@@ -173,74 +173,61 @@ static void print_host(const struct check *check, const struct host *host,
 	}
 }
 
-static int print_verdict(const struct check *check, const struct hosts *hosts,
-			 const struct report *reports)
+static int print_verdict(const struct check *check,
+			 const struct cluster *cluster)
 {
+	const struct hosts *hosts = &cluster->hosts;
 	const struct cli *cli = check->cli;
 
 	if (hosts->len == 1) {
-		print_host(check, hosts->at, reports);
+		print_host(check, hosts->at, cluster->reports.at);
 	} else if (cli->format == FORMAT_TEXT) {
-		cluster_print_text(stdout, hosts, reports, check->brief,
-				   cli_colour());
+		cluster_print_text(stdout, cluster, check->brief, cli_colour());
 	} else if (cli->format == FORMAT_JSON) {
-		cluster_print_json(stdout, hosts, reports);
+		cluster_print_json(stdout, cluster);
 	} else {
 		diag("that format describes one host, but the text holds %zu; use text or json",
 		     hosts->len);
 		return cli_failure(cli);
 	}
-	return severity_exit_status(cluster_status(hosts, reports));
+	return severity_exit_status(cluster_status(cluster));
 }
 
 /* Text that cannot be used still gets a verdict, in the format asked for. */
-static struct report *check_text(struct cli *cli, struct hosts *hosts)
+static void check_text(struct cli *cli, struct cluster *cluster)
 {
-	struct report *reports;
-	char *error;
+	char *error = hosts_judge_text(cli, cluster);
 
-	error = hosts_read_text(cli, hosts);
-	reports = xcalloc(hosts->len, sizeof(*reports));
-	for (size_t i = 0; i < hosts->len; i++)
-		judge_host(&(struct exam){ .host = &hosts->at[i],
-					   .policy = &cli->policy,
-					   .selection = &cli->selection,
-					   .report = &reports[i] });
 	if (error) {
 		static const enum severity defaults[FINDING_CODES];
+		struct report *report = vec_push(&cluster->reports);
 
 		diag("%s", error);
-		(void)vec_push(hosts);
+		(void)vec_push(&cluster->hosts);
 		finding_advise(
-			report_add(reports, FINDING_IBSTAT_ERROR, NULL,
+			report_add(report, FINDING_IBSTAT_ERROR, NULL,
 				   NUMBER_UNKNOWN, "%s", error),
 			"Save the output of ibstat, ibstatus, ibv_devinfo or rdma link, and name that file.");
-		report_finish(reports, defaults);
+		report_finish(report, defaults);
 		free(error);
 	}
-	return reports;
 }
 
 static int run(struct cli *cli)
 {
 	struct check check = { .cli = cli };
-	struct hosts hosts = {};
-	struct report *reports;
+	struct cluster cluster = {};
 	int status;
 
 	parse(&check);
-	if (cli->from_ibstat) {
-		reports = check_text(cli, &hosts);
-	} else {
-		reports = xcalloc(1, sizeof(*reports));
-		check_host(&check, vec_push(&hosts), reports);
-	}
-	status = print_verdict(&check, &hosts, reports);
+	if (cli->from_ibstat)
+		check_text(cli, &cluster);
+	else
+		check_host(&check, vec_push(&cluster.hosts),
+			   vec_push(&cluster.reports));
+	status = print_verdict(&check, &cluster);
 
-	for (size_t i = 0; i < hosts.len; i++)
-		report_free(&reports[i]);
-	free(reports);
-	hosts_free(&hosts);
+	cluster_free(&cluster);
 	free(check.state_path);
 	return status;
 }

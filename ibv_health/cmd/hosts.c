@@ -2,11 +2,11 @@
 /* Gets the hosts that a command examines: this one, a sysroot or saved text. */
 #include <errno.h>
 #include <inttypes.h>
-#include <unistd.h>
 
 #include "base/file.h"
 #include "cmd/hosts.h"
 #include "rules/gpu.h"
+#include "rules/judge.h"
 #include "saved/text.h"
 
 struct reader_options hosts_options(const struct cli *cli)
@@ -48,36 +48,74 @@ void hosts_collect(const struct cli *cli, source_set wanted, struct host *host)
 	reader_once(&options, wanted, host);
 }
 
-char *hosts_read_text(const struct cli *cli, struct hosts *hosts)
+static void add_text(void *parser, const char *bytes, size_t len)
 {
-	const char *name = cli->from_ibstat;
-	char *bytes, *reason, *error;
-	size_t len;
-	int err;
+	saved_text_add(parser, bytes, len);
+}
 
+static char *read_text(const struct cli *cli, const struct saved_output *output)
+{
+	const char *path =
+		strcmp(cli->from_ibstat, "-") ? cli->from_ibstat : NULL;
+	struct saved_text *parser = saved_text_begin();
+	char *reason, *error = NULL;
 	/*
 	 * pdsh across a cluster may take long, so its pipe has no timeout: neither
 	 * "-" nor the /dev/fd/N of a shell's <(...).
 	 */
-	if (!strcmp(name, "-")) {
-		name = "standard input";
-		err = file_slurp_fd(STDIN_FILENO, SAVED_TEXT_MAX_SIZE,
-				    FILE_NO_TIMEOUT, &bytes, &len);
-	} else {
-		err = file_slurp(name, SAVED_TEXT_MAX_SIZE,
-				 strncmp(name, "/dev/", strlen("/dev/")) ?
-					 cli->timeout_ms :
-					 FILE_NO_TIMEOUT,
-				 &bytes, &len);
-	}
+	bool is_pipe = !path || !strncmp(path, "/dev/", strlen("/dev/"));
+	int err = file_stream(path, SAVED_TEXT_MAX_SIZE,
+			      is_pipe ? FILE_NO_TIMEOUT : cli->timeout_ms,
+			      add_text, parser);
+
 	if (err)
-		return xasprintf("cannot read %s: %s", name,
-				 err == EFBIG ?
-					 "it is over the limit of 256 MiB" :
-					 strerror(err));
-	reason = saved_text_parse(bytes, len, &cli->selection, hosts);
-	error = reason ? xasprintf("%s: %s", name, reason) : NULL;
+		saved_text_fail(parser,
+				err == EFBIG ?
+					"it is over the limit of 256 MiB" :
+					strerror(err));
+	reason = saved_text_end(parser, output);
+	if (reason)
+		error = xasprintf("%s%s: %s", err ? "cannot read " : "",
+				  path ?: "standard input", reason);
 	free(reason);
+	return error;
+}
+
+struct judging {
+	const struct cli *cli;
+	struct cluster *cluster;
+};
+
+static void judge_newest(void *context)
+{
+	const struct judging *judging = context;
+	const struct cli *cli = judging->cli;
+	struct hosts *hosts = &judging->cluster->hosts;
+	struct host *host = &hosts->at[hosts->len - 1];
+
+	judge_host(&(struct exam){
+		.host = host,
+		.policy = &cli->policy,
+		.selection = &cli->selection,
+		.report = vec_push(&judging->cluster->reports) });
+	cluster_describe_newest(judging->cluster);
+	/* The first host may stay the only one, whose verdict shows more. */
+	if (cli->format != FORMAT_TEXT || hosts->len == 1)
+		return;
+	vec_for_each(device, &host->devices)
+		device_free(device);
+	vec_free(&host->devices);
+}
+
+char *hosts_judge_text(const struct cli *cli, struct cluster *cluster)
+{
+	char *error = read_text(
+		cli, &(struct saved_output){
+			     &cli->selection, &cluster->hosts, judge_newest,
+			     &(struct judging){ cli, cluster } });
+
+	if (error)
+		cluster_free(cluster);
 	return error;
 }
 
@@ -86,7 +124,9 @@ bool hosts_read(const struct cli *cli, source_set wanted, struct hosts *hosts)
 	char *error = NULL;
 
 	if (cli->from_ibstat)
-		error = hosts_read_text(cli, hosts);
+		error = read_text(cli, &(struct saved_output){
+					       .selection = &cli->selection,
+					       .hosts = hosts });
 	else
 		hosts_collect(cli, wanted, vec_push(hosts));
 	if (error)

@@ -5,6 +5,7 @@
 
 #include "cmd/cli.h"
 #include "reader/reader.h"
+#include "render/cluster.h"
 
 /* With the command's selection and timeout. */
 struct reader_options hosts_options(const struct cli *cli);
@@ -12,8 +13,11 @@ struct reader_options hosts_options(const struct cli *cli);
 source_set hosts_verdict_sources(const struct cli *cli);
 /* One round of this host or the sysroot. */
 void hosts_collect(const struct cli *cli, source_set wanted, struct host *host);
-/* The hosts in --from-ibstat. Returns NULL, or an error for the caller to free. */
-char *hosts_read_text(const struct cli *cli, struct hosts *hosts);
+/*
+ * The hosts in --from-ibstat, with their verdicts. For the text format only the
+ * first keeps its devices. Returns NULL, or an error for the caller to free.
+ */
+char *hosts_judge_text(const struct cli *cli, struct cluster *cluster);
 /* One host, or all of those in --from-ibstat. False after an error message. */
 bool hosts_read(const struct cli *cli, source_set wanted, struct hosts *hosts);
 

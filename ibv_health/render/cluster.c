@@ -4,12 +4,13 @@
 #include "render/cluster.h"
 #include "render/host_json.h"
 #include "render/report.h"
+#include "source/table.h"
 
 /* In text, the largest group is named by this many of its hosts. */
 #define SAMPLE_HOSTS 3
 
 struct member {
-	char *brief;
+	const char *brief;
 	size_t host;
 };
 
@@ -19,9 +20,7 @@ struct group {
 	size_t count;
 };
 
-struct cluster {
-	const struct hosts *hosts;
-	const struct report *reports;
+struct grouping {
 	VEC(struct member) members;
 	VEC(struct group) groups; /* the largest first */
 };
@@ -45,43 +44,63 @@ static int compare_groups(const void *a, const void *b)
 		       ORDER(x->members->host, y->members->host);
 }
 
-static void cluster_init(struct cluster *cluster, const struct hosts *hosts,
-			 const struct report *reports)
+static void find_groups(struct grouping *grouping,
+			const struct cluster *cluster)
 {
 	struct group *group = NULL;
 
-	*cluster = (struct cluster){ .hosts = hosts, .reports = reports };
-	for (size_t i = 0; i < hosts->len; i++)
-		*vec_push(&cluster->members) = (struct member){
-			report_brief(&reports[i], &hosts->at[i]), i
-		};
-	vec_sort(&cluster->members, compare_members);
-	vec_for_each(member, &cluster->members) {
+	*grouping = (struct grouping){};
+	for (size_t i = 0; i < cluster->hosts.len; i++)
+		*vec_push(&grouping->members) =
+			(struct member){ cluster->descriptions.at[i].brief, i };
+	vec_sort(&grouping->members, compare_members);
+	vec_for_each(member, &grouping->members) {
 		if (!group || strcmp(group->members->brief, member->brief)) {
-			group = vec_push(&cluster->groups);
+			group = vec_push(&grouping->groups);
 			group->members = member;
 		}
 		group->count++;
 	}
-	vec_sort(&cluster->groups, compare_groups);
+	vec_sort(&grouping->groups, compare_groups);
 }
 
-static void cluster_free(struct cluster *cluster)
+static void grouping_free(struct grouping *grouping)
 {
-	vec_for_each(member, &cluster->members)
-		free(member->brief);
-	vec_free(&cluster->members);
-	vec_free(&cluster->groups);
+	vec_free(&grouping->members);
+	vec_free(&grouping->groups);
 }
 
-enum severity cluster_status(const struct hosts *hosts,
-			     const struct report *reports)
+void cluster_describe_newest(struct cluster *cluster)
+{
+	const struct host *host = &cluster->hosts.at[cluster->hosts.len - 1];
+	const struct report *report =
+		&cluster->reports.at[cluster->hosts.len - 1];
+
+	*vec_push(&cluster->descriptions) =
+		(struct description){ report_brief(report, host),
+				      report_describe_ports(report, host) };
+}
+
+void cluster_free(struct cluster *cluster)
+{
+	vec_for_each(description, &cluster->descriptions) {
+		free(description->brief);
+		free(description->all_well);
+	}
+	vec_free(&cluster->descriptions);
+	vec_for_each(report, &cluster->reports)
+		report_free(report);
+	vec_free(&cluster->reports);
+	hosts_free(&cluster->hosts);
+}
+
+enum severity cluster_status(const struct cluster *cluster)
 {
 	enum severity worst = SEVERITY_OK;
 
-	for (size_t i = 0; i < hosts->len; i++)
-		if (reports[i].status > worst)
-			worst = reports[i].status;
+	vec_for_each(report, &cluster->reports)
+		if (report->status > worst)
+			worst = report->status;
 	return worst;
 }
 
@@ -95,11 +114,10 @@ static void print_totals(FILE *out, const struct cluster *cluster, bool colour)
 	size_t counts[SEVERITY_CRITICAL + 1] = {};
 	const char *lead = "";
 
-	for (size_t i = 0; i < cluster->hosts->len; i++)
-		counts[cluster->reports[i].status]++;
-	report_print_severity(
-		out, cluster_status(cluster->hosts, cluster->reports), colour);
-	fprintf(out, ": %zu hosts: ", cluster->hosts->len);
+	for (size_t i = 0; i < cluster->hosts.len; i++)
+		counts[cluster->reports.at[i].status]++;
+	report_print_severity(out, cluster_status(cluster), colour);
+	fprintf(out, ": %zu hosts: ", cluster->hosts.len);
 	for (int status = SEVERITY_CRITICAL; status >= SEVERITY_OK; status--) {
 		if (counts[status]) {
 			fprintf(out, "%s%zu %s", lead, counts[status],
@@ -117,60 +135,60 @@ static void print_group(FILE *out, const struct cluster *cluster,
 		plural(group->count), group->members->brief);
 	for (size_t i = 0; i < group->count && i < most; i++) {
 		fputs(i ? "," : "", out);
-		print_name(out, &cluster->hosts->at[group->members[i].host]);
+		print_name(out, &cluster->hosts.at[group->members[i].host]);
 	}
 	fputs(group->count > most ? ",...\n" : "\n", out);
 }
 
-void cluster_print_text(FILE *out, const struct hosts *hosts,
-			const struct report *reports, bool brief, bool colour)
+void cluster_print_text(FILE *out, const struct cluster *cluster, bool brief,
+			bool colour)
 {
-	struct cluster cluster;
+	struct grouping grouping;
 
-	cluster_init(&cluster, hosts, reports);
-	print_totals(out, &cluster, colour);
-	for (size_t i = 0; !brief && i < hosts->len; i++) {
-		char *all_well =
-			report_describe_ports(&reports[i], &hosts->at[i]);
-
-		print_name(out, &hosts->at[i]);
+	find_groups(&grouping, cluster);
+	print_totals(out, cluster, colour);
+	for (size_t i = 0; !brief && i < cluster->hosts.len; i++) {
+		print_name(out, &cluster->hosts.at[i]);
 		fputs(": ", out);
-		report_print_summary(out, &reports[i], all_well, colour);
-		free(all_well);
+		report_print_summary(out, &cluster->reports.at[i],
+				     cluster->descriptions.at[i].all_well,
+				     colour);
 	}
-	vec_for_each(group, &cluster.groups) {
-		bool largest = group == cluster.groups.at;
+	vec_for_each(group, &grouping.groups) {
+		bool largest = group == grouping.groups.at;
 
 		if (largest)
-			fputs(cluster.groups.len > 1 ? "\nMost alike:\n" :
-						       "\nAll alike:\n",
+			fputs(grouping.groups.len > 1 ? "\nMost alike:\n" :
+							"\nAll alike:\n",
 			      out);
-		else if (group == cluster.groups.at + 1)
+		else if (group == grouping.groups.at + 1)
 			fputs("Odd ones out:\n", out);
-		print_group(out, &cluster, group,
+		print_group(out, cluster, group,
 			    largest ? SAMPLE_HOSTS : SIZE_MAX);
 	}
-	cluster_free(&cluster);
+	grouping_free(&grouping);
 }
 
 static struct json_object *judged_host(const void *context, size_t index)
 {
 	const struct cluster *cluster = context;
 
-	return json_host(&cluster->hosts->at[index], &cluster->reports[index]);
+	return json_host(&cluster->hosts.at[index],
+			 &cluster->reports.at[index]);
 }
 
-void cluster_print_json(FILE *out, const struct hosts *hosts,
-			const struct report *reports)
+void cluster_print_json(FILE *out, const struct cluster *cluster)
 {
 	struct json_object *document = json_document(), *groups;
-	struct cluster cluster;
+	const struct hosts *hosts = &cluster->hosts;
+	const struct report *reports = cluster->reports.at;
+	struct grouping grouping;
 
-	cluster_init(&cluster, hosts, reports);
+	find_groups(&grouping, cluster);
 	json_put_text(document, "status",
-		      severity_name(cluster_status(hosts, reports)));
+		      severity_name(cluster_status(cluster)));
 	groups = json_put_array(document, "groups");
-	vec_for_each(group, &cluster.groups) {
+	vec_for_each(group, &grouping.groups) {
 		struct json_object *one = json_append(groups,
 						      json_object_new_object()),
 				   *names;
@@ -179,7 +197,7 @@ void cluster_print_json(FILE *out, const struct hosts *hosts,
 			one, "status",
 			severity_name(reports[group->members->host].status));
 		json_put_text(one, "summary", group->members->brief);
-		json_put_bool(one, "odd", group != cluster.groups.at);
+		json_put_bool(one, "odd", group != grouping.groups.at);
 		names = json_put_array(one, "hosts");
 		for (size_t i = 0; i < group->count; i++)
 			json_append(names,
@@ -188,7 +206,7 @@ void cluster_print_json(FILE *out, const struct hosts *hosts,
 	}
 	json_put_items(document, "hosts",
 		       &(struct json_items){ out, hosts->len, judged_host,
-					     &cluster });
+					     cluster });
 	json_print(out, document);
-	cluster_free(&cluster);
+	grouping_free(&grouping);
 }

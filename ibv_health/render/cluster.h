@@ -6,14 +6,27 @@
 #include "model/finding.h"
 #include "model/host.h"
 
-/* There is a report for each host. */
-enum severity cluster_status(const struct hosts *hosts,
-			     const struct report *reports);
+/* What the text format says of a host's devices. */
+struct description {
+	char *brief, *all_well;
+};
+
+/* A report for each host. One that is printed has a description of each, too. */
+struct cluster {
+	struct hosts hosts;
+	VEC(struct report) reports;
+	VEC(struct description) descriptions;
+};
+
+/* Of the last host and report. After it, text has no need of that host's devices. */
+void cluster_describe_newest(struct cluster *cluster);
+void cluster_free(struct cluster *cluster);
+
+enum severity cluster_status(const struct cluster *cluster);
 
 /* A summary, the groups of hosts that are alike, and unless brief each host. */
-void cluster_print_text(FILE *out, const struct hosts *hosts,
-			const struct report *reports, bool brief, bool colour);
-void cluster_print_json(FILE *out, const struct hosts *hosts,
-			const struct report *reports);
+void cluster_print_text(FILE *out, const struct cluster *cluster, bool brief,
+			bool colour);
+void cluster_print_json(FILE *out, const struct cluster *cluster);
 
 #endif

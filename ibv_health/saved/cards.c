@@ -34,9 +34,10 @@ enum kind {
 	LANE_SPEED,
 };
 
-#define FIELD_OF(owner, of_port, label, kind, member, devinfo)                \
-	{                                                                     \
-		label, kind, of_port, devinfo, offsetof(struct owner, member) \
+#define FIELD_OF(owner, of_port, label, kind, member, devinfo)    \
+	{                                                         \
+		label, sizeof(label) - 1, kind, of_port, devinfo, \
+			offsetof(struct owner, member)            \
 	}
 #define CARD(...) FIELD_OF(device, false, __VA_ARGS__, false)
 #define PORT(...) FIELD_OF(port, true, __VA_ARGS__, false)
@@ -46,6 +47,7 @@ enum kind {
 /* Labels match whatever their case, spaces and underscores. */
 static const struct card_field {
 	const char *label;
+	size_t len;
 	enum kind kind;
 	bool of_port;
 	bool devinfo; /* under another heading, it is a ticket's own word */
@@ -184,11 +186,17 @@ static const struct heading *match_heading(const char *line,
 
 static const struct card_field *match_field(const char *line)
 {
-	size_t len = strcspn(line, ":");
+	const char *colon = strchrnul(line, ':');
+	size_t len = colon - line;
 	char label[FORMAT_SIZE];
 
-	if (!line[len] || len >= sizeof(label))
+	/* No label has a digit, and nearly every host's name does. */
+	if (!*colon || !len || len >= sizeof(label) ||
+	    isdigit((unsigned char)colon[-1]))
 		return NULL;
+	for (size_t i = 0; i < ARRAY_SIZE(fields); i++)
+		if (fields[i].len == len && !memcmp(line, fields[i].label, len))
+			return &fields[i];
 	*(char *)mempcpy(label, line, len) = '\0';
 	for (size_t i = 0; i < ARRAY_SIZE(fields); i++)
 		if (tolower((unsigned char)*label) ==
@@ -228,13 +236,15 @@ static bool match_error(const char *line)
 	return false;
 }
 
-bool saved_cards_knows(const char *line)
+enum saved_line saved_cards_knows(const char *line)
 {
 	struct card_name name;
 
-	return match_field(line) || match_port(line).known ||
-	       match_heading(line, &name) || match_link(line, &name) ||
-	       match_error(line);
+	if (match_field(line) || match_port(line).known)
+		return SAVED_DETAIL;
+	if (match_heading(line, &name) || match_link(line, &name))
+		return SAVED_HEADING;
+	return match_error(line) ? SAVED_DETAIL : SAVED_UNKNOWN;
 }
 
 /* ibv_devinfo follows a word with its code: "PORT_ACTIVE (4)". */

@@ -16,8 +16,14 @@ struct saved_cards {
 	bool astray; /* a heading was lost, so fields belong to nothing */
 };
 
+enum saved_line {
+	SAVED_UNKNOWN,
+	SAVED_HEADING, /* it begins a card */
+	SAVED_DETAIL, /* a port, a field or an error */
+};
+
 /* Whether one of those programs prints this trimmed line. */
-bool saved_cards_knows(const char *line);
+enum saved_line saved_cards_knows(const char *line);
 /* Takes such a line. Returns how many cards, ports and errors it added. */
 unsigned int saved_cards_take(struct saved_cards *cards, const char *line);
 

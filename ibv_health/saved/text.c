@@ -16,6 +16,7 @@
 #define MAX_RECORDS 4000000
 /* As many as the largest input has. A line counts for each host of its set. */
 #define MAX_LINES 20000000
+#define MAX_KEPT_MIB 1024
 #define BUCKETS 4096
 
 /* Why a name without a card is taken for a host, in rising order of certainty. */
@@ -27,9 +28,15 @@ enum evidence {
 	EVIDENCE_LAUNCHER,
 };
 
-/* A name in the text, which may turn out to be a host. */
+/*
+ * A name in the text, which may turn out to be a host. Its lines may come until
+ * the text ends, and take a third of the memory of the host that they describe.
+ */
 struct speaker {
-	struct saved_cards cards;
+	char *name;
+	struct bytes lines; /* those of its cards, each with a NUL */
+	bool has_card;
+	char *unanswered;
 	enum evidence evidence;
 	/* The line that best says why it has no card. */
 	char *remark;
@@ -41,7 +48,7 @@ struct group {
 	size_t len, cap;
 };
 
-struct parser {
+struct saved_text {
 	/* The speakers of all. Each bucket is a tsearch() tree, so none gets slow. */
 	void *by_name[BUCKETS];
 	struct group all;
@@ -50,34 +57,38 @@ struct parser {
 	bool under_launcher; /* the banner is pdsh's own */
 	size_t rule_len; /* of the banners, once there was one */
 	/* The last prefix, and its hosts. */
-	const char *prefix;
+	const char *prefix; /* the name of its only host, or set */
+	char *set;
 	struct group prefixed;
-	const char *previous[2]; /* the last two lines, the nearer first */
+	size_t rules[2]; /* rule_len() of the last two lines, the nearer first */
+	char *title; /* the last line that followed a rule */
+	struct bytes pending; /* a line whose end has yet to come */
 	size_t records, lines;
+	uint64_t kept; /* bytes, in the lines of all speakers */
 	bool set_too_large;
+	char *error;
 };
 
 static int compare_names(const void *a, const void *b)
 {
-	return strcmp(((const struct speaker *)a)->cards.host.name,
-		      ((const struct speaker *)b)->cards.host.name);
+	return strcmp(((const struct speaker *)a)->name,
+		      ((const struct speaker *)b)->name);
 }
 
-static struct speaker *add_speaker(struct parser *parser)
+static struct speaker *add_speaker(struct saved_text *parser)
 {
 	struct speaker *speaker = xcalloc(1, sizeof(*speaker));
 
-	speaker->cards.host.from_text = true;
 	*vec_push(&parser->all) = speaker;
 	parser->records++;
 	return speaker;
 }
 
 /* Returns the speaker of that name, which if it is new is nameless, or else made. */
-static struct speaker *find_speaker(struct parser *parser, const char *name,
+static struct speaker *find_speaker(struct saved_text *parser, const char *name,
 				    struct speaker *nameless)
 {
-	const struct speaker key = { .cards.host.name = (char *)name };
+	const struct speaker key = { .name = (char *)name };
 	struct speaker **found;
 	size_t hash = 0;
 
@@ -87,14 +98,14 @@ static struct speaker *find_speaker(struct parser *parser, const char *name,
 	if (found)
 		return *found;
 	nameless = nameless ?: add_speaker(parser);
-	nameless->cards.host.name = xstrdup(name);
+	nameless->name = xstrdup(name);
 	if (!tsearch(nameless, &parser->by_name[hash % BUCKETS], compare_names))
 		die("out of memory");
 	return nameless;
 }
 
 /* With literal, text that is no set of hosts is one name as it stands. */
-static void find_group(struct parser *parser, const char *set, bool literal,
+static void find_group(struct saved_text *parser, const char *set, bool literal,
 		       struct group *group)
 {
 	struct strings names = {};
@@ -109,27 +120,43 @@ static void find_group(struct parser *parser, const char *set, bool literal,
 	strings_free(&names);
 }
 
-static struct group *group_of_prefix(struct parser *parser, const char *prefix,
-				     bool literal)
+static struct group *group_of_prefix(struct saved_text *parser,
+				     const char *prefix, bool literal)
 {
-	if (!parser->prefixed.len || strcmp(parser->prefix, prefix))
-		find_group(parser, prefix, literal, &parser->prefixed);
-	parser->prefix = prefix;
-	return &parser->prefixed;
+	struct group *group = &parser->prefixed;
+
+	if (group->len && !strcmp(parser->prefix, prefix))
+		return group;
+	/* pdsh changes the prefix with nearly every line, and folds no names. */
+	if (literal && !strpbrk(prefix, "[,")) {
+		group->len = 0;
+		*vec_push(group) = find_speaker(parser, prefix, NULL);
+		parser->prefix = group->at[0]->name;
+	} else {
+		find_group(parser, prefix, literal, group);
+		xreplace(&parser->set, prefix);
+		parser->prefix = parser->set;
+	}
+	return group;
 }
 
-static void take_card_line(struct parser *parser, const struct group *group,
-			   const char *line)
+static void take_card_line(struct saved_text *parser, const struct group *group,
+			   const char *line, enum saved_line kind)
 {
+	size_t size = strlen(line) + 1;
+
 	parser->lines += group->len;
-	vec_for_each(speaker, group)
-		if (parser->records <= MAX_RECORDS)
-			parser->records +=
-				saved_cards_take(&(*speaker)->cards, line);
+	parser->kept += (uint64_t)group->len * size;
+	if (parser->kept >> 20 >= MAX_KEPT_MIB)
+		return;
+	vec_for_each(speaker, group) {
+		bytes_add(&(*speaker)->lines, line, size);
+		(*speaker)->has_card |= kind == SAVED_HEADING;
+	}
 }
 
 /* What is no line of a card matters if the host has none, or was cut off. */
-static void take_remark(struct parser *parser, const struct group *group,
+static void take_remark(struct saved_text *parser, const struct group *group,
 			const char *line, enum evidence evidence)
 {
 	enum line_trouble trouble = line_trouble(line);
@@ -140,14 +167,13 @@ static void take_remark(struct parser *parser, const struct group *group,
 	parser->lines += group->len;
 	vec_for_each(it, group) {
 		struct speaker *speaker = *it;
-		struct host *host = &speaker->cards.host;
 
 		if (evidence > speaker->evidence)
 			speaker->evidence = evidence;
-		if (!host->unanswered &&
+		if (!speaker->unanswered &&
 		    (launcher ||
-		     (trouble == LINE_DISCONNECTED && host->devices.len)))
-			host->unanswered = xstrndup(line, SAVED_MESSAGE_MAX);
+		     (trouble == LINE_DISCONNECTED && speaker->has_card)))
+			speaker->unanswered = xstrndup(line, SAVED_MESSAGE_MAX);
 		if (launcher || (speaker->remark &&
 				 (!trouble || trouble < speaker->trouble)))
 			continue;
@@ -158,7 +184,7 @@ static void take_remark(struct parser *parser, const struct group *group,
 }
 
 /* "n5: ssh exited with exit code 255", after pdsh's or clush's own name */
-static void take_launcher_line(struct parser *parser, char *line)
+static void take_launcher_line(struct saved_text *parser, char *line)
 {
 	char *rest = line_split_prefix(line);
 
@@ -169,20 +195,20 @@ static void take_launcher_line(struct parser *parser, char *line)
 
 static size_t rule_len(const char *line)
 {
-	size_t len = line ? strspn(line, "-") : 0;
+	size_t len = *line == '-' ? strspn(line, "-") : 0;
 
 	return len >= 8 && !line[len] ? len : 0;
 }
 
 /* dshbak and clush -b put "node[1-4] (4)" between two rules. */
-static bool take_banner(struct parser *parser, const char *line)
+static bool take_banner(struct saved_text *parser, const char *line)
 {
-	const char *title = parser->previous[0];
+	const char *title = parser->title;
 	size_t rule = rule_len(line), len;
 	char *set;
 
 	/* A login message has rules too, of another length. */
-	if (!rule || !rule_len(parser->previous[1]) ||
+	if (!rule || !parser->rules[1] ||
 	    (parser->rule_len && rule != parser->rule_len))
 		return false;
 	len = strcspn(title, " ");
@@ -205,7 +231,7 @@ static bool take_banner(struct parser *parser, const char *line)
 }
 
 /* What comes before the first prompt is from the same shell. */
-static bool take_prompt(struct parser *parser, char *line)
+static bool take_prompt(struct saved_text *parser, char *line)
 {
 	struct speaker *first = parser->all.at[0], *speaker;
 	bool lists_devices;
@@ -213,8 +239,7 @@ static bool take_prompt(struct parser *parser, char *line)
 
 	if (!name)
 		return false;
-	speaker = find_speaker(parser, name,
-			       first->cards.host.name ? NULL : first);
+	speaker = find_speaker(parser, name, first->name ? NULL : first);
 	if (lists_devices && speaker->evidence < EVIDENCE_PROMPT)
 		speaker->evidence = EVIDENCE_PROMPT;
 	parser->under_launcher = false;
@@ -225,23 +250,25 @@ static bool take_prompt(struct parser *parser, char *line)
 }
 
 /* Under a banner, "id: cannot find name" is from one of its hosts. */
-static bool may_be_host(const struct parser *parser, const char *word)
+static bool may_be_host(const struct saved_text *parser, const char *word)
 {
 	return !line_is_no_host(word) &&
 	       (!parser->rule_len || strpbrk(word, "0123456789"));
 }
 
-static void take_other_line(struct parser *parser, char *line)
+static void take_other_line(struct saved_text *parser, char *line)
 {
 	char whole[SAVED_MESSAGE_MAX + 1], *rest;
+	enum saved_line kind;
 
 	*(char *)mempcpy(whole, line, strnlen(line, SAVED_MESSAGE_MAX)) = '\0';
 	rest = line_split_prefix(line);
+	kind = rest ? saved_cards_knows(rest) : SAVED_UNKNOWN;
 	if (rest && line_is_launcher(line))
 		take_launcher_line(parser, rest);
-	else if (rest && saved_cards_knows(rest))
+	else if (kind)
 		take_card_line(parser, group_of_prefix(parser, line, true),
-			       rest);
+			       rest, kind);
 	else if (rest && may_be_host(parser, line) &&
 		 group_of_prefix(parser, line, false)->len)
 		take_remark(parser, &parser->prefixed, rest, EVIDENCE_PREFIX);
@@ -249,26 +276,31 @@ static void take_other_line(struct parser *parser, char *line)
 		take_remark(parser, &parser->unprefixed, whole, EVIDENCE_NONE);
 }
 
-static void take_line(struct parser *parser, char *line)
+static void take_line(struct saved_text *parser, char *line)
 {
+	enum saved_line kind;
+
 	line = line_unwrap(line);
 	if (!*line)
 		return;
 	if (take_banner(parser, line)) {
-		parser->previous[0] = parser->previous[1] = NULL;
+		parser->rules[0] = parser->rules[1] = 0;
 		return;
 	}
+	kind = saved_cards_knows(line);
 	/* The line after a rule may be a title, and stays whole. */
-	if (saved_cards_knows(line))
-		take_card_line(parser, &parser->unprefixed, line);
+	if (kind)
+		take_card_line(parser, &parser->unprefixed, line, kind);
 	else if (rule_len(line) || take_prompt(parser, line))
 		;
 	else if (parser->under_launcher && strstr(line, ": "))
 		take_launcher_line(parser, line);
-	else if (!rule_len(parser->previous[0]) || strstr(line, ": "))
+	else if (!parser->rules[0] || strstr(line, ": "))
 		take_other_line(parser, line);
-	parser->previous[1] = parser->previous[0];
-	parser->previous[0] = line;
+	if (parser->rules[0])
+		xreplace(&parser->title, line);
+	parser->rules[1] = parser->rules[0];
+	parser->rules[0] = rule_len(line);
 }
 
 static bool differ_in_digits_only(const char *a, const char *b)
@@ -285,8 +317,8 @@ static bool differ_in_digits_only(const char *a, const char *b)
 
 static int compare_speakers(const void *a, const void *b)
 {
-	return strverscmp((*(struct speaker *const *)a)->cards.host.name ?: "",
-			  (*(struct speaker *const *)b)->cards.host.name ?: "");
+	return strverscmp((*(struct speaker *const *)a)->name ?: "",
+			  (*(struct speaker *const *)b)->name ?: "");
 }
 
 /* In the order of their names, a host with cards passes certainty on to its likes. */
@@ -295,20 +327,16 @@ static void find_siblings(struct speaker **at, size_t len, ptrdiff_t step)
 	const char *sibling = NULL;
 
 	for (; len--; at += len ? step : 0) {
-		const struct host *host = &(*at)->cards.host;
-
-		if (host->devices.len)
-			sibling = host->name;
+		if ((*at)->has_card)
+			sibling = (*at)->name;
 		else if ((*at)->evidence == EVIDENCE_PREFIX && sibling &&
-			 differ_in_digits_only(host->name, sibling))
+			 differ_in_digits_only((*at)->name, sibling))
 			(*at)->evidence = EVIDENCE_FAILURE;
 	}
 }
 
-static void explain_silence(struct speaker *speaker)
+static void explain_silence(const struct speaker *speaker, struct host *host)
 {
-	struct host *host = &speaker->cards.host;
-
 	if (host->devices.len || (host->unanswered && !speaker->trouble))
 		return;
 	free(host->unanswered);
@@ -321,38 +349,76 @@ static void explain_silence(struct speaker *speaker)
 				  speaker->remark ?: "");
 }
 
+static void check_limits(struct saved_text *parser)
+{
+	if (parser->set_too_large)
+		parser->error = xasprintf(
+			"a set of hosts is over the limit of %d", NODESET_MAX);
+	else if (parser->lines > MAX_LINES)
+		parser->error =
+			xasprintf("unfolded, it is over the limit of %d lines",
+				  MAX_LINES);
+	else if (parser->kept >> 20 >= MAX_KEPT_MIB)
+		parser->error =
+			xasprintf("unfolded, it is over the limit of %d MiB",
+				  MAX_KEPT_MIB);
+	else if (parser->records > MAX_RECORDS)
+		parser->error = xasprintf(
+			"it is over the limit of %d hosts, cards, ports and errors",
+			MAX_RECORDS);
+}
+
+/* Takes the speaker's name and lines. */
+static struct host make_host(struct saved_text *parser, struct speaker *speaker)
+{
+	struct saved_cards cards = { .host = { .name = speaker->name,
+					       .unanswered =
+						       speaker->unanswered,
+					       .from_text = true } };
+	const struct bytes *lines = &speaker->lines;
+
+	for (size_t at = 0; at < lines->len && !parser->error;
+	     at += strlen(lines->at + at) + 1) {
+		parser->records += saved_cards_take(&cards, lines->at + at);
+		check_limits(parser);
+	}
+	vec_free(&speaker->lines);
+	return cards.host;
+}
+
 /* Returns the first error line of those that it takes for no host. */
-static char *finish(struct parser *parser, const struct selection *selection,
-		    struct hosts *hosts)
+static char *make_hosts(struct saved_text *parser,
+			const struct saved_output *output)
 {
 	enum evidence enough = EVIDENCE_LAUNCHER;
 	struct group *all = &parser->all;
 	char *error = NULL;
 
 	vec_for_each(speaker, all)
-		if ((*speaker)->cards.host.name &&
-		    (*speaker)->cards.host.devices.len)
+		if ((*speaker)->name && (*speaker)->has_card)
 			enough = EVIDENCE_FAILURE;
 	vec_sort(all, compare_speakers);
 	find_siblings(all->at, all->len, 1);
 	find_siblings(all->at + all->len - 1, all->len, -1);
 	vec_for_each(it, all) {
 		struct speaker *speaker = *it;
-		struct host *host = &speaker->cards.host;
+		struct host host = make_host(parser, speaker);
 
-		if (host->devices.len || speaker->evidence >= enough ||
-		    (enough == EVIDENCE_FAILURE && host->text_errors.len)) {
-			explain_silence(speaker);
-			saved_merge(host, selection);
-			*vec_push(hosts) = *host;
+		if (!parser->error &&
+		    (host.devices.len || speaker->evidence >= enough ||
+		     (enough == EVIDENCE_FAILURE && host.text_errors.len))) {
+			explain_silence(speaker, &host);
+			saved_merge(&host, output->selection);
+			*vec_push(output->hosts) = host;
+			if (output->added)
+				output->added(output->context);
 		} else {
 			if (!error &&
-			    (host->text_errors.len || speaker->trouble))
-				error = xstrdup(
-					host->text_errors.len ?
-						host->text_errors.at[0] :
-						speaker->remark);
-			host_free(host);
+			    (host.text_errors.len || speaker->trouble))
+				error = xstrdup(host.text_errors.len ?
+							host.text_errors.at[0] :
+							speaker->remark);
+			host_free(&host);
 		}
 		free(speaker->remark);
 		free(speaker);
@@ -360,51 +426,77 @@ static char *finish(struct parser *parser, const struct selection *selection,
 	return error;
 }
 
-static char *over_limit(const struct parser *parser)
+struct saved_text *saved_text_begin(void)
 {
-	if (parser->set_too_large)
-		return xasprintf("a set of hosts is over the limit of %d",
-				 NODESET_MAX);
-	if (parser->lines > MAX_LINES)
-		return xasprintf("unfolded, it is over the limit of %d lines",
-				 MAX_LINES);
-	if (parser->records > MAX_RECORDS)
-		return xasprintf(
-			"it is over the limit of %d hosts, cards, ports and errors",
-			MAX_RECORDS);
-	return NULL;
+	struct saved_text *parser = xcalloc(1, sizeof(*parser));
+
+	*vec_push(&parser->unprefixed) = add_speaker(parser);
+	return parser;
+}
+
+static void take_pending(struct saved_text *parser)
+{
+	char *line = parser->pending.at, *end;
+
+	if (!parser->pending.len)
+		return;
+	line[parser->pending.len] = '\0';
+	text_normalize(line, parser->pending.len);
+	parser->pending.len = 0;
+	for (; line && !parser->error; line = end) {
+		end = strchr(line, '\n');
+		if (end)
+			*end++ = '\0';
+		take_line(parser, line);
+		check_limits(parser);
+	}
+}
+
+/* Nothing that text_normalize() removes goes on past a newline. */
+void saved_text_add(struct saved_text *parser, const char *bytes, size_t len)
+{
+	const char *newline = memrchr(bytes, '\n', len);
+	size_t whole = newline ? newline + 1 - bytes : 0;
+
+	bytes_add(&parser->pending, bytes, whole);
+	if (whole)
+		take_pending(parser);
+	bytes_add(&parser->pending, bytes + whole, len - whole);
+}
+
+void saved_text_fail(struct saved_text *parser, const char *reason)
+{
+	xreplace(&parser->error, reason);
 }
 
 static void keep_speaker(void *speaker)
 {
 }
 
-char *saved_text_parse(char *bytes, size_t len,
-		       const struct selection *selection, struct hosts *hosts)
+char *saved_text_end(struct saved_text *parser,
+		     const struct saved_output *output)
 {
-	char *rest = bytes, *dropped, *error = NULL;
-	struct parser parser = {};
+	char *dropped, *error;
 
-	text_normalize(bytes, len);
-	*vec_push(&parser.unprefixed) = add_speaker(&parser);
-	while (rest && !error) {
-		take_line(&parser, strsep(&rest, "\n"));
-		error = over_limit(&parser);
-	}
+	take_pending(parser);
+	vec_free(&parser->pending);
 	for (size_t i = 0; i < BUCKETS; i++)
-		tdestroy(parser.by_name[i], keep_speaker);
-	dropped = finish(&parser, selection, hosts);
+		tdestroy(parser->by_name[i], keep_speaker);
+	dropped = make_hosts(parser, output);
 
+	error = parser->error;
 	if (error)
-		hosts_free(hosts);
-	else if (!hosts->len)
+		hosts_free(output->hosts);
+	else if (!output->hosts->len)
 		error = xasprintf(
 			"no card found: expected the output of ibstat, ibstatus, ibv_devinfo or rdma link%s%s",
 			dropped ? "; it says: " : "", dropped ?: "");
-	vec_free(&parser.all);
-	vec_free(&parser.unprefixed);
-	vec_free(&parser.prefixed);
+	vec_free(&parser->all);
+	vec_free(&parser->unprefixed);
+	vec_free(&parser->prefixed);
+	free(parser->set);
+	free(parser->title);
+	free(parser);
 	free(dropped);
-	free(bytes);
 	return error;
 }

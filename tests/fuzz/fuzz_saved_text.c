@@ -8,6 +8,8 @@
 #include "saved/text.h"
 #include "source/table.h"
 
+static const struct selection all;
+
 static void expect_earned(const struct host *host, const struct report *report)
 {
 	unsigned int up = 0;
@@ -20,24 +22,31 @@ static void expect_earned(const struct host *host, const struct report *report)
 		assert(up && !host->text_errors.len);
 }
 
-static void judge_and_render(const struct hosts *hosts,
-			     const struct selection *selection)
+static void judge_newest(void *context)
 {
-	struct report *reports = xcalloc(hosts->len, sizeof(*reports));
+	struct cluster *cluster = context;
+	const struct host *host = &cluster->hosts.at[cluster->hosts.len - 1];
+	struct report *report = vec_push(&cluster->reports);
 	struct policy policy;
-	struct strbuf buf;
-	FILE *out;
 
 	policy_init(&policy);
 	policy.minimums.rate_mbps = 100000;
-	for (size_t i = 0; i < hosts->len; i++) {
-		judge_host(&(struct exam){ .host = &hosts->at[i],
-					   .policy = &policy,
-					   .selection = selection,
-					   .report = &reports[i] });
-		expect_earned(&hosts->at[i], &reports[i]);
-	}
-	fuzz_render(hosts->at, reports);
+	judge_host(&(struct exam){ .host = host,
+				   .policy = &policy,
+				   .selection = &all,
+				   .report = report });
+	expect_earned(host, report);
+	cluster_describe_newest(cluster);
+	policy_free(&policy);
+}
+
+static void render(const struct cluster *cluster)
+{
+	const struct hosts *hosts = &cluster->hosts;
+	struct strbuf buf;
+	FILE *out;
+
+	fuzz_render(hosts->at, cluster->reports.at);
 
 	out = strbuf_open(&buf);
 	for (enum ibstat_view view = 0; view <= IBSTAT_GUIDS; view++)
@@ -45,30 +54,29 @@ static void judge_and_render(const struct hosts *hosts,
 			ibstat_print_hosts(out, hosts, view);
 	csv_print_ports(out, hosts);
 	if (hosts->len > 1)
-		cluster_print_text(out, hosts, reports, false, false);
+		cluster_print_text(out, cluster, false, false);
 	fuzz_expect_printable(&buf);
 	if (hosts->len > 1) {
-		cluster_print_json(strbuf_open(&buf), hosts, reports);
+		cluster_print_json(strbuf_open(&buf), cluster);
 		fuzz_expect_json(&buf);
 	}
-
-	for (size_t i = 0; i < hosts->len; i++)
-		report_free(&reports[i]);
-	free(reports);
-	policy_free(&policy);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	const struct selection all = {};
-	struct hosts hosts = {};
-	char *error =
-		saved_text_parse(fuzz_copy(data, size), size, &all, &hosts);
+	struct saved_text *parser = saved_text_begin();
+	struct cluster cluster = {};
+	char *error;
 
-	assert(!error == !!hosts.len);
+	saved_text_add(parser, (const char *)data, size / 2);
+	saved_text_add(parser, (const char *)data + size / 2, size - size / 2);
+	error = saved_text_end(
+		parser, &(struct saved_output){ &all, &cluster.hosts,
+						judge_newest, &cluster });
+	assert(!error == !!cluster.hosts.len);
 	if (!error)
-		judge_and_render(&hosts, &all);
+		render(&cluster);
 	free(error);
-	hosts_free(&hosts);
+	cluster_free(&cluster);
 	return 0;
 }

@@ -132,9 +132,15 @@ static void every_truncation_of_saved_text(void **state)
 
 	for (size_t len = 0; len < sizeof(text); len++) {
 		struct hosts hosts = {};
-		char *error = saved_text_parse(xstrndup(text, len), len, &all,
-					       &hosts);
+		struct saved_text *parser = saved_text_begin();
+		char *error;
 
+		/* A pipe may cut it anywhere, too. */
+		for (size_t i = 0; i < len; i++)
+			saved_text_add(parser, text + i, 1);
+		error = saved_text_end(
+			parser, &(struct saved_output){ .selection = &all,
+							.hosts = &hosts });
 		assert_int_equal(!error, len >= strlen("n1: CA 'mlx5_0'"));
 		vec_for_each(host, &hosts) {
 			vec_for_each(port, &host->devices.at->ports) {
