@@ -105,6 +105,14 @@ bool parse_duration_ms(const char *text, uint64_t *ms)
 
 bool parse_rate_mbps(const char *text, uint64_t *mbps)
 {
+	uint64_t gbps;
+
+	/* Each port has one in each round, and it is nearly always whole. */
+	if (!text_after(text, "0x") && parse_u64(text, &gbps) &&
+	    gbps <= UINT32_MAX / 1000) {
+		*mbps = gbps * 1000;
+		return true;
+	}
 	return parse_scaled(text, rates, UINT32_MAX, mbps);
 }
 

@@ -15,24 +15,43 @@ enum shape {
 	GUID
 };
 
+/* printf() would take a tenth of the time of a whole listing. */
 static void put_text(FILE *out, const char *indent, const char *label,
 		     const char *text)
 {
-	fprintf(out, "%s%s: ", indent, label);
+	text_put(out, indent);
+	text_put(out, label);
+	text_put(out, ": ");
 	text_print(out, text ?: UNKNOWN);
-	fputc('\n', out);
+	text_put(out, "\n");
+}
+
+/* With at least so many digits. */
+static const char *format_hex(char buf[FORMAT_SIZE], uint64_t value, int digits)
+{
+	char *start = buf + FORMAT_SIZE - 1;
+
+	for (*start = '\0'; digits-- > 0 || value; value >>= 4)
+		*--start = "0123456789abcdef"[value & 0xf];
+	*--start = 'x';
+	*--start = '0';
+	return start;
 }
 
 static void put_number(FILE *out, const char *indent, const char *label,
 		       struct number number, enum shape shape)
 {
+	char buf[FORMAT_SIZE];
+
 	if (!number.known)
 		put_text(out, indent, label, NULL);
-	else if (shape == DECIMAL)
-		fprintf(out, "%s%s: %d\n", indent, label, (int)number.value);
+	else if (shape != DECIMAL)
+		put_text(out, indent, label,
+			 format_hex(buf, number.value, shape == GUID ? 16 : 8));
+	else if (number.value <= INT_MAX)
+		put_text(out, indent, label, format_u64(number.value));
 	else
-		fprintf(out, "%s%s: 0x%0*" PRIx64 "\n", indent, label,
-			shape == GUID ? 16 : 8, number.value);
+		fprintf(out, "%s%s: %d\n", indent, label, (int)number.value);
 }
 
 /* Whole gigabits, but for 1X SDR; and FDR10 is told apart from QDR. */
@@ -45,8 +64,8 @@ static void put_rate(FILE *out, const char *indent, const struct port *port)
 	else if (port->speed && !strcasecmp(port->speed, "FDR10"))
 		fprintf(out, "%sRate: %" PRIu64 " (FDR10)\n", indent, gbps);
 	else
-		fprintf(out, "%sRate: %" PRIu64 "%s\n", indent, gbps,
-			gbps == 2 ? ".5" : "");
+		put_text(out, indent, "Rate",
+			 gbps == 2 ? "2.5" : format_u64(gbps));
 	if (port->effective_mbps.known)
 		fprintf(out, "%sEffective speed: %g\n", indent,
 			port->effective_mbps.value / 1000.0);
@@ -96,7 +115,7 @@ static void put_identity(FILE *out, const struct device *device)
 	char label[FORMAT_SIZE];
 
 	put_heading(out, device, false);
-	snprintf(label, sizeof(label), "%s type", heading_word(device));
+	stpcpy(stpcpy(label, heading_word(device)), " type");
 	put_text(out, "\t", label, device->type);
 	put_number(out, "\t", "Number of ports", device->port_count, DECIMAL);
 	put_text(out, "\t", "Firmware version", device->firmware);

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Prometheus's text format. */
-#include <inttypes.h>
-
 #include "base/parse.h"
 #include "base/text.h"
 #include "model/names.h"
@@ -17,10 +15,23 @@ void prometheus_family(FILE *out, const char *name, const char *type,
 		help, name, type);
 }
 
+static bool needs_no_escape(const char *value)
+{
+	while (*value >= ' ' && *value <= '~' && *value != '"' &&
+	       *value != '\\')
+		value++;
+	return !*value;
+}
+
 static void put_label_value(FILE *out, const char *value)
 {
-	char *safe = text_printable(value);
+	char *safe;
 
+	if (needs_no_escape(value)) {
+		text_put(out, value);
+		return;
+	}
+	safe = text_printable(value);
 	for (const char *c = safe; *c; c++) {
 		if (*c == '"' || *c == '\\')
 			fputc('\\', out);
@@ -32,29 +43,31 @@ static void put_label_value(FILE *out, const char *value)
 void prometheus_series(FILE *out, const char *name, ...)
 {
 	const char *label;
-	char before = '{';
+	bool labelled = false;
 	va_list ap;
 
-	fprintf(out, PREFIX "%s", name);
+	text_put(out, PREFIX);
+	text_put(out, name);
 	va_start(ap, name);
 	while ((label = va_arg(ap, const char *))) {
 		const char *value = va_arg(ap, const char *);
 
 		if (!value || !*value)
 			continue;
-		fprintf(out, "%c%s=\"", before, label);
+		text_put(out, labelled ? "," : "{");
+		text_put(out, label);
+		text_put(out, "=\"");
 		put_label_value(out, value);
-		fputc('"', out);
-		before = ',';
+		text_put(out, "\"");
+		labelled = true;
 	}
 	va_end(ap);
-	fputs(before == ',' ? "} " : " ", out);
+	text_put(out, labelled ? "} " : " ");
 }
 
 static const char *port_label(char buf[FORMAT_SIZE], struct number port)
 {
-	snprintf(buf, FORMAT_SIZE, "%" PRIu64, port.value);
-	return port.known ? buf : NULL;
+	return port.known ? format_u64_into(buf, port.value) : NULL;
 }
 
 static void put_sample(FILE *out, const char *name, const struct device *device,
@@ -71,9 +84,10 @@ static void put_sample(FILE *out, const char *name, const struct device *device,
 			  port ? port_label(num, number_of(port->num)) : NULL,
 			  label, value, NULL);
 	if (__builtin_mul_overflow(number.value, scale, &scaled))
-		fprintf(out, "%.0f\n", (double)number.value * scale);
+		fprintf(out, "%.0f", (double)number.value * scale);
 	else
-		fprintf(out, "%" PRIu64 "\n", scaled);
+		text_put(out, format_u64(scaled));
+	text_put(out, "\n");
 }
 
 static struct number is_up(const struct port *port)
@@ -131,19 +145,22 @@ static enum family family_of(const struct counter_info *info)
 	return counter_is_error(info) ? ERRORS : by_unit[info->unit];
 }
 
-static struct number total_of(const struct rows *rows,
-			      const struct device *device,
-			      const struct port *port,
+static const struct row *row_of(const struct rows *rows,
+				const struct device *device,
+				const struct port *port)
+{
+	return rows ? rows_find(rows, device->name,
+				port ? number_of(port->num) : NUMBER_UNKNOWN) :
+		      NULL;
+}
+
+static struct number total_of(const struct row *row,
+			      const struct counters *counters,
 			      const struct counter *counter)
 {
-	const struct row *row =
-		rows ? rows_find(rows, device->name,
-				 port ? number_of(port->num) : NUMBER_UNKNOWN) :
-		       NULL;
 	const struct series *series =
 		row ? row_find_series(row, counter->name,
-				      counter - (port ? port->counters.at :
-							device->counters.at)) :
+				      counter - counters->at) :
 		      NULL;
 
 	return series && counter->reading.known ? number_of(series->total) :
@@ -162,9 +179,12 @@ static void put_counters(struct family_printer *printer,
 			 const struct device *device, const struct port *port)
 {
 	const struct counter_metric *metric = &counter_metrics[printer->family];
+	const struct counters *counters =
+		port ? &port->counters : &device->counters;
+	const struct row *row = row_of(printer->rows, device, port);
 	bool saturated = printer->family == SATURATED;
 
-	vec_for_each(counter, port ? &port->counters : &device->counters) {
+	vec_for_each(counter, counters) {
 		if (!counter->reading.known ||
 		    (saturated ? !counter->saturated :
 				 family_of(counter->info) != printer->family))
@@ -176,8 +196,7 @@ static void put_counters(struct family_printer *printer,
 		put_sample(printer->out, metric->name, device, port, "counter",
 			   counter->name,
 			   saturated ? number_of(1) :
-				       total_of(printer->rows, device, port,
-						counter),
+				       total_of(row, counters, counter),
 			   saturated ? 1 : counter->info->scale);
 	}
 }
@@ -210,8 +229,8 @@ static void print_traffic(FILE *out, const struct host *host,
 			if (counter)
 				put_sample(out, metric->name, device, port,
 					   NULL, NULL,
-					   total_of(rows, device, port,
-						    counter),
+					   total_of(row_of(rows, device, port),
+						    &port->counters, counter),
 					   counter->info->scale);
 		}
 	}
