@@ -123,13 +123,21 @@ static int call(int fd, const char *netdev, void *command)
 	return ioctl(fd, SIOCETHTOOL, &request) ? errno : 0;
 }
 
+/* Only what is expected is cleared, so that the rest takes up no memory. */
+static void *make_room(size_t header, size_t count, size_t size)
+{
+	void *room =
+		xreallocarray(NULL, header + (count + ROOM_TO_GROW) * size, 1);
+
+	return memset(room, 0, header + count * size);
+}
+
 /* Returns count, or 0 if the set has changed. The values in wanted are indexes. */
 static uint32_t find_wanted(int fd, const struct question *question,
 			    uint32_t count, struct reply *wanted)
 {
 	struct ethtool_gstrings *names =
-		xcalloc(1, sizeof(*names) + (size_t)(count + ROOM_TO_GROW) *
-						    ETH_GSTRING_LEN);
+		make_room(sizeof(*names), count, ETH_GSTRING_LEN);
 
 	*names = (struct ethtool_gstrings){ ETHTOOL_GSTRINGS, ETH_SS_STATS,
 					    count };
@@ -158,9 +166,7 @@ static int ask_driver(int fd, const struct question *question)
 		return err == EOPNOTSUPP ? 0 : err;
 	if (!find_wanted(fd, question, info.n_stats, &wanted) || !wanted.len)
 		return 0;
-	stats = xcalloc(1,
-			sizeof(*stats) + (size_t)(info.n_stats + ROOM_TO_GROW) *
-						 sizeof(*stats->data));
+	stats = make_room(sizeof(*stats), info.n_stats, sizeof(*stats->data));
 	*stats = (struct ethtool_stats){ ETHTOOL_GSTATS, info.n_stats };
 	err = call(fd, question->netdev, stats);
 	if (!err && stats->n_stats == info.n_stats)

@@ -3,11 +3,14 @@
 #include <errno.h>
 #include <linux/genetlink.h>
 
-#include "base/alloc.h"
+#include "base/clock.h"
+#include "base/vec.h"
 #include "hostio/exchange.h"
 
 /* Above any type that we look for. */
 #define MAX_TYPE 255
+/* Long enough for the ports of one round. */
+#define FAMILY_KEPT_MS 1000
 
 struct listener {
 	size_t header_size;
@@ -73,6 +76,7 @@ int exchange_run(int protocol, struct nl_msg *request, size_t header_size,
 struct family {
 	const char *name;
 	int id;
+	uint64_t expires_ms;
 };
 
 static int take_family(void *context, struct nlattr **attrs)
@@ -87,19 +91,34 @@ static int take_family(void *context, struct nlattr **attrs)
 	return NL_STOP;
 }
 
+/* Returns 0 if there is none. A module's id ends with it, so none is kept for long. */
+static int family_id(const char *name)
+{
+	static VEC(struct family) families;
+	struct genlmsghdr header = { .cmd = CTRL_CMD_GETFAMILY, .version = 1 };
+	struct family *family = NULL;
+
+	vec_for_each(known, &families)
+		if (!strcmp(known->name, name))
+			family = known;
+	family = family ?: vec_push(&families);
+	if (deadline_left(family->expires_ms))
+		return family->id;
+	*family = (struct family){ name, 0, deadline_after(FAMILY_KEPT_MS) };
+	/* Asking for it by name would have the kernel load its module. */
+	if (generic_run(exchange_begin(GENL_ID_CTRL, NLM_F_DUMP, &header,
+				       sizeof(header)),
+			take_family, family))
+		family->expires_ms = 0;
+	return family->id;
+}
+
 struct nl_msg *generic_begin(const char *name, int command, int flags)
 {
-	struct genlmsghdr header = { .cmd = CTRL_CMD_GETFAMILY, .version = 1 };
-	struct family family = { name, 0 };
+	struct genlmsghdr header = { .cmd = command, .version = 1 };
+	int id = family_id(name);
 
-	/* Asking for it by name would have the kernel load its module. */
-	generic_run(exchange_begin(GENL_ID_CTRL, NLM_F_DUMP, &header,
-				   sizeof(header)),
-		    take_family, &family);
-	header.cmd = command;
-	return family.id ? exchange_begin(family.id, flags, &header,
-					  sizeof(header)) :
-			   NULL;
+	return id ? exchange_begin(id, flags, &header, sizeof(header)) : NULL;
 }
 
 int generic_run(struct nl_msg *request, exchange_fn *take, void *context)

@@ -9,6 +9,7 @@
 #include "hostio/stuck.h"
 
 #define STUCK_AFTER_MS 1000
+#define LOOK_AGAIN_MS 100
 
 static pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
 static _Atomic uint64_t stuck_at; /* for the call that is inside, or 0 */
@@ -18,6 +19,23 @@ struct call {
 	void *question;
 };
 
+/* False once the call that is inside counts as stuck. */
+static bool enter(void)
+{
+	for (uint64_t wait_ms = 0;; wait_ms = LOOK_AGAIN_MS) {
+		uint64_t until = clock_ms(CLOCK_REALTIME) + wait_ms, deadline;
+
+		if (!pthread_mutex_timedlock(
+			    &gate,
+			    &(struct timespec){ until / 1000,
+						until % 1000 * 1000000 }))
+			return true;
+		deadline = stuck_at;
+		if (deadline && !deadline_left(deadline))
+			return false;
+	}
+}
+
 static int pass(void *arg, struct reply *reply)
 {
 	const struct call *call = arg;
@@ -25,13 +43,8 @@ static int pass(void *arg, struct reply *reply)
 	pid_t marked = 0;
 	int err = EBUSY;
 
-	while (pthread_mutex_trylock(&gate)) {
-		uint64_t deadline = stuck_at;
-
-		if (deadline && !deadline_left(deadline))
-			return EBUSY;
-		sleep_ms(1);
-	}
+	if (!enter())
+		return EBUSY;
 	stuck_at = deadline_after(STUCK_AFTER_MS);
 	if (hostfs_open_dir(NULL, SYS_CLASS_NET, &net) ||
 	    stuck_try_enter(&net, &marked))
