@@ -71,3 +71,14 @@ int directory_read_steady(DIR *stream, const char *glob, struct strings *names)
 	strings_free(&earlier);
 	return err;
 }
+
+int directory_imprint(DIR *stream, struct bytes *imprint)
+{
+	struct dirent *entry;
+
+	while (errno = 0, entry = readdir(stream)) {
+		bytes_add(imprint, &entry->d_ino, sizeof(entry->d_ino));
+		bytes_add(imprint, entry->d_name, strlen(entry->d_name) + 1);
+	}
+	return errno;
+}

@@ -17,4 +17,7 @@ int directory_read(DIR *stream, const char *glob, struct strings *names);
  */
 int directory_read_steady(DIR *stream, const char *glob, struct strings *names);
 
+/* Adds each entry's inode number and name, in the order of one pass. */
+int directory_imprint(DIR *stream, struct bytes *imprint);
+
 #endif

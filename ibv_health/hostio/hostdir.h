@@ -3,6 +3,8 @@
 #ifndef IBV_HEALTH_HOSTIO_HOSTDIR_H
 #define IBV_HEALTH_HOSTIO_HOSTDIR_H
 
+#include <string.h>
+
 #include "base/alloc.h"
 
 /* sysfs gives at most a page, and this holds one with its NUL. */
@@ -15,8 +17,13 @@ struct hostdir {
 
 static inline char *hostdir_path(const struct hostdir *parent, const char *name)
 {
-	return parent && *name != '/' ? xasprintf("%s/%s", parent->path, name) :
-					xstrdup(name);
+	char *path;
+
+	if (!parent || *name == '/')
+		return xstrdup(name);
+	path = xreallocarray(NULL, strlen(parent->path) + strlen(name) + 2, 1);
+	stpcpy(stpcpy(stpcpy(path, parent->path), "/"), name);
+	return path;
 }
 
 #endif

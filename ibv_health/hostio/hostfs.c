@@ -335,14 +335,8 @@ int hostfs_slurp(const struct hostdir *parent, const char *name, size_t limit,
 	return note_result(JOURNAL_FILE, parent, name, err, *data ?: "", *len);
 }
 
-int hostfs_list(const struct hostdir *parent, const char *name,
-		struct strings *entries)
-{
-	return hostfs_list_matching(parent, name, NULL, entries);
-}
-
-int hostfs_list_matching(const struct hostdir *parent, const char *name,
-			 const char *glob, struct strings *entries)
+static int list(const struct hostdir *parent, const char *name,
+		const char *glob, bool may_change, struct strings *entries)
 {
 	struct strings names = {};
 	struct hostdir dir;
@@ -354,7 +348,7 @@ int hostfs_list_matching(const struct hostdir *parent, const char *name,
 		hostfs_close_dir(&dir);
 		return err;
 	}
-	if (text_after(dir.path, "/sys/"))
+	if (may_change && text_after(dir.path, "/sys/"))
 		err = directory_read_steady(stream, glob, &names);
 	else
 		err = directory_read(stream, glob, &names);
@@ -365,6 +359,41 @@ int hostfs_list_matching(const struct hostdir *parent, const char *name,
 	free(dir.path);
 	strings_sort(entries);
 	return note_result(JOURNAL_DIR, parent, name, err, "", 0);
+}
+
+int hostfs_list(const struct hostdir *parent, const char *name,
+		struct strings *entries)
+{
+	return list(parent, name, NULL, true, entries);
+}
+
+int hostfs_list_matching(const struct hostdir *parent, const char *name,
+			 const char *glob, struct strings *entries)
+{
+	return list(parent, name, glob, true, entries);
+}
+
+int hostfs_list_fixed(const struct hostdir *parent, const char *name,
+		      struct strings *entries)
+{
+	return list(parent, name, NULL, false, entries);
+}
+
+bool hostfs_is_unchanged(const char *path, struct bytes *imprint)
+{
+	DIR *stream = hostfs_is_live() ? opendir(path) : NULL;
+	struct bytes now = {};
+	bool same;
+
+	if (stream && directory_imprint(stream, &now))
+		now.len = 0;
+	if (stream)
+		closedir(stream);
+	same = now.len && now.len == imprint->len &&
+	       !memcmp(now.at, imprint->at, now.len);
+	vec_free(imprint);
+	*imprint = now;
+	return same;
 }
 
 char *hostfs_link_target(const struct hostdir *parent, const char *name)
@@ -453,8 +482,14 @@ char *hostfs_real_path(const char *path)
 static int stat_path(const struct hostdir *parent, const char *name, int flags,
 		     struct stat *st)
 {
-	int fd = open_path(parent, name, O_PATH | flags), err;
+	int fd, err;
 
+	if (hostfs_is_live() && (!parent || parent->fd >= 0))
+		return fstatat(parent ? parent->fd : AT_FDCWD, name, st,
+			       flags & O_NOFOLLOW ? AT_SYMLINK_NOFOLLOW : 0) ?
+			       errno :
+			       0;
+	fd = open_path(parent, name, O_PATH | flags);
 	if (fd < 0)
 		return errno;
 	err = fstat(fd, st) ? errno : 0;

@@ -69,6 +69,15 @@ int hostfs_list(const struct hostdir *parent, const char *name,
 /* The same for the entries that match a glob; a snapshot keeps no others. */
 int hostfs_list_matching(const struct hostdir *parent, const char *name,
 			 const char *glob, struct strings *entries);
+/* The same in a single pass, where the entries only ever go all together. */
+int hostfs_list_fixed(const struct hostdir *parent, const char *name,
+		      struct strings *entries);
+/*
+ * Whether a directory of sysfs has the very entries that it had at the last call
+ * with this imprint, which starts empty. Only the live host can tell: under a
+ * sysroot, what a link leads to may have been replaced.
+ */
+bool hostfs_is_unchanged(const char *path, struct bytes *imprint);
 /* A copy of a link's target, or of its last component; else NULL and errno. */
 char *hostfs_link_target(const struct hostdir *parent, const char *name);
 char *hostfs_link_name(const struct hostdir *parent, const char *name);

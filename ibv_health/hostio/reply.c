@@ -78,10 +78,13 @@ static void record(const char *path, int err, const struct reply *reply)
 int reply_get(const char *device, const char *topic, reply_ask_fn *ask,
 	      void *question, struct reply *reply)
 {
-	char *path = format_path(SNAPSHOT_DIR "/replies/%s/%s", device, topic);
-	struct journal_record *pending = note_stuck(NULL, path);
+	char *path = NULL;
+	struct journal_record *pending;
 	int err = ENOENT;
 
+	if (journal_is_on() || hostfs_is_snapshot())
+		path = xasprintf(SNAPSHOT_DIR "/replies/%s/%s", device, topic);
+	pending = note_stuck(NULL, path);
 	if (hostfs_is_live())
 		err = ask(question, reply);
 	else if (hostfs_is_snapshot())
@@ -91,5 +94,6 @@ int reply_get(const char *device, const char *topic, reply_ask_fn *ask,
 		reply_free(reply);
 	if (journal_is_on())
 		record(path, err, reply);
+	free(path);
 	return err;
 }

@@ -11,8 +11,8 @@
 
 enum {
 	SPARE_DESCRIPTORS = 128,
-	/* Its directory, and the file or socket being read. */
-	DESCRIPTORS_A_DEVICE = 2,
+	/* Its directory, a port's, and the file or socket being read. */
+	DESCRIPTORS_A_DEVICE = 3,
 	MAX_DESCRIPTORS = 1 << 16,
 	/* File times advance by the timer tick, or on old file systems by 2 s. */
 	FINE_TIME_MS = 20,
@@ -152,16 +152,23 @@ static void pause_reading(struct reread_file *file)
 	file->retry_ms = deadline_after(file->pause_ms);
 }
 
-int reread_value(struct reread *reread, const struct hostdir *dir,
-		 const char *path, bool back_off, char value[HOSTFS_VALUE_SIZE])
+uint32_t reread_find(struct reread *reread, const char *path)
 {
 	struct reread_file *file = find(&reread->files, reread->next, path) ?:
 					   add(&reread->files, path);
+
+	return file - reread->files.at + 1;
+}
+
+int reread_value(struct reread *reread, const struct hostdir *dir,
+		 uint32_t handle, bool back_off, char value[HOSTFS_VALUE_SIZE])
+{
+	struct reread_file *file = &reread->files.at[handle - 1];
 	int err;
 
-	reread->next = file - reread->files.at + 1;
+	reread->next = handle;
 	if (file->fd < 0)
-		watch_parent(reread, dir, path);
+		watch_parent(reread, dir, file->path);
 	if (file->pause_ms && deadline_left(file->retry_ms))
 		return file->err;
 

@@ -35,13 +35,14 @@ struct reread {
 /* Raises the limit if it may, and leaves room for reading so many devices. */
 void reread_set_budget(size_t devices);
 
+/* A file's handle, which is never 0 and lasts until reread_free(). */
+uint32_t reread_find(struct reread *reread, const char *path);
 /*
  * As hostfs_read(). A driver may log each read that it refuses, so with
  * back_off a failure is repeated from memory for a while.
  */
 int reread_value(struct reread *reread, const struct hostdir *dir,
-		 const char *path, bool back_off,
-		 char value[HOSTFS_VALUE_SIZE]);
+		 uint32_t handle, bool back_off, char value[HOSTFS_VALUE_SIZE]);
 /* Call it before listing a directory; an empty path is dir itself. */
 void reread_watch(struct reread *reread, const struct hostdir *dir,
 		  const char *path);

@@ -73,11 +73,13 @@ static bool has_stuck_reader(int fd, off_t start, off_t end, int *probes)
 
 bool stuck_try_enter(const struct hostdir *device, pid_t *marked)
 {
-	struct flock mark = { .l_type = F_RDLCK,
-			      .l_start = syscall(SYS_gettid),
-			      .l_len = 1 };
+	/* Only the reading process gets here, and it does not fork. */
+	static _Thread_local pid_t thread;
+	struct flock mark = { .l_type = F_RDLCK, .l_len = 1 };
 	int probes = 0;
 
+	thread = thread ?: (pid_t)syscall(SYS_gettid);
+	mark.l_start = thread;
 	if (*marked == mark.l_start)
 		return true;
 	if (*marked)

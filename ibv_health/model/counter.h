@@ -12,9 +12,11 @@ struct counter {
 	char *name;
 	const struct counter_info *info;
 	enum source_id source;
+	uint32_t file; /* in the reading process: its handle in reread.h, or 0 */
 	struct number reading;
 	bool saturated;
 	bool stale; /* its source was not read in this round */
+	bool wide; /* in the reading process: see counter_implies_wide() */
 	uint8_t wrap_bits; /* its width if it wraps, or 0 */
 };
 

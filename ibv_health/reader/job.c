@@ -112,6 +112,7 @@ static bool read_sources(struct job *job, source_set due)
 static void forget_device(struct job *job)
 {
 	device_forget(job->visit.device);
+	visit_leave_port(&job->visit);
 	reread_close(&job->reread);
 	pthread_mutex_lock(&lock);
 	transfer_forget(&job->partial);
@@ -151,11 +152,17 @@ static void read_due(struct job *job)
 		job->slowly_ms = deadline_after(period_ms[PERIOD_SLOWLY]);
 }
 
+static char *device_path(const struct device *device)
+{
+	return hostdir_path(&(struct hostdir){ -1,
+					       (char *)SYS_CLASS_INFINIBAND },
+			    device->name);
+}
+
 static enum device_read read_device(struct job *job)
 {
 	struct visit *visit = &job->visit;
-	char *path =
-		format_path(SYS_CLASS_INFINIBAND "/%s", visit->device->name);
+	char *path = device_path(visit->device);
 	enum device_read read = READ_DONE;
 	int err = 0;
 
@@ -171,8 +178,10 @@ static enum device_read read_device(struct job *job)
 		visit_problem(visit, "its directory", strerror(err));
 		publish(visit);
 	} else if (stuck_try_enter(&visit->dir, &job->marked)) {
-		xreplace(&visit->dir.path, path);
+		if (visit->anew)
+			xreplace(&visit->dir.path, path);
 		read_due(job);
+		visit_leave_port(visit);
 	} else {
 		read = READ_STILL_STUCK;
 	}
@@ -180,6 +189,7 @@ static enum device_read read_device(struct job *job)
 				  visit->device->verbs > VERBS_OPENED) &&
 				 !hostfs_exists(NULL, path)))
 		read = READ_GONE;
+	free(path);
 	return read;
 }
 
@@ -190,8 +200,7 @@ static void read_alone(struct job *job)
 	if (visit->device) {
 		/* It stays closed: closing it would drop the lock of stuck.h. */
 		free(visit->dir.path);
-		visit->dir.path = xasprintf(SYS_CLASS_INFINIBAND "/%s",
-					    visit->device->name);
+		visit->dir.path = device_path(visit->device);
 		sources_clear(SOURCE_BIT(job->source), visit->device->setup);
 	} else if (!visit->process &&
 		   source_infos[job->source].period != PERIOD_EVERY_ROUND) {
@@ -247,10 +256,7 @@ static void run(struct task *task)
 		release_device(job);
 
 	pthread_mutex_lock(&lock);
-	wire_bytes(&job->ready, job->partial.data, job->partial.len);
-	job->partial.len = 0;
-	if (!job->options->repeats)
-		wire_free(&job->partial);
+	wire_move(&job->ready, &job->partial);
 	job->read = read;
 	job->has_ready = true;
 	job->deadline = 0;

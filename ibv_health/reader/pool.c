@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* The threads of the reading process: few at first, and more when those wait. */
+#include <sched.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <sys/param.h>
+#include <sys/resource.h>
 
 #include "base/clock.h"
 #include "reader/pool.h"
@@ -21,7 +23,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t round_over;
 static sem_t wake_up;
 static struct task *first, **last = &first;
-static size_t threads, idle, queued, taken;
+static size_t first_threads = FIRST_THREADS, threads, idle, queued, taken;
 /* The round, its tasks that have not ended, and when the last one did. */
 static uint64_t round_number, awaited, ended_ms;
 
@@ -29,12 +31,17 @@ static void do_nothing(int signal)
 {
 }
 
-void pool_init(void)
+void pool_init(bool frugal)
 {
 	struct sigaction restart = { .sa_handler = do_nothing,
 				     .sa_flags = SA_RESTART };
 	pthread_condattr_t attr;
+	cpu_set_t cpus;
 
+	/* A second thread costs wake-ups, and gains nothing without a second CPU. */
+	if (frugal || (!sched_getaffinity(0, sizeof(cpus), &cpus) &&
+		       CPU_COUNT(&cpus) == 1))
+		first_threads = 1;
 	sigaction(SIGUSR1, &restart, NULL);
 	sem_init(&wake_up, 0, 0);
 	pthread_condattr_init(&attr);
@@ -83,7 +90,7 @@ static void run_queue(void)
 static void *work(void *unused)
 {
 	pthread_mutex_lock(&lock);
-	for (run_queue(); idle < FIRST_THREADS; run_queue()) {
+	for (run_queue(); idle < first_threads; run_queue()) {
 		idle++;
 		pthread_mutex_unlock(&lock);
 		while (sem_wait(&wake_up))
@@ -117,17 +124,28 @@ static size_t add_workers(size_t count)
 	return count;
 }
 
+/* How often the other threads have gone to sleep. */
+static long count_sleeps(void)
+{
+	struct rusage own, all;
+
+	getrusage(RUSAGE_THREAD, &own);
+	getrusage(RUSAGE_SELF, &all);
+	return all.ru_nvcsw - own.ru_nvcsw;
+}
+
 /*
  * The caller, which is the first thread, runs tasks only if no other can start.
  * So it shows as a zombie once killed, which stuck.c looks for.
  */
 void pool_run(uint64_t patience_ms, uint64_t deadline)
 {
+	long sleeps_before = count_sleeps();
 	size_t workers;
 
 	pthread_mutex_lock(&lock);
 	ended_ms = clock_ms(CLOCK_MONOTONIC);
-	workers = add_workers(FIRST_THREADS);
+	workers = add_workers(first_threads);
 	if (!threads)
 		run_queue();
 	for (uint64_t ms = 1; awaited; ms = MIN(2 * ms, LONGEST_PAUSE_MS)) {
@@ -147,10 +165,13 @@ void pool_run(uint64_t patience_ms, uint64_t deadline)
 		waiting = taken - taken_before <= 2 * workers &&
 			  clock() - cpu_before <
 				  (clock_t)ms * (CLOCKS_PER_SEC / 1000) / 2;
+		/* Those that only wait for a busy CPU sleep once at most, for our lock. */
+		waiting = waiting &&
+			  count_sleeps() - sleeps_before > (long)workers;
 		if ((waiting && workers < MORE_THREADS) ||
 		    (ms == LONGEST_PAUSE_MS && taken == taken_before))
 			workers += add_workers(MORE_THREADS);
-		else if (threads - idle < FIRST_THREADS)
+		else if (threads - idle < first_threads)
 			workers += add_workers(1);
 	}
 	round_number++;

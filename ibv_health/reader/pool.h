@@ -16,7 +16,8 @@ struct task {
 	pthread_t thread;
 };
 
-void pool_init(void);
+/* With frugal, CPU time counts for more than how soon a round ends. */
+void pool_init(bool frugal);
 /* Makes it part of this round. It must not be busy. Any thread may call it. */
 void pool_add(struct task *task);
 /* Runs the round's tasks until all have ended, or none has for patience_ms. */

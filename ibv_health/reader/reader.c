@@ -18,6 +18,7 @@ enum {
 	/* Beyond the deadline, before the process itself counts as stuck. */
 	GRACE_MS = 5000,
 	POLL_MS = 1000,
+	MIN_READ = 16384,
 };
 
 static int start_child(struct reader *reader)
@@ -62,7 +63,6 @@ static int receive(struct reader *reader, uint64_t deadline)
 	uint64_t waits =
 		((uint64_t)deadline_left(deadline) + GRACE_MS) / POLL_MS;
 	struct wire *reply = &reader->reply;
-	char chunk[16384];
 
 	reply->len = 0;
 	while (!is_complete(reply)) {
@@ -76,10 +76,12 @@ static int receive(struct reader *reader, uint64_t deadline)
 			return ECANCELED;
 		if (!fds[0].revents)
 			continue;
-		got = read(reader->fd, chunk, sizeof(chunk));
+		wire_grow(reply, MIN_READ);
+		got = read(reader->fd, reply->data + reply->len,
+			   reply->cap - reply->len);
 		if (got <= 0)
 			return EPIPE;
-		wire_bytes(reply, chunk, got);
+		reply->len += got;
 	}
 	return 0;
 }
@@ -127,7 +129,7 @@ static void forget_values(struct device *device)
 	}
 }
 
-/* Moves a device out of the previous round, or makes one. */
+/* Moves a device out of the previous round, where it loses its name, or makes one. */
 static struct device *take_device(struct host *host, struct host *old,
 				  uint64_t id)
 {
@@ -141,7 +143,7 @@ static struct device *take_device(struct host *host, struct host *old,
 
 		if (was->name && was->id == id) {
 			*device = *was;
-			*was = (struct device){};
+			was->name = NULL;
 			break;
 		}
 	}
@@ -175,7 +177,7 @@ static void take_answer(struct wire *reply, struct host *host, struct host *old)
 	struct source_status *status = &host->sources;
 	struct visit visit = { .host = host };
 	struct wire parts = { .reading = true };
-	struct answer answer;
+	struct answer answer = {};
 	char *name = NULL;
 
 	wire_value(reply, &answer);
@@ -186,7 +188,9 @@ static void take_answer(struct wire *reply, struct host *host, struct host *old)
 
 	if (answer.source == SOURCE_NODE_TYPE) {
 		visit.device = take_device(host, old, answer.id);
-		xreplace(&visit.device->name, name);
+		free(visit.device->name);
+		visit.device->name = name;
+		name = NULL;
 		take_own_answer(&answer, &parts, &visit);
 	} else if (answer.source == SOURCE_PROCESS) {
 		visit.process = vec_push(&host->processes);
@@ -217,9 +221,12 @@ static void take_reply(struct reader *reader, source_set wanted)
 			      .len = reader->reply.len,
 			      .pos = sizeof(size_t) };
 	struct host *host = &reader->host, old = { .devices = host->devices };
-	int err;
+	int err = 0;
 
-	memset(&host->devices, 0, sizeof(host->devices));
+	host->devices.at =
+		xreallocarray(NULL, old.devices.cap, sizeof(struct device));
+	host->devices.len = 0;
+	host->devices.cap = old.devices.cap ?: 1;
 	wire_value(&reply, &err);
 	if (err)
 		strings_add(&host->problems,
@@ -227,7 +234,10 @@ static void take_reply(struct reader *reader, source_set wanted)
 				      SYS_CLASS_INFINIBAND, strerror(err)));
 	while (reply.pos < reply.len)
 		take_answer(&reply, host, &old);
-	host_free(&old);
+	vec_for_each(device, &old.devices)
+		if (device->name)
+			device_free(device);
+	vec_free(&old.devices);
 
 	vec_remove_if(device, &host->devices, device->read == READ_GONE,
 		      device_free(device));

@@ -4,8 +4,12 @@
 #include <malloc.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "reader/serve.h"
+
+/* A device that is renamed and back between two looks leaves the imprint as it was. */
+#define TRUST_MS (10 * 1000)
 
 /* A device is its directory: a rename keeps that, and a reload makes another. */
 struct known_device {
@@ -24,6 +28,8 @@ struct server {
 	struct jobs host_jobs;
 	struct known_devices devices;
 	struct jobs abandoned; /* of devices that are gone */
+	struct bytes imprint; /* of the class */
+	uint64_t trusted_ms; /* until then, the same imprint means the same devices */
 };
 
 /* Takes the device of that directory out of old, if it has that name or any. */
@@ -125,15 +131,29 @@ static int list_devices(struct server *server, source_set wanted, bool *changed)
 	return err;
 }
 
+/* Following each device's link costs a fifth as much as reading its counters. */
+static int follow_devices(struct server *server, source_set wanted,
+			  bool *changed)
+{
+	int err;
+
+	if (server->options->repeats &&
+	    hostfs_is_unchanged(SYS_CLASS_INFINIBAND, &server->imprint) &&
+	    deadline_left(server->trusted_ms))
+		return 0;
+	err = list_devices(server, wanted, changed);
+	server->trusted_ms = err || *changed ? 0 : deadline_after(TRUST_MS);
+	return err;
+}
+
 static int run_round(struct server *server, const struct request *request)
 {
 	struct request for_host = *request;
 	bool changed = false;
-	int err = list_devices(server, request->wanted, &changed);
+	int err = follow_devices(server, request->wanted, &changed);
 
 	vec_remove_if(job, &server->abandoned, job_free(*job), (void)0);
-	if (server->options->repeats)
-		reread_set_budget(server->devices.len);
+	reread_set_budget(server->devices.len);
 	for_host.anew |= changed;
 	vec_for_each(job, &server->host_jobs)
 		job_start(*job, &for_host);
@@ -164,11 +184,10 @@ void serve_rounds(int fd, const struct reader_options *options)
 	struct wire reply = {};
 
 #ifdef M_ARENA_MAX
-	/* An arena for each thread would waste a recorder's memory. */
-	if (options->repeats)
-		mallopt(M_ARENA_MAX, 1);
+	/* An arena for each thread wastes memory, and grows a page at a time. */
+	mallopt(M_ARENA_MAX, 1);
 #endif
-	pool_init();
+	pool_init(options->repeats);
 	for_each_source(id, sources_of_scope(SCOPE_HOST))
 		*vec_push(&server.host_jobs) = job_new(options, id, NULL, 0);
 	while (read(fd, &request, sizeof(request)) == sizeof(request)) {

@@ -13,36 +13,39 @@ struct part {
 	uint32_t counters, problems; /* so many follow the fields */
 };
 
-void wire_bytes(struct wire *wire, void *bytes, size_t len)
+void wire_grow(struct wire *wire, size_t len)
 {
-	if (!len)
+	if (len <= wire->cap - wire->len)
 		return;
-	if (wire->reading) {
-		if (len > wire->len - wire->pos)
-			die("the reading process sent a short message");
-		memcpy(bytes, wire->data + wire->pos, len);
-		wire->pos += len;
-		return;
-	}
-	if (len > wire->cap - wire->len) {
-		wire->cap = MAX(2 * wire->cap, wire->len + len + 256);
-		wire->data = xreallocarray(wire->data, wire->cap, 1);
-	}
-	memcpy(wire->data + wire->len, bytes, len);
-	wire->len += len;
+	wire->cap = MAX(2 * wire->cap, wire->len + len + 512);
+	wire->data = xreallocarray(wire->data, wire->cap, 1);
 }
 
 void wire_string(struct wire *wire, char **text)
 {
-	uint32_t size = *text ? strlen(*text) + 1 : 0;
+	uint32_t old = *text ? strlen(*text) + 1 : 0, size = old;
 
 	wire_value(wire, &size);
-	if (wire->reading) {
+	/* Most come again in each round, and fit where they were. */
+	if (wire->reading && size != old) {
 		free(*text);
-		*text = size ? xcalloc(size, 1) : NULL;
+		*text = size ? xreallocarray(NULL, size, 1) : NULL;
 	}
 	if (*text)
 		wire_bytes(wire, *text, size);
+}
+
+void wire_move(struct wire *to, struct wire *from)
+{
+	if (to->len) {
+		wire_bytes(to, from->data, from->len);
+	} else {
+		struct wire spare = *to;
+
+		*to = *from;
+		*from = spare;
+	}
+	from->len = 0;
 }
 
 void wire_free(struct wire *wire)
@@ -85,7 +88,8 @@ static void carry_fields(struct wire *wire, const struct field *fields,
 	for_each_field(field, fields) {
 		void *member = field_in(field, owner);
 
-		if (wire->reading)
+		if (wire->reading &&
+		    (field->type == FIELD_STRINGS || field->type == FIELD_LIST))
 			field_clear(field, owner);
 		if (field->type == FIELD_TEXT)
 			wire_string(wire, member);
@@ -93,6 +97,8 @@ static void carry_fields(struct wire *wire, const struct field *fields,
 			carry_list(wire, member, sizeof(char *), string);
 		else if (field->type == FIELD_LIST)
 			carry_list(wire, member, field->size, field->owned);
+		else if (field->type == FIELD_NUMBER)
+			wire_value(wire, (struct number *)member);
 		else
 			wire_bytes(wire, member, field->size);
 	}
@@ -166,15 +172,16 @@ void transfer_send(struct wire *wire, struct visit *visit, size_t counters)
 static void receive_counter(struct wire *wire, const struct visit *visit)
 {
 	struct counters *counters = visit_counters(visit);
-	struct counter_update update;
+	struct counter_update update = {};
 	char *name = NULL;
 
 	wire_value(wire, &update);
-	if (update.named)
+	if (update.named) {
 		wire_string(wire, &name);
-	if (name && update.index == counters->len)
-		visit_add_counter(visit, name);
-	free(name);
+		if (update.index == counters->len)
+			visit_add_counter(visit, name);
+		free(name);
+	}
 	counters->at[update.index].reading =
 		(struct number){ update.known, update.value };
 	counters->at[update.index].saturated = update.saturated;

@@ -19,10 +19,32 @@ struct wire {
 	size_t pos;
 };
 
-void wire_bytes(struct wire *wire, void *bytes, size_t len);
+/* Makes room for so many bytes behind those that it has. */
+void wire_grow(struct wire *wire, size_t len);
+
+/* Inline, since most values have a small and constant size. */
+static inline void wire_bytes(struct wire *wire, void *bytes, size_t len)
+{
+	if (!len)
+		return;
+	if (wire->reading) {
+		if (len > wire->len - wire->pos)
+			die("the reading process sent a short message");
+		memcpy(bytes, wire->data + wire->pos, len);
+		wire->pos += len;
+		return;
+	}
+	if (len > wire->cap - wire->len)
+		wire_grow(wire, len);
+	memcpy(wire->data + wire->len, bytes, len);
+	wire->len += len;
+}
+
 /* Any value that holds no pointer. */
 #define wire_value(wire, value) wire_bytes(wire, value, sizeof(*(value)))
 void wire_string(struct wire *wire, char **text);
+/* Appends what from has, and leaves that empty. */
+void wire_move(struct wire *to, struct wire *from);
 void wire_free(struct wire *wire);
 
 struct request {

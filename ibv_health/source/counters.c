@@ -96,20 +96,19 @@ static void read_folder(struct visit *visit, const char *folder)
 {
 	struct counters *counters = visit_counters(visit);
 	char path[VISIT_PATH_SIZE];
-	char *name = stpcpy(stpcpy(path, folder), "/");
-	bool wide = false;
 
-	if (visit->source == SOURCE_COUNTERS)
-		vec_for_each(counter, counters)
-			wide |= counter_implies_wide(counter->name);
 	visit->result = VISIT_FAILED;
 	vec_for_each(counter, counters) {
 		if (counter->source != visit->source || counter->info->is_sum)
 			continue;
-		/* It was listed, so it is no longer than NAME_MAX. */
-		stpcpy(name, basename(counter->name));
-		counter->reading = visit_counter(visit, path);
-		counter->saturated = counter_is_saturated(counter, wide);
+		if (!visit_counter_again(visit, counter)) {
+			/* It was listed, so it is no longer than NAME_MAX. */
+			stpcpy(stpcpy(stpcpy(path, folder), "/"),
+			       basename(counter->name));
+			visit_counter_from(visit, counter, path);
+		}
+		counter->saturated =
+			counter_is_saturated(counter, counter->wide);
 		if (counter->reading.known)
 			visit->result = VISIT_READ;
 	}
@@ -132,6 +131,16 @@ static void read_device_counters(struct visit *visit)
 	finish_hw_counters(visit);
 }
 
+static void note_width(struct counters *counters)
+{
+	bool wide = false;
+
+	vec_for_each(counter, counters)
+		wide |= counter_implies_wide(counter->name);
+	vec_for_each(counter, counters)
+		counter->wide = wide;
+}
+
 static void read_pma_counters(struct visit *visit)
 {
 	const char *folder =
@@ -141,6 +150,8 @@ static void read_pma_counters(struct visit *visit)
 		return;
 	if (visit->anew)
 		list_folder(visit, folder);
+	if (visit->anew && visit->source == SOURCE_COUNTERS)
+		note_width(&visit->port->counters);
 	read_folder(visit, folder);
 }
 

@@ -7,6 +7,10 @@ void field_clear(const struct field *field, void *owner)
 	void *member = field_in(field, owner);
 	struct field_list *list = member;
 
+	if (field->type == FIELD_NUMBER) {
+		*(struct number *)member = NUMBER_UNKNOWN;
+		return;
+	}
 	if (field->type == FIELD_LIST) {
 		for (size_t i = 0; i < list->len; i++)
 			fields_clear(field->owned, list->at + i * field->size);

@@ -1,13 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* A port's link and addresses, from sysfs. Each file is a driver query. */
 #include "model/names.h"
+#include "model/sample.h"
 #include "source/values.h"
 #include "source/visit.h"
 
 static void read_link(struct visit *visit)
 {
 	struct port *port = visit->port;
-	const struct port before = *port;
+	const struct link before = { port->state, port->phys_state,
+				     port->rate_mbps, port->lanes };
 	char value[HOSTFS_VALUE_SIZE];
 
 	fields_clear(source_link.fields, port);
@@ -15,10 +17,9 @@ static void read_link(struct visit *visit)
 	port->phys_state = visit_number(visit, "phys_state", value_code);
 	if (visit_value(visit, "rate", value) && !value_rate(value, port))
 		visit_bad_value(visit, "rate", value);
-	visit->changed = !number_same(before.state, port->state) ||
-			 !number_same(before.phys_state, port->phys_state) ||
-			 !number_same(before.rate_mbps, port->rate_mbps) ||
-			 !number_same(before.lanes, port->lanes);
+	visit->changed = !link_same(
+		&before, &(struct link){ port->state, port->phys_state,
+					 port->rate_mbps, port->lanes });
 }
 
 static const struct field link_fields[] = {

@@ -2,15 +2,22 @@
 /* The ways in which sources read a device's files. */
 #include <errno.h>
 
+#include "base/parse.h"
 #include "source/values.h"
 #include "source/visit.h"
 
 const char *visit_path(const struct visit *visit, const char *name,
 		       char path[VISIT_PATH_SIZE])
 {
+	char *end;
+
 	if (!visit->port || *name == '/')
 		return name;
-	snprintf(path, VISIT_PATH_SIZE, "ports/%u/%s", visit->port->num, name);
+	end = stpcpy(stpcpy(path, "ports/"), format_u64(visit->port->num));
+	*end++ = '/';
+	*(char *)mempcpy(end, name,
+			 strnlen(name, path + VISIT_PATH_SIZE - 1 - end)) =
+		'\0';
 	return path;
 }
 
@@ -37,20 +44,48 @@ int visit_list(struct visit *visit, const char *name, struct strings *names)
 
 	if (visit->reread)
 		reread_watch(visit->reread, &visit->dir, path);
-	return hostfs_list(&visit->dir, path, names);
+	return hostfs_list_fixed(&visit->dir, path, names);
+}
+
+void visit_leave_port(struct visit *visit)
+{
+	if (visit->port_dir.path)
+		hostfs_close_dir(&visit->port_dir);
+}
+
+/* In sysfs each step of a path takes locks, so those to the port are taken once. */
+static bool enter_port(struct visit *visit)
+{
+	char buf[VISIT_PATH_SIZE];
+
+	if (visit->port_dir.path && visit->port_dir_num == visit->port->num)
+		return true;
+	visit_leave_port(visit);
+	visit->port_dir_num = visit->port->num;
+	visit_path(visit, "", buf);
+	*strrchr(buf, '/') = '\0';
+	return !hostfs_open_dir(&visit->dir, buf, &visit->port_dir);
+}
+
+static bool keeps_files(const struct visit *visit)
+{
+	return visit->reread &&
+	       source_infos[visit->source].period == PERIOD_EVERY_ROUND;
 }
 
 static int read_file(struct visit *visit, const char *name, bool back_off,
 		     char *value)
 {
 	char buf[VISIT_PATH_SIZE];
-	const char *path = visit_path(visit, name, buf);
 
-	if (visit->reread &&
-	    source_infos[visit->source].period == PERIOD_EVERY_ROUND)
-		return reread_value(visit->reread, &visit->dir, path, back_off,
-				    value);
-	return hostfs_read(&visit->dir, path, value);
+	if (keeps_files(visit))
+		return reread_value(visit->reread, &visit->dir,
+				    reread_find(visit->reread,
+						visit_path(visit, name, buf)),
+				    back_off, value);
+	if (visit->port && *name != '/' && enter_port(visit))
+		return hostfs_read(&visit->port_dir, name, value);
+	return hostfs_read(&visit->dir, visit_path(visit, name, buf), value);
 }
 
 bool visit_value(struct visit *visit, const char *name,
@@ -123,6 +158,31 @@ struct number visit_counter(struct visit *visit, const char *name)
 
 	return read_file(visit, name, true, value) ? NUMBER_UNKNOWN :
 						     value_number(value);
+}
+
+bool visit_counter_again(struct visit *visit, struct counter *counter)
+{
+	char value[HOSTFS_VALUE_SIZE];
+
+	if (!counter->file)
+		return false;
+	counter->reading = reread_value(visit->reread, &visit->dir,
+					counter->file, true, value) ?
+				   NUMBER_UNKNOWN :
+				   value_number(value);
+	return true;
+}
+
+void visit_counter_from(struct visit *visit, struct counter *counter,
+			const char *name)
+{
+	char path[VISIT_PATH_SIZE];
+
+	if (keeps_files(visit))
+		counter->file = reread_find(visit->reread,
+					    visit_path(visit, name, path));
+	if (!visit_counter_again(visit, counter))
+		counter->reading = visit_counter(visit, name);
 }
 
 bool visit_note_result(const struct visit *visit)

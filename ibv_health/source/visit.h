@@ -42,6 +42,8 @@ struct visit {
 
 	/* What a device's sources keep between them. */
 	struct reread *reread; /* NULL if there is only one round */
+	struct hostdir port_dir; /* open if it has a path */
+	uint32_t port_dir_num;
 	struct number netlink_index;
 	struct reply verbs;
 };
@@ -53,6 +55,7 @@ struct visit {
 const char *visit_path(const struct visit *visit, const char *name,
 		       char path[VISIT_PATH_SIZE]);
 void visit_problem(struct visit *visit, const char *name, const char *reason);
+/* For a folder that the device has for life. */
 int visit_list(struct visit *visit, const char *name, struct strings *names);
 
 /* Each notes a problem if the file cannot be read or understood. */
@@ -75,7 +78,16 @@ void visit_begin(struct visit *visit);
 void visit_put(struct visit *visit, const char *name, struct number reading);
 /* A counter's file. What cannot be read is unknown, and no problem. */
 struct number visit_counter(struct visit *visit, const char *name);
+/*
+ * The same into a counter, which remembers its file if there are further rounds.
+ * In those the second needs no name; it returns false if there is no such file.
+ */
+void visit_counter_from(struct visit *visit, struct counter *counter,
+			const char *name);
+bool visit_counter_again(struct visit *visit, struct counter *counter);
 
+/* Closes what the reading of a port has left open. */
+void visit_leave_port(struct visit *visit);
 /* Puts visit->result into the status. Returns whether it is a new failure. */
 bool visit_note_result(const struct visit *visit);
 
