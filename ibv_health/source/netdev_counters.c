@@ -30,14 +30,16 @@ static void read_netdev_counters(struct visit *visit)
 	for (size_t i = 0; port->netdev && i < ARRAY_SIZE(files); i++) {
 		struct counter *counter =
 			counters_find(&port->counters, files[i].name);
-		char *path = netdev_path(port->netdev, files[i].file);
 
 		if (!counter && visit->anew &&
 		    (traffic || !files[i].is_traffic) &&
-		    hostfs_exists(NULL, path))
+		    hostfs_exists(NULL,
+				  netdev_path(port->netdev, files[i].file)))
 			counter = visit_add_counter(visit, files[i].name);
-		if (counter)
-			counter->reading = visit_counter(visit, path);
+		if (counter && !visit_counter_again(visit, counter))
+			visit_counter_from(visit, counter,
+					   netdev_path(port->netdev,
+						       files[i].file));
 		if (counter && counter->reading.known)
 			visit->result = VISIT_READ;
 	}
