@@ -41,6 +41,7 @@ static bool record(struct cli *cli, struct sampling *sampling,
 		if (!hosts_report_missing(cli, host) && !host->devices.len)
 			diag("there is no RDMA device yet; any that appears is recorded");
 	}
+	textfile_flush(textfile, host, sample);
 	return !textfile->error;
 }
 

@@ -11,6 +11,12 @@
 #include "render/prometheus.h"
 #include "source/maps.h"
 
+/* Totals alone can wait for so long: scrapes are further apart than that. */
+enum {
+	MAX_AGE_MS = 5000,
+	MAX_AGE_SAMPLES = 5,
+};
+
 void textfile_start(struct textfile *textfile)
 {
 	char *library = libibverbs_path();
@@ -48,21 +54,59 @@ static void store(struct textfile *textfile, const char *text)
 	textfile->error = err;
 }
 
-void textfile_update(struct textfile *textfile, const struct report *report,
-		     const struct host *host, const struct sample *sample)
+static void write_sample(struct textfile *textfile, const struct host *host,
+			 const struct sample *sample)
 {
 	struct strbuf text;
 	FILE *out = strbuf_open(&text);
 
-	prometheus_print_report(out, report);
+	fputs(textfile->verdict, out);
 	prometheus_print_host(out, host, &sample->rows);
 	print_own_metrics(out, textfile, host->kernel, sample->time_ms);
 	store(textfile, strbuf_close(&text));
 	free(text.text);
+	textfile->written_ms = sample->boot_ms;
+	textfile->unwritten = 0;
+}
+
+/* Returns whether the verdict's metrics have changed. */
+static bool take_verdict(struct textfile *textfile, const struct report *report)
+{
+	struct strbuf text;
+	bool changed;
+
+	prometheus_print_report(strbuf_open(&text), report);
+	changed = !text_equal(strbuf_close(&text), textfile->verdict);
+	free(textfile->verdict);
+	textfile->verdict = text.text;
+	return changed;
+}
+
+void textfile_update(struct textfile *textfile, const struct report *report,
+		     const struct host *host, const struct sample *sample)
+{
+	/* Of the samples on either side of the limit, the nearer is written. */
+	uint64_t age_ms =
+		sample->boot_ms + sample->elapsed_ms / 2 - textfile->written_ms;
+
+	textfile->unwritten++;
+	if (take_verdict(textfile, report) || sample->events.len ||
+	    textfile->error || textfile->unwritten >= MAX_AGE_SAMPLES ||
+	    age_ms >= MAX_AGE_MS)
+		write_sample(textfile, host, sample);
+}
+
+void textfile_flush(struct textfile *textfile, const struct host *host,
+		    const struct sample *sample)
+{
+	/* A round that a signal cut short has left the host without values. */
+	if (textfile->unwritten && host->start_ms == sample->boot_ms)
+		write_sample(textfile, host, sample);
 }
 
 void textfile_free(struct textfile *textfile)
 {
+	free(textfile->verdict);
 	free(textfile->rdma_core);
 	free(textfile->path);
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* How long the recorder's verdict remembers, on a simulated clock. */
+/* How long the recorder's verdict remembers, and when it is written, on a simulated clock. */
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -19,6 +19,7 @@ struct rig {
 	struct verdict verdict;
 	struct textfile textfile;
 	struct counter *symbol_error;
+	char *text; /* of the file */
 };
 
 static int set_up(void **state)
@@ -57,31 +58,93 @@ static int tear_down(void **state)
 	verdict_free(&rig->verdict);
 	tracker_free(&rig->tracker);
 	host_free(&rig->host);
+	free(rig->text);
 	free(rig);
 	return 0;
 }
 
-/* Ten seconds pass, with so many errors. Returns whether it is critical. */
+static const char *read_textfile(struct rig *rig)
+{
+	size_t len;
+
+	xreplace(&rig->text, NULL);
+	assert_int_equal(file_slurp(rig->textfile.path, 1 << 20,
+				    FILE_NO_TIMEOUT, &rig->text, &len),
+			 0);
+	return rig->text;
+}
+
+/* An interval passes, with so many errors. Returns whether it is critical. */
 static bool advance(struct rig *rig, uint64_t errors)
 {
 	bool critical;
-	char *text;
-	size_t len;
+	const char *text;
 
 	rig->symbol_error->reading.value += errors;
-	rig->host.wall_ms = rig->host.start_ms += 10000;
+	rig->host.wall_ms = rig->host.start_ms += rig->tracker.interval_ms;
 	tracker_update(&rig->tracker, &rig->host);
 	verdict_update(&rig->verdict, &rig->cli, &rig->host,
 		       &rig->tracker.sample);
 	textfile_update(&rig->textfile, &rig->verdict.report, &rig->host,
 			&rig->tracker.sample);
-	assert_int_equal(file_slurp(rig->textfile.path, 1 << 20,
-				    FILE_NO_TIMEOUT, &text, &len),
-			 0);
+	text = read_textfile(rig);
 	critical = strstr(text, "\nibv_health_status 2\n");
 	assert_true(critical || strstr(text, "\nibv_health_status 0\n"));
-	free(text);
 	return critical;
+}
+
+/* How many seconds the file is behind the last sample. */
+static uint64_t lag(struct rig *rig)
+{
+	static const char name[] =
+		"\nibv_health_last_sample_timestamp_seconds ";
+	const char *text = read_textfile(rig);
+	uint64_t written =
+		strtoull(strstr(text, name) + strlen(name), NULL, 10);
+
+	return rig->host.wall_ms / 1000 - written;
+}
+
+static void an_unchanged_verdict_waits_five_seconds(void **state)
+{
+	static const struct {
+		uint64_t interval_ms, lags[6];
+	} cases[] = {
+		{ 1000, { 0, 1, 2, 3, 4, 0 } },
+		{ 3000, { 0, 3, 0, 3, 0, 3 } },
+		{ 5000, { 0, 0, 0, 0, 0, 0 } },
+	};
+	struct rig *rig = *state;
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		rig->tracker.interval_ms = cases[i].interval_ms;
+		rig->host.start_ms += 5000;
+		for (size_t n = 0; n < ARRAY_SIZE(cases[i].lags); n++) {
+			assert_false(advance(rig, 0));
+			assert_int_equal(lag(rig), cases[i].lags[n]);
+		}
+	}
+}
+
+static void a_change_an_event_and_the_end_do_not_wait(void **state)
+{
+	struct rig *rig = *state;
+
+	rig->tracker.interval_ms = 1000;
+	assert_false(advance(rig, 0));
+	assert_false(advance(rig, 0));
+	assert_int_equal(lag(rig), 1);
+	assert_true(advance(rig, 20));
+	assert_int_equal(lag(rig), 0);
+
+	rig->host.devices.at->ports.at->rate_mbps = number_of(200000);
+	assert_true(advance(rig, 0));
+	assert_int_equal(lag(rig), 0);
+
+	assert_true(advance(rig, 0));
+	assert_int_equal(lag(rig), 1);
+	textfile_flush(&rig->textfile, &rig->host, &rig->tracker.sample);
+	assert_int_equal(lag(rig), 0);
 }
 
 static void a_burst_stays_for_five_minutes(void **state)
@@ -110,6 +173,12 @@ int main(void)
 						set_up, tear_down),
 		cmocka_unit_test_setup_teardown(
 			a_trickle_is_seen_within_a_minute, set_up, tear_down),
+		cmocka_unit_test_setup_teardown(
+			an_unchanged_verdict_waits_five_seconds, set_up,
+			tear_down),
+		cmocka_unit_test_setup_teardown(
+			a_change_an_event_and_the_end_do_not_wait, set_up,
+			tear_down),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
