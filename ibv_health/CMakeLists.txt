@@ -49,6 +49,11 @@ target_link_libraries(ibv_health_core PUBLIC
 
 rdma_executable(ibv_health "${HERE}/main.c")
 target_link_libraries(ibv_health LINK_PRIVATE ibv_health_core)
+# CMake pads the RUNPATH for installing with an empty entry, which makes the
+# dynamic linker search the current directory for every library.
+if (IN_PLACE AND BUILD_LIB)
+  set_target_properties(ibv_health PROPERTIES BUILD_WITH_INSTALL_RPATH TRUE INSTALL_RPATH "${BUILD_LIB}")
+endif()
 
 file(GLOB PAGES CONFIGURE_DEPENDS RELATIVE "${HERE}" "${HERE}/man/*.md")
 rdma_man_pages(${PAGES})
