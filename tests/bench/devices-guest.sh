@@ -54,4 +54,4 @@ LD_LIBRARY_PATH=$PWD race 3 ./ibstat >>medians
 { read -r ours _ && read -r old _ && read -r floor _ && read -r start _ && read -r new _; } <medians
 faster "ibstat $BASE" "$ours" "$new" 25
 faster "ibstat 44" "$ours" "$old" 1.5
-echo "only reading the printed files takes $floor ms, and only starting ibv_health $start ms"
+echo "list 256 rxe devices: the floor is $floor ms, and starting ibv_health takes $start ms"

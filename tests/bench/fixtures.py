@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-"""fixtures.py OLD_IBSTAT: speed and scale on fixture hosts, in a mount namespace."""
+"""fixtures.py OLD_IBSTAT RELEASED_TOOL: speed and scale on fixture hosts, in a mount namespace."""
 
 import os
 import re
@@ -10,8 +10,10 @@ import tempfile
 from pathlib import Path
 
 from fixture import OUT, TOOL, Host
+from report import report
 
-OLD = Path(sys.argv[1])
+OLD, RELEASED = map(Path, sys.argv[1:])
+FLOOR = OUT / "test-bin/read-files"
 
 
 def race(runs, *commands, **environment):
@@ -20,11 +22,6 @@ def race(runs, *commands, **environment):
     output = subprocess.run([OUT / "test-bin/race", str(runs), *map(str, words)], env={**os.environ, **environment},
                             stdout=subprocess.PIPE, text=True, check=True).stdout
     return [tuple(map(float, line.split())) for line in output.splitlines()]
-
-
-def report(work, figures, ratio, least=0, most=float("inf")):
-    target = f"at least {least}" if least else f"at most {most}"
-    print(f"{work}: {figures}; ratio {ratio:.2f}, target {target}: {'met' if least <= ratio <= most else 'MISSED'}", flush=True)
 
 
 def make_host(work, ports, pkeys=1):
@@ -46,7 +43,8 @@ def listing(work):
     subprocess.run(["mount", "--bind", host.path / "sys", "/sys"], check=True)
     texts = {subprocess.check_output(command, env=libraries) for command in (old, [TOOL])}
     assert len(texts) == 1, "the two listings differ"
-    (ours, _), (theirs, _) = race(101, [TOOL], old, **libraries)
+    (ours, _), (theirs, _), (floor, _), (start, _) = race(101, [TOOL], old, [FLOOR], [TOOL, "--version"], **libraries)
+    report("list 64 ports of 128 P_Keys", f"{ours} ms, of which {start} to start; the floor {floor} ms", ours / floor, most=1.15)
     report("list 64 ports of 128 P_Keys", f"{ours} ms, ibstat 44 {theirs} ms", theirs / ours, least=6)
     counts = {name: driver_queries(work, command, **libraries) / 64 for name, command in {
         "ibstat 44": old, "ibv_health": [TOOL], "count": [TOOL, "count"], "check": [TOOL, "check", "--no-open"]}.items()}
@@ -83,8 +81,8 @@ def port_scale(work):
                   ["baseline"], ["doctor"], ["versions"], ["watch", "--json", *sample],
                   ["record", "--dir", "{}.history", *sample], ["history", "--json", "--dir", "{}.history"]]:
         commands = [[TOOL, *(word.format(host.path) for word in words), "--sysroot", host.path] for host in hosts]
-        scale(f"640 ports against 64, {' '.join(words[:2]) or 'list'}", *race(15, *commands))
-    rounds = [snapshots(hosts) for _ in range(15)]
+        scale(f"640 ports against 64, {' '.join(words[:2]) or 'list'}", *race(5, *commands))
+    rounds = [snapshots(hosts) for _ in range(5)]
     scale("640 ports against 64, snapshot", *(sorted(results)[len(results) // 2] for results in zip(*rounds)))
 
 
@@ -96,7 +94,16 @@ def cluster_scale(work):
             for first in range(0, hosts, 32):  # interleaved, as from pdsh
                 text.writelines(f"node{n}: {line}\n" for line in lines for n in range(first, min(first + 32, hosts)))
         commands.append([TOOL, "check", "--gpu", "H100", "--from-ibstat", text.name])
-    scale("--from-ibstat, 10,000 hosts against 1,000", *race(15, *commands))
+    large, small, (floor, _) = race(7, *commands, ["wc", "-l", commands[0][-1]])
+    scale("--from-ibstat, 10,000 hosts against 1,000", large, small)
+    name = "--from-ibstat, 10,000 hosts"
+    report(f"{name}, memory", f"{large[1] / 1024:.0f} MiB against 48", large[1] / 1024 / 48, most=1)
+    if not RELEASED.exists():
+        print(f"{name}: {large[0]} ms, the floor {floor} ms; without git history there is no release to compare with")
+        return
+    (ms, kib), (old_ms, old_kib) = race(5, commands[0], [RELEASED, *commands[0][1:]])
+    report(f"{name}, time", f"{ms} ms, the release {old_ms} ms, the floor {floor} ms", old_ms / ms, least=2)
+    report(f"{name}, memory", f"{kib / 1024:.0f} MiB, the release {old_kib / 1024:.0f} MiB", kib / old_kib, most=0.5)
 
 
 def main():

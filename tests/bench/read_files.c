@@ -2,11 +2,14 @@
 /* The floor for a listing: reads the files that ibstat prints, and does no more. */
 #include <dirent.h>
 #include <err.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
 
-static const char *const device_files[] = { "node_type", "fw_ver", "node_guid",
-					    "sys_image_guid", NULL };
+static const char *const device_files[] = { "node_type", "hca_type",
+					    "fw_ver",	 "hw_rev",
+					    "node_guid", "sys_image_guid",
+					    NULL };
 static const char *const port_files[] = {
 	"state",  "phys_state", "rate",	  "lid",	"lid_mask_count",
 	"sm_lid", "cap_mask",	"gids/0", "link_layer", NULL
@@ -21,6 +24,9 @@ static int read_all(int parent, const char *name, const char *const *files)
 	for (; *files; files++) {
 		int fd = openat(dir, *files, O_RDONLY);
 
+		/* Only some drivers have a type and a hardware version. */
+		if (fd < 0 && errno == ENOENT && dir >= 0)
+			continue;
 		if (fd < 0 || read(fd, value, sizeof(value)) < 0)
 			err(1, "%s/%s", name, *files);
 		close(fd);

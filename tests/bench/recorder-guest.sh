@@ -1,0 +1,18 @@
+# shellcheck shell=bash
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+# The guest's part of recorder.bench: 64 rxe ports. $1 is node_exporter, $2 Python.
+# shellcheck source=../vm/guest.sh
+. "$TOP/tests/vm/guest.sh"
+
+# Not dummy links: the kernel logs each query of their unknown speed.
+modprobe -a crc32_generic rdma_rxe veth
+for n in {1..32}; do
+	echo "link add v$n type veth peer name p$n"
+	printf 'link set %s up\n' "v$n" "p$n"
+done | ip -batch -
+# node_exporter reads a port without counters/ only under a name of Intel's.
+for link in {v,p}{1..32}; do echo "link add irdma_$link type rxe netdev $link"; done | rdma -b -
+ip link set lo up
+
+# Under emulation, the rivals together need much of a second for a round.
+PYTHONPATH=$TOP/tests "$2" -B "$TOP/tests/bench/recorder_cpu.py" "64 rxe ports" "$TMPDIR" 64 "$1" 1000 20
