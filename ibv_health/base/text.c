@@ -136,12 +136,39 @@ static void remove_nuls(char *bytes, size_t len)
 	*out = '\0';
 }
 
+/*
+ * Returns the length of the leading blocks that need no normalizing. The inner
+ * loop has no branch, so that compilers vectorize it.
+ */
+static size_t normal_len(const char *bytes, size_t len)
+{
+	enum {
+		BLOCK = 64
+	};
+	size_t done = 0;
+
+	for (; len - done >= BLOCK; done += BLOCK) {
+		unsigned char odd = 0;
+
+		for (size_t i = 0; i < BLOCK; i++) {
+			unsigned char c = bytes[done + i];
+
+			odd |= ((c < ' ') | (c > '~')) & (c != '\t') &
+			       (c != '\n');
+		}
+		if (odd)
+			break;
+	}
+	return done;
+}
+
 void text_normalize(char *bytes, size_t len)
 {
-	const char *in = bytes;
-	char *out = bytes;
+	size_t normal = normal_len(bytes, len);
+	const char *in = bytes + normal;
+	char *out = bytes + normal;
 
-	remove_nuls(bytes, len);
+	remove_nuls(out, len - normal);
 	while (*in) {
 		wint_t c;
 		size_t size;

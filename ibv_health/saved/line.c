@@ -140,6 +140,16 @@ char *line_prompt_host(char *line, bool *lists_devices)
 	return host;
 }
 
+bool line_starts_with_host(const char *line)
+{
+	bool has_digit = false;
+
+	for (; isalnum((unsigned char)*line) || *line == '-' || *line == '.';
+	     line++)
+		has_digit |= *line >= '0' && *line <= '9';
+	return has_digit && line[0] == ':' && line[1] == ' ';
+}
+
 bool line_is_launcher(const char *word)
 {
 	return text_after(word, "pdsh@") || !strcmp(word, "clush");

@@ -17,6 +17,8 @@ char *line_split_prefix(char *line);
  */
 char *line_prompt_host(char *line, bool *lists_devices);
 
+/* Whether it starts as "node1: " does, which no prompt or card's line does. */
+bool line_starts_with_host(const char *line);
 /* For a word before a colon: whether it is pdsh's or clush's own, or no host's. */
 bool line_is_launcher(const char *word);
 bool line_is_no_host(const char *word);

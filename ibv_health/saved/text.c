@@ -17,7 +17,7 @@
 /* As many as the largest input has. A line counts for each host of its set. */
 #define MAX_LINES 20000000
 #define MAX_KEPT_MIB 1024
-#define BUCKETS 4096
+#define BUCKETS 16384
 
 /* Why a name without a card is taken for a host, in rising order of certainty. */
 enum evidence {
@@ -125,14 +125,12 @@ static struct group *group_of_prefix(struct saved_text *parser,
 {
 	struct group *group = &parser->prefixed;
 
-	if (group->len && !strcmp(parser->prefix, prefix))
-		return group;
 	/* pdsh changes the prefix with nearly every line, and folds no names. */
 	if (literal && !strpbrk(prefix, "[,")) {
 		group->len = 0;
 		*vec_push(group) = find_speaker(parser, prefix, NULL);
 		parser->prefix = group->at[0]->name;
-	} else {
+	} else if (!group->len || strcmp(parser->prefix, prefix)) {
 		find_group(parser, prefix, literal, group);
 		xreplace(&parser->set, prefix);
 		parser->prefix = parser->set;
@@ -279,6 +277,7 @@ static void take_other_line(struct saved_text *parser, char *line)
 static void take_line(struct saved_text *parser, char *line)
 {
 	enum saved_line kind;
+	bool prefixed;
 
 	line = line_unwrap(line);
 	if (!*line)
@@ -287,11 +286,12 @@ static void take_line(struct saved_text *parser, char *line)
 		parser->rules[0] = parser->rules[1] = 0;
 		return;
 	}
-	kind = saved_cards_knows(line);
+	prefixed = line_starts_with_host(line);
+	kind = prefixed ? SAVED_UNKNOWN : saved_cards_knows(line);
 	/* The line after a rule may be a title, and stays whole. */
 	if (kind)
 		take_card_line(parser, &parser->unprefixed, line, kind);
-	else if (rule_len(line) || take_prompt(parser, line))
+	else if (!prefixed && (rule_len(line) || take_prompt(parser, line)))
 		;
 	else if (parser->under_launcher && strstr(line, ": "))
 		take_launcher_line(parser, line);

@@ -57,6 +57,17 @@ def test_gives_the_same_as_clean_text(clean, form):
     assert Verdict(saved(FORMS[form](clean), "check", "--json")).codes == [("port_down", "warning")]
 
 
+@pytest.mark.parametrize("form", ["as it is", "cr", "script", "colour", "utf-16", "utf-16-be", "web page"])
+def test_a_piece_may_end_anywhere(clean, form, tmp_path):
+    """A file is read 64 KiB at a time. Padding moves that boundary through the first lines."""
+    text = FORMS[form](clean)
+    text = text if isinstance(text, bytes) else text.encode()
+    for before in range(48):
+        (tmp_path / "saved").write_bytes(b"\n" * (65536 - before) + text)
+        result = run("--from-ibstat", tmp_path / "saved")
+        assert (result.stdout, result.stderr) == (clean, ""), before
+
+
 def test_names_keep_their_letters(clean):
     text = "".join(each_line(name + ": {}\n")(clean.replace("mlx5_1", "mlx5_\u00e9")) for name in ("\u00e91", "\u00e81"))
     hosts = json.loads(saved(text, "--json").stdout)["hosts"]
