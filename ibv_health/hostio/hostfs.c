@@ -137,6 +137,17 @@ static int open_if_inside(const char *path, int flags)
 	return fd;
 }
 
+/* Whether a name beneath parent can go to the kernel as it is, with no root to keep. */
+static bool is_direct(const struct hostdir *parent)
+{
+	return hostfs_is_live() && (!parent || parent->fd >= 0);
+}
+
+static int direct_fd(const struct hostdir *parent)
+{
+	return parent ? parent->fd : AT_FDCWD;
+}
+
 static int open_path(const struct hostdir *parent, const char *name, int flags)
 {
 	char *path;
@@ -145,8 +156,8 @@ static int open_path(const struct hostdir *parent, const char *name, int flags)
 	flags |= O_CLOEXEC | (flags & O_PATH ? 0 : O_NOCTTY);
 	if (*name == '/')
 		parent = NULL;
-	if (hostfs_is_live() && (!parent || parent->fd >= 0))
-		return openat(parent ? parent->fd : AT_FDCWD, name, flags);
+	if (is_direct(parent))
+		return openat(direct_fd(parent), name, flags);
 	if (parent && parent->fd >= 0) {
 		fd = open_confined(parent->fd, name, flags, STAY_BENEATH);
 		if (fd >= 0 || errno == ENOENT)
@@ -396,17 +407,32 @@ bool hostfs_is_unchanged(const char *path, struct bytes *imprint)
 	return same;
 }
 
+static ssize_t read_link(const struct hostdir *parent, const char *name,
+			 char target[PATH_MAX])
+{
+	ssize_t len;
+	int fd, err;
+
+	if (is_direct(parent))
+		return readlinkat(direct_fd(parent), name, target, PATH_MAX);
+	fd = open_path(parent, name, O_PATH | O_NOFOLLOW);
+	if (fd < 0)
+		return -1;
+	len = readlinkat(fd, "", target, PATH_MAX);
+	err = errno;
+	close(fd);
+	errno = err;
+	return len;
+}
+
 char *hostfs_link_target(const struct hostdir *parent, const char *name)
 {
-	int fd = open_path(parent, name, O_PATH | O_NOFOLLOW);
 	char target[PATH_MAX];
-	ssize_t len = fd < 0 ? -1 : readlinkat(fd, "", target, sizeof(target));
+	ssize_t len = read_link(parent, name, target);
 	struct placeholder refusal = { .kind = PLACEHOLDER_HIDDEN,
 				       .err = errno };
 	struct placeholder saved;
 
-	if (fd >= 0)
-		close(fd);
 	if (len > 0) {
 		note_entry(JOURNAL_LINK, parent, name, target, len);
 		return xstrndup(target, len);
@@ -484,8 +510,8 @@ static int stat_path(const struct hostdir *parent, const char *name, int flags,
 {
 	int fd, err;
 
-	if (hostfs_is_live() && (!parent || parent->fd >= 0))
-		return fstatat(parent ? parent->fd : AT_FDCWD, name, st,
+	if (is_direct(parent))
+		return fstatat(direct_fd(parent), name, st,
 			       flags & O_NOFOLLOW ? AT_SYMLINK_NOFOLLOW : 0) ?
 			       errno :
 			       0;
