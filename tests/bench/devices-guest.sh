@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-# The guest's half of devices.bench. $1 holds ibstat 44.
+# The guest's half of devices.bench. $1 holds ibstat 44. It writes the files
+# "calls" and "medians".
 # shellcheck source=../vm/guest.sh
 . "$TOP/tests/vm/guest.sh"
 
@@ -10,27 +11,13 @@ calls() {
 	sed -n '\|^openat(.*/dev/infiniband/uverbs|,$p' /run/trace | grep -vc '^brk('
 }
 
-# same_calls WORK OURS THEIRS
-same_calls() {
-	local verdict=MISSED
-
-	[[ $2 -ne $3 ]] || verdict=met
-	echo "$1: $2 system calls against $3; target the same: $verdict"
-}
-
-# faster NAME OURS THEIRS TARGET
-faster() {
-	awk -v name="$1" -v ours="$2" -v theirs="$3" -v target="$4" 'BEGIN {
-		ratio = theirs / ours
-		printf "list 256 rxe devices: %d ms, %s %d ms; ratio %.2f, target at least %s: %s\n",
-			ours, name, theirs, ratio, target, (ratio >= target ? "met" : "MISSED") }'
-}
-
 efa_load patched send_userspace_version=1
-same_calls "ibv_devinfo on EFA, patched against stock" \
-	"$(calls ibv_devinfo -d efa_0)" "$(calls "$BUILD/stock/out/bin/ibv_devinfo" -d efa_0)"
-same_calls "ibv_query_port_health against ibv_query_port" \
-	"$(calls port-query efa_0 health)" "$(calls port-query efa_0 port)"
+{
+	calls ibv_devinfo -d efa_0
+	calls "$BUILD/stock/out/bin/ibv_devinfo" -d efa_0
+	calls port-query efa_0 health
+	calls port-query efa_0 port
+} >"$WORK/calls"
 rmmod efa
 
 modprobe -a crc32_generic rdma_rxe dummy
@@ -49,9 +36,7 @@ export LD_LIBRARY_PATH=$PWD/old:$PWD
 ./ibv_health --timeout 60 >ours
 ./ibstat-44 | cmp - ours
 assert_eq "$(grep -c '^CA ' ours)" 256
-race 21 ./ibv_health --timeout 60 --versus ./ibstat-44 --versus ./read-files --versus ./ibv_health --version >medians
-LD_LIBRARY_PATH=$PWD race 3 ./ibstat >>medians
-{ read -r ours _ && read -r old _ && read -r floor _ && read -r start _ && read -r new _; } <medians
-faster "ibstat $BASE" "$ours" "$new" 25
-faster "ibstat 44" "$ours" "$old" 1.5
-echo "list 256 rxe devices: the floor is $floor ms, and starting ibv_health takes $start ms"
+{
+	race 21 ./ibv_health --timeout 60 --versus ./ibstat-44 --versus ./read-files --versus ./ibv_health --version
+	LD_LIBRARY_PATH=$PWD race 1 ./ibstat
+} >"$WORK/medians"

@@ -10,18 +10,10 @@ import tempfile
 from pathlib import Path
 
 from fixture import OUT, TOOL, Host
-from report import report
+from report import race, report, scale
 
 OLD, RELEASED = map(Path, sys.argv[1:])
 FLOOR = OUT / "test-bin/read-files"
-
-
-def race(runs, *commands, **environment):
-    """Gives (ms, KiB) for each command."""
-    words = [word for command in commands for word in ["--versus", *command]][1:]
-    output = subprocess.run([OUT / "test-bin/race", str(runs), *map(str, words)], env={**os.environ, **environment},
-                            stdout=subprocess.PIPE, text=True, check=True).stdout
-    return [tuple(map(float, line.split())) for line in output.splitlines()]
 
 
 def make_host(work, ports, pkeys=1):
@@ -44,11 +36,13 @@ def listing(work):
     texts = {subprocess.check_output(command, env=libraries) for command in (old, [TOOL])}
     assert len(texts) == 1, "the two listings differ"
     (ours, _), (theirs, _), (floor, _), (start, _) = race(101, [TOOL], old, [FLOOR], [TOOL, "--version"], **libraries)
-    report("list 64 ports of 128 P_Keys", f"{ours} ms, of which {start} to start; the floor {floor} ms", ours / floor, most=1.15)
-    report("list 64 ports of 128 P_Keys", f"{ours} ms, ibstat 44 {theirs} ms", theirs / ours, least=6)
-    counts = {name: driver_queries(work, command, **libraries) / 64 for name, command in {
-        "ibstat 44": old, "ibv_health": [TOOL], "count": [TOOL, "count"], "check": [TOOL, "check", "--no-open"]}.items()}
-    print("driver queries for each port: " + ", ".join(f"{name} {count:g}" for name, count in counts.items()))
+    name = "List 64 fixture ports"
+    report(name, f"{ours} ms, of which {start} to start; the floor {floor} ms", ours / floor, most=1.15)
+    report(name, f"{ours} ms; ibstat 44 {theirs} ms", theirs / ours, least=6)
+    theirs, ours, count, check = (driver_queries(work, command, **libraries) / 64
+                                  for command in (old, [TOOL], [TOOL, "count"], [TOOL, "check", "--no-open"]))
+    report("Driver queries for each port", f"listing {ours:g}, `count` {count:g}, `check --no-open` {check:g}; "
+           f"ibstat 44 {theirs:g}", theirs / ours)
     subprocess.run(["umount", "/sys"], check=True)
 
 
@@ -56,13 +50,7 @@ def slow_firmware(work):
     commands = [[TOOL, "check", "--sysroot", make_host(work, ports).path] for ports in (8, 1)]
     (eight, _), (one, _) = race(31, *commands, LD_PRELOAD=str(OUT / "test-bin/libslow-reads.so"))
     assert one > 30, "the reads were not delayed"
-    report("check with 1 ms a read", f"8 devices {eight} ms, 1 device {one} ms", eight / one, most=1.5)
-
-
-def scale(name, large, small):
-    (large_ms, large_kib), (small_ms, small_kib) = large, small
-    report(f"{name}, time", f"{large_ms} ms against {small_ms} ms", large_ms / small_ms, most=11)
-    report(f"{name}, memory", f"{large_kib:.0f} KiB against {small_kib:.0f} KiB", large_kib / small_kib, most=11)
+    report("`check` with 1 ms added to each read", f"8 devices {eight:.0f} ms; 1 device {one:.0f} ms", eight / one, most=1.5)
 
 
 def snapshots(hosts):
@@ -81,9 +69,10 @@ def port_scale(work):
                   ["baseline"], ["doctor"], ["versions"], ["watch", "--json", *sample],
                   ["record", "--dir", "{}.history", *sample], ["history", "--json", "--dir", "{}.history"]]:
         commands = [[TOOL, *(word.format(host.path) for word in words), "--sysroot", host.path] for host in hosts]
-        scale(f"640 ports against 64, {' '.join(words[:2]) or 'list'}", *race(5, *commands))
+        name = " ".join(["ibv_health", *(word for word in words[:2] if word != "--dir")])
+        scale(f"`{name}`, 640 ports", *race(5, *commands))
     rounds = [snapshots(hosts) for _ in range(5)]
-    scale("640 ports against 64, snapshot", *(sorted(results)[len(results) // 2] for results in zip(*rounds)))
+    scale("`ibv_health snapshot`, 640 ports", *(sorted(results)[len(results) // 2] for results in zip(*rounds)))
 
 
 def cluster_scale(work):
@@ -94,16 +83,18 @@ def cluster_scale(work):
             for first in range(0, hosts, 32):  # interleaved, as from pdsh
                 text.writelines(f"node{n}: {line}\n" for line in lines for n in range(first, min(first + 32, hosts)))
         commands.append([TOOL, "check", "--gpu", "H100", "--from-ibstat", text.name])
-    large, small, (floor, _) = race(7, *commands, ["wc", "-l", commands[0][-1]])
-    scale("--from-ibstat, 10,000 hosts against 1,000", large, small)
-    name = "--from-ibstat, 10,000 hosts"
-    report(f"{name}, memory", f"{large[1] / 1024:.0f} MiB against 48", large[1] / 1024 / 48, most=1)
-    if not RELEASED.exists():
-        print(f"{name}: {large[0]} ms, the floor {floor} ms; without git history there is no release to compare with")
-        return
-    (ms, kib), (old_ms, old_kib) = race(5, commands[0], [RELEASED, *commands[0][1:]])
-    report(f"{name}, time", f"{ms} ms, the release {old_ms} ms, the floor {floor} ms", old_ms / ms, least=2)
-    report(f"{name}, memory", f"{kib / 1024:.0f} MiB, the release {old_kib / 1024:.0f} MiB", kib / old_kib, most=0.5)
+    commands.append(["wc", "-l", commands[0][-1]])
+    if RELEASED.exists():
+        commands.append([RELEASED, *commands[0][1:]])
+    (ms, kib), small, (floor, _), *released = race(7, *commands)
+    name = "`check --from-ibstat`, 10,000 hosts"
+    for old_ms, old_kib in released:
+        report(name, f"{ms:.0f} ms; the first release {old_ms:.0f} ms", old_ms / ms, least=2)
+        report(name, f"{kib / 1024:.0f} MiB; the first release {old_kib / 1024:.0f} MiB", kib / old_kib, most=0.5)
+    if not released:
+        print("Without git history there is no first release to compare with.", file=sys.stderr)
+    report(name, f"{ms:.0f} ms; the floor {floor:.0f} ms", ms / floor)
+    scale(name, (ms, kib), small)
 
 
 def main():

@@ -14,5 +14,4 @@ done | ip -batch -
 for link in {v,p}{1..32}; do echo "link add irdma_$link type rxe netdev $link"; done | rdma -b -
 ip link set lo up
 
-# Under emulation, the rivals together need much of a second for a round.
-PYTHONPATH=$TOP/tests "$2" -B "$TOP/tests/bench/recorder_cpu.py" "64 rxe ports" "$TMPDIR" 64 "$1" 1000 20
+PYTHONPATH=$TOP/tests "$2" -B "$TOP/tests/bench/recorder_cpu.py" "rxe in the guest" "$TMPDIR" "$1"

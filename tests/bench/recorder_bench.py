@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from fixture import OUT, PMA_COUNTERS, TOOL, Host
-from recorder_cpu import compare_cpu, family, running
+from recorder_cpu import PORTS, compare_cpu, family, running
 from report import report
 from roce_host import HW_COUNTERS, make_roce_host
 
@@ -21,6 +21,7 @@ DAY = 86400
 
 def make_host(path, ports, hw_counters):
     host = Host(path)
+    host.write("sys/module/ib_uverbs/refcnt", 0)
     for device in host.add_devices(ports):
         device.port.update({f"counters/{name}": 123456789012 for name in PMA_COUNTERS
                             if name.endswith(("data", "packets"))})
@@ -28,43 +29,44 @@ def make_host(path, ports, hw_counters):
     return host
 
 
-def bench_cpu(work, place, exporter, hw_counters, interval_ms=100):
+def bench_cpu(work, place, exporter, hw_counters):
     """On /sys the recorder does what it does on a node. Under --sysroot it also watches for replaced files."""
-    host = make_host(tempfile.mkdtemp(dir=work), 64, hw_counters)
+    host = make_host(tempfile.mkdtemp(dir=work), PORTS, hw_counters)
     subprocess.run(["mount", "--bind", host.path / "sys", "/sys"], check=True)
     try:
-        compare_cpu(f"64 ports of {len(PMA_COUNTERS) + len(hw_counters)} counters on {place}", work, 64, exporter,
-                    interval_ms, max(10, interval_ms // 50))
+        compare_cpu(f"{len(PMA_COUNTERS) + len(hw_counters)} counters on {place}", work, exporter)
     finally:
         subprocess.run(["umount", "-l", "/sys"], check=True)
 
 
-def resident_kib(pids):
-    """Pages that the two processes share count twice."""
-    return sum(int(line.split()[1]) for pid in pids for line in Path(f"/proc/{pid}/status").read_text().splitlines()
-               if line.startswith("VmRSS"))
+def resident_mib(pids):
+    """Gives the sum, in which the libraries that both processes map count twice, and the part that is no file's."""
+    lines = [line.split() for pid in pids for line in Path(f"/proc/{pid}/status").read_text().splitlines()]
+    return [sum(int(words[1]) for words in lines if words[0] == key) / 1024 for key in ("VmRSS:", "RssAnon:")]
 
 
 def bench_memory(work):
     """A small cap makes it seal and remove segments all along."""
     host, _ = make_roce_host(work / "memory")
-    sizes = []
+    readings = []
     with running(TOOL, "record", "--sysroot", host.path, "--dir", work / "memory-history", "--interval", "1ms",
                  "--count", 100000, "--max-size", "1M", "--textfile", work / "memory.prom") as recorder:
         time.sleep(2)
         pids = family(recorder)
         while recorder.poll() is None:
             try:
-                sizes.append(resident_kib(pids) / 1024)
+                readings.append(resident_mib(pids))
             except OSError:
                 break
             time.sleep(0.5)
         assert recorder.wait() == 0
+    sizes, anonymous = zip(*readings)
     early, late = max(sizes[:len(sizes) // 5]), max(sizes[-len(sizes) // 5:])
-    report("record memory, 8 ports, 100,000 samples", f"{max(sizes):.2f} MiB resident against 8", max(sizes) / 8, most=1)
-    report("record memory, last fifth against first", f"{late:.2f} MiB against {early:.2f}", late / early, most=1.05)
+    report("Memory at 8 ports, over 100,000 samples", f"{max(sizes):.2f} MiB, of which {max(anonymous):.2f} anonymous; allowed 8",
+           max(sizes) / 8, most=1)
+    report("Memory in the last fifth of those", f"{late:.2f} MiB; in the first {early:.2f}", late / early, most=1.05)
     series = sum(not line.startswith("#") for line in (work / "memory.prom").read_text().splitlines())
-    report("series, 8 ports and all beneath them", f"{series} against 800", series / 800, most=1)
+    report("Series in the textfile", f"{series}; allowed 800", series / 800, most=1)
 
 
 def simulate(folder, start, seconds):
@@ -87,13 +89,11 @@ def query_cpu(folder, start):
 def bench_history(work, week):
     hour = simulate(work / "hour", MONDAY + 3 * DAY, 3600)
     megabytes = sum(path.stat().st_size for path in week.iterdir()) / 7e6
-    report("history size, 8 ports of 50 counters and 27 beneath", f"{megabytes:.1f} MB a day against 32",
-           megabytes / 32, most=1)
+    report("History of a day", f"{megabytes:.1f} MB; allowed 32", megabytes / 32, most=1)
     start = MONDAY + 3 * DAY + 1800
     times = [(query_cpu(week, start), query_cpu(hour, start)) for _ in range(21)]
     long, short = map(statistics.median, zip(*times))
-    report("history query, one minute", f"{long:.1f} ms of CPU out of a week, {short:.1f} ms out of an hour",
-           long / short, most=2)
+    report("CPU to read a minute out of a week", f"{long:.1f} ms; out of an hour {short:.1f} ms", long / short, most=2)
 
 
 def main():
@@ -102,7 +102,6 @@ def main():
         for folder, place in (work, "disk"), (quick, "tmpfs"):
             bench_cpu(Path(folder), place, sys.argv[1], [])
             bench_cpu(Path(folder), place, sys.argv[2], HW_COUNTERS)
-        bench_cpu(Path(quick), "tmpfs", sys.argv[2], HW_COUNTERS, interval_ms=1000)
         # Neither of these two is timed.
         with ThreadPoolExecutor() as pool:
             week = pool.submit(simulate, Path(work) / "week", MONDAY, 7 * DAY)

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 """The CPU time for a sample of the devices in /sys, against the floor and a scrape of node_exporter.
 
-As a program: recorder_cpu.py NAME WORK PORTS EXPORTER INTERVAL_MS SECONDS
+As a program: recorder_cpu.py NAME WORK EXPORTER
 """
 
 import ctypes
@@ -17,6 +17,11 @@ from pathlib import Path
 
 from fixture import OUT, TOOL
 from report import report
+
+PORTS = 64
+# The default. A shorter one would spread what is read every ten seconds over more samples.
+INTERVAL_MS = 1000
+SECONDS = 20
 
 
 @contextmanager
@@ -50,9 +55,9 @@ def wait_until(process, condition):
 
 
 class Recorder:
-    def __init__(self, stack, folder, interval_ms, *options):
+    def __init__(self, stack, folder, *options):
         self.folder = folder
-        process = stack.enter_context(running(TOOL, "record", "--dir", folder, "--interval", f"{interval_ms}ms",
+        process = stack.enter_context(running(TOOL, "record", "--dir", folder, "--interval", f"{INTERVAL_MS}ms",
                                               "--timeout", 60, *options))
         wait_until(process, lambda: self.rounds() >= 2)
         self.pids = family(process)
@@ -72,10 +77,10 @@ class Recorder:
 
 
 class Floor:
-    def __init__(self, stack, log, interval_ms, files):
+    def __init__(self, stack, log, files):
         self.log = log
         process = stack.enter_context(running("prlimit", f"--nofile={len(files) + 16}:", OUT / "test-bin/reread-files",
-                                              interval_ms, *files, stdout=stack.enter_context(log.open("w"))))
+                                              INTERVAL_MS, *files, stdout=stack.enter_context(log.open("w"))))
         wait_until(process, lambda: self.rounds() >= 2)
         self.pids = [process.pid]
 
@@ -110,47 +115,44 @@ class Exporter:
         return self.scrapes
 
 
-def measure(rivals, exporter, interval_ms, seconds):
+def measure(rivals, exporter):
     """Gives each one's ms of CPU a round. They run side by side, so that they share the machine's moods."""
     before = [(rival.rounds(), cpu_ms(rival.pids)) for rival in rivals]
     start = time.monotonic()
-    while (now := time.monotonic()) < start + seconds:
+    while (now := time.monotonic()) < start + SECONDS:
         if exporter:
             exporter.scrape()
-        time.sleep(max(0, now + interval_ms / 1000 - time.monotonic()))
+        time.sleep(max(0, now + INTERVAL_MS / 1000 - time.monotonic()))
     after = [(rival.rounds(), cpu_ms(rival.pids)) for rival in rivals]
     # The hour has turned, and the recorders' plain segments with it.
     if time.time() % 3600 < time.monotonic() - start + 2:
         time.sleep(2)
-        return measure(rivals, exporter, interval_ms, seconds)
+        return measure(rivals, exporter)
     return [(ms - old_ms) / (rounds - old_rounds) for (old_rounds, old_ms), (rounds, ms) in zip(before, after)]
 
 
-def compare_cpu(name, work, ports, program, interval_ms, seconds):
+def compare_cpu(name, work, program):
     with tempfile.TemporaryDirectory(dir=work) as folder, ExitStack() as stack:
         folder = Path(folder)
-        plain = Recorder(stack, folder / "plain", interval_ms)
-        deployed = Recorder(stack, folder / "deployed", interval_ms, "--textfile", folder / "ibv_health.prom")
+        plain = Recorder(stack, folder / "plain")
+        deployed = Recorder(stack, folder / "deployed", "--textfile", folder / "ibv_health.prom")
         files = plain.files()
-        rivals = [plain, deployed, Floor(stack, folder / "floor", interval_ms, files)]
+        rivals = [plain, deployed, Floor(stack, folder / "floor", files)]
         exporter = Exporter(stack, program)
-        if exporter.scrape().count(b"\nnode_infiniband_state_id{") != ports:
+        if exporter.scrape().count(b"\nnode_infiniband_state_id{") != PORTS:
             print(f"{name}: node_exporter {exporter.version} cannot read these ports, so there is only the floor")
             exporter = None
         else:
             rivals.append(exporter)
-        costs = dict(zip(rivals, measure(rivals, exporter, interval_ms, seconds)))
+        costs = dict(zip(rivals, measure(rivals, exporter)))
     floor, scrape = costs[rivals[2]], costs.get(exporter)
     for command, ms in ("record", costs[plain]), ("record --textfile", costs[deployed]):
-        work = f"{command}, {name}, every {interval_ms} ms"
-        figure = f"{ms:.2f} ms of CPU a sample"
+        work = f"`{command}`, {name}"
         if exporter:
-            report(work, f"{figure}, node_exporter {exporter.version} {scrape:.1f} ms a scrape", scrape / ms, least=5)
-        if command == "record":
-            report(work, f"{figure}, the floor {floor:.2f} ms for {len(files)} files", ms / floor, most=1.3)
-        else:
-            print(f"{work}: {figure}, {ms / floor:.2f} times the floor", flush=True)
+            report(work, f"{ms:.2f} ms; node_exporter {exporter.version} {scrape:.1f} ms", scrape / ms, least=5)
+        report(work, f"{ms:.2f} ms; the floor {floor:.2f} ms for {len(files)} files", ms / floor,
+               most=1.3 if command == "record" else None)
 
 
 if __name__ == "__main__":
-    compare_cpu(sys.argv[1], sys.argv[2], int(sys.argv[3]), sys.argv[4], int(sys.argv[5]), int(sys.argv[6]))
+    compare_cpu(*sys.argv[1:])

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-# The programs that benchmarks compare with, and the way to show them a fixture.
+# The programs that benchmarks compare with, and the ways to run and report them.
 # shellcheck source=../../buildlib/debian.sh
 . "$TOP/buildlib/debian.sh"
 
@@ -37,9 +37,13 @@ exporter() {
 }
 
 # on_fixtures SCRIPT ARGUMENT...: runs it where it can mount a fixture on /sys.
+# It sees only its own processes, or the recorder would search this machine's.
 on_fixtures() {
-	local namespace=(unshare --mount)
+	local namespace=(unshare --mount --pid --kill-child --mount-proc)
 
 	[[ $EUID -eq 0 ]] || namespace+=(--map-root-user)
 	OUT=$OUT PYTHONPATH=$TOP/tests "${namespace[@]}" "$PYTHON" -B "$TOP/tests/bench/$1" "${@:2}"
 }
+
+# report ARGUMENT...: see report.py.
+report() { OUT=$OUT PYTHONPATH=$TOP/tests "$PYTHON" -B "$TOP/tests/bench/report.py" "$@"; }
