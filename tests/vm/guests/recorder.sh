@@ -93,6 +93,26 @@ has_total() { [[ $(totals other | grep '^sent_pkts ') == "$total" ]]; }
 wait_until has_total
 assert_match "$(statistic other)" '^sent_pkts 0$'
 
+# seen_at_once EVENT_REGEX RDMA_COMMAND...: the commands run between two samples.
+seen_at_once() {
+	local lines
+
+	sleep 2 # for the recorder to trust its list of devices again
+	kill -STOP "$recorder"
+	lines=$(cat "$dir"/*.tsv | wc -l)
+	printf '%s\n' "${@:2}" | xargs -L1 rdma
+	kill -CONT "$recorder"
+	since() { cat "$dir"/*.tsv | tail -n "+$((lines + 1))"; }
+	has_samples() { [[ $(since | grep -c ^sample) -ge 4 ]]; }
+	wait_until has_samples
+	assert_match "$(since | awk '/^sample/ { samples++ } samples < 4')" "$1"
+}
+
+step "the same names stand for other devices"
+seen_at_once '^event.other.*device_added' "link delete other" "link add other type rxe netdev p0"
+seen_at_once '^event.rxe0.*device_renamed..renamed from other' \
+	"dev set rxe0 name spare" "dev set other name rxe0" "dev set spare name other"
+
 kill "$recorder"
 wait "$recorder"
 assert_eq "$(<recorder.err)" ""
