@@ -1,17 +1,18 @@
 # shellcheck shell=bash
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-# The guest's part of recorder.bench: 64 rxe ports. $1 is node_exporter, $2 Python.
+# The guest's part of recorder.bench. $1 is node_exporter, $2 Python.
+# It has 16 rxe ports: with 64, an emulated CPU cannot serve all rivals each second.
 # shellcheck source=../vm/guest.sh
 . "$TOP/tests/vm/guest.sh"
 
 # Not dummy links: the kernel logs each query of their unknown speed.
 modprobe -a crc32_generic rdma_rxe veth
-for n in {1..32}; do
+for n in {1..8}; do
 	echo "link add v$n type veth peer name p$n"
 	printf 'link set %s up\n' "v$n" "p$n"
 done | ip -batch -
 # node_exporter reads a port without counters/ only under a name of Intel's.
-for link in {v,p}{1..32}; do echo "link add irdma_$link type rxe netdev $link"; done | rdma -b -
+for link in {v,p}{1..8}; do echo "link add irdma_$link type rxe netdev $link"; done | rdma -b -
 ip link set lo up
 
-PYTHONPATH=$TOP/tests "$2" -B "$TOP/tests/bench/recorder_cpu.py" "rxe in the guest" "$TMPDIR" "$1"
+PYTHONPATH=$TOP/tests "$2" -B "$TOP/tests/bench/recorder_cpu.py" "16 rxe ports" "$TMPDIR" "$1"

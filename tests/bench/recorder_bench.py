@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from fixture import OUT, PMA_COUNTERS, TOOL, Host
-from recorder_cpu import PORTS, compare_cpu, family, running
+from recorder_cpu import compare_cpu, family, running
 from report import report
 from roce_host import HW_COUNTERS, make_roce_host
 
@@ -31,7 +31,7 @@ def make_host(path, ports, hw_counters):
 
 def bench_cpu(work, place, exporter, hw_counters):
     """On /sys the recorder does what it does on a node. Under --sysroot it also watches for replaced files."""
-    host = make_host(tempfile.mkdtemp(dir=work), PORTS, hw_counters)
+    host = make_host(tempfile.mkdtemp(dir=work), 64, hw_counters)
     subprocess.run(["mount", "--bind", host.path / "sys", "/sys"], check=True)
     try:
         compare_cpu(f"{len(PMA_COUNTERS) + len(hw_counters)} counters on {place}", work, exporter)

@@ -18,7 +18,6 @@ from pathlib import Path
 from fixture import OUT, TOOL
 from report import report
 
-PORTS = 64
 # The default. A shorter one would spread what is read every ten seconds over more samples.
 INTERVAL_MS = 1000
 SECONDS = 20
@@ -134,12 +133,12 @@ def measure(rivals, exporter):
 def compare_cpu(name, work, program):
     with tempfile.TemporaryDirectory(dir=work) as folder, ExitStack() as stack:
         folder = Path(folder)
+        exporter = Exporter(stack, program)  # first, since it is slow to start in a busy guest
         plain = Recorder(stack, folder / "plain")
         deployed = Recorder(stack, folder / "deployed", "--textfile", folder / "ibv_health.prom")
         files = plain.files()
         rivals = [plain, deployed, Floor(stack, folder / "floor", files)]
-        exporter = Exporter(stack, program)
-        if exporter.scrape().count(b"\nnode_infiniband_state_id{") != PORTS:
+        if exporter.scrape().count(b"\nnode_infiniband_state_id{") != len(os.listdir("/sys/class/infiniband")):
             print(f"{name}: node_exporter {exporter.version} cannot read these ports, so there is only the floor")
             exporter = None
         else:
