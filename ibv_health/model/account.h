@@ -12,10 +12,12 @@
 
 /* Below this weight, of 100, a sign or a suspect is weak. */
 #define WEIGHT_FIRM 50
+/* A healthy port has a surge of fewer errors now and then. */
+#define SMALL_SURGE 100
 
 enum sign_kind {
 	SIGN_PLAIN,
-	SIGN_SURGE, /* errors above the usual; healthy ports have small ones too */
+	SIGN_SURGE, /* errors above the usual */
 	SIGN_ECHO, /* of trouble elsewhere, if there is any: pause that came in */
 	SIGN_AMBIGUOUS, /* it counts only if the job suffered then */
 };

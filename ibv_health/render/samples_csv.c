@@ -100,6 +100,7 @@ void samples_print_csv(struct samples_printer *printer,
 		       const struct sample *sample)
 {
 	const struct view *view = printer->view;
+	struct row_list rows;
 
 	if (!printer->has_header)
 		fputs(header(printer), printer->out);
@@ -110,12 +111,12 @@ void samples_print_csv(struct samples_printer *printer,
 				put_event(printer->out, sample, event);
 		return;
 	}
-	vec_for_each(row, &sample->rows) {
-		if (!view_has_row(view, row))
-			continue;
+	rows = view_rows(view, &sample->rows);
+	vec_for_each(row, &rows) {
 		if (view->counters.len)
-			put_counters(printer->out, view, sample, row);
-		else if (row_has_traffic(row) || row_errors(row).value)
-			put_port(printer->out, sample, row);
+			put_counters(printer->out, view, sample, *row);
+		else if (row_has_traffic(*row) || row_errors(*row).value)
+			put_port(printer->out, sample, *row);
 	}
+	vec_free(&rows);
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <sys/param.h>
 
+#include "base/text.h"
 #include "model/sample.h"
 #include "rules/absence.h"
 #include "rules/clues.h"
@@ -91,13 +92,22 @@ static void add_clue(const struct explanation *explanation,
 
 	if (sign->kind == SIGN_AMBIGUOUS && !named &&
 	    !within(course->timeouts_ms, sign) &&
-	    !(sign->cause == CAUSE_HOST && within(course->stopped_ms, sign)))
+	    !(sign->cause == CAUSE_HOST && sign->weight >= WEIGHT_FIRM &&
+	      within(course->stopped_ms, sign)))
 		return;
-	/* A device with one port is that port. */
-	vec_for_each(port, &account->ports)
-		if (sign->device && !sign->port.known && port->port.known &&
-		    !strcmp(port->device, sign->device))
+	vec_for_each(port, &account->ports) {
+		if (!text_equal(port->device, sign->device))
+			continue;
+		/* A place outlives the absences. */
+		clue.place.device = port->device;
+		/* A device with one port is that port. */
+		if (!sign->port.known && port->port.known)
 			clue.place.port = ports++ ? NUMBER_UNKNOWN : port->port;
+	}
+	clue.witnessed =
+		named || (course->timeouts_ms + SKEW_MS >= sign->from_ms &&
+			  course->timeouts_ms <=
+				  (sign->end_ms ?: sign->time_ms) + GRACE_MS);
 	if (sign->cause != CAUSE_NONE) {
 		weigh_timing(course, &clue);
 		if (!clue.weight)

@@ -12,6 +12,7 @@ struct clue {
 	double weight;
 	const char *doubt; /* why it weighs less, or NULL */
 	bool stopped_traffic;
+	bool witnessed; /* by timeouts that followed, or by the peer's address */
 };
 
 /* The clues of one port, device or host. */

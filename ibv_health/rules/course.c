@@ -9,6 +9,8 @@ enum {
 	/* A port with less than this part of a busy one's traffic only idles. */
 	IDLE_PART = 100,
 	TIMEOUTS_MS = 30 * 1000,
+	/* Among more nodes, one port's retransmissions are no event. */
+	FEW_NODES = 4,
 };
 
 struct values {
@@ -99,12 +101,17 @@ static void find_timeouts(const struct accounts *accounts,
 {
 	struct values times = {};
 	size_t best = 0, most = 0;
+	bool failed = accounts->len <= FEW_NODES;
 	double by_chance;
 
 	vec_for_each(account, accounts)
-		vec_for_each(sign, &account->signs)
-			if (sign->cause == CAUSE_NONE)
-				*vec_push(&times) = sign->time_ms;
+		vec_for_each(sign, &account->signs) {
+			if (sign->cause != CAUSE_NONE)
+				continue;
+			*vec_push(&times) = sign->time_ms;
+			failed |= sign->kind != SIGN_SURGE ||
+				  sign->amount >= SMALL_SURGE;
+		}
 	vec_sort(&times, compare_values);
 	for (size_t first = 0, end = 0; first < times.len; first++) {
 		while (end < times.len &&
@@ -118,7 +125,8 @@ static void find_timeouts(const struct accounts *accounts,
 	by_chance =
 		(double)(times.len - most) * TIMEOUTS_MS /
 		(double)(minus_capped(course->last_ms, course->first_ms) + 1);
-	if (most && (most == times.len || (double)most >= 3 + 4 * by_chance))
+	if (most && ((most == times.len && (failed || most > 1)) ||
+		     (double)most >= 3 + 4 * by_chance))
 		course->timeouts_ms = times.at[best + most / 4];
 	vec_free(&times);
 }

@@ -15,6 +15,8 @@ enum {
 	BOUT_MS = 60 * 1000,
 	/* A recorder's restart takes less. */
 	LONG_GAP_MS = 10 * 1000,
+	/* And its upgrade less than this. */
+	TELLING_GAP_MS = 45 * 1000,
 	THIN_AT = 4096,
 };
 
@@ -242,8 +244,11 @@ static void add_gap(struct inquiry *inquiry, const struct sample *sample,
 			     !event->counter;
 	if (!restarted && gap->lasted_ms < LONG_GAP_MS)
 		return;
-	sign = signs_add(&account->signs, CAUSE_HOST, restarted ? 84 : 66, NULL,
-			 NUMBER_UNKNOWN, gap->time_ms);
+	sign = signs_add(&account->signs, CAUSE_HOST,
+			 restarted			 ? 84 :
+			 gap->lasted_ms < TELLING_GAP_MS ? 46 :
+							   66,
+			 NULL, NUMBER_UNKNOWN, gap->time_ms);
 	sign->kind = restarted ? SIGN_PLAIN : SIGN_AMBIGUOUS;
 	sign->end_ms = end_ms;
 	sign->text = xasprintf(

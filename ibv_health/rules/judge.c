@@ -277,6 +277,16 @@ static char *describe_faults(const struct judgement *j)
 	return strbuf_close(&buf);
 }
 
+/* mlx5_2 comes before mlx5_10. */
+static int compare_candidates(const void *a, const void *b)
+{
+	const struct candidate *x = a, *y = b;
+
+	return strverscmp(x->device->name, y->device->name) ?:
+		       ORDER(x->port ? x->port->num : 0,
+			     y->port ? y->port->num : 0);
+}
+
 static void judge_count(struct judgement *j)
 {
 	const struct policy *policy = j->policy;
@@ -399,6 +409,7 @@ void judge_host(const struct exam *exam)
 	j.expected = policy.expect_ports || j.named.len;
 	vec_for_each(device, &host->devices)
 		consider_device(&j, device);
+	vec_sort(&j.candidates, compare_candidates);
 	judge_count(&j);
 	weigh_candidates(&j, has_gpu);
 	judge_presence(exam, &j.named,

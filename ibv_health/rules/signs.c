@@ -11,9 +11,6 @@ enum {
 	/* A stuck device shows only after the recorder's timeout. */
 	TIMEOUT_MS = 6000,
 	KEPT_OF_A_CAUSE = 4,
-	/* Errors a second that may come with any traffic. */
-	TRICKLE = 10,
-	JOB_START_MS = 15 * 1000,
 };
 
 /* With a least total, only a surge counts, and it weighs more with its size. */
@@ -45,20 +42,6 @@ static const struct weighing {
 	[GRADE_TX_TIMEOUT] = { CAUSE_NONE, 20, 0 },
 };
 
-/* Errors that come with the traffic seem to surge when a job starts. */
-static bool came_with_the_job(const struct account *account,
-			      const struct surge *surge)
-{
-	const struct port_account *port =
-		account_find_port(account, surge->device, surge->port);
-	uint64_t ms = minus_capped(surge->end_ms, surge->from_ms);
-
-	return port && port->traffic.started_ms > account->first_ms &&
-	       surge->from_ms < port->traffic.started_ms + JOB_START_MS &&
-	       surge->time_ms >= port->traffic.started_ms &&
-	       ms > 2ULL * JOB_START_MS && surge->total < TRICKLE * ms / 1000;
-}
-
 void signs_add_surge(struct account *account, const struct surge *surge)
 {
 	const struct weighing *grade = &grades[surge->grade];
@@ -69,8 +52,7 @@ void signs_add_surge(struct account *account, const struct surge *surge)
 	if (!weight || surge->end_ms < account->since_ms)
 		return;
 	if (grade->least) {
-		if (!surge->stands_out || surge->total < grade->least ||
-		    came_with_the_job(account, surge))
+		if (!surge->stands_out || surge->total < grade->least)
 			return;
 		weight += fmin(28, 10 * log10((double)surge->total /
 					      (double)grade->least));

@@ -16,15 +16,25 @@ enum {
 	LARGE_TOTAL = 1000,
 	/* With no calm before it, a surge is one only at this many a second. */
 	UNMISTAKABLE = 100,
+	/* Or at this many, if it is over sooner than a job. */
+	BRISK = 10,
+	BRIEF_MS = 45 * 1000,
+	FADE_MS = 60 * 1000,
 	BLOCKS = 20,
 	MAX_TRIES = 32,
 	/* A longer record is judged in parts that overlap by half. */
 	MAX_RISES = 4096,
 };
 
+/* What a port has received, and its recent peak a second. */
+struct load {
+	double bytes, peak;
+};
+
 /* "at" counts only the time that is on record, so a gap does not pass for calm. */
 struct step {
 	uint64_t time_ms, at, span_ms, amount;
+	struct load load;
 	float usual;
 	bool tried, in_surge, at_least;
 };
@@ -32,6 +42,8 @@ struct step {
 struct watched_counter {
 	struct surge name;
 	uint64_t begin_at, now_at;
+	double begin_bytes;
+	size_t load; /* its index in surges->loads, plus one; or 0 */
 	bool saturated; /* since now_at */
 	uint64_t judged_ms;
 	VEC(struct step) steps;
@@ -138,8 +150,28 @@ static struct side look_around(const struct watched_counter *counter,
 	return side;
 }
 
+/*
+ * Whether the rest of the record has as many errors for its time, or for its traffic.
+ * Those that come with the traffic seem to surge when a job starts.
+ */
+static bool keeps_pace(const struct watched_counter *counter,
+		       const struct stretch *it, double all_bytes)
+{
+	double bytes = it->last->load.bytes - it->first->load.bytes +
+		       it->first->load.peak * (double)it->first->span_ms / 1000;
+	double ms = (double)(it->last->at - start_at(it->first));
+	double share = ms / (double)(counter->now_at - counter->begin_at + 1);
+	double others = 3;
+
+	vec_for_each(step, &counter->steps)
+		if (!step->in_surge && (step < it->first || step > it->last))
+			others += (double)step->amount;
+	share = fmax(share, bytes / fmax(all_bytes, 1));
+	return it->total * (1 - share) < FACTOR * others * share;
+}
+
 static void try_peak(struct watched_counter *counter, struct step *peak,
-		     double calm)
+		     double calm, double all_bytes)
 {
 	struct stretch it = {
 		peak, peak,
@@ -163,6 +195,9 @@ static void try_peak(struct watched_counter *counter, struct step *peak,
 	    rate < FACTOR * (before.rest + after.rest + 3) * 1000 / ms ||
 	    (rate < UNMISTAKABLE && rate * before.ms < 10 * 1000))
 		return;
+	if (rate < (it.last->at - start < BRIEF_MS ? BRISK : UNMISTAKABLE) &&
+	    keeps_pace(counter, &it, all_bytes))
+		return;
 	if (it.total < LARGE_TOTAL ? before.alike + after.alike >= 3 :
 				     before.alike >= 5)
 		return;
@@ -174,7 +209,7 @@ static void try_peak(struct watched_counter *counter, struct step *peak,
 	}
 }
 
-static void mark_surges(struct watched_counter *counter)
+static void mark_surges(struct watched_counter *counter, double all_bytes)
 {
 	double calm = calm_rate(counter);
 
@@ -189,7 +224,7 @@ static void mark_surges(struct watched_counter *counter)
 				peak = step;
 		if (!peak || rate_of(peak) < FACTOR * calm / 2)
 			break;
-		try_peak(counter, peak, calm);
+		try_peak(counter, peak, calm, all_bytes);
 	}
 }
 
@@ -231,7 +266,10 @@ static void judge(struct surges *surges, struct watched_counter *counter,
 	struct step *begin = counter->steps.at,
 		    *end = begin + counter->steps.len;
 
-	mark_surges(counter);
+	mark_surges(counter, counter->load ?
+				     surges->loads.at[counter->load - 1].bytes -
+					     counter->begin_bytes :
+				     0);
 	for (struct step *first = begin, *last; first < end; first = last + 1) {
 		bool is_onset, leads_in;
 
@@ -254,7 +292,7 @@ static void judge(struct surges *surges, struct watched_counter *counter,
 	counter->judged_ms = until_ms;
 }
 
-/* In surges->rows, span_ms is the time on record, and total finds the counter. */
+/* In surges->rows, span_ms is the time on record, and total finds the counter or load. */
 static struct watched_counter *watched(struct surges *surges, struct row *own,
 				       const struct row *row,
 				       const struct series *series)
@@ -272,6 +310,28 @@ static struct watched_counter *watched(struct surges *surges, struct row *own,
 	return &surges->counters.at[known->total - 1];
 }
 
+/* Returns its index plus one, or 0 for a row that counts no bytes. */
+static size_t add_load(struct surges *surges, struct row *own,
+		       const struct row *row)
+{
+	const struct series *bytes = row_role(row, ROLE_RX_BYTES);
+	struct series *known;
+	struct load *load;
+
+	if (!bytes)
+		return 0;
+	known = row_get_same(own, row, bytes);
+	if (!known->total) {
+		(void)vec_push(&surges->loads);
+		known->total = surges->loads.len;
+	}
+	load = &surges->loads.at[known->total - 1];
+	load->bytes += (double)series_least_rise(bytes);
+	load->peak = fmax(series_per_second(row, bytes),
+			  load->peak * exp(-(double)row->span_ms / FADE_MS));
+	return known->total;
+}
+
 static void add_step(struct surges *surges, struct watched_counter *counter,
 		     struct step step)
 {
@@ -284,6 +344,7 @@ static void add_step(struct surges *surges, struct watched_counter *counter,
 	steps = counter->steps.at;
 	judge(surges, counter, steps[MAX_RISES * 3 / 4].time_ms);
 	counter->begin_at = steps[MAX_RISES / 2 - 1].at;
+	counter->begin_bytes = steps[MAX_RISES / 2 - 1].load.bytes;
 	counter->steps.len = MAX_RISES / 2;
 	memcpy(steps, steps + MAX_RISES / 2, MAX_RISES / 2 * sizeof(*steps));
 }
@@ -292,6 +353,7 @@ void surges_add(struct surges *surges, const struct sample *sample)
 {
 	vec_for_each(row, &sample->rows) {
 		struct row *own = rows_get_same(&surges->rows, row);
+		size_t load = add_load(surges, own, row);
 
 		own->span_ms += MIN(sample->elapsed_ms, AROUND_MS);
 		vec_for_each(series, &row->series) {
@@ -311,7 +373,10 @@ void surges_add(struct surges *surges, const struct sample *sample)
 				.amount = series_least_rise(series),
 				.at_least = series_missed_some(series)
 			};
+			if (load)
+				step.load = surges->loads.at[load - 1];
 			counter = watched(surges, own, row, series);
+			counter->load = load ?: counter->load;
 			counter->saturated = series->saturated;
 			surges->wants_earlier |= series_is_error(series) &&
 						 start_at(&step) < JOIN_MS &&
@@ -376,5 +441,6 @@ void surges_free(struct surges *surges)
 	vec_for_each(counter, &surges->counters)
 		vec_free(&counter->steps);
 	vec_free(&surges->counters);
+	vec_free(&surges->loads);
 	rows_free(&surges->rows);
 }

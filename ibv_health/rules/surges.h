@@ -21,6 +21,7 @@ struct surge {
 };
 
 struct watched_counter;
+struct load;
 
 /* A zeroed one is ready. Its memory grows only with what it finds. */
 struct surges {
@@ -30,6 +31,7 @@ struct surges {
 
 	struct rows rows;
 	VEC(struct watched_counter) counters;
+	VEC(struct load) loads;
 };
 
 void surges_add(struct surges *surges, const struct sample *sample);

@@ -199,6 +199,21 @@ static size_t count_hosts(const struct members *members)
 	return hosts;
 }
 
+static bool is_small_surge(const struct sign *sign)
+{
+	return sign->kind == SIGN_SURGE && sign->amount < SMALL_SURGE;
+}
+
+/* Small surges meet by chance, so three count as one. */
+static double count_members(const struct members *members)
+{
+	size_t thirds = 0;
+
+	vec_for_each(it, members)
+		thirds += is_small_surge(main_sign(*it)) ? 1 : 3;
+	return (double)thirds / 3;
+}
+
 /* Two hosts with a port each may be the two ends of one cable. */
 static void find_moments(struct explanation *explanation, struct leads *leads,
 			 bool (*fits)(const struct lead *), enum cause cause)
@@ -214,7 +229,7 @@ static void find_moments(struct explanation *explanation, struct leads *leads,
 				   (double)MAX(window_ms, 60 * 1000);
 
 		if (hosts < 2 || (hosts < MANY_HOSTS && members.len < 4) ||
-		    (double)members.len < floor(MANY_HOSTS + 4 * by_chance))
+		    count_members(&members) < floor(MANY_HOSTS + 4 * by_chance))
 			break;
 		add_suspect(explanation, &members, cause, hosts)->weight +=
 			cause == CAUSE_FABRIC ? 15 : 5;
@@ -243,7 +258,19 @@ static int compare_amounts(const void *a, const void *b)
 		     main_sign(*(struct lead *const *)a)->amount);
 }
 
-/* A small surge, of a size that many ports have now and then, is this fleet's noise. */
+/* No timeouts followed, and it was small, or middling and out of the job's way. */
+static bool was_harmless(const struct lead *lead)
+{
+	uint64_t most = lead->main->doubt ? LARGE_SURGE : SMALL_SURGE;
+
+	for (size_t i = 0; i < lead->count; i++)
+		if (lead->clues[i].sign->kind != SIGN_SURGE ||
+		    lead->clues[i].sign->amount >= most)
+			return false;
+	return !lead->main->witnessed;
+}
+
+/* A surge is noise if many ports have its like, or if it did no harm. */
 static void set_aside_noise(const struct explanation *explanation,
 			    struct leads *leads)
 {
@@ -259,8 +286,9 @@ static void set_aside_noise(const struct explanation *explanation,
 			4 * main_sign(surges.at[MANY_HOSTS])->amount :
 			0;
 	vec_for_each(it, &surges)
-		if (main_sign(*it)->amount <= MIN(noise, LARGE_SURGE) &&
-		    !is_peer(explanation, &(*it)->main->place))
+		if ((main_sign(*it)->amount <= MIN(noise, LARGE_SURGE) &&
+		     !is_peer(explanation, &(*it)->main->place)) ||
+		    was_harmless(*it))
 			(*it)->main = NULL;
 	vec_free(&surges);
 }

@@ -7,12 +7,14 @@ import os
 import re
 import shutil
 import subprocess
+import time
 from xml.etree import ElementTree
 
 import pytest
 
-from fixture import OUT, TOP, run, validate
-from recording import events, history, json_lines, port, total
+from fixture import DOWN, OUT, TOOL, TOP, run, validate
+from recording import events, history, json_lines, port, running, total, wait_for
+from segments import START, Node
 
 SAMPLE = TOP / "tests/samples/history-1"
 MONDAY = 1767571200
@@ -170,6 +172,8 @@ def test_errors(tmp_path):
         (("--since", "-1m", "--until", "-2m"), 2, "later than --until"),
         (("--step", "0"), 2, "--step"),
         (("--plot", tmp_path / "a.svg", "--json"), 2, "--plot"),
+        (("--plot", tmp_path / "a.png"), 2, "only SVG"),
+        (("--plot", tmp_path / "a.PDF"), 2, "only SVG"),
         (("--plot", tmp_path / "missing/a.svg"), 1, "cannot write"),
         (("--plot", tmp_path / "a.svg", "--until", "@1"), 1, "no sample of that time"),
     ]:
@@ -177,3 +181,77 @@ def test_errors(tmp_path):
         assert result.returncode == status and message in result.stderr
     with open("/dev/full", "w") as full:
         assert run("history", "--dir", SAMPLE, stdout=full).returncode == 1
+
+
+def event_lines(folder, *args):
+    return [(event["code"], event["time"][11:19], event["message"]) for event in events(history(folder, "--events", *args))]
+
+
+def test_a_gap_shows_at_either_end_of_the_window(tmp_path):
+    folder = Node("n1", seconds=100).write(tmp_path)
+    assert [line[:2] for line in event_lines(folder, f"--since=@{START - 60}", f"--until=@{START + 108}")] == [
+        ("gap", "02:59:00"), ("gap", "03:01:40")]
+    assert event_lines(folder, f"--since=@{START}", f"--until=@{START + 100}") == []
+
+
+def test_a_recorder_that_died_just_now_is_a_gap(tmp_path):
+    folder = Node("n1", seconds=20, start=int(time.time()) - 28).write(tmp_path)
+    for since in "-10s", "-5s":
+        assert " gap " in run("history", "--dir", folder, "--since", since, "--events").stdout
+
+
+def test_a_port_that_went_down_in_a_gap_is_a_state_change(host, tmp_path):
+    device = host.add_device("mlx5_0")
+    for files in {}, DOWN:
+        device.port.update(files)
+        assert host.run("record", "--dir", tmp_path / "h", "--count", 2, "--interval", "5ms").returncode == 0
+    codes = [line[0] for line in event_lines(tmp_path / "h")]
+    assert codes[:2] == ["gap", "state_change"]
+
+
+@pytest.mark.parametrize("since", [0, 100, 290, 299])
+def test_a_burst_above_a_trickle_keeps_its_time_and_size(tmp_path, since):
+    node = Node("n1")
+    node.rise("mlx5_1", "symbol_error", 0, 600, 1)
+    node.rise("mlx5_1", "symbol_error", 300, 310, 5000)
+    (code, when, message), = event_lines(node.write(tmp_path), f"--since=@{START + since}", f"--until=@{START + 600}")
+    assert (code, when) == ("counter_errors", "03:05:01") and "by 50000 in 10 s" in message
+
+
+def test_a_counter_that_saturates_in_a_step_gives_a_lower_bound(host, tmp_path):
+    device = host.add_device("mlx5_0", {"counters/symbol_error": 65000})
+    with running(host, "record", "--dir", tmp_path / "h", "--interval", "20ms"):
+        for value in 65000, 65100, 65535:
+            device.port.write("counters/symbol_error", value)
+            wait_for(lambda: f",{value}," in run("history", "--dir", tmp_path / "h", "--format=csv",
+                                                 "--counter=symbol_error").stdout)
+    rows = list(csv.DictReader(io.StringIO(run("history", "--dir", tmp_path / "h", "--format=csv", "--step=1w").stdout)))
+    assert [(row["errors"], row["at_least"], row["host"]) for row in rows] == [("535", "1", "n1")]
+
+
+@pytest.mark.parametrize("start, zone, now, since, count", [
+    (MONDAY - 1260, "UTC", "2026-01-05 00:05", "23:50", 541),
+    # 02:15 comes twice, at 00:15 and at 01:15 UTC.
+    (1792886400, "CET-1CEST,M3.5.0,M10.5.0/3", "2026-10-25 09:00", "02:15", 301),
+])
+def test_a_time_of_day_is_the_one_that_was_meant(tmp_path, start, zone, now, since, count):
+    folder = Node("n1", seconds=1200, start=start).write(tmp_path)
+    lines = subprocess.check_output(["faketime", now, TOOL, "history", "--json", "--dir", folder, "--since", since],
+                                    env={**os.environ, "TZ": zone, "ASAN_OPTIONS": "verify_asan_link_order=0"})
+    assert lines.count(b"\n") == count
+
+
+def test_several_directories_are_merged_and_name_their_hosts(tmp_path):
+    dirs = [f"--dir={Node(name, ports=1, seconds=2, skew=skew).write(tmp_path)}" for name, skew in (("n2", 0.5), ("n1", 0))]
+    order = ["n1", "n2", "n1", "n2"]
+    assert [validate(line, "sample")["host"] for line in json_lines(run("history", "--json", *dirs))] == order
+    assert [row["host"] for row in csv.DictReader(io.StringIO(run("history", "--format=csv", *dirs).stdout))] == order
+    assert re.findall(r"\bn[12]\b", run("history", *dirs).stdout) == order
+
+
+def test_a_plot_of_several_hosts_draws_the_suspects(tmp_path):
+    nodes = [Node(f"n{n}") for n in range(1, 9)]
+    nodes[6].drop("mlx5_1", 380)
+    svg = ElementTree.fromstring(run("history", "--plot=-", *(f"--dir={node.write(tmp_path)}" for node in nodes)).stdout)
+    words = " ".join(element.text or "" for element in svg.iter(SVG + "text"))
+    assert "n7 mlx5_1/1" in words and "n5 " not in words

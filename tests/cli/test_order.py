@@ -17,13 +17,15 @@ def order(host, command, port=None):
     return list(dict.fromkeys(re.findall(r"mlx5_\d+", host.run(*command.split()).stdout)))
 
 
-@pytest.mark.parametrize("command", ["--format csv", "baseline", "versions", WATCH, f"{WATCH} --counter symbol_error"])
+@pytest.mark.parametrize("command", ["--format csv", "baseline", "versions", WATCH, f"{WATCH} --counter symbol_error",
+                                     f"{WATCH} --format csv"])
 def test_tables(host, command):
     assert order(host, command) == NATURAL
 
 
-def test_verdicts(host):
-    assert order(host, "check --brief", DOWN) == NATURAL
+@pytest.mark.parametrize("command", ["check --brief", "check --brief --expect-ports 3"])
+def test_verdicts(host, command):
+    assert order(host, command, DOWN) == NATURAL
 
 
 @pytest.mark.parametrize("command", ["", "-l", "ibstat"])

@@ -1,0 +1,101 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+"""explain --from: the nodes' answers, as the real clush and pdsh gather them and as people save them."""
+
+import itertools
+import json
+import subprocess
+import textwrap
+
+import pytest
+
+from fixture import TOOL, run, validate
+from segments import START, Node
+
+WINDOW = [f"--since=@{START}", f"--until=@{START + 600}"]
+NODE = f"""\
+case $1 in
+n5) echo "ssh: connect to host n5 port 22: No route to host" >&2; exit 255;;
+n6) echo "bash: line 1: ibv_health: command not found" >&2; exit 127;;
+n1) echo "Welcome to n1";;
+esac
+exec {TOOL} explain {" ".join(WINDOW)} --json --dir "$1"
+"""
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """n3 loses a link, n5 and n6 cannot answer, and n7 has no history."""
+    folder = tmp_path_factory.mktemp("job")
+    nodes = [Node(f"n{n}", ports=8) for n in range(1, 5)]
+    nodes[2].drop("mlx5_5", 380)
+    nodes[0].rise("mlx5_5", "local_ack_timeout_err", 381, 390, 40)
+    for node in nodes:
+        node.holds(1, "mlx5_5", "-", "holder", 7, "command=python", "job=4242", "library:libibverbs=65.0")
+        node.write(folder)
+    (folder / "node").write_text(NODE)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def answers(folder):
+    return {f"n{n}": run("explain", *WINDOW, "--json", "--dir", folder / f"n{n}").stdout for n in range(1, 5)}
+
+
+@pytest.fixture(scope="module")
+def expected(folder):
+    return json.loads(run("explain", *WINDOW, "--json", *(f"--dir={folder}/n{n}" for n in range(1, 5))).stdout)
+
+
+def merge(text, *args):
+    result = run("explain", "--from", "-", "--json", *args, input=text)
+    assert result.returncode == 0, result.stderr
+    return validate(json.loads(result.stdout), "explain")
+
+
+def labelled(answers):
+    return "".join(f"{name}: {line}" for name, line in answers.items())
+
+
+@pytest.mark.parametrize("command", ["clush {} 2>&1", "clush -L {} 2>&1", "pdsh {} 2>&1"])
+def test_real_launchers(folder, expected, command):
+    text = subprocess.run(command.format("-R exec -w 'n[1-7]' bash node %h"), shell=True, cwd=folder,
+                          stdout=subprocess.PIPE, text=True).stdout
+    merged = merge(text)
+    assert merged["no_data"] == ["n5", "n6", "n7"] and merged["suspects"][0]["host"] == "n3", text
+    assert all(merged[key] == expected[key] for key in ("suspects", "victims", "userspace"))
+
+
+def test_gathered_output_of_clush(folder, expected):
+    text = subprocess.run("clush -b -R exec -w 'n[1-5]' bash node %h 2>&1", shell=True, cwd=folder,
+                          stdout=subprocess.PIPE, text=True).stdout
+    merged = merge(text)
+    assert (merged["suspects"], merged["no_data"]) == (expected["suspects"], ["n5"]), text
+
+
+def as_srun_cuts(answers):
+    pieces = [[f"{task}: {line[at:at + 300].rstrip(chr(10))}\n" for at in range(0, len(line), 300)]
+              for task, line in enumerate(answers.values())]
+    return "".join(itertools.chain(*itertools.zip_longest(*pieces, fillvalue="")))
+
+
+@pytest.mark.parametrize("save", [
+    labelled, as_srun_cuts,
+    lambda answers: "".join(answers.values()),
+    lambda answers: "".join(reversed(answers.values())) * 2,
+    lambda answers: "\ufeff" + labelled(answers).replace("\n", "\r\n").rstrip(),
+    lambda answers: labelled(answers).encode("utf-8").replace(b"n1: ", b"\x1b[94mn1: \x1b[0m"),
+    lambda answers: "$ clush -w n[1-4] ibv_health explain --json\n" + textwrap.indent(labelled(answers), "> ") + "$ ",
+    lambda answers: "".join(json.dumps(json.loads(line), indent=2) + "\n" for line in answers.values()),
+])
+def test_answers_give_what_copies_give(answers, expected, save):
+    assert merge(save(answers)) == expected
+
+
+def test_a_node_whose_answer_is_cut_or_absent_has_no_data(answers):
+    merged = merge(labelled({**answers, "n2": answers["n2"][:400] + "\n", "n4": '{"schema": 1}\n'}), "--nodes=n[1-4],n9")
+    assert merged["no_data"] == ["n2", "n4", "n9"] and merged["suspects"][0]["host"] == "n3"
+    assert {"host": "n2", "text": "its answer is cut short"} in merged["limits"]
+
+
+def test_a_quiet_answer_is_one_short_line(answers):
+    assert answers["n2"].count("\n") == 1 and len(answers["n2"]) <= 4096
