@@ -105,7 +105,7 @@ static void put_area(FILE *out, const struct trace *trace, int bottom,
 static void put_strip(FILE *out, const struct strip *strip, int top,
 		      double pixels)
 {
-	bool troubled = marks_of(strip) & (MARK_DOWN | MARK_EVENT);
+	bool troubled = marks_of(strip) & MARK_DOWN;
 	bool counted = false;
 
 	put_runs(out, strip, MARK_KNOWN, 0, top, HEIGHT,

@@ -124,8 +124,9 @@ static void find_silence(const struct explanation *explanation,
 			 witnessed ? 58 :
 				     WEIGHT_LONE,
 			 port->device, port->port, it->stopped_ms);
-	sign->from_ms =
-		minus_capped(it->stopped_ms, place->account->interval_ms);
+	/* Of ports that fail together, some may just have paused. */
+	sign->from_ms = minus_capped(it->stopped_ms,
+				     place->account->interval_ms + habit_ms);
 	sign->end_ms = it->resumed_ms;
 	sign->text = xasprintf(
 		until_ms == it->resumed_ms ?

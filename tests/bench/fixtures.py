@@ -10,18 +10,10 @@ import tempfile
 from pathlib import Path
 
 from fixture import OUT, TOOL, Host
-from report import report
+from report import race, report, scale
 
 OLD, RELEASED = map(Path, sys.argv[1:])
 FLOOR = OUT / "test-bin/read-files"
-
-
-def race(runs, *commands, **environment):
-    """Gives (ms, KiB) for each command."""
-    words = [word for command in commands for word in ["--versus", *command]][1:]
-    output = subprocess.run([OUT / "test-bin/race", str(runs), *map(str, words)], env={**os.environ, **environment},
-                            stdout=subprocess.PIPE, text=True, check=True).stdout
-    return [tuple(map(float, line.split())) for line in output.splitlines()]
 
 
 def make_host(work, ports, pkeys=1):
@@ -57,12 +49,6 @@ def slow_firmware(work):
     (eight, _), (one, _) = race(31, *commands, LD_PRELOAD=str(OUT / "test-bin/libslow-reads.so"))
     assert one > 30, "the reads were not delayed"
     report("check with 1 ms a read", f"8 devices {eight} ms, 1 device {one} ms", eight / one, most=1.5)
-
-
-def scale(name, large, small):
-    (large_ms, large_kib), (small_ms, small_kib) = large, small
-    report(f"{name}, time", f"{large_ms} ms against {small_ms} ms", large_ms / small_ms, most=11)
-    report(f"{name}, memory", f"{large_kib:.0f} KiB against {small_kib:.0f} KiB", large_kib / small_kib, most=11)
 
 
 def snapshots(hosts):

@@ -66,6 +66,9 @@ No data, so not known to be healthy:
 
 Userspace:
   n4 mlx5_1: python, user ada, job 4242, libibverbs 65.0, nccl 2.21.5
+
+Limits of the record:
+  n[1-3,5-6]: its recorder kept no addresses and no processes
 """
     use, = job.json()["userspace"]
     assert (use["host"], use["job"], use["libraries"], use["closed"]) == (
@@ -151,8 +154,7 @@ def test_a_record_that_stops_with_the_others_going_on(job):
 def test_records_that_all_stop_blame_no_host(job):
     for node in job:
         node.stop(380)
-    document = job.json()
-    assert document["suspects"] == [] and len(document["limits"]) == 6
+    assert job.suspects() == [] and "  n[1-6]: 4 min of that time is not on record\n" in job.text()
 
 
 def test_a_silent_port(job):
@@ -188,7 +190,7 @@ def test_the_first_releases_history():
     result = run("explain", "--dir", TOP / "tests/samples/history-1", "--json")
     document = validate(json.loads(result.stdout), "explain")
     assert {(it["cause"], it["device"]) for it in document["suspects"]} == {("link", "mlx5_0"), ("adapter", "efa_0")}
-    assert document["userspace"] == [] and "userspace" in str(document["limits"]).replace("devices open", "userspace")
+    assert document["userspace"] == [] and "no addresses and no processes" in document["limits"][0]["text"]
 
 
 def test_text_from_a_host_stays_text(job):

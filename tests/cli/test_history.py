@@ -89,11 +89,12 @@ def test_since_and_until(since, until, count):
 
 
 def test_events_are_the_timeline(simulated):
-    result = run("history", "--dir", simulated, "--events", env={**os.environ, "TZ": "UTC"})
+    result = run("history", "--dir", simulated, "--events", "mlx5_3", env={**os.environ, "TZ": "UTC"})
     assert [line.split()[1:4] for line in result.stdout.splitlines()[1:]] == [
         ["00:15:00", "mlx5_3/1", "counter_errors"], ["00:20:00", "mlx5_3/1", "state_change"],
         ["00:20:00", "mlx5_3/1", "link_flap"], ["00:22:30", "mlx5_3/1", "state_change"],
-        ["00:22:30", "mlx5_3/1", "rate_change"], ["00:50:00", "-", "gap"]]
+        ["00:22:30", "mlx5_3/1", "rate_change"], ["00:50:00", "-", "gap"],
+        ["01:30:01", "mlx5_3/1", "rate_change"], ["01:30:01", "mlx5_3/1", "counter_reset"]]
     assert [row["code"] for row in table("--events", "efa_0")] == ["device_removed"]
     assert [len(validate(line, "sample")["events"]) for line in history(SAMPLE, "--events")] == [1, 1, 1, 3, 1]
     assert text("--events", "efa_0", "--until", "2026-01-05 10:00") == "No events.\n"
@@ -143,16 +144,20 @@ def test_plot(simulated, tmp_path):
     assert run("history", "--dir", simulated, "--plot", path).returncode == 0
     svg = ElementTree.parse(path).getroot()
     words = [element.text for element in svg.iter(SVG + "text")]
-    assert "Received, Gb/s" in words and "mlx5_3/1 link_flap: the link went down 1 time" in words
+    assert "mlx5_3/1 link_flap: the link went down 1 time" in words
     assert any(word.startswith("mlx5_3/1 symbol_error: ") for word in words)
-    assert len(svg.findall("*[@class='event']")) == 3 * 5, "three events in each of five panels"
+    labels = {element.text: element for element in svg.iter(SVG + "text") if re.fullmatch(r"mlx5_./1", element.text)}
+    assert len({label.get("y") for label in labels.values()}) == 8, "each port has a strip"
+    assert [name for name, label in labels.items() if label.get("fill")] == ["mlx5_3/1"]
+    down, = svg.findall("*[@class='down']")
+    assert 0 < float(labels["mlx5_3/1"].get("y")) - float(down.get("y")) < float(down.get("height"))
     gap = svg.find("*[@class='gap']")
     left, right = int(gap.get("x")), int(gap.get("x")) + int(gap.get("width"))
     assert (right - left) / 900 == pytest.approx(2400 / 7800, abs=0.01)
     traces = svg.findall("*[@class='trace']")
-    assert len(traces) == 8 + 8 + 2 + 8 + 2 * 8, "received, sent, errors, waits, and pause each way"
+    assert len(traces) == 8 + 2 + 8 + 2 * 8, "sent, errors, waits, and pause each way"
     pieces = [trace.get("d").count("M") for trace in traces]
-    assert (pieces.count(2), pieces.count(1)) == (26, 16), "only the second recording has pause"
+    assert (pieces.count(2), pieces.count(1)) == (18, 16), "only the second recording has pause"
     for trace in traces:
         assert not any(left + 1 < int(x) < right - 1 for x in re.findall(r"[MH](\d+)", trace.get("d")))
 
@@ -161,7 +166,7 @@ def test_plot_escapes_names(host, tmp_path):
     host.add_device("a<b>&\x01")
     assert host.run("record", "--dir", tmp_path / "h", "--count", 1, "--interval", "5ms").returncode == 0
     svg = ElementTree.fromstring(run("history", "--dir", tmp_path / "h", "--plot", "-").stdout)
-    assert r"a<b>&\x01/1: 0B" in [element.text for element in svg.iter(SVG + "text")]
+    assert r"a<b>&\x01/1" in [element.text for element in svg.iter(SVG + "text")]
 
 
 def test_errors(tmp_path):

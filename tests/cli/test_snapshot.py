@@ -10,6 +10,7 @@ import resource
 import pytest
 
 from fixture import CAPTURES, DOWN, TOP, Folder, run
+from nodes import add_gpu
 from setups import (
     NO_GID, Diagnosis, add_library, add_mic, add_reporting, add_roce, as_snapshot, link, placeholder, put_behind,
     set_memlock)
@@ -177,6 +178,17 @@ def test_an_excluded_device_is_left_out(host, tmp_path):
     copy = take(host.path, tmp_path / "s", "--exclude", "mlx5_1")
     assert run("-l", "--sysroot", copy).stdout == "mlx5_0\n"
     assert not Diagnosis(run("doctor", "--json", "--sysroot", copy)).findings
+
+
+def test_redaction_takes_a_gpus_uuid_and_addresses_in_comments(host, tmp_path):
+    add_gpu(host, 0, host.add_devices(1))
+    information, = host.path.glob("proc/driver/nvidia/gpus/*/information")
+    information.write_text(information.read_text() + "GPU UUID: \t GPU-8f6c1a2e-77d4-4b1c-9e55-31c0ffee4d05\n")
+    host.write("etc/rdma/ibv_health.conf",
+               "# To 192.168.77.5, 2001:db8::77 and b8:ce:f6:11:22:33; firmware 28.39.1002.\n[check]\nmin_rate = 400")
+    text = as_text(take(host.path, tmp_path / "s", "--redact"))
+    assert not re.search(r"8f6c1a2e|c0ffee|192\.168\.77|db8::77|f6:11:22", text)
+    assert "; firmware 28.39.1002." in text and "H100" in text
 
 
 def test_redaction_is_consistent_and_complete(host, tmp_path):

@@ -82,7 +82,7 @@ static void move(const struct node *node, const struct port_plan *port,
 
 	for (int i = 0; i < QUANTITIES; i++)
 		if (port->usual[i] && !down &&
-		    (running || i == PCIE_CORRECTED ||
+		    ((running && port->bytes) || i == PCIE_CORRECTED ||
 		     (i == ERRORS && !it->roce)))
 			values[i] += poisson(port->usual[i]);
 	if (port->clumps && chance(port->clumps))

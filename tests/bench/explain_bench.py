@@ -1,0 +1,78 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+"""Measures explain against its targets. FIRST_SEED in the environment draws other incidents."""
+
+import json
+import os
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from fixture import TOOL, run
+from incidents import CAUSES, Incident
+from recorder_bench import DAY, MONDAY, simulate
+from report import race, report, scale
+
+FIRST_SEED = int(os.environ.get("FIRST_SEED", 10000))
+INCIDENTS, QUIET_JOBS = 100, 30
+
+
+def answers_of(incident):
+    return [run("explain", *incident.window, folder, "--json").stdout for folder in incident.dirs]
+
+
+def try_incident(seed, cause):
+    """Each node answers for itself, and the answers are merged. Returns whether that was right, and the answers."""
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
+        incident = Incident(folder, seed, cause)
+        answers = answers_of(incident)
+    mistake = incident.mistake(json.loads(
+        run("explain", "--from=-", "--nodes=n[1-64]", "--json", input="".join(answers)).stdout))
+    if mistake:
+        print(f"  seed {seed}, {cause} ({incident.truth['variant']}): {mistake}", flush=True)
+    return not mistake, answers
+
+
+def bench_accuracy(pool):
+    seeds = range(FIRST_SEED, FIRST_SEED + INCIDENTS + QUIET_JOBS)
+    causes = [CAUSES[n % len(CAUSES)] for n in range(INCIDENTS)] + ["none"] * QUIET_JOBS
+    right, answers = zip(*pool.map(try_incident, seeds, causes))
+    named, quiet = sum(right[:INCIDENTS]), sum(right[INCIDENTS:])
+    report("explain, simulated incidents", f"the first suspect is right in {named} of {INCIDENTS}",
+           named / INCIDENTS, least=0.95)
+    report("explain, simulated quiet jobs", f"no suspect in {quiet} of {QUIET_JOBS}", quiet / QUIET_JOBS, least=1)
+    size = max(len(answer.encode()) for job in answers[INCIDENTS:] for answer in job
+               if "signs" not in json.loads(answer)["record"])
+    report("explain, the largest answer of a node where nothing happened", f"{size} bytes against 4096",
+           size / 4096, most=1)
+    return answers[0]
+
+
+def bench_window(work, week):
+    start = MONDAY + 3 * DAY + 1800
+    commands = [[TOOL, "explain", "--json", "--dir", folder, f"--since=@{start}", f"--until=@{start + 600}"]
+                for folder in (week, simulate(work / "hour", MONDAY + 3 * DAY, 3600))]
+    assert json.loads(run(*commands[0][1:]).stdout)["no_data"] == []
+    (long, _), (short, _) = race(21, *commands)
+    report("explain, ten minutes", f"{long} ms out of a week, {short} ms out of an hour", long / short, most=2)
+
+
+def bench_merge(work, answers):
+    """One incident's answers, over and over under new labels."""
+    for count in 10000, 1000:
+        (work / str(count)).write_text("".join(f"node{n}: {answers[n % len(answers)]}" for n in range(count)))
+    assert json.loads(run("explain", "--json", "--from", work / "1000").stdout)["nodes"] == 1000
+    scale("explain --from, 10,000 answers against 1,000",
+          *race(9, *([TOOL, "explain", "--from", work / name] for name in ("10000", "1000"))))
+
+
+def main():
+    with tempfile.TemporaryDirectory() as work:
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            week = pool.submit(simulate, Path(work) / "week", MONDAY, 7 * DAY)
+            answers = bench_accuracy(pool)
+        bench_window(Path(work), week.result())
+        bench_merge(Path(work), answers)
+
+
+if __name__ == "__main__":
+    main()
