@@ -7,16 +7,15 @@
 #include "history/reader.h"
 #include "model/account.h"
 
-#define ARCHIVE_OPTIONS(archive)                                     \
-	{ "dir", "DIR",                                              \
-	  "where the history is kept (" HISTORY_DIR "); repeatable", \
-	  SETTING_LIST, &(archive)->dirs },                          \
-		{ "since", "TIME",                                   \
-		  "from then on: -10m, 14:05, '2026-01-05 14:05'",   \
-		  SETTING_STRING, &(archive)->since },               \
-	{                                                            \
-		"until", "TIME", "up to then", SETTING_STRING,       \
-			&(archive)->until                            \
+#define ARCHIVE_OPTIONS(archive)                                   \
+	{ "dir", "DIR", "a history; repeatable (" HISTORY_DIR ")", \
+	  SETTING_LIST, &(archive)->dirs },                        \
+		{ "since", "TIME",                                 \
+		  "from then on: -10m, 14:05, '2026-01-05 14:05'", \
+		  SETTING_STRING, &(archive)->since },             \
+	{                                                          \
+		"until", "TIME", "up to then", SETTING_STRING,     \
+			&(archive)->until                          \
 	}
 
 struct archive {

@@ -58,7 +58,7 @@ static void parse_options(struct cli *cli, struct options *it)
 		  "the IP address, GID or LID in the job's error",
 		  SETTING_STRING, &peer },
 		{ "from", "FILE",
-		  "merge the nodes' --json answers; - is standard input",
+		  "merge nodes' --json answers; - is standard input",
 		  SETTING_LIST, &it->from },
 		{ "nodes", "LIST", "those that should answer, as n[1-64]",
 		  SETTING_LIST, &sets },

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from fixture import run
+from fixture import TOP, run
 
 COMMANDS = re.findall(r"^  ([a-z]+)  ", run("--help").stdout, re.M)
 
@@ -65,3 +65,9 @@ def test_ibstats_grammar_keeps_its_device_names(host):
         result = run("--sysroot", host.path, *words) if "--" in words else host.run(*words)
         assert (result.returncode, result.stderr) == (0, "") and result.stdout.startswith(f"CA '{words[-1]}'")
     assert "did you mean" not in host.run("ibstat", "docter").stderr
+
+
+def test_each_command_has_a_page_and_all_have_one_header():
+    pages = [*TOP.glob("ibv_health/man/*.md"), *TOP.glob("kernel/attach/*.8.md")]
+    assert {f"ibv_health-{command}.8.md" for command in set(COMMANDS) - {"help", "ibstat"}} <= {page.name for page in pages}
+    assert len({tuple(re.findall(r"^(?:footer|header): .*", page.read_text(), re.M)) for page in pages}) == 1

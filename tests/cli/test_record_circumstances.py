@@ -23,14 +23,13 @@ def test_a_job_comes_and_goes(host, tmp_path):
     host.write("sys/module/ib_uverbs/refcnt", 0)
     with running(host, "record", "--dir", folder, "--interval", "20ms"):
         wait_for(lambda: run("history", "--dir", folder).stdout.count("mlx5_0") > 3)
-        add_process(host, "new", LIBRARY, "/usr/lib/libnccl.so.2.21.5").update({"cgroup": SLURM, "status": "Uid:\t1000"})
-        (host.path / "proc/new").rename(host.path / "proc/77")
+        add_process(host, 77, LIBRARY, "/usr/lib/libnccl.so.2.21.5").write("cgroup", SLURM)
         host.write("sys/module/ib_uverbs/refcnt", 1)
         assert wait_for(lambda: messages(folder, "device_opened")) == ["by train (pid 77, user 1000, job 4242)"]
         device.port.update({**DOWN, "lid": "0x9"})
         assert wait_for(lambda: messages(folder, "verdict_change"))[0].startswith("ok -> critical: ")
         assert wait_for(lambda: messages(folder, "address_change")) == ["lost lid 2, got lid 9"]
-        (host.path / "proc/77").rename(host.path / "proc/old")
+        host.write("proc/77", None)
         host.write("sys/module/ib_uverbs/refcnt", 0)
         wait_for(lambda: messages(folder, "device_closed"))
 
