@@ -96,6 +96,12 @@ struct accounts {
 struct sign *signs_add(struct signs *signs, enum cause cause,
 		       unsigned int weight, const char *device,
 		       struct number port, uint64_t time_ms);
+
+static inline bool sign_is_small_surge(const struct sign *sign)
+{
+	return sign->kind == SIGN_SURGE && sign->amount < SMALL_SURGE;
+}
+
 void sign_free(struct sign *sign);
 void signs_free(struct signs *signs);
 

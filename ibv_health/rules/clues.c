@@ -49,7 +49,8 @@ static void weigh_timing(const struct course *course, struct clue *clue)
 	if (!trouble_ms && course->least_level)
 		trouble_ms = course->last_ms;
 	went_on_ms = minus_capped(trouble_ms,
-				  (sign->end_ms ?: sign->time_ms + GRACE_MS) + GRACE_MS);
+				  (sign->end_ms ?: sign->time_ms + GRACE_MS) +
+					  GRACE_MS);
 	/* What lasts may have stalled the job long before anything timed out. */
 	doubt(clue,
 	      fmax(sign->end_ms					     ? 0.45 :
@@ -72,6 +73,7 @@ static void weigh_use(const struct course *course, struct clue *clue)
 		clue->stopped_traffic |=
 			course_has_port(course, port) &&
 			sign->cause != CAUSE_SILENT_PORT &&
+			!sign_is_small_surge(sign) &&
 			within(port->traffic.stopped_ms, sign) &&
 			port->traffic.stopped_ms <= sign->time_ms + GRACE_MS;
 	}

@@ -109,8 +109,7 @@ static void find_timeouts(const struct accounts *accounts,
 			if (sign->cause != CAUSE_NONE)
 				continue;
 			*vec_push(&times) = sign->time_ms;
-			failed |= sign->kind != SIGN_SURGE ||
-				  sign->amount >= SMALL_SURGE;
+			failed |= !sign_is_small_surge(sign);
 		}
 	vec_sort(&times, compare_values);
 	for (size_t first = 0, end = 0; first < times.len; first++) {

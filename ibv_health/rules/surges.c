@@ -171,12 +171,9 @@ static bool keeps_pace(const struct watched_counter *counter,
 }
 
 static void try_peak(struct watched_counter *counter, struct step *peak,
-		     double calm, double all_bytes)
+		     double hot, double all_bytes)
 {
-	struct stretch it = {
-		peak, peak,
-		fmax(rate_of(peak) / 30, sqrt(rate_of(peak) * calm)), 0
-	};
+	struct stretch it = { peak, peak, hot, 0 };
 	struct side before, after;
 	double rate, ms;
 	uint64_t start;
@@ -224,7 +221,12 @@ static void mark_surges(struct watched_counter *counter, double all_bytes)
 				peak = step;
 		if (!peak || rate_of(peak) < FACTOR * calm / 2)
 			break;
-		try_peak(counter, peak, calm, all_bytes);
+		try_peak(counter, peak,
+			 fmax(rate_of(peak) / 30, sqrt(rate_of(peak) * calm)),
+			 all_bytes);
+		/* That may have taken in a trickle that runs only with the traffic. */
+		if (!peak->in_surge && rate_of(peak) >= BRISK)
+			try_peak(counter, peak, rate_of(peak) / 4, all_bytes);
 	}
 }
 

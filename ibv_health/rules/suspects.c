@@ -199,18 +199,13 @@ static size_t count_hosts(const struct members *members)
 	return hosts;
 }
 
-static bool is_small_surge(const struct sign *sign)
-{
-	return sign->kind == SIGN_SURGE && sign->amount < SMALL_SURGE;
-}
-
 /* Small surges meet by chance, so three count as one. */
 static double count_members(const struct members *members)
 {
 	size_t thirds = 0;
 
 	vec_for_each(it, members)
-		thirds += is_small_surge(main_sign(*it)) ? 1 : 3;
+		thirds += sign_is_small_surge(main_sign(*it)) ? 1 : 3;
 	return (double)thirds / 3;
 }
 

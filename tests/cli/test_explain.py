@@ -97,7 +97,7 @@ def test_errors_that_come_with_the_traffic_are_no_burst(tmp_path, first, last):
     job = Job(tmp_path, job=(first, last))
     job[2].rise("mlx5_0", "port_rcv_errors", first, last, 30)
     assert job.suspects() == []
-    job[2].rise("mlx5_0", "port_rcv_errors", last - 20, last - 10, 3000)
+    job[2].rise("mlx5_0", "port_rcv_errors", last - 20, last - 10, 600)
     assert job.suspects() == [("link", "n3", "mlx5_0")]
 
 
