@@ -154,7 +154,7 @@ static void put_legend(FILE *out, int y)
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
-		double x = SVG_RIGHT - 105.0 * (double)(ARRAY_SIZE(keys) - i);
+		int x = SVG_RIGHT - 105 * (int)(ARRAY_SIZE(keys) - i);
 
 		svg_line(out, x, y - 4, x + 16, y - 4, keys[i][0],
 			 i % 2 ? "stroke-width=\"3\"" : "stroke-width=\"11\"");
