@@ -168,9 +168,11 @@ void pool_run(uint64_t patience_ms, uint64_t deadline)
 		/* Those that only wait for a busy CPU sleep once at most, for our lock. */
 		waiting = waiting &&
 			  count_sleeps() - sleeps_before > (long)workers;
-		if ((waiting && workers < MORE_THREADS) ||
-		    (ms == LONGEST_PAUSE_MS && taken == taken_before))
+		if (waiting && workers < MORE_THREADS)
 			workers += add_workers(MORE_THREADS);
+		else if (ms == LONGEST_PAUSE_MS && taken == taken_before)
+			/* A stall may be only a busy CPU, so they just double. */
+			workers += add_workers(MIN(workers, MORE_THREADS));
 		else if (threads - idle < first_threads)
 			workers += add_workers(1);
 	}

@@ -167,7 +167,9 @@ static bool keeps_pace(const struct watched_counter *counter,
 		if (!step->in_surge && (step < it->first || step > it->last))
 			others += (double)step->amount;
 	share = fmax(share, bytes / fmax(all_bytes, 1));
-	return it->total * (1 - share) < FACTOR * others * share;
+	/* A sliver of time or traffic without errors proves nothing. */
+	return share > 0.95 ||
+	       it->total * (1 - share) < FACTOR * others * share;
 }
 
 static void try_peak(struct watched_counter *counter, struct step *peak,

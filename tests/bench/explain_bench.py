@@ -37,12 +37,12 @@ def bench_accuracy(pool):
     causes = [CAUSES[n % len(CAUSES)] for n in range(INCIDENTS)] + ["none"] * QUIET_JOBS
     right, answers = zip(*pool.map(try_incident, seeds, causes))
     named, quiet = sum(right[:INCIDENTS]), sum(right[INCIDENTS:])
-    report("explain, simulated incidents", f"the first suspect is right in {named} of {INCIDENTS}",
+    report("Simulated incidents", f"the first suspect is right in {named} of {INCIDENTS}",
            named / INCIDENTS, least=0.95)
-    report("explain, simulated quiet jobs", f"no suspect in {quiet} of {QUIET_JOBS}", quiet / QUIET_JOBS, least=1)
+    report("Simulated quiet jobs", f"no suspect in {quiet} of {QUIET_JOBS}", quiet / QUIET_JOBS, least=1)
     size = max(len(answer.encode()) for job in answers[INCIDENTS:] for answer in job
                if "signs" not in json.loads(answer)["record"])
-    report("explain, the largest answer of a node where nothing happened", f"{size} bytes against 4096",
+    report("The largest answer of a node where nothing happened", f"{size} bytes; allowed 4096",
            size / 4096, most=1)
     return answers[0]
 
@@ -53,7 +53,7 @@ def bench_window(work, week):
                 for folder in (week, simulate(work / "hour", MONDAY + 3 * DAY, 3600))]
     assert json.loads(run(*commands[0][1:]).stdout)["no_data"] == []
     (long, _), (short, _) = race(21, *commands)
-    report("explain, ten minutes", f"{long} ms out of a week, {short} ms out of an hour", long / short, most=2)
+    report("Ten minutes out of a week", f"{long:.1f} ms; out of an hour {short:.1f} ms", long / short, most=2)
 
 
 def bench_merge(work, answers):
@@ -61,7 +61,7 @@ def bench_merge(work, answers):
     for count in 10000, 1000:
         (work / str(count)).write_text("".join(f"node{n}: {answers[n % len(answers)]}" for n in range(count)))
     assert json.loads(run("explain", "--json", "--from", work / "1000").stdout)["nodes"] == 1000
-    scale("explain --from, 10,000 answers against 1,000",
+    scale("`explain --from`, 10,000 answers",
           *race(9, *([TOOL, "explain", "--from", work / name] for name in ("10000", "1000"))))
 
 
