@@ -55,8 +55,21 @@ static bool has_inherited(const struct processes *all,
 	       parent != process && number_same(parent->uid, process->uid);
 }
 
+/* When its creating thread ends, a process that we may not look into has closed nothing. */
+static void assume_unchanged(struct process *process,
+			     const struct processes *before)
+{
+	const struct process *was = find_pid(before, process->pid);
+
+	for (size_t i = 0; was && i < was->devices.len; i++)
+		if (!strings_have(&process->devices, was->devices.at[i]))
+			strings_add(&process->devices,
+				    xstrdup(was->devices.at[i]));
+}
+
 static void search_proc(const struct uverbs_nodes *nodes,
 			const struct strings *devices,
+			const struct processes *before,
 			struct processes *openers, struct strings *unseen)
 {
 	struct processes all = {};
@@ -68,6 +81,8 @@ static void search_proc(const struct uverbs_nodes *nodes,
 		denied |= process->read == PROCESS_DENIED;
 		if (process->devices.len)
 			process_identify(process);
+		if (process->read == PROCESS_DENIED)
+			assume_unchanged(process, before);
 	}
 	vec_for_each(process, &all)
 		vec_for_each(device, &process->devices)
@@ -84,7 +99,8 @@ static void search_proc(const struct uverbs_nodes *nodes,
 }
 
 /* Linux names creators since 5.14, and only while the creating thread lives. */
-void openers_find(const struct uverbs_nodes *nodes, struct processes *openers,
+void openers_find(const struct uverbs_nodes *nodes,
+		  const struct processes *before, struct processes *openers,
 		  struct strings *unseen)
 {
 	struct strings unnamed = {};
@@ -93,6 +109,6 @@ void openers_find(const struct uverbs_nodes *nodes, struct processes *openers,
 		if (!ask_kernel(node->device, openers))
 			strings_add(&unnamed, xstrdup(node->device));
 	if (unnamed.len)
-		search_proc(nodes, &unnamed, openers, unseen);
+		search_proc(nodes, &unnamed, before, openers, unseen);
 	strings_free(&unnamed);
 }

@@ -7,9 +7,11 @@
 
 /*
  * Adds those that created a context on a device of nodes, by pid and with nothing
- * but their devices; and to unseen, why there may be more.
+ * but their devices; and to unseen, why there may be more. The last call's
+ * result is before.
  */
-void openers_find(const struct uverbs_nodes *nodes, struct processes *openers,
+void openers_find(const struct uverbs_nodes *nodes,
+		  const struct processes *before, struct processes *openers,
 		  struct strings *unseen);
 
 #endif

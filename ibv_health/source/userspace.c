@@ -86,7 +86,8 @@ static void read_openers(struct visit *visit)
 
 	userspace->openers = (struct processes){};
 	strings_free(&userspace->unseen);
-	openers_find(&watch.nodes, &userspace->openers, &userspace->unseen);
+	openers_find(&watch.nodes, &old, &userspace->openers,
+		     &userspace->unseen);
 	vec_for_each(opener, &userspace->openers) {
 		carry_over(opener, &old);
 		if (!opener->command && !opener->uid.known)
@@ -123,11 +124,22 @@ static uint64_t thread_cpu_us(void)
 	return now.tv_sec * 1000000ULL + now.tv_nsec / 1000;
 }
 
+/* OPEN_FILES misses the end of a job's step if the next has already begun. */
+static bool any_has_ended(const struct processes *openers)
+{
+	vec_for_each(opener, openers)
+		if (opener->command &&
+		    !hostfs_exists(NULL, format_path("/proc/%u", opener->pid)))
+			return true;
+	return false;
+}
+
 static void read_userspace(struct visit *visit)
 {
 	struct userspace *userspace = &visit->host->userspace;
 	struct number open_files = read_number(NULL, OPEN_FILES);
-	bool changed = !number_same(open_files, watch.open_files);
+	bool changed = !number_same(open_files, watch.open_files) ||
+		       any_has_ended(&userspace->openers);
 	bool slowly = !deadline_left(watch.slow_ms);
 	/* One process may close a device just as another opens it. */
 	bool due = open_files.known ? slowly && (userspace->openers.len ||

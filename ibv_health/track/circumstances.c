@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Follows what holds on a host for a while, and tells of its changes. */
+#include "base/text.h"
 #include "track/circumstances.h"
 #include "track/survey.h"
 
@@ -40,11 +41,14 @@ static void tell_holder(struct sample *sample, const struct circumstance *one,
 	const char *user = circumstance_detail(one, "user") ?:
 				   circumstance_detail(one, "uid");
 	const char *job = circumstance_detail(one, "job");
+	bool is_pod =
+		text_equal(circumstance_detail(one, "scheduler"), "kubernetes");
+	const char *kind = is_pod ? ", pod " : ", job ";
 	char *who =
 		xasprintf("by %s (pid %s%s%s%s%s)",
 			  circumstance_detail(one, "command") ?: "a process",
 			  one->name, user ? ", user " : "", user ?: "",
-			  job ? ", job " : "", job ?: "");
+			  job ? kind : "", job ?: "");
 
 	if (opened)
 		ADD_EVENT(DEVICE_OPENED, one, "%s", who);
