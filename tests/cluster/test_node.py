@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 """The files of contrib/ that need no server, and ClusterShell's folding."""
 
+import json
 import os
 import re
 import shutil
@@ -54,6 +55,9 @@ def test_completion_offers_values(host, tmp_path):
     assert complete("check", "--expect-ports", "") == {"all"}
     assert complete("check", "--sysroot", "r", cwd=tmp_path) == {"root"}
     assert complete("check", "--config", "=", "r", cwd=tmp_path) == {"root", "report"}
+    assert complete("explain", "--from", "r", cwd=tmp_path) == {"root", "report"}
+    assert complete("explain", "--dir", "r", cwd=tmp_path) == {"root"}
+    assert complete("explain", "--peer", "") == complete("explain", "--nodes", "") == set()
     assert complete("snapshot", "r", cwd=tmp_path) == {"root"}
     assert complete(*sysroot, "--exclude", "") == {"mlx5_0", "mlx5_1"}
     assert complete(*sysroot, "--json", "mlx5_1") == {"mlx5_1", "mlx5_1/1"}
@@ -77,6 +81,17 @@ def test_systemd_accepts_the_unit_and_finds_it_confined():
     unit = BUILT / "ibv_health-record.service"
     assert unit.name not in output("systemd-analyze", "verify", "--man=no", unit)
     output("systemd-analyze", "security", "--offline=true", "--threshold=20", unit)
+
+
+def test_the_drop_ins_combine_and_leave_it_confined(tmp_path):
+    unit = shutil.copy(BUILT / "ibv_health-record.service", tmp_path)
+    os.mkdir(f"{unit}.d")
+    for name in "kernel-log.conf", "processes.conf":
+        shutil.copy(CONTRIB / name, f"{unit}.d")
+    assert "ibv_health-record" not in output("systemd-analyze", "verify", "--man=no", unit)
+    rows = json.loads(output("systemd-analyze", "security", "--offline=true", "--threshold=30", "--json=short", unit))
+    granted = {row["name"].split("~")[1] for row in rows if row["set"] is False and "BoundingSet=~" in row["name"]}
+    assert granted == {"CAP_SYSLOG", "CAP_SYS_PTRACE", "CAP_(DAC_*|FOWNER|IPC_OWNER)"}
 
 
 @pytest.mark.parametrize("ports, reason", [
