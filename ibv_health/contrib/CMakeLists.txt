@@ -14,14 +14,14 @@ endforeach()
 install(FILES "${MADE}/ibv_health-record.service" DESTINATION "${CMAKE_INSTALL_SYSTEMD_SERVICEDIR}")
 install(FILES sysusers.conf DESTINATION "${SYSUSERS_DIR}" RENAME ibv_health.conf)
 install(FILES "${MADE}/slurm-common.sh" DESTINATION "${LIBEXEC}")
-foreach(NAME slurm-health-check slurm-prolog slurm-epilog slurm-selftest)
+foreach(NAME slurm-health-check slurm-prolog slurm-epilog slurm-selftest slurm-explain)
   configure_file(${NAME}.sh ${NAME}.sh @ONLY)
   install(PROGRAMS "${MADE}/${NAME}.sh" DESTINATION "${LIBEXEC}" RENAME ${NAME})
 endforeach()
 install(FILES completion.bash RENAME ibv_health
   DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
-install(FILES ibv_health.conf kernel-log.conf "${MADE}/nhc.conf" "${MADE}/node-problem-detector.json"
-  DESTINATION "${DATA}")
+install(FILES ibv_health.conf kernel-log.conf processes.conf "${MADE}/nhc.conf"
+  "${MADE}/node-problem-detector.json" DESTINATION "${DATA}")
 install(DIRECTORY grafana prometheus DESTINATION "${DATA}")
 
 # Alone in its directory, so that only those who put that on PATH get it.
