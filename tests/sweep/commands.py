@@ -70,6 +70,8 @@ COMMANDS = {
     "record": Command(f"record --dir files/new --textfile files/new.prom {ONCE} {HOST}", in_history),
     "record-again": Command(f"record --dir files/history {ONCE} --sysroot files/nothing"),
     "history": Command("history --dir files/history --json --config files/conf"),
+    "explain": Command("explain --dir files/history --json --config files/conf"),
+    "explain-merge": Command("explain --from files/answers --nodes n[1-2] --peer 10.0.0.1 --config files/conf"),
     "doctor": Command(f"doctor --json {HOST}", in_json, by_status),
     "versions": Command(f"versions --json {HOST}", in_json),
     "snapshot": Command(f"snapshot files/new --redact {HOST}", in_snapshot),
@@ -85,3 +87,4 @@ def make_files(cwd):
     plain(f"check --state-file files/state {HOST}", cwd)
     for _ in range(2):
         plain(f"record --dir files/history {ONCE} {HOST}", cwd)
+    (files / "answers").write_text("n1: " + plain("explain --dir files/history --json", cwd))

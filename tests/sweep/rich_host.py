@@ -50,7 +50,10 @@ def add_software(host):
         "proc/self/status": "CapEff:\t0000000000000000", "proc/self/uid_map": "0 0 4294967295",
         "proc/70/comm": "train", "proc/70/stat": "70 (train) S 1 1 1 0 -1 4194560 0",
         "proc/70/status": "Name:\ttrain\nTgid:\t70\nUid:\t1000\t1000\t1000\t1000\nNSpid:\t70",
-        "proc/70/maps": f"7f00-7f10 r-xp 00000000 08:01 12     /{library}",
+        "proc/70/maps": f"7f00-7f10 r-xp 00000000 08:01 12     /{library}\n"
+                        "7f10-7f20 r-xp 00000000 08:01 13     /opt/lib/libnccl.so.2.21.5",
+        "proc/70/cgroup": "0::/system.slice/slurmstepd.scope/job_4242/step_0/user/task_0",
+        "sys/module/ib_uverbs/refcnt": 1,
     })
     host.link(f"{LIBRARIES}/libibverbs.so.1", host.path / library)
     for provider in "mlx5", "efa":

@@ -21,6 +21,7 @@ LINES = [
     *[(1, f"{words} {HOST}") for words in ["count", "baseline", "versions", "versions --json", "snapshot files/new"]],
     *[(1, f"watch --interval 100ms --format {form} {HOST}") for form in ["text", "json", "csv"]],
     *[(1, f"history --dir files/history {options}") for options in ["", "--json", "--format csv", "--events", "--plot -"]],
+    *[(1, f"explain {options}") for options in ["--dir files/history", "--dir files/history --json", "--from files/answers"]],
     # selftest takes no --sysroot, and with every device left out it says so.
     *[(3, f"selftest --exclude * --config files/conf {options}") for options in ["", "--json"]],
     (255, "--help"), (255, "--version"), (1, "record --help"), (3, "check --help"),
