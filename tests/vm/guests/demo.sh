@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 # The tour that ./build.sh demo gives.
-# shellcheck source=../guest.sh
-. "$TOP/tests/vm/guest.sh"
+# shellcheck source=job-lib.sh
+. "$TOP/tests/vm/guests/job-lib.sh"
 
 bold=$'\e[1m' plain=$'\e[0m'
 [[ -z $NO_COLOR ]] || bold='' plain=''
@@ -26,6 +26,7 @@ cat <<-TEXT
 	Emulated:  the machine (QEMU), the cable of rxe0 (a veth pair) and the EFA
 	           adapter efa_0, a model that says nothing about AWS firmware.
 TEXT
+hostname node1
 rxe_add 0
 efa_load patched send_userspace_version=1
 
@@ -59,8 +60,35 @@ wait_until file_has /run/holder "async event FD"
 show 0 ibv_health versions
 kill $!
 
+heading "5. Why did the job die?"
+cat <<-TEXT
+
+	A second port, rxe1, joins rxe0 on a switch (a bridge), and the recorder starts.
+	ibv_rc_pingpong moves data between them, in a cgroup named as Slurm's job 4242.
+TEXT
+rxe_add 1
+join_by_switch 0 1
+mount -t tmpfs lib /var/lib
+ibv_health record --timeout 1m &
+pid[recorder]=$!
+wait_until grep -qsr '^sample' /var/lib/ibv_health
+start_job 4242
+sleep 12
+echo "Now the cable of rxe1 is pulled. The job stalls, and what is left of it is killed."
+rxe_set 1 no-carrier
+sleep 6
+end_job
+sleep 2
+echo "The cable is put back, so the node looks well again; but the record remains."
+rxe_set 1 up
+sleep 3
+release recorder
+show 0 ibv_health explain
+show 0 ibv_health history --plot incident.svg
+
 heading "Done"
 cat <<-TEXT
+	The plot is ${WORK#"$TOP"/}/incident.svg.
 	The programs are in build/bin and run in place: try build/bin/ibv_health on a
 	node with RDMA devices. Documentation/host-info.md explains the version report.
 TEXT
