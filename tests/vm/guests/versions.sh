@@ -1,18 +1,10 @@
-# shellcheck shell=bash source=../guest.sh
+# shellcheck shell=bash source=holders-lib.sh
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 # versions.sh STOCK_LIBDIR STOCK_RELEASE STATIC_PROGRAM
 # shellcheck disable=SC2016 # $NAME in single quotes is jq's
-. "$TOP/tests/vm/guest.sh"
+. "$TOP/tests/vm/guests/holders-lib.sh"
 
 stock=$1 stock_release=$2 static=$3
-declare -A pid
-
-# hold NAME COMMAND...: starts a holder and waits until it has the device open.
-hold() {
-	"${@:2}" >"/run/$1.out" &
-	pid[$1]=$!
-	wait_until test -s "/run/$1.out"
-}
 
 # look NAME [WRAPPER...]: saves the JSON as NAME.json, for expect.
 look() {
@@ -51,10 +43,10 @@ for dir in replaced relinked; do
 	cp -a "$stock"/libibverbs.so.1* "/run/$dir"
 	hold $dir env LD_LIBRARY_PATH="/run/$dir" hold-device rxe0
 done
-hold ours hold-device rxe0 fork
+hold ours in_job 4242 env LD_PRELOAD="$(stack)" hold-device rxe0 fork
 read -r _ child </run/ours.out
 hold static "$static" rxe0
-hold thread hold-device rxe0 thread
+hold thread in_pod hold-device rxe0 thread
 hold user setpriv --reuid=65534 --regid=65534 --clear-groups hold-device rxe0 --token=SECRET
 # Its library and its device node exist only in its own mount namespace.
 mkdir /run/container
@@ -73,6 +65,9 @@ expect '.findings' '[]' '.kernel' "\"$(uname -r)\"" '.uninspected_processes' 0 \
 	"process(${pid[ours]}) | [.command, .user, .inherited, .other_mount_namespace, .namespace_pid]" \
 	'["hold-device","root",false,false,null]' \
 	"process(${pid[ours]}).libraries" "[{\"release\":\"$BASE\",\"path\":\"$ours\",\"replaced\":false}]" \
+	"process(${pid[ours]}) | [.job, .scheduler, .stack.nccl, .stack.libfabric, .stack.ucx, (.stack | length)]" \
+	'["4242","slurm","2.21.5","1.22.0","1.15.0",4]' \
+	"process(${pid[thread]}) | [.job, .scheduler, .stack]" "[\"$POD\",\"kubernetes\",{}]" \
 	"process(${pid[replaced]}).release" "\"$stock_release\"" \
 	"process($child) | [.release, .inherited]" "[\"$BASE\",true]" \
 	"process(${pid[static]}) | [.release, .libraries]" '[null,[]]' \
@@ -95,12 +90,13 @@ assert_status 0 ibv_health versions --timeout 2m
 echo "$output"
 assert_match "$output" "^ +${pid[replaced]} +root +hold-device +$stock_release +/run/replaced/$old +replaced$"
 assert_match "$output" "^ +${pid[static]} +root +hold-static +unknown "
+assert_match "$output" "^ +${pid[ours]} .* job 4242, .*nccl 2\.21\.5"
 assert_no_match "$output$(<"$document")" SECRET
 
 step "without root"
 look user as_user
 expect "process(${pid[user]}).release" "\"$BASE\"" \
-	"process(${pid[ours]}) | [.command, .libraries]" '["hold-device",null]' \
+	"process(${pid[ours]}) | [.command, .job, .libraries]" '["hold-device","4242",null]' \
 	'.uninspected_processes | . >= 8 and . < 20' true
 assert_status 0 as_user ibv_health versions --timeout 2m rxe0
 assert_match "$output" '^Could not inspect [0-9]+ processes'
