@@ -22,16 +22,12 @@ const struct field process_fields[] = {
 	FIELD(process, job),
 	FIELD(process, scheduler),
 	FIELD(process, devices),
-	/* The last two are library_fields. */
 	LIST(process, libraries,
 	     FIELDS(FIELD(mapped_library, path),
 		    FIELD(mapped_library, release))),
 	LIST(process, stack, FIELDS(FIELD(stack_library, version))),
 	{},
 };
-
-static const struct field *const library_fields =
-	&process_fields[ARRAY_SIZE(process_fields) - 3];
 
 /* Returns how many numbers a line of status has, with its first and last. */
 static size_t status_numbers(const char *status, const char *key,
@@ -212,7 +208,6 @@ static void read_libraries(const struct hostdir *dir, struct process *process)
 
 	if (!maps)
 		return;
-	fields_clear(library_fields, process);
 	maps_find_libraries(maps, process);
 	free(maps);
 	vec_for_each(library, &process->libraries)

@@ -17,7 +17,10 @@ void process_identify(struct process *process);
 /* Which of these nodes' devices it has open. Sets process->read. */
 void process_find_devices(const struct uverbs_nodes *nodes,
 			  struct process *process);
-/* Its libraries, in place of those read before. A stuck process blocks this. */
+/*
+ * Adds to its libraries: one that is ending loses its mappings before its files.
+ * A stuck process blocks this.
+ */
 void process_find_libraries(struct process *process);
 
 #endif
