@@ -41,6 +41,22 @@ def test_a_job_comes_and_goes(host, tmp_path):
     assert "SECRET" not in run("history", "--dir", folder, "--json").stdout + json.dumps(document)
 
 
+def test_a_holder_that_is_ending_keeps_its_libraries(host, tmp_path):
+    folder = tmp_path / "h"
+    host.add_device("mlx5_0")
+    host.write("sys/module/ib_uverbs/refcnt", 1)
+    process = add_process(host, 77, LIBRARY, "/usr/lib/libnccl.so.2.21.5")
+    with running(host, "record", "--dir", folder, "--interval", "20ms"):
+        wait_for(lambda: run("history", "--dir", folder).stdout.count("mlx5_0") > 3)
+        process.write("maps", b"")
+        add_process(host, 78, LIBRARY).write("comm", "next")
+        host.write("sys/module/ib_uverbs/refcnt", 2)
+        wait_for(lambda: messages(folder, "device_opened"))
+
+    uses = json.loads(run("explain", "--dir", folder, "--json").stdout)["userspace"]
+    assert [use["libraries"] for use in uses if use["pid"] == 77] == [{"libibverbs": "44.0", "nccl": "2.21.5"}]
+
+
 def test_a_stored_history_with_circumstances_opens():
     folder = TOP / "tests/samples/history-1-holds"
     assert [event["code"] for event in events(history(folder))] == [
