@@ -385,17 +385,20 @@ static bool has_address(const struct strings *addresses, const char *address)
 	return false;
 }
 
+/* A host that merely has the address counts only if no port does. */
 static void find_peers(struct explanation *explanation)
 {
-	vec_for_each(account, explanation->accounts) {
+	vec_for_each(account, explanation->accounts)
 		vec_for_each(port, &account->ports)
 			if (has_address(&port->addresses, explanation->peer))
 				*vec_push(&explanation->peers) =
 					(struct place){ account, port->device,
 							port->port };
+	if (explanation->peers.len)
+		return;
+	vec_for_each(account, explanation->accounts)
 		if (has_address(&account->addresses, explanation->peer))
 			vec_push(&explanation->peers)->account = account;
-	}
 }
 
 static void find_window(struct explanation *explanation)

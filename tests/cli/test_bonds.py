@@ -87,7 +87,8 @@ def test_watch_the_recorder_and_prometheus(host, tmp_path):
         watch.until(lambda line: port(line, "mlx5_bond_0")["rate_mbps"] == 200000)
         wait_for(lambda: metrics(textfile).get(up) == 0 and any("link_flap" in name for name in metrics(textfile)))
         assert any("bond_degraded" in name for name in metrics(textfile))
-    assert {event["code"] for event in events(history(tmp_path / "history"))} == {"bond_change", "link_flap", "rate_change"}
+    assert {event["code"] for event in events(history(tmp_path / "history"))} == {
+        "bond_change", "link_flap", "rate_change", "verdict_change"}
 
 
 @pytest.mark.parametrize("driver", ["bnxt_en", "ice", "hns3", "erdma"])

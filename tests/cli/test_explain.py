@@ -182,6 +182,13 @@ def test_the_peer_is_mapped_to_its_port_and_breaks_a_tie(job, peer):
     assert [it["host"] for it in document["suspects"]] == ["n5", "n2"]
 
 
+def test_a_hosts_own_address_counts_only_if_no_port_has_it(job):
+    job[1].holds(1, "", "-", "addresses", "", "ip=10.1.0.5", "ip=192.168.0.2")
+    job[4].holds(1, "mlx5_1", 1, "addresses", "", "ip=10.1.0.5")
+    assert "The peer 10.1.0.5 is n5 mlx5_1/1.\n" in job.text("--peer", "10.1.0.5")
+    assert "The peer 192.168.0.2 is n2.\n" in job.text("--peer", "192.168.0.2")
+
+
 def test_an_unknown_peer_is_said_to_be_so(job):
     assert "The peer 10.9.9.9 is in none of these records.\n" in job.text("--peer", "10.9.9.9")
 
