@@ -65,7 +65,9 @@ static int compare_remarks(const void *a, const void *b)
 {
 	const struct remark *x = a, *y = b;
 
-	return strverscmp(x->words, y->words) ?: ORDER(x->account, y->account);
+	/* Most are the same, which strcmp() finds much sooner. */
+	return strcmp(x->words, y->words) ? strverscmp(x->words, y->words) :
+					    ORDER(x->account, y->account);
 }
 
 static int compare_names(const void *a, const void *b)
