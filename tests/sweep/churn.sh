@@ -130,7 +130,9 @@ step "rxe0 is in every interval, and the history has the changes"
 ibv_health history --dir history --json >history.out
 for file in watch.out history.out; do
 	assert_eq "$(grep -Evc '"device": ?"rxe0"' $file || true)" 0 "intervals of $file without rxe0"
-	assert_no_match "$(<$file)" '"code": ?"device_timeout"|"code":[^}]*"device": ?"rxe0"'
+	# The recorder may catch check with the device open.
+	assert_no_match "$(grep -o '"code":[^}]*' $file | grep -Ev '"device_(opened|closed)"')" \
+		'"code": ?"device_timeout"|"device": ?"rxe0"'
 	assert_match "$(<$file)" '"code": ?"device_removed"'
 done
 

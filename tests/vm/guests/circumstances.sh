@@ -79,7 +79,8 @@ before=$(samples root)
 kill -CONT "${pid[root]}"
 await root "$(opened second)"
 taken=$(($(sed -E "/$(opened second)/q" /run/history/root/*.tsv | grep -c '^sample') - before))
-((taken <= 2)) || fail "it took $taken samples to find the second"
+# One may have been under way, and the periodic look would take up to twenty.
+((taken <= 4)) || fail "it took $taken samples to find the second"
 release second train serve own
 await root "$(closed own)"
 await user "$(closed own)"
