@@ -24,7 +24,10 @@ struct open_answer {
 
 struct parser {
 	struct accounts *accounts;
-	VEC(struct open_answer) open;
+	struct {
+		struct open_answer at[MAX_OPEN];
+		size_t len;
+	} open;
 	size_t line, answers;
 	bool has_labels;
 	struct accounts chatty; /* they said something, but no failure */
@@ -127,8 +130,8 @@ static size_t label_length(const char *line)
 								     0;
 }
 
-static struct open_answer *find_open(const struct parser *parser,
-				     const char *label, size_t len)
+static struct open_answer *find_open(struct parser *parser, const char *label,
+				     size_t len)
 {
 	vec_for_each(answer, &parser->open)
 		if (!strncmp(answer->label, label, len) && !answer->label[len])
@@ -159,7 +162,7 @@ static void take_line(struct parser *parser, char *line)
 	}
 	if (len)
 		line[len] = '\0';
-	answer = vec_push(&parser->open);
+	answer = &parser->open.at[parser->open.len++];
 	*answer = (struct open_answer){ len ? line : "", parser->line,
 					json_tokener_new() };
 	if (!answer->tokener)
@@ -179,7 +182,6 @@ size_t answers_parse(char *bytes, size_t len, struct accounts *accounts)
 	while (parser.open.len)
 		close_answer(&parser, parser.open.at,
 			     "its answer is cut short");
-	vec_free(&parser.open);
 	/* Where answers have no labels, a word before a colon is no host. */
 	vec_for_each(account, &parser.chatty)
 		if (parser.has_labels)
@@ -225,6 +227,12 @@ static int compare_hosts(const void *a, const void *b)
 	return order ?: ORDER(x, y);
 }
 
+static void discard(struct account *account)
+{
+	account_free(account);
+	*account = (struct account){};
+}
+
 void answers_settle(struct accounts *accounts)
 {
 	VEC(struct account *) sorted = {};
@@ -234,19 +242,17 @@ void answers_settle(struct accounts *accounts)
 		*vec_push(&sorted) = account;
 	vec_sort(&sorted, compare_hosts);
 	vec_for_each(it, &sorted) {
-		struct account *next = *it, *spare = NULL;
+		struct account *next = *it;
 
-		if (kept && same_host(kept->host, next->host)) {
-			if (kept->no_data && next->due_ms && !kept->due_ms)
-				spare = kept;
-			else if (next->no_data || is_copy(kept, next))
-				spare = next;
-		}
-		if (spare != next)
+		if (!kept || !same_host(kept->host, next->host)) {
 			kept = next;
-		if (spare) {
-			account_free(spare);
-			spare->host = NULL;
+		} else if (kept->no_data && next->due_ms && !kept->due_ms) {
+			discard(kept);
+			kept = next;
+		} else if (next->no_data || is_copy(kept, next)) {
+			discard(next);
+		} else {
+			kept = next;
 		}
 	}
 	vec_free(&sorted);
