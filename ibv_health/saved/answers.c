@@ -243,17 +243,15 @@ void answers_settle(struct accounts *accounts)
 	vec_sort(&sorted, compare_hosts);
 	vec_for_each(it, &sorted) {
 		struct account *next = *it;
+		bool same = kept && same_host(kept->host, next->host);
 
-		if (!kept || !same_host(kept->host, next->host)) {
-			kept = next;
-		} else if (kept->no_data && next->due_ms && !kept->due_ms) {
+		if (same && kept->no_data && next->due_ms && !kept->due_ms) {
 			discard(kept);
-			kept = next;
-		} else if (next->no_data || is_copy(kept, next)) {
+		} else if (same && (next->no_data || is_copy(kept, next))) {
 			discard(next);
-		} else {
-			kept = next;
+			continue;
 		}
+		kept = next;
 	}
 	vec_free(&sorted);
 	vec_remove_if(account, accounts, !account->host, (void)0);
