@@ -20,9 +20,13 @@ ibstat >saved.txt
 env ibv_health snapshot node17-snapshot
 printf '#!/bin/sh\nsleep 5\n' >job
 chmod +x job
+mkdir copies
+ln -s /var/lib/ibv_health copies/n1
+ln -s /var/lib/ibv_health copies/n2
 
 # The cluster is this one node, and nobody is there to press Ctrl-C.
 pdsh() { "${@:3}" | sed 's/^/node1: /'; }
+clush() { pdsh "$@"; }
 srun() { "${@:3}"; }
 numactl() { "${@:3}"; }
 ibv_health() {
