@@ -33,9 +33,9 @@ ibv_health() {
 	local status=0 expected=0 more=()
 
 	case $* in
+	watch*port_xmit* | history*symbol_error*) expected=1 ;; # rxe has no such counters
 	watch* | record*) more=(--count 3) ;;
 	check*--min-rate* | check*--gpu* | *--min-bandwidth*) expected=2 ;; # rxe is slow
-	history*symbol_error*) expected=1 ;; # and has no such counter
 	esac
 	[[ $* != *--timeout* ]] && more+=(--timeout 2m)
 	command ibv_health "$@" "${more[@]}" 2>errors || status=$?
