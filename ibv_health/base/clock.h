@@ -7,6 +7,10 @@
 #include <stdint.h>
 #include <time.h>
 
+#define MINUTE_MS (60 * 1000ULL)
+#define HOUR_MS (60 * MINUTE_MS)
+#define DAY_MS (24 * HOUR_MS)
+
 static inline uint64_t clock_ms(clockid_t clock)
 {
 	struct timespec now;

@@ -58,3 +58,8 @@ void strings_free(struct strings *strings)
 		free(*text);
 	vec_free(strings);
 }
+
+int strings_natural_order(const void *a, const void *b)
+{
+	return strverscmp(*(const char *const *)a, *(const char *const *)b);
+}

@@ -75,4 +75,7 @@ bool strings_have(const struct strings *strings, const char *text);
 void strings_sort(struct strings *strings);
 void strings_free(struct strings *strings);
 
+/* For vec_sort() of any strings: mlx5_2 comes before mlx5_10. */
+int strings_natural_order(const void *a, const void *b);
+
 #endif

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* The recorder's verdict on each sample, which remembers recent rises. */
+#include "base/clock.h"
 #include "cmd/verdict.h"
 #include "rules/counter_limits.h"
 #include "rules/judge.h"
 
 enum {
-	MINUTE_MS = 60 * 1000,
 	/* Several scrapes see a finding, even at one a minute. */
 	HOLD_MS = 5 * MINUTE_MS,
 };

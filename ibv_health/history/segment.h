@@ -6,10 +6,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/clock.h"
 #include "base/vec.h"
 
 #define HISTORY_DIR "/var/lib/ibv_health"
-#define HOUR_MS (3600 * 1000ULL)
 
 enum segment_form {
 	SEGMENT_SEALED,

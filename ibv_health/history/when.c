@@ -6,12 +6,11 @@
 #include <string.h>
 #include <time.h>
 
+#include "base/clock.h"
 #include "base/parse.h"
 #include "base/text.h"
 #include "history/format.h"
 #include "history/when.h"
-
-#define DAY_MS (24 * 3600 * 1000ULL)
 
 static const char *const dates[] = {
 	"%04Y-%m-%d",	"%04Y-%-m-%d", "%04Y-%m-%-d",

@@ -12,6 +12,15 @@ struct place {
 	struct number port;
 };
 
+/* No device stands for every device, and an unknown port for every port. */
+static inline bool place_covers(const char *device, struct number port,
+				const char *other_device,
+				struct number other_port)
+{
+	return (!device || !strcmp(device, other_device)) &&
+	       (!port.known || number_same(port, other_port));
+}
+
 struct places {
 	struct place *at;
 	size_t len, cap;

@@ -128,3 +128,8 @@ char *software_job(const char *cgroups, const char **scheduler)
 		*scheduler = "kubernetes";
 	return job;
 }
+
+const char *software_job_noun(const char *scheduler)
+{
+	return text_equal(scheduler, "kubernetes") ? "pod" : "job";
+}

@@ -18,5 +18,7 @@ char *software_version(const char *path);
  * a copy; or NULL. The scheduler is "slurm" or "kubernetes".
  */
 char *software_job(const char *cgroups, const char **scheduler);
+/* What a scheduler, which may be NULL, calls its work: "job" or "pod". */
+const char *software_job_noun(const char *scheduler);
 
 #endif

@@ -2,7 +2,9 @@
 /* An explanation for a person: the first suspect, the rest, then what is missing. */
 #include <sys/param.h>
 
+#include "base/clock.h"
 #include "base/text.h"
+#include "model/software.h"
 #include "render/explain.h"
 #include "render/hostlist.h"
 #include "render/view.h"
@@ -11,7 +13,6 @@ enum {
 	MAX_SUSPECTS = 10,
 	MAX_GROUPS = 12,
 	FEW_RANGES = 8,
-	DAY_MS = 24 * 3600 * 1000,
 };
 
 /* Something to say of one host. Those with the same words are said once. */
@@ -70,11 +71,6 @@ static int compare_remarks(const void *a, const void *b)
 					    ORDER(x->account, y->account);
 }
 
-static int compare_names(const void *a, const void *b)
-{
-	return strverscmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static void print_group(const struct printer *printer,
 			const struct remark *first, const struct remark *end)
 {
@@ -89,7 +85,7 @@ static void print_group(const struct printer *printer,
 		from_ms = MIN(from_ms, it->from_ms);
 		to_ms = MAX(to_ms, it->to_ms);
 	}
-	vec_sort(&all, compare_names);
+	vec_sort(&all, strings_natural_order);
 	vec_for_each(device, &all)
 		hostlist_add(&devices, *device);
 	fputs("  ", out);
@@ -255,9 +251,7 @@ static char *describe_use(const struct use *use)
 	if (use->user)
 		fprintf(out, ", user %s", use->user);
 	if (use->job)
-		fprintf(out, ", %s %s",
-			text_equal(use->scheduler, "kubernetes") ? "pod" :
-								   "job",
+		fprintf(out, ", %s %s", software_job_noun(use->scheduler),
 			use->job);
 	vec_for_each(library, &use->libraries) {
 		const char *version = strchr(*library, '=') + 1;

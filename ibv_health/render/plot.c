@@ -60,9 +60,8 @@ static void choose_place(struct plot *plot, const struct place *place,
 	const char *host = place->account->host;
 
 	vec_for_each(port, &place->account->ports) {
-		if ((place->device && strcmp(place->device, port->device)) ||
-		    (place->port.known &&
-		     !number_same(place->port, port->port)) ||
+		if (!place_covers(place->device, place->port, port->device,
+				  port->port) ||
 		    find_strip(plot, host, port->device, port->port))
 			continue;
 		if (!most-- || plot->strips.len == CHOSEN_STRIPS)
@@ -257,9 +256,8 @@ static bool mark_strips(struct plot *plot, const char *host,
 		struct strip *strip = *it;
 
 		if ((strip->host && !text_equal(strip->host, host)) ||
-		    (event->device && strcmp(event->device, strip->device)) ||
-		    (event->port.known &&
-		     !number_same(event->port, strip->port)))
+		    !place_covers(event->device, event->port, strip->device,
+				  strip->port))
 			continue;
 		if (event->device)
 			strip->marks[column_of(plot, event->time_ms)] |=

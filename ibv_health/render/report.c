@@ -184,15 +184,10 @@ void report_print_left_out(FILE *out, const struct report *report)
 	fputs(any ? "\n" : "", out);
 }
 
-static int compare_words(const void *a, const void *b)
-{
-	return strverscmp(*(char *const *)a, *(char *const *)b);
-}
-
 /* Prints each distinct word once, in order, with its count if asked. */
 static void print_distinct(FILE *out, struct strings *words, bool counted)
 {
-	vec_sort(words, compare_words);
+	vec_sort(words, strings_natural_order);
 	for (size_t i = 0, next; i < words->len; i = next) {
 		for (next = i + 1; next < words->len &&
 				   !strcmp(words->at[i], words->at[next]);

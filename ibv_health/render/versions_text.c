@@ -4,6 +4,7 @@
 
 #include "base/parse.h"
 #include "base/text.h"
+#include "model/software.h"
 #include "render/grid.h"
 #include "render/report.h"
 #include "render/versions.h"
@@ -39,8 +40,7 @@ static char *holder_notes(const struct holder *holder, bool replaced)
 	FILE *out = strbuf_open(&buf);
 
 	if (process->job)
-		fprintf(out, ", %s %s",
-			strcmp(process->scheduler, "slurm") ? "pod" : "job",
+		fprintf(out, ", %s %s", software_job_noun(process->scheduler),
 			process->job);
 	vec_for_each(library, &process->stack)
 		fprintf(out, ", %s%s%s", library->family,

@@ -24,9 +24,8 @@ bool is_peer(const struct explanation *explanation, const struct place *place)
 	vec_for_each(peer, &explanation->peers)
 		if (peer->account == place->account &&
 		    (!peer->device || !place->device ||
-		     (!strcmp(peer->device, place->device) &&
-		      (!place->port.known ||
-		       number_same(peer->port, place->port)))))
+		     place_covers(place->device, place->port, peer->device,
+				  peer->port)))
 			return true;
 	return false;
 }
@@ -59,9 +58,8 @@ static bool is_accounted_for(const struct account *account,
 	uint64_t stopped_ms = port->traffic.stopped_ms;
 
 	vec_for_each(sign, &account->signs) {
-		if ((sign->device && strcmp(sign->device, port->device)) ||
-		    (sign->port.known &&
-		     !number_same(sign->port, port->port)) ||
+		if (!place_covers(sign->device, sign->port, port->device,
+				  port->port) ||
 		    !is_near(sign->end_ms ?: until_ms, stopped_ms, UINT64_MAX))
 			continue;
 		if (sign->cause == CAUSE_NONE)

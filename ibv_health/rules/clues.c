@@ -66,8 +66,8 @@ static void weigh_use(const struct course *course, struct clue *clue)
 	bool used = false;
 
 	vec_for_each(port, &clue->place.account->ports) {
-		if (strcmp(port->device, sign->device) ||
-		    (sign->port.known && !number_same(sign->port, port->port)))
+		if (!place_covers(sign->device, sign->port, port->device,
+				  port->port))
 			continue;
 		used |= course_has_port(course, port);
 		clue->stopped_traffic |=

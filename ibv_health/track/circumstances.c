@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Follows what holds on a host for a while, and tells of its changes. */
 #include "base/text.h"
+#include "model/software.h"
 #include "track/circumstances.h"
 #include "track/survey.h"
 
@@ -41,20 +42,22 @@ static void tell_holder(struct sample *sample, const struct circumstance *one,
 	const char *user = circumstance_detail(one, "user") ?:
 				   circumstance_detail(one, "uid");
 	const char *job = circumstance_detail(one, "job");
-	bool is_pod =
-		text_equal(circumstance_detail(one, "scheduler"), "kubernetes");
-	const char *kind = is_pod ? ", pod " : ", job ";
+	const char *scheduler = circumstance_detail(one, "scheduler");
+	char *work =
+		job ? xasprintf(", %s %s", software_job_noun(scheduler), job) :
+		      NULL;
 	char *who =
-		xasprintf("by %s (pid %s%s%s%s%s)",
+		xasprintf("by %s (pid %s%s%s%s)",
 			  circumstance_detail(one, "command") ?: "a process",
 			  one->name, user ? ", user " : "", user ?: "",
-			  job ? kind : "", job ?: "");
+			  work ?: "");
 
 	if (opened)
 		ADD_EVENT(DEVICE_OPENED, one, "%s", who);
 	else
 		ADD_EVENT(DEVICE_CLOSED, one, "%s", who);
 	free(who);
+	free(work);
 }
 
 static void tell_verdict(struct sample *sample, const struct circumstance *old,
