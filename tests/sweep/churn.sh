@@ -8,8 +8,7 @@ SLACK_KB=512 # malloc's arenas settle in steps; the sanitizer finds smaller leak
 THREAD_KB=48 # the reader starts more threads when devices are slow, one a job at most
 export ASAN_OPTIONS=log_path=/run/sanitizer
 cd /run
-# rdma_rxe drops a device's netdev before its files, and logs each read in between.
-expect_kernel_message ' (briefer|renamed[0-9]+|rxe1): rxe_query_port: returned err = -19$'
+expect_reads_in_removal 'briefer|renamed[0-9]+|rxe1'
 
 checks() {
 	local status

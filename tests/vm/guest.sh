@@ -66,6 +66,10 @@ file_has() { grep -Eqs -- "$2" "$1"; }
 # expect_kernel_message REGEX: such errors in the kernel log do not fail the test.
 expect_kernel_message() { echo "$1" >>"$WORK/expected-messages"; }
 
+# expect_reads_in_removal DEVICE_REGEX: rdma_rxe drops a device's netdev before its
+# files, and logs each read in between.
+expect_reads_in_removal() { expect_kernel_message " ($1): rxe_query_port: returned err = -19\$"; }
+
 # Users
 
 # as_user COMMAND...: runs a program as nobody, with no capability.

@@ -82,6 +82,7 @@ assert_eq "$(jq -rs '.[-1].ports[0].readings | to_entries[] | "\(.key) \(.value)
 	"$(statistic rxe0)" "the counters in the namespace"
 
 step "a device is renamed, removed and added again"
+expect_reads_in_removal other
 total=$(totals rxe1 | grep '^sent_pkts ')
 rdma dev set rxe1 name other
 wait_until recorded '^event.other.*device_renamed..renamed from rxe1'
