@@ -110,8 +110,8 @@ def test_a_refused_counter_is_not_asked_for_again_and_again(host, tmp_path):
     subprocess.run(["strace", "-f", "-o", log, "-e", "trace=pread64", "-y", TOOL, "watch", "--count", "20",
                     "--interval", "10ms", "--sysroot", host.path], check=True, stdout=subprocess.DEVNULL,
                    env={**os.environ, "ASAN_OPTIONS": "detect_leaks=0"})
-    # On a busy machine the run lasts into the first retries.
-    assert 1 <= log.read_text().count("VL15_dropped") <= 4 and log.read_text().count("symbol_error") > 10
+    # A stalled run can reach the first retry, after 2 s; the next is 16 s later.
+    assert 1 <= log.read_text().count("VL15_dropped") <= 2 and log.read_text().count("symbol_error") > 10
 
 
 def test_link_events(host):
