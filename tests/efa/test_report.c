@@ -220,7 +220,7 @@ static void stock_kernel_takes_one_ioctl(void **state)
 	static const struct efa_ibv_host_info_cmd expected = {
 		.magic = 0x48414645,
 		.format = 1,
-		.userspace_ver = PACKAGE_VERSION "+hostinfo.2",
+		.userspace_ver = PACKAGE_VERSION "+hostinfo.3",
 	};
 	struct efadv_host_info_attr attr = open_with_calls(1, 0, 0);
 

@@ -12,7 +12,7 @@ foreach(LIB efa efa-static)
     target_include_directories(${LIB} PRIVATE
       "${PROVIDER}" "${PROJECT_SOURCE_DIR}/kernel-headers/efa_host_info")
     target_compile_definitions(${LIB} PRIVATE
-      EFA_USERSPACE_VERSION="${PACKAGE_VERSION}+hostinfo.2")
+      EFA_USERSPACE_VERSION="${PACKAGE_VERSION}+hostinfo.3")
   endif()
 endforeach()
 

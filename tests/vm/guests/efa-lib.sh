@@ -5,7 +5,7 @@
 . "$TOP/tests/vm/guest.sh"
 
 # shellcheck disable=SC2034
-VERSION=$BASE+hostinfo.2
+VERSION=$BASE+hostinfo.3
 
 # info N FILE: one of the driver's files.
 info() { echo "$(<"/sys/class/infiniband/efa_$1/host_info/$2")"; }
