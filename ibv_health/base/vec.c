@@ -27,6 +27,12 @@ void strings_add(struct strings *strings, char *text)
 	*vec_push(strings) = text;
 }
 
+void strings_copy(struct strings *to, const struct strings *from)
+{
+	vec_for_each(text, from)
+		strings_add(to, xstrdup(*text));
+}
+
 void strings_move(struct strings *to, struct strings *from)
 {
 	vec_for_each(text, from)

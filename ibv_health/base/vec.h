@@ -69,6 +69,7 @@ struct strings {
 
 /* Takes over text. */
 void strings_add(struct strings *strings, char *text);
+void strings_copy(struct strings *to, const struct strings *from);
 /* Appends the strings of from, which is left empty. */
 void strings_move(struct strings *to, struct strings *from);
 bool strings_have(const struct strings *strings, const char *text);

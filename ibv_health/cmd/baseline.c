@@ -12,6 +12,10 @@
 #include "model/names.h"
 #include "rules/baseline.h"
 #include "rules/port.h"
+#include "rules/siblings.h"
+
+/* With its brackets and one more comma, it fits a line of the configuration. */
+#define MAX_TITLE 160
 
 /* Whether the configuration would give it back as it is. */
 static bool can_be_written(const char *text, const char *forbidden)
@@ -87,7 +91,6 @@ static void print_port(FILE *out, const struct device *device,
 				    link_layer_from_name(port->link_layer) :
 				    NULL;
 
-	fprintf(out, "\n[port %s/%u]\n", device->name, port->num);
 	if (layer)
 		fprintf(out, "link_layer = %s\n",
 			strcmp(layer, LINK_LAYER_UNKNOWN) ? layer : "EFA");
@@ -102,8 +105,54 @@ static void print_port(FILE *out, const struct device *device,
 		print_number(out, "min_lanes", port->lanes);
 }
 
+/* The ports that have the same keys. */
+struct port_section {
+	char *title, *keys;
+};
+
+struct port_sections {
+	struct port_section *at;
+	size_t len, cap;
+};
+
+/* A title lists its ports by name, so that check misses each one that goes. */
+static void add_port(struct port_sections *sections,
+		     const struct device *device, const struct port *port)
+{
+	const char *name = format_path("%s/%u", device->name, port->num);
+	struct strbuf keys;
+
+	print_port(strbuf_open(&keys), device, port);
+	strbuf_close(&keys);
+	vec_for_each(section, sections) {
+		if (strcmp(section->keys, keys.text) ||
+		    strlen(section->title) + strlen(name) > MAX_TITLE)
+			continue;
+		xreplace(&section->title,
+			 format_path("%s, %s", section->title, name));
+		free(keys.text);
+		return;
+	}
+	*vec_push(sections) = (struct port_section){ xstrdup(name), keys.text };
+}
+
+static void tell_if_odd(const struct host *host, const struct device *device,
+			const struct port *port)
+{
+	struct report report = {};
+	const struct finding *odd =
+		judge_against_likes(host, device, port, &report);
+
+	if (odd)
+		diag("%s/%u differs: %s; the baseline accepts that",
+		     device->name, port->num, odd->message);
+	report_free(&report);
+}
+
 /* Returns the ports that it wrote, or -1 if the device was not read in full. */
-static int print_device(FILE *out, const struct device *device)
+static int print_device(FILE *out, const struct host *host,
+			const struct device *device,
+			struct port_sections *sections)
 {
 	int written = 0;
 
@@ -112,7 +161,7 @@ static int print_device(FILE *out, const struct device *device)
 	if (device->read != READ_DONE || device->sources.late ||
 	    !device->port_count.known || device->ports_incomplete)
 		return -1;
-	if (!can_be_written(device->name, "/#;")) {
+	if (!can_be_written(device->name, "/#;*?[:")) {
 		diag("a configuration cannot name '%s'; leave it out with --exclude",
 		     device->name);
 		return -1;
@@ -130,17 +179,41 @@ static int print_device(FILE *out, const struct device *device)
 				diag("%s/%u: the member %s of its bond does not work, which lowers the rate that is written",
 				     device->name, port->num, member->netdev);
 		if (fault) {
-			fprintf(out, "\n# %s/%u is not up, so it is spare.\n",
-				device->name, port->num);
-			diag("%s/%u is not up, and is left out", device->name,
-			     port->num);
+			const char *why = fault == FAULT_NO_ROCE ?
+						  "cannot do RoCE" :
+						  "is not up";
+
+			fprintf(out, "\n# %s/%u %s, so it is spare.\n",
+				device->name, port->num, why);
+			diag("%s/%u %s, and is left out", device->name,
+			     port->num, why);
 			continue;
 		}
 		if (!written++)
 			print_adapter(out, device);
-		print_port(out, device, port);
+		tell_if_odd(host, device, port);
+		add_port(sections, device, port);
 	}
 	return written;
+}
+
+static void print_idle_functions(FILE *out, const struct host *host)
+{
+	vec_for_each(function, &host->pci) {
+		if (function->has_device || function->excused)
+			continue;
+		print_text(out, "exclude", function->address);
+		diag("PCI function %s has no RDMA device, and is left out",
+		     function->address);
+	}
+}
+
+static void print_match(FILE *out, const struct host *host)
+{
+	if (!host->product || !can_be_written(host->product, "#;\"'"))
+		return;
+	fputs("\n[match]\n", out);
+	print_text(out, "product", host->product);
 }
 
 static int print_baseline(const struct cli *cli, struct host *host)
@@ -149,6 +222,7 @@ static int print_baseline(const struct cli *cli, struct host *host)
 			!host->unanswered && !host->sources.late;
 	struct strbuf buf;
 	FILE *out = strbuf_open(&buf);
+	struct port_sections sections = {};
 	int ports = 0;
 
 	fprintf(out,
@@ -156,13 +230,21 @@ static int print_baseline(const struct cli *cli, struct host *host)
 		CONFIG_VERSION);
 	vec_for_each(glob, &cli->selection.exclude)
 		print_text(out, "exclude", *glob);
+	print_idle_functions(out, host);
+	print_match(out, host);
 	hosts_order_for_table(host);
 	vec_for_each(device, &host->devices) {
-		int written = print_device(out, device);
+		int written = print_device(out, host, device, &sections);
 
 		complete &= written >= 0;
 		ports += written > 0 ? written : 0;
 	}
+	vec_for_each(section, &sections) {
+		fprintf(out, "\n[port %s]\n%s", section->title, section->keys);
+		free(section->title);
+		free(section->keys);
+	}
+	vec_free(&sections);
 	strbuf_close(&buf);
 
 	if (!complete) {
@@ -179,12 +261,11 @@ static int print_baseline(const struct cli *cli, struct host *host)
 
 static int run(struct cli *cli)
 {
-	source_set wanted =
-		FROM_LISTING | FROM_TOPOLOGY | FROM(SETTINGS) | FROM(PCIE);
-	bool no_open = false;
+	source_set wanted = FROM_LISTING | FROM_TOPOLOGY | FROM(SETTINGS) |
+			    FROM(PCIE) | FROM(PRODUCT);
 	const struct cli_option options[] = {
 		{ "no-open", NULL, "open no device, and so leave out its MTU",
-		  SETTING_FLAG, &no_open },
+		  SETTING_FLAG, &cli->policy.given.no_open },
 		{},
 	};
 	struct hosts hosts = {};
@@ -192,8 +273,9 @@ static int run(struct cli *cli)
 	int status = 1;
 
 	cli_parse(cli, options);
-	hosts_read(cli,
-		   wanted | (no_open || cli->policy.no_open ? 0 : FROM_HEALTH),
+	if (!cli->selection.only.len)
+		wanted |= FROM(PCI);
+	hosts_read(cli, wanted | (cli->policy.no_open ? 0 : FROM_HEALTH),
 		   &hosts);
 	if (hosts.len > 1)
 		diag("a baseline describes one host, but the text holds %zu",

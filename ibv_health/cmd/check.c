@@ -3,53 +3,51 @@
 #include "base/clock.h"
 #include "cmd/commands.h"
 #include "cmd/hosts.h"
+#include "cmd/memory.h"
+#include "cmd/verdict.h"
 #include "render/cluster.h"
 #include "render/host_json.h"
 #include "render/ibstat_json.h"
 #include "render/prometheus.h"
 #include "render/report.h"
 #include "render/traffic.h"
-#include "rules/counter_limits.h"
-#include "rules/judge.h"
-#include "track/state_file.h"
+#include "rules/presence.h"
 
 struct check {
 	struct cli *cli;
 	uint64_t window_ms;
 	char *state_path;
 	bool brief, traffic;
+	bool lacks_adapter;
 	struct strbuf traffic_lines; /* they follow the verdict */
 };
 
 static void parse(struct check *check)
 {
 	struct cli *cli = check->cli;
-	struct policy *policy = &cli->policy;
-	uint64_t expect_ports = 0, rate_mbps = UINT64_MAX;
-	bool no_open = false;
-	char *gpu = NULL;
+	struct overrides *given = &cli->policy.given;
 	const struct cli_option options[] = {
 		{ "expect-ports", "N|all", "need this many good ports",
-		  SETTING_PORTS, &expect_ports },
+		  SETTING_PORTS, &given->ports },
 		{ "min-rate", "GBPS", "a good port is at least this fast",
-		  SETTING_RATE, &rate_mbps },
+		  SETTING_MIN_RATE, &given->minimums.rate_mbps },
 		{ "min-lanes", "N", "and this wide", SETTING_COUNT,
-		  &policy->forced.lanes },
+		  &given->minimums.lanes },
 		{ "min-mtu", "BYTES", "and has at least this MTU",
-		  SETTING_COUNT, &policy->forced.mtu_bytes },
+		  SETTING_COUNT, &given->minimums.mtu_bytes },
 		{ "link-layer", "NAME",
 		  "judge only InfiniBand, Ethernet or EFA ports",
-		  SETTING_LINK_LAYER, &policy->forced.link_layer },
+		  SETTING_LINK_LAYER, &given->minimums.link_layer },
 		{ "gpu", "NAME|auto",
 		  "take the count and rate from the GPU product",
-		  SETTING_STRING, &gpu },
+		  SETTING_STRING, &given->gpu },
 		{ "window", "DUR", "judge the counters over this long",
 		  SETTING_DURATION, &check->window_ms },
 		{ "state-file", "FILE",
-		  "judge them since the last run with this file",
+		  "judge them since the last run, and remember faults",
 		  SETTING_STRING, &check->state_path },
 		{ "no-open", NULL, "read sysfs only, and open no device",
-		  SETTING_FLAG, &no_open },
+		  SETTING_FLAG, &given->no_open },
 		{ "brief", NULL, "one line, the same on nodes that are alike",
 		  SETTING_FLAG, &check->brief },
 		{ "traffic", NULL, "add what each port carried and lost",
@@ -58,16 +56,6 @@ static void parse(struct check *check)
 	};
 
 	cli_parse(cli, options);
-
-	policy->count_is_forced = expect_ports;
-	policy->expect_ports = expect_ports ?: policy->expect_ports;
-	policy->no_open |= no_open;
-	/* --min-rate 0 too outranks the configuration: any rate will do. */
-	if (rate_mbps != UINT64_MAX)
-		policy->forced.rate_mbps = rate_mbps ?: 1;
-	if (gpu)
-		xreplace(&policy->gpu, gpu);
-	free(gpu);
 	hosts_check_gpu(cli);
 
 	if (cli->from_ibstat && (check->window_ms || check->state_path))
@@ -79,11 +67,14 @@ static void parse(struct check *check)
 	if (check->traffic && !check->window_ms && !check->state_path)
 		cli_usage_error(cli,
 				"--traffic needs --window or --state-file");
-	if (check->traffic && (cli->npd || cli->format != FORMAT_TEXT))
+	if (check->traffic &&
+	    (cli->exit_style == EXIT_NPD || cli->format != FORMAT_TEXT))
 		cli_usage_error(
 			cli,
 			"--traffic adds lines to the text format, and goes with no other");
-	if (cli->npd && cli->format != FORMAT_TEXT)
+	if (cli->exit_style == EXIT_HOOK && !check->state_path)
+		cli_usage_error(cli, "--exit-status hook needs --state-file");
+	if (cli->exit_style == EXIT_NPD && cli->format != FORMAT_TEXT)
 		cli_usage_error(cli,
 				"--exit-status npd prints one line of text");
 }
@@ -100,50 +91,74 @@ static source_set needed(const struct cli *cli)
 }
 
 static void take_reading(const struct check *check, const struct host *host,
-			 struct tracker *tracker, struct report *rises,
-			 bool ends_interval)
+			 struct tracker *tracker, bool ends_interval)
 {
 	const struct cli *cli = check->cli;
 	const struct view view = { .selection = &cli->selection, .host = host };
 
 	tracker_update(tracker, host);
-	judge_rises(&tracker->sample, &cli->policy.counters, rises);
+	verdict_note_rises(&cli->policy, tracker, host);
 	if (check->traffic && ends_interval)
 		traffic_print(check->traffic_lines.file, &view,
 			      &tracker->sample);
 }
 
+/* What it finds stands if the last reading cannot look. The log waits for that one. */
+static void take_first_reading(const struct check *check,
+			       const struct host *host, struct tracker *tracker)
+{
+	struct number log_judged;
+	struct report report = {};
+
+	take_reading(check, host, tracker, check->state_path);
+	log_judged = tracker->sample.log_judged;
+	verdict_judge(&check->cli->policy, tracker, host, &report);
+	tracker->sample.log_judged = log_judged;
+	report_free(&report);
+}
+
 /* The state file is locked only now, so that a stuck device holds up no other run. */
-static void track(const struct check *check, const struct host *first,
-		  const struct host *last, struct tracker *tracker,
-		  struct report *rises, struct report *report)
+static void judge(struct check *check, const struct host *first,
+		  const struct host *last, struct report *report)
 {
 	const struct cli *cli = check->cli;
+	struct tracker tracker = { .selection = cli->selection,
+				   .lifetimes = cli->policy.lifetimes,
+				   .sample.has_past = check->window_ms };
+	const struct host *earliest = check->window_ms ? first : last;
 	struct state_file state;
+	struct report held = {};
 	char *error = NULL;
 
 	if (check->state_path)
 		error = state_file_begin(&state, check->state_path,
-					 cli->timeout_ms, tracker);
+					 cli->timeout_ms, &tracker);
+	else
+		memory_adopt(&tracker, earliest, &held);
+	/* What a job carried and lost stays so, whatever was repaired meanwhile. */
+	if (check->state_path && !check->traffic)
+		memory_take_repairs(&tracker, earliest);
 	if (check->window_ms)
-		take_reading(check, first, tracker, rises, check->state_path);
-	take_reading(check, last, tracker, rises, true);
+		take_first_reading(check, first, &tracker);
+	take_reading(check, last, &tracker, true);
+	verdict_judge(&cli->policy, &tracker, last, report);
 	if (check->state_path && !error)
-		error = state_file_commit(&state, tracker);
+		error = state_file_commit(&state, &tracker);
 	if (error)
 		report_add(report, FINDING_STATE_FILE_ERROR, NULL,
 			   NUMBER_UNKNOWN, "%s", error);
+	report_finish(report, cli->policy.severities);
+	memory_report_held(&held, report);
+	check->lacks_adapter = lacks_adapter(last, &tracker.sample);
 	free(error);
+	tracker_free(&tracker);
 }
 
-static void check_host(const struct check *check, struct host *host,
+static void check_host(struct check *check, struct host *host,
 		       struct report *report)
 {
 	struct cli *cli = check->cli;
 	struct reader_options options = hosts_options(cli);
-	struct tracker tracker = { .selection = cli->selection,
-				   .flaps = cli->policy.flaps };
-	struct report rises = {};
 	struct host first = {};
 
 	options.repeats = check->window_ms;
@@ -153,13 +168,8 @@ static void check_host(const struct check *check, struct host *host,
 		sleep_ms(check->window_ms);
 	}
 	reader_once(&options, needed(cli), host);
-
-	if (check->window_ms || check->state_path)
-		track(check, &first, host, &tracker, &rises, report);
-	judge_host(&(struct exam){ host, &cli->policy, &cli->selection, report,
-				   &tracker.sample, &rises });
-	report_free(&rises);
-	tracker_free(&tracker);
+	judge(check, &first, host, report);
+	strings_copy(&report->config_files, &cli->applied);
 	host_free(&first);
 }
 
@@ -227,13 +237,33 @@ static void print_short(const struct check *check,
 	free(line);
 }
 
+/* A hook drains on unknown only if that lasts, and is not about its own file. */
+static int hook_status(const struct check *check, const struct report *report)
+{
+	int status = severity_exit_status(report->status);
+	bool undecided = false;
+
+	if (report->status != SEVERITY_UNKNOWN)
+		return status;
+	vec_for_each(finding, &report->findings) {
+		if (finding->severity != SEVERITY_UNKNOWN ||
+		    (finding->code == FINDING_NO_DEVICES &&
+		     check->lacks_adapter))
+			continue;
+		if (finding->has_lasted)
+			return status;
+		undecided = true;
+	}
+	return undecided ? EXIT_UNDECIDED : 0;
+}
+
 static int print_verdict(const struct check *check,
 			 const struct cluster *cluster)
 {
 	const struct hosts *hosts = &cluster->hosts;
 	const struct cli *cli = check->cli;
 
-	if (cli->npd) {
+	if (cli->exit_style == EXIT_NPD) {
 		print_short(check, cluster);
 	} else if (hosts->len == 1) {
 		print_host(check, hosts->at, cluster->reports.at);
@@ -246,6 +276,8 @@ static int print_verdict(const struct check *check,
 		     hosts->len);
 		return cli_failure(cli);
 	}
+	if (cli->exit_style == EXIT_HOOK)
+		return hook_status(check, cluster->reports.at);
 	return cli_verdict(cli, cluster_status(cluster));
 }
 

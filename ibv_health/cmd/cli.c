@@ -3,11 +3,10 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "base/text.h"
 #include "cmd/cli.h"
-#include "cmd/config.h"
 #include "hostio/hostfs.h"
+#include "reader/reader.h"
 #include "render/report.h"
 
 #define DEFAULT_TIMEOUT_MS 5000
@@ -32,8 +31,8 @@ static void common_options(struct cli *cli,
 
 	if (flags & COMMAND_EXIT_STATUS)
 		*options++ = (struct cli_option){
-			"exit-status", "nagios|npd",
-			"npd answers as node-problem-detector expects",
+			"exit-status", "npd|hook",
+			"exit for node-problem-detector, or for a drain hook",
 			SETTING_STRING, &cli->exit_status
 		};
 	*options++ = (struct cli_option){
@@ -56,20 +55,22 @@ static void common_options(struct cli *cli,
 			"read saved ibstat or the like; - is standard input",
 			SETTING_STRING, &cli->from_ibstat
 		};
-	*options++ =
-		(struct cli_option){ "exclude", "GLOB",
-				     "leave these devices alone; repeatable",
-				     SETTING_LIST, &cli->selection.exclude };
+	*options++ = (struct cli_option){
+		"exclude", "GLOB",
+		"leave out these devices or functions; repeatable",
+		SETTING_LIST, &cli->exclude
+	};
 	*options++ = (struct cli_option){
 		"timeout", "DUR",
 		reads_host ? "give up on a device after this long (5s)" : NULL,
 		SETTING_DURATION, &cli->timeout_ms
 	};
 	if (!(flags & COMMAND_IBSTAT))
-		*options++ =
-			(struct cli_option){ "config", "FILE",
-					     "instead of " CONFIG_PATH,
-					     SETTING_STRING, &cli->config };
+		*options++ = (struct cli_option){
+			"config", "FILE",
+			"this file or directory instead of /etc/rdma's",
+			SETTING_STRING, &cli->config
+		};
 	*options = (struct cli_option){};
 }
 
@@ -149,7 +150,7 @@ void cli_usage_error(const struct cli *cli, const char *fmt, ...)
 	va_end(ap);
 	diag("%s", message);
 	/* It shows standard output alone. */
-	if (cli->npd)
+	if (cli->exit_style == EXIT_NPD)
 		report_print_short(stdout, SEVERITY_UNKNOWN, message);
 	free(message);
 	exit(cli->command->flags & COMMAND_NAGIOS ? cli_failure(cli) :
@@ -158,7 +159,7 @@ void cli_usage_error(const struct cli *cli, const char *fmt, ...)
 
 int cli_verdict(const struct cli *cli, enum severity status)
 {
-	if (!cli->npd)
+	if (cli->exit_style != EXIT_NPD)
 		return severity_exit_status(status);
 	return status == SEVERITY_UNKNOWN ? 2 : status == SEVERITY_CRITICAL;
 }
@@ -167,6 +168,8 @@ int cli_failure(const struct cli *cli)
 {
 	if (cli->command->flags & COMMAND_IBSTAT)
 		return 255;
+	if (cli->exit_style == EXIT_HOOK)
+		return EXIT_UNDECIDED;
 	if (cli->command->flags & COMMAND_NAGIOS)
 		return cli_verdict(cli, SEVERITY_UNKNOWN);
 	return 1;
@@ -269,66 +272,102 @@ static void choose_format(struct cli *cli)
 			format_list(cli->command));
 }
 
-/* Returns the timeout that it sets, or 0. */
-static uint64_t read_config(struct cli *cli)
-{
-	struct config config = { &cli->policy, &cli->selection.exclude, 0 };
-	uint64_t timeout = cli->timeout_ms ?: DEFAULT_TIMEOUT_MS;
-	const char *root = cli->config ? "" : cli->sysroot ?: "";
-	const char *path = cli->config ?: CONFIG_PATH;
-	char *bytes, *error;
-	size_t len;
-	int err;
-
-	if (cli->config)
-		err = file_slurp(path, CONFIG_MAX_SIZE, timeout, &bytes, &len);
-	else
-		err = hostfs_slurp(NULL, path, CONFIG_MAX_SIZE, timeout, &bytes,
-				   &len);
-	if (!cli->config && (err == ENOENT || err == ENOTDIR))
-		return 0;
-	if (err)
-		cli_usage_error(cli, "cannot read %s%s: %s", root, path,
-				err == EFBIG ? "it is over the limit of 1 MiB" :
-					       strerror(err));
-	/* It is what a failed command leaves behind a ">". */
-	if (cli->config && !len && strcmp(path, "/dev/null"))
-		cli_usage_error(
-			cli,
-			"%s is empty, and would pass every node; for no configuration, give --config /dev/null",
-			path);
-	error = config_parse(bytes, len, &config);
-	if (error)
-		cli_usage_error(cli, "%s%s:%s", root, path, error);
-	vec_for_each(port, &cli->policy.ports)
-		*vec_push(&cli->selection.configured) =
-			(struct selector){ xstrdup(port->device),
-					   number_of(port->num), false };
-	return config.timeout_ms;
-}
-
 /* Any other pattern stays as it is: it may be for a name that no operand can give. */
-static void split_exclusions(struct selection *selection)
+static void add_exclusions(struct selection *selection,
+			   const struct strings *lists)
 {
-	struct strings given = selection->exclude;
-
-	selection->exclude = (struct strings){};
-	vec_for_each(list, &given)
+	vec_for_each(list, lists)
 		if (!selection_add(selection, *list, true))
 			strings_add(&selection->exclude, xstrdup(*list));
-	strings_free(&given);
+}
+
+static void apply_config(struct cli *cli)
+{
+	struct selection *selection = &cli->selection;
+	struct strings exclude = {};
+	struct config config = { .policy = &cli->policy, .exclude = &exclude };
+
+	policy_reset(&cli->policy);
+	strings_free(&cli->applied);
+	config_files_apply(&cli->files, &config, &cli->applied);
+	policy_apply_given(&cli->policy);
+
+	selection_keep_operands(selection);
+	add_exclusions(selection, &cli->exclude);
+	add_exclusions(selection, &exclude);
+	strings_free(&exclude);
+	/* Only a name makes a network port of a VF; a glob would catch them all. */
+	vec_for_each(port, &cli->policy.ports)
+		*vec_push(&selection->configured) =
+			(struct selector){ xstrdup(port->device),
+					   number_of(port->num), false };
+	if (!cli->timeout_given)
+		cli->timeout_ms = config.timeout_ms ?: DEFAULT_TIMEOUT_MS;
+}
+
+bool cli_match(struct cli *cli, const struct host *host)
+{
+	if (!config_files_match(&cli->files, host))
+		return false;
+	apply_config(cli);
+	return true;
+}
+
+/* Reads what [match] asks about, under the deadline and without any device. */
+static void read_facts(const struct cli *cli, struct host *host)
+{
+	char *all = (char *)"*";
+	const struct selection none = { .exclude = { &all, 1, 1 } };
+	const struct reader_options options = { .selection = &none,
+						.timeout_ms = cli->timeout_ms };
+
+	reader_once(&options, cli->files.sources, host);
+	for_each_source(id, host->sources.late)
+		cli_usage_error(
+			cli,
+			"cannot tell which configuration applies: no answer about %s within the timeout",
+			source_infos[id].subject);
+}
+
+static void read_config(struct cli *cli)
+{
+	struct config_files *files = &cli->files;
+	struct host host = { .from_text = cli->from_ibstat };
+	char *error = NULL;
+
+	/* This machine's own configuration says nothing of the hosts in a text. */
+	if (cli->config)
+		error = config_files_load(files, cli->config, cli->timeout_ms);
+	else if (!cli->from_ibstat)
+		error = config_files_load_default(files, cli->sysroot ?: "",
+						  cli->timeout_ms);
+	if (error)
+		cli_usage_error(cli, "%s", error);
+	if (cli->from_ibstat && files->all.len > 1 &&
+	    (files->sources & ~FROM(HOST_NAME)))
+		cli_usage_error(
+			cli,
+			"saved text shows no product or GPU for [match] to go by; name one file of %s",
+			cli->config);
+	if (files->sources && !cli->from_ibstat)
+		read_facts(cli, &host);
+	config_files_match(files, &host);
+	if (cli->config && !cli->from_ibstat && files->all.len == 1 &&
+	    !files->all.at->applies)
+		diag("%s does not apply: its [match] is for other nodes",
+		     files->all.at->path);
+	host_free(&host);
 }
 
 void cli_finish(struct cli *cli)
 {
-	uint64_t configured = 0;
 	int err;
 
-	if (cli->exit_status && !cli->npd &&
+	if (cli->exit_status && cli->exit_style == EXIT_NAGIOS &&
 	    strcasecmp(cli->exit_status, "nagios"))
 		cli_usage_error(
 			cli,
-			"bad value '%s' for --exit-status: expected nagios or npd",
+			"bad value '%s' for --exit-status: expected nagios, npd or hook",
 			cli->exit_status);
 	choose_format(cli);
 	if (cli->sysroot && cli->from_ibstat)
@@ -340,11 +379,13 @@ void cli_finish(struct cli *cli)
 		cli_usage_error(cli, "cannot use --sysroot %s: %s",
 				cli->sysroot, strerror(err));
 
-	if (!(cli->command->flags & COMMAND_IBSTAT))
-		configured = read_config(cli);
-	split_exclusions(&cli->selection);
 	cli->timeout_given = cli->timeout_ms;
-	cli->timeout_ms = cli->timeout_ms ?: configured ?: DEFAULT_TIMEOUT_MS;
+	cli->timeout_ms = cli->timeout_ms ?: DEFAULT_TIMEOUT_MS;
+	/* So far it holds the operands that begin with "^". */
+	strings_move(&cli->exclude, &cli->selection.exclude);
+	if (!(cli->command->flags & COMMAND_IBSTAT))
+		read_config(cli);
+	apply_config(cli);
 }
 
 bool cli_colour(void)
@@ -371,16 +412,18 @@ bool cli_flush(void)
 }
 
 /* It is known before parsing, as it also decides how an earlier word's error ends. */
-static bool asks_for_npd(int argc, char **argv)
+static enum exit_style find_exit_style(int argc, char **argv)
 {
-	const char *value = NULL;
+	const char *value = "";
 
 	for (int i = 1; i < argc && strcmp(argv[i], "--"); i++) {
 		value = text_after(argv[i], "--exit-status=") ?: value;
 		if (!strcmp(argv[i - 1], "--exit-status"))
 			value = argv[i];
 	}
-	return value && !strcasecmp(value, "npd");
+	if (!strcasecmp(value, "npd"))
+		return EXIT_NPD;
+	return strcasecmp(value, "hook") ? EXIT_NAGIOS : EXIT_HOOK;
 }
 
 int cli_run(const struct command *command, int argc, char **argv)
@@ -388,8 +431,8 @@ int cli_run(const struct command *command, int argc, char **argv)
 	struct cli cli = { .command = command, .argc = argc, .argv = argv };
 	int status;
 
-	cli.npd = (command->flags & COMMAND_EXIT_STATUS) &&
-		  asks_for_npd(argc, argv);
+	if (command->flags & COMMAND_EXIT_STATUS)
+		cli.exit_style = find_exit_style(argc, argv);
 	die_status = cli_failure(&cli);
 	policy_init(&cli.policy);
 	status = command->run(&cli);
@@ -400,6 +443,9 @@ int cli_run(const struct command *command, int argc, char **argv)
 
 	policy_free(&cli.policy);
 	selection_free(&cli.selection);
+	config_files_free(&cli.files);
+	strings_free(&cli.applied);
+	strings_free(&cli.exclude);
 	strings_free(&cli.operands);
 	free(cli.from_ibstat);
 	free(cli.format_name);

@@ -4,6 +4,7 @@
 #define IBV_HEALTH_CMD_CLI_H
 
 #include "base/diag.h"
+#include "cmd/config_files.h"
 #include "cmd/setting.h"
 #include "model/finding.h"
 #include "model/policy.h"
@@ -20,6 +21,15 @@ enum format {
 #define FORMAT(name) (1U << FORMAT_##name)
 
 #define EXIT_USAGE 2
+
+enum exit_style {
+	EXIT_NAGIOS,
+	EXIT_NPD, /* node-problem-detector's statuses, and its one short line */
+	EXIT_HOOK, /* Nagios's, and EXIT_UNDECIDED */
+};
+
+/* For a hook: there is no reason to drain the node, and none to resume it. */
+#define EXIT_UNDECIDED 4
 
 enum command_flags {
 	/* Exits as a Nagios plugin: 3 for a usage error and for a failure. */
@@ -72,11 +82,14 @@ struct cli {
 	struct selection selection;
 	struct strings operands; /* unless COMMAND_SELECTS */
 	struct policy policy;
-	/* node-problem-detector's exit statuses, and its one short line. */
-	bool npd;
+	struct config_files files;
+	struct strings applied; /* the paths of those that the policy has */
+	enum exit_style exit_style;
+	char *sysroot; /* or NULL */
+	struct strings exclude; /* as the command line has them */
 
 	/* As given; only cli.c reads them. */
-	char *format_name, *sysroot, *config, *exit_status;
+	char *format_name, *config, *exit_status;
 	bool json;
 };
 
@@ -89,6 +102,12 @@ void cli_parse(struct cli *cli, const struct cli_option *options);
  */
 int cli_take_common(struct cli *cli, int index);
 void cli_finish(struct cli *cli);
+
+/*
+ * Makes the policy and the selection those of the files that match this host.
+ * Returns whether they changed; what borrowed from them is then void.
+ */
+bool cli_match(struct cli *cli, const struct host *host);
 
 /* The end of --help: the command's options, the common ones and the formats. */
 void cli_print_options(struct cli *cli, const struct cli_option *options,

@@ -28,7 +28,8 @@ static const struct key check_keys[] = {
 	KEY("link_layer", LINK_LAYER, policy, minimums.link_layer),
 	KEY("gpu", STRING, policy, gpu),
 	KEY("no_open", FLAG, policy, no_open),
-	KEY("kernel_log_window", DURATION, policy, log_window_ms),
+	KEY("kernel_log_window", DURATION, policy, lifetimes.log_ms),
+	KEY("quiet_time", DURATION, policy, lifetimes.quiet_ms),
 	{},
 };
 
@@ -46,6 +47,7 @@ static const struct key counter_keys[] = {
 	KEY("pcie_corrected_per_minute", REAL, counter_limits,
 	    pcie_corrected_per_minute),
 	KEY("fec_ber", REAL, counter_limits, fec_ber),
+	KEY("fec_block_ratio", REAL, counter_limits, fec_block_ratio),
 	KEY("pause_percent", REAL, counter_limits, pause_percent),
 	KEY("ecn_percent", REAL, counter_limits, ecn_percent),
 	KEY("temperature", NUMBER, counter_limits, temperature),
@@ -53,9 +55,9 @@ static const struct key counter_keys[] = {
 };
 
 static const struct key flap_keys[] = {
-	KEY("warning_for", DURATION, flap_limits, warning_ms),
-	KEY("window", DURATION, flap_limits, window_ms),
-	KEY("critical_drops", COUNT, flap_limits, critical_drops),
+	KEY("warning_for", DURATION, policy, lifetimes.drop_ms),
+	KEY("window", DURATION, policy, lifetimes.flaps_ms),
+	KEY("critical_drops", COUNT, policy, critical_drops),
 	{},
 };
 
@@ -105,8 +107,16 @@ static const struct key general_keys[] = {
 	{},
 };
 
+static const struct key match_keys[] = {
+	KEY("product", STRING, match, product),
+	KEY("hostname", HOSTS, match, hostname),
+	KEY("gpu", STRING, match, gpu),
+	{},
+};
+
 struct parser {
 	struct policy *policy;
+	struct match *match;
 	struct general general;
 	struct key severity_keys[FINDING_CODES + 1];
 	char *rest;
@@ -115,6 +125,7 @@ struct parser {
 	/* The current section: its keys, and the struct that they go into. */
 	const struct key *keys;
 	void *owner;
+	VEC(size_t) ports; /* of a [port], which may name several */
 };
 
 static void PRINTF(2, 3) refuse(struct parser *parser, const char *fmt, ...)
@@ -133,30 +144,58 @@ static void enter(struct parser *parser, const struct key *keys, void *owner)
 {
 	parser->keys = keys;
 	parser->owner = owner;
+	parser->ports.len = 0;
 }
 
-static void enter_port(struct parser *parser, const char *name)
+static struct expected_device *get_device(struct policy *policy,
+					  const char *name)
 {
-	struct selector selector = {};
-	struct expected_port *port;
+	struct expected_device *device;
 
-	if (!selector_parse(name, &selector) || !selector.port.known) {
-		refuse(parser, "expected [port DEVICE/NUMBER], not '%s'", name);
-		free(selector.device);
-		return;
+	vec_for_each(old, &policy->devices)
+		if (!strcmp(old->name, name))
+			return old;
+	device = vec_push(&policy->devices);
+	device->name = xstrdup(name);
+	return device;
+}
+
+/* Takes over the selector's name. */
+static size_t get_port(struct policy *policy, struct selector *selector)
+{
+	vec_for_each(old, &policy->ports) {
+		if (old->num != selector->port.value ||
+		    strcmp(old->device, selector->device))
+			continue;
+		free(selector->device);
+		return old - policy->ports.at;
 	}
-	vec_for_each(old, &parser->policy->ports) {
-		if (old->num == selector.port.value &&
-		    !strcmp(old->device, selector.device)) {
-			enter(parser, port_keys, old);
+	*vec_push(&policy->ports) =
+		(struct expected_port){ .device = selector->device,
+					.num = selector->port.value };
+	return policy->ports.len - 1;
+}
+
+/* A comma parts two ports only after a number, so a device's name may have one. */
+static void enter_ports(struct parser *parser, char *list)
+{
+	enter(parser, port_keys, NULL);
+	for (char *name = list, *end; name; name = end) {
+		struct selector selector = {};
+
+		end = strchr(name + strcspn(name, "/:"), ',');
+		if (end)
+			*end++ = '\0';
+		if (!selector_parse(text_trim(name), &selector) ||
+		    !selector.port.known) {
+			refuse(parser,
+			       "expected [port DEVICE/NUMBER], not '%s'",
+			       text_trim(name));
 			free(selector.device);
 			return;
 		}
+		*vec_push(&parser->ports) = get_port(parser->policy, &selector);
 	}
-	port = vec_push(&parser->policy->ports);
-	port->device = selector.device;
-	port->num = selector.port.value;
-	enter(parser, port_keys, port);
 }
 
 static void enter_section(struct parser *parser, char *title)
@@ -170,12 +209,14 @@ static void enter_section(struct parser *parser, char *title)
 
 	if (!*name && !strcasecmp(title, "general")) {
 		enter(parser, general_keys, &parser->general);
+	} else if (!*name && !strcasecmp(title, "match")) {
+		enter(parser, match_keys, parser->match);
 	} else if (!*name && !strcasecmp(title, "check")) {
 		enter(parser, check_keys, policy);
 	} else if (!*name && !strcasecmp(title, "counters")) {
 		enter(parser, counter_keys, &policy->counters);
 	} else if (!*name && !strcasecmp(title, "flaps")) {
-		enter(parser, flap_keys, &policy->flaps);
+		enter(parser, flap_keys, policy);
 	} else if (!*name && !strcasecmp(title, "severity")) {
 		enter(parser, parser->severity_keys, policy->severities);
 	} else if (*name && !strcasecmp(title, "gpu")) {
@@ -184,10 +225,7 @@ static void enter_section(struct parser *parser, char *title)
 		row->name = xstrdup(name);
 		enter(parser, gpu_keys, row);
 	} else if (*name && !strcasecmp(title, "device")) {
-		struct expected_device *device = vec_push(&policy->devices);
-
-		device->name = xstrdup(name);
-		enter(parser, device_keys, device);
+		enter(parser, device_keys, get_device(policy, name));
 	} else if (*name && !strcasecmp(title, "counter")) {
 		struct named_limit *limit = vec_push(&policy->counters.named);
 
@@ -197,10 +235,10 @@ static void enter_section(struct parser *parser, char *title)
 		refuse(parser,
 		       "ibv_health baseline failed when it wrote this file; run it again");
 	} else if (*name && !strcasecmp(title, "port")) {
-		enter_port(parser, name);
+		enter_ports(parser, name);
 	} else {
 		refuse(parser,
-		       "unknown section [%s%s%s]; there are general, check, counters, flaps, severity, counter NAME, gpu NAME, device NAME and port NAME/N",
+		       "unknown section [%s%s%s]; there are general, match, check, counters, flaps, severity, counter NAME, gpu NAME, device NAME and port NAME/N",
 		       title, *name ? " " : "", name);
 	}
 }
@@ -268,7 +306,7 @@ static void refuse_key(struct parser *parser, const char *name)
 static void set_key(struct parser *parser, const char *name, const char *value)
 {
 	const struct key *key = parser->keys;
-	const char *expected;
+	const char *expected = NULL;
 
 	while (key->name && !text_same_word(name, key->name))
 		key++;
@@ -276,8 +314,14 @@ static void set_key(struct parser *parser, const char *name, const char *value)
 		refuse_key(parser, name);
 		return;
 	}
-	expected = setting_parse(key->type, value,
-				 (char *)parser->owner + key->offset);
+	if (parser->owner)
+		expected = setting_parse(key->type, value,
+					 (char *)parser->owner + key->offset);
+	vec_for_each(index, &parser->ports)
+		expected = setting_parse(
+			key->type, value,
+			(char *)&parser->policy->ports.at[*index] +
+				key->offset);
 	if (expected)
 		refuse(parser, "bad value '%s' for %s: expected %s", value,
 		       key->name, expected);
@@ -307,7 +351,9 @@ static int take_pair(void *user, const char *section, const char *name,
 
 char *config_parse(char *bytes, size_t len, struct config *config)
 {
-	struct parser parser = { .policy = config->policy, .rest = bytes };
+	struct parser parser = { .policy = config->policy,
+				 .match = &config->match,
+				 .rest = bytes };
 	int bad;
 
 	for (int code = 0; code < FINDING_CODES; code++)
@@ -327,7 +373,8 @@ char *config_parse(char *bytes, size_t len, struct config *config)
 			bad, parser.lines.at[bad - 1]);
 	}
 	*config->exclude = parser.general.exclude;
-	config->timeout_ms = parser.general.timeout_ms;
+	config->timeout_ms = parser.general.timeout_ms ?: config->timeout_ms;
+	vec_free(&parser.ports);
 	vec_free(&parser.lines);
 	free(bytes);
 	return parser.error;

@@ -1,17 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
-/* The configuration file; ibv_health.conf(5) describes it. */
+/* One file of the configuration; ibv_health.conf(5) describes it. */
 #ifndef IBV_HEALTH_CMD_CONFIG_H
 #define IBV_HEALTH_CMD_CONFIG_H
 
+#include "cmd/match.h"
 #include "model/policy.h"
-
-#define CONFIG_PATH "/etc/rdma/ibv_health.conf"
-#define CONFIG_MAX_SIZE (1 << 20)
 
 struct config {
 	struct policy *policy;
 	struct strings *exclude;
 	uint64_t timeout_ms;
+	struct match match; /* for the caller to free */
 };
 
 /*

@@ -17,26 +17,25 @@ struct tally {
 };
 
 /* In rising order: a port's answer is the lowest of its values' answers. */
-enum match {
+enum fit {
 	NO,
 	MAYBE,
 	YES
 };
 
-static enum match narrow(enum match so_far, bool asked, bool known,
-			 bool matches)
+static enum fit narrow(enum fit so_far, bool asked, bool known, bool matches)
 {
-	enum match answer = !asked ? YES : !known ? MAYBE : matches ? YES : NO;
+	enum fit answer = !asked ? YES : !known ? MAYBE : matches ? YES : NO;
 
 	return answer < so_far ? answer : so_far;
 }
 
-static enum match match(const struct filter *filter,
-			const struct device *device, const struct port *port)
+static enum fit match(const struct filter *filter, const struct device *device,
+		      const struct port *port)
 {
 	/* As in check, EFA's constant rate is not held against it. */
 	bool rated = filter->rate_mbps && !port_is_nominal(device, port);
-	enum match answer = YES;
+	enum fit answer = YES;
 
 	answer = narrow(answer, filter->state.known, port->state.known,
 			port->state.value == filter->state.value);
@@ -63,13 +62,14 @@ static struct tally count_ports(const struct filter *filter,
 					  !!host->unanswered };
 
 	vec_for_each(device, &host->devices) {
-		if (device->is_smi && !filter->role.known &&
+		if (device->is_smi &&
+		    !number_is(filter->role, PORT_MANAGEMENT) &&
 		    !device_has_role(device, PORT_NETWORK))
 			continue;
 		tally.unknown +=
 			!device->port_count.known || device->ports_incomplete;
 		vec_for_each(port, &device->ports) {
-			enum match answer = match(filter, device, port);
+			enum fit answer = match(filter, device, port);
 
 			tally.matching += answer == YES;
 			tally.unknown += answer == MAYBE;
@@ -99,7 +99,7 @@ static void print_tally(const struct cli *cli, const struct host *host,
 
 static int run(struct cli *cli)
 {
-	struct filter filter = {};
+	struct filter filter = { .role = number_of(PORT_NETWORK) };
 	const struct cli_option options[] = {
 		{ "min-rate", "GBPS", "at least this fast", SETTING_RATE,
 		  &filter.rate_mbps },
@@ -110,7 +110,7 @@ static int run(struct cli *cli)
 		  &filter.phys_state },
 		{ "link-layer", "NAME", "on InfiniBand, Ethernet or EFA",
 		  SETTING_LINK_LAYER, &filter.link_layer },
-		{ "role", "NAME", "network, virtual, representor or management",
+		{ "role", "NAME", "network (the default), another role, or all",
 		  SETTING_ROLE, &filter.role },
 		{},
 	};
@@ -118,9 +118,7 @@ static int run(struct cli *cli)
 	int status = 0;
 
 	cli_parse(cli, options);
-	if (!hosts_read(cli,
-			FROM_LINKS | (FROM_TOPOLOGY & ~FROM(UVERBS)) |
-				FROM(HOST_NAME),
+	if (!hosts_read(cli, FROM_LINKS | FROM_TOPOLOGY | FROM(HOST_NAME),
 			&hosts))
 		return 1;
 	vec_for_each(host, &hosts) {

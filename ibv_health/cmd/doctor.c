@@ -2,19 +2,36 @@
 /* ibv_health doctor: is this host configured correctly? */
 #include "cmd/commands.h"
 #include "cmd/hosts.h"
+#include "cmd/memory.h"
+#include "cmd/verdict.h"
 #include "render/steps.h"
 #include "rules/doctor.h"
+
+static void judge_as_check(const struct cli *cli, const struct host *host,
+			   struct report *report, struct report *held)
+{
+	struct tracker tracker = { .selection = cli->selection,
+				   .lifetimes = cli->policy.lifetimes };
+	struct policy policy = cli->policy;
+
+	memset(policy.severities, 0, sizeof(policy.severities));
+	memory_adopt(&tracker, host, held);
+	tracker_update(&tracker, host);
+	verdict_note_rises(&policy, &tracker, host);
+	verdict_judge(&policy, &tracker, host, report);
+	strings_copy(&report->config_files, &cli->applied);
+	tracker_free(&tracker);
+}
 
 static int run(struct cli *cli)
 {
 	source_set wanted = sources_for(USE_DOCTOR);
-	bool no_open = false;
 	const struct cli_option options[] = {
 		{ "no-open", NULL, "judge from files; open no device",
-		  SETTING_FLAG, &no_open },
+		  SETTING_FLAG, &cli->policy.given.no_open },
 		{},
 	};
-	struct report report = {};
+	struct report report = {}, held = {};
 	struct steps steps = {};
 	struct host host;
 	const struct exam exam = { .host = &host,
@@ -24,13 +41,14 @@ static int run(struct cli *cli)
 	int status;
 
 	cli_parse(cli, options);
-	cli->policy.no_open |= no_open;
 	if (!cli->policy.no_open)
 		wanted |= FROM_HEALTH |
 			  (cli->format == FORMAT_JSON ? FROM_SPEED : 0);
 	hosts_collect(cli, wanted | hosts_verdict_sources(cli), &host);
 
+	judge_as_check(cli, &host, &report, &held);
 	doctor_examine(&exam, &steps);
+	memory_report_held(&held, &report);
 
 	if (cli->format == FORMAT_JSON)
 		steps_print_json(stdout, &steps, &report, &host);

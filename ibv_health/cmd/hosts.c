@@ -82,9 +82,15 @@ static char *read_text(const struct cli *cli, const struct saved_output *output)
 }
 
 struct judging {
-	const struct cli *cli;
-	struct cluster *cluster;
+	struct cli *cli;
+	struct cluster *cluster; /* or NULL */
 };
+
+static void match_host(void *context, const char *name)
+{
+	cli_match(((struct judging *)context)->cli,
+		  &(struct host){ .name = (char *)name, .from_text = true });
+}
 
 static void judge_newest(void *context)
 {
@@ -92,12 +98,14 @@ static void judge_newest(void *context)
 	const struct cli *cli = judging->cli;
 	struct hosts *hosts = &judging->cluster->hosts;
 	struct host *host = &hosts->at[hosts->len - 1];
+	struct report *report = vec_push(&judging->cluster->reports);
 
-	judge_host(&(struct exam){
-		.host = host,
-		.policy = &cli->policy,
-		.selection = &cli->selection,
-		.report = vec_push(&judging->cluster->reports) });
+	judge_host(&(struct exam){ .host = host,
+				   .policy = &cli->policy,
+				   .selection = &cli->selection,
+				   .report = report });
+	if (cli->format != FORMAT_TEXT)
+		strings_copy(&report->config_files, &cli->applied);
 	cluster_describe_newest(judging->cluster);
 	/* The first host may stay the only one, whose verdict shows more. */
 	if (cli->format != FORMAT_TEXT || hosts->len == 1)
@@ -107,26 +115,32 @@ static void judge_newest(void *context)
 	vec_free(&host->devices);
 }
 
-char *hosts_judge_text(const struct cli *cli, struct cluster *cluster)
+char *hosts_judge_text(struct cli *cli, struct cluster *cluster)
 {
 	char *error = read_text(
 		cli, &(struct saved_output){
-			     &cli->selection, &cluster->hosts, judge_newest,
-			     &(struct judging){ cli, cluster } });
+			     .selection = &cli->selection,
+			     .hosts = &cluster->hosts,
+			     .coming = match_host,
+			     .added = judge_newest,
+			     .context = &(struct judging){ cli, cluster } });
 
 	if (error)
 		cluster_free(cluster);
 	return error;
 }
 
-bool hosts_read(const struct cli *cli, source_set wanted, struct hosts *hosts)
+bool hosts_read(struct cli *cli, source_set wanted, struct hosts *hosts)
 {
 	char *error = NULL;
 
 	if (cli->from_ibstat)
 		error = read_text(cli, &(struct saved_output){
 					       .selection = &cli->selection,
-					       .hosts = hosts });
+					       .hosts = hosts,
+					       .coming = match_host,
+					       .context = &(struct judging){
+						       cli, NULL } });
 	else
 		hosts_collect(cli, wanted, vec_push(hosts));
 	if (error)

@@ -17,9 +17,9 @@ void hosts_collect(const struct cli *cli, source_set wanted, struct host *host);
  * The hosts in --from-ibstat, with their verdicts. For the text format only the
  * first keeps its devices. Returns NULL, or an error for the caller to free.
  */
-char *hosts_judge_text(const struct cli *cli, struct cluster *cluster);
+char *hosts_judge_text(struct cli *cli, struct cluster *cluster);
 /* One host, or all of those in --from-ibstat. False after an error message. */
-bool hosts_read(const struct cli *cli, source_set wanted, struct hosts *hosts);
+bool hosts_read(struct cli *cli, source_set wanted, struct hosts *hosts);
 
 /*
  * Puts mlx5_2 before mlx5_10, for a table. It is the last step before printing:

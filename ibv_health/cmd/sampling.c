@@ -17,7 +17,7 @@ void sampling_start(struct sampling *sampling, const struct cli *cli)
 	sampling->tracker =
 		(struct tracker){ .interval_ms = sampling->interval_ms,
 				  .selection = cli->selection,
-				  .flaps = cli->policy.flaps };
+				  .lifetimes = cli->policy.lifetimes };
 	sampling->wanted = sources_for(USE_CHECK) &
 			   ~sources_of_scope(SCOPE_HOST) &
 			   ~sources_of_scope(SCOPE_SETUP);
@@ -30,6 +30,14 @@ void sampling_start(struct sampling *sampling, const struct cli *cli)
 		.interval_ms = sampling->interval_ms,
 		.cancel_fd = sampling->signal_fd,
 	};
+}
+
+void sampling_reconfigure(struct sampling *sampling, const struct cli *cli)
+{
+	sampling->tracker.selection = cli->selection;
+	sampling->tracker.lifetimes = cli->policy.lifetimes;
+	sampling->reader.options.timeout_ms = cli->timeout_ms;
+	reader_restart(&sampling->reader);
 }
 
 static enum sampling_step await_turn(const struct sampling *sampling)

@@ -39,6 +39,8 @@ enum sampling_step {
 
 /* From here on SIGINT, SIGTERM, SIGHUP and SIGQUIT end the sampling in order. */
 void sampling_start(struct sampling *sampling, const struct cli *cli);
+/* After cli_match() has changed the policy and the selection. */
+void sampling_reconfigure(struct sampling *sampling, const struct cli *cli);
 enum sampling_step sampling_next(struct sampling *sampling);
 void sampling_free(struct sampling *sampling);
 

@@ -74,7 +74,7 @@ static bool test_rail(const struct cli *cli, struct peer *peer,
 	struct selftest_end *end = &test.ends[rails->side];
 	struct selector port = { end->device, end->port, false };
 	struct tracker tracker = { .selection.only = { &port, 1, 1 },
-				   .flaps = cli->policy.flaps };
+				   .lifetimes = cli->policy.lifetimes };
 	struct supervision job = {
 		.test = &test,
 		.duration_ms =

@@ -5,7 +5,6 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "cmd/commands.h"
-#include "cmd/config.h"
 #include "cmd/hosts.h"
 #include "hostio/hostfs.h"
 #include "hostio/recording.h"
@@ -28,20 +27,22 @@ static void note_silent_devices(const struct host *host)
 }
 
 static void read_everything(const struct cli *cli, bool open_devices,
-			    struct host *host)
+			    struct host *host, struct strings *applied)
 {
 	source_set opening = FROM_VERBS;
 	uint64_t deadline = deadline_after(cli->timeout_ms);
-	char *config;
-	size_t len;
+	struct config_files files = {};
 
 	/* The copy of a snapshot keeps what its devices answered. */
 	if (open_devices || hostfs_is_snapshot())
 		opening = 0;
 	hosts_collect(cli, ~(opening | sources_for(USE_RECORD)), host);
-	if (!hostfs_slurp(NULL, CONFIG_PATH, CONFIG_MAX_SIZE,
-			  deadline_left(deadline), &config, &len))
-		free(config);
+	free(config_files_load_default(&files, "", deadline_left(deadline)));
+	config_files_match(&files, host);
+	vec_for_each(file, &files.all)
+		if (file->applies)
+			strings_add(applied, xstrdup(file->path));
+	config_files_free(&files);
 	note_silent_devices(host);
 	for_each_source(id, host->sources.late)
 		diag("could not read %s in time", source_infos[id].subject);
@@ -54,6 +55,7 @@ static struct tree *take(const struct cli *cli, bool open_devices, bool redact,
 			 size_t *devices)
 {
 	struct host host;
+	struct strings applied = {};
 	struct tree *tree = NULL;
 	int err = journal_start();
 
@@ -62,14 +64,15 @@ static struct tree *take(const struct cli *cli, bool open_devices, bool redact,
 		     strerror(err));
 		return NULL;
 	}
-	read_everything(cli, open_devices, &host);
+	read_everything(cli, open_devices, &host, &applied);
 	if (journal_stop())
 		tree = snapshot_trimmed_tree(&host, &cli->selection);
 	else
 		diag("this host has more than %d MiB to read", JOURNAL_MAX_MIB);
 	journal_free();
 	if (tree && redact)
-		redact_tree(tree, host.name);
+		redact_tree(tree, host.name, &applied);
+	strings_free(&applied);
 	*devices = host.devices.len;
 	host_free(&host);
 	return tree;

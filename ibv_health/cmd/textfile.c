@@ -2,9 +2,11 @@
 /* The recorder's verdict and totals, as a file for node_exporter. */
 #include <errno.h>
 #include <inttypes.h>
+#include <sys/param.h>
 
 #include "base/diag.h"
 #include "base/file.h"
+#include "base/parse.h"
 #include "base/text.h"
 #include "cmd/textfile.h"
 #include "hostio/libibverbs.h"
@@ -41,6 +43,32 @@ static void print_own_metrics(FILE *out, const struct textfile *textfile,
 	fputs("1\n", out);
 }
 
+static void print_repairs(FILE *out, const struct sample *sample)
+{
+	const char *name = "port_repaired_timestamp_seconds";
+	bool begun = false;
+
+	vec_for_each(row, &sample->rows) {
+		uint64_t last_ms = 0;
+
+		vec_for_each(repair, &sample->repairs)
+			if (row->port.known &&
+			    repair_covers(repair, row->device, row->port))
+				last_ms = MAX(last_ms, repair->time_ms);
+		if (!last_ms)
+			continue;
+		if (!begun)
+			prometheus_family(
+				out, name, "gauge",
+				"When ibv_health repaired last ended the port's faults.");
+		begun = true;
+		prometheus_series(out, name, "device", row->device, "port",
+				  format_u64(row->port.value), NULL);
+		fprintf(out, "%" PRIu64 "\n",
+			(sample->time_ms + last_ms - sample->boot_ms) / 1000);
+	}
+}
+
 static void store(struct textfile *textfile, const char *text)
 {
 	int err = file_replace(textfile->path, 0644, text, strlen(text));
@@ -63,6 +91,7 @@ static void write_sample(struct textfile *textfile, const struct host *host,
 	fputs(textfile->verdict, out);
 	prometheus_print_host(out, host, &sample->rows);
 	print_own_metrics(out, textfile, host->kernel, sample->time_ms);
+	print_repairs(out, sample);
 	store(textfile, strbuf_close(&text));
 	free(text.text);
 	textfile->written_ms = sample->boot_ms;

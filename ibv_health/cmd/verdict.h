@@ -1,24 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
-/* The recorder's verdict on each sample, which remembers recent rises. */
+/* The one way from a tracker's reading to a verdict, which every judge takes. */
 #ifndef IBV_HEALTH_CMD_VERDICT_H
 #define IBV_HEALTH_CMD_VERDICT_H
 
-#include "cmd/cli.h"
 #include "track/tracker.h"
 
-struct verdict {
-	struct report report; /* on the last sample */
-
-	/* A steady trickle of errors never reaches a limit in one interval. */
-	struct tracker minutes;
-	struct report rises;
-};
-
-/* Also adapts cli->policy to what a recorder can see. */
-void verdict_start(struct verdict *verdict, struct cli *cli);
-/* Replaces the report. The host is read with hosts_verdict_sources(). */
-void verdict_update(struct verdict *verdict, const struct cli *cli,
-		    const struct host *host, const struct sample *sample);
-void verdict_free(struct verdict *verdict);
+/* After each tracker_update(): remembers the rises that are over their limits. */
+void verdict_note_rises(const struct policy *policy, struct tracker *tracker,
+			const struct host *host);
+/* After that: adds the faults that stand to the report, and finishes it. */
+void verdict_judge(const struct policy *policy, struct tracker *tracker,
+		   const struct host *host, struct report *report);
 
 #endif

@@ -9,16 +9,19 @@
 /* From <linux/devlink.h>; older headers lack the reporters. */
 enum {
 	REPORTER_GET = 52,
+	BUS_NAME = 1,
 	DEV_NAME = 2,
 	PORT_INDEX = 3,
 	REPORTER = 114,
 	REPORTER_NAME,
 	REPORTER_STATE,
 	REPORTER_ERRORS,
+	REPORTER_AUTO_RECOVER =
+		121, /* only a reporter that can recover has it */
 };
 
 struct question {
-	const char *function;
+	const char *bus, *function;
 	struct reply *reply;
 };
 
@@ -37,6 +40,9 @@ static int take_reporter(void *context, struct nlattr **attrs)
 		  nla_get_string(name));
 	reply_add(question->reply, !!nla_get_u8(state), "%s:failed",
 		  nla_get_string(name));
+	reply_add(question->reply,
+		  !!nested(attrs[REPORTER], REPORTER_AUTO_RECOVER),
+		  "%s:recovers", nla_get_string(name));
 	return NL_OK;
 }
 
@@ -44,13 +50,23 @@ static int ask(void *arg, struct reply *reply)
 {
 	struct nl_msg *msg = generic_begin("devlink", REPORTER_GET, NLM_F_DUMP);
 	struct question *question = arg;
+	int err;
 
 	question->reply = reply;
-	return msg ? generic_run(msg, take_reporter, question) : ENOENT;
+	if (!msg)
+		return ENOENT;
+	/* Without a name, the kernel takes the lock of every device in turn. */
+	if (question->bus) {
+		nla_put_string(msg, BUS_NAME, question->bus);
+		nla_put_string(msg, DEV_NAME, question->function);
+	}
+	err = generic_run(msg, take_reporter, question);
+	return err == ENODEV ? ENOENT : err;
 }
 
-int devlink_health(const char *function, struct reply *reply)
+int devlink_health(const char *bus, const char *function, uint64_t wait_until,
+		   struct reply *reply)
 {
-	return gate_get(function, "devlink", ask,
-			&(struct question){ function, NULL }, reply);
+	return gate_get(function, "devlink", wait_until, ask,
+			&(struct question){ bus, function, NULL }, reply);
 }

@@ -5,7 +5,11 @@
 
 #include "hostio/reply.h"
 
-/* Gives "NAME:errors" and "NAME:failed" for each reporter of the function itself. */
-int devlink_health(const char *function, struct reply *reply);
+/*
+ * Gives "NAME:errors", "NAME:failed" and "NAME:recovers" for each reporter of the
+ * function itself. It waits, and gives EBUSY, as gate_get() does.
+ */
+int devlink_health(const char *bus, const char *function, uint64_t wait_until,
+		   struct reply *reply);
 
 #endif

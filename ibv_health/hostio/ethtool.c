@@ -187,20 +187,21 @@ static int ask(void *arg, struct reply *reply)
 	ask_neutral(question, FEC_GET);
 	ask_neutral(question, PAUSE_GET);
 	ask_neutral(question, LINKSTATE_GET);
-	ask_pfc(question);
 	/* Any socket takes the ioctl, and the recorder's unit allows this kind. */
 	fd = socket(AF_NETLINK, SOCK_RAW | SOCK_CLOEXEC, NETLINK_GENERIC);
 	if (fd < 0)
 		return errno;
 	err = ask_driver(fd, question);
 	close(fd);
+	/* mlx5 answers this from a cache, which only its statistics refresh. */
+	ask_pfc(question);
 	return err;
 }
 
 int ethtool_query(const char *netdev, bool (*is_wanted)(const char *name),
-		  struct reply *reply)
+		  uint64_t wait_until, struct reply *reply)
 {
 	struct question question = { .netdev = netdev, .is_wanted = is_wanted };
 
-	return gate_get(netdev, "ethtool", ask, &question, reply);
+	return gate_get(netdev, "ethtool", wait_until, ask, &question, reply);
 }

@@ -6,10 +6,11 @@
 #include "hostio/reply.h"
 
 /*
- * As reply_get(). EBUSY, without asking, while another such call of this or an
+ * As reply_get(). Waits its turn until wait_until, on CLOCK_MONOTONIC. EBUSY,
+ * without asking, if that does not come, or while another such call of this or an
  * earlier run is stuck: each further one would wait behind it for ever.
  */
-int gate_get(const char *subject, const char *topic, reply_ask_fn *ask,
-	     void *question, struct reply *reply);
+int gate_get(const char *subject, const char *topic, uint64_t wait_until,
+	     reply_ask_fn *ask, void *question, struct reply *reply);
 
 #endif

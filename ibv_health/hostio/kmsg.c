@@ -28,11 +28,16 @@ struct reading {
 	char head[RECORD_SIZE], device[RECORD_SIZE];
 };
 
-/* "PRIORITY,SEQUENCE,MICROSECONDS,FLAGS;TEXT". Userspace cannot claim facility 0. */
+/*
+ * "PRIORITY,SEQUENCE,MICROSECONDS,FLAGS;TEXT". Userspace cannot claim
+ * facility 0. A device on a bus is "+BUS:NAME"; others go by their numbers.
+ */
 static void end_record(struct reading *reading)
 {
 	char *rest = reading->head, *fields = strsep(&rest, ";"),
-	     *device = strchr(reading->device, ':');
+	     *device = text_after(reading->device, "+") ?
+			       strchr(reading->device, ':') :
+			       NULL;
 	struct kmsg_record record = { .text = rest,
 				      .device = device ? device + 1 : NULL };
 	uint64_t numbers[3];

@@ -75,6 +75,12 @@ void account_free(struct account *account)
 	}
 	vec_free(&account->ports);
 	signs_free(&account->signs);
+	vec_for_each(fault, &account->faults) {
+		free(fault->code);
+		free(fault->severity);
+		free(fault->device);
+	}
+	vec_free(&account->faults);
 	vec_for_each(use, &account->uses)
 		use_free(use);
 	vec_free(&account->uses);

@@ -71,6 +71,14 @@ struct reported {
 	uint64_t time_ms;
 };
 
+/* A fault that the recorder held in the window, at its gravest. */
+struct stood_fault {
+	char *code, *severity;
+	char *device; /* NULL for the host */
+	struct number port;
+	uint64_t since_ms, end_ms; /* with no end, it outlasted the window */
+};
+
 struct account {
 	char *host;
 	char *no_data; /* why there is none; NULL if there is */
@@ -82,6 +90,7 @@ struct account {
 	struct strings addresses; /* that are no port's */
 	VEC(struct port_account) ports;
 	struct signs signs;
+	VEC(struct stood_fault) faults;
 	VEC(struct use) uses;
 	VEC(struct reported) reported;
 	struct strings limits; /* what the record does not show */

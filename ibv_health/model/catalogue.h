@@ -39,7 +39,8 @@ enum counter_grade {
 	GRADE_LINK_DOWN,
 	GRADE_MEMBER_DOWN,
 	GRADE_ADMIN_QUEUE,
-	GRADE_FEC_FAILED,
+	GRADE_FEC_FAILED, /* blocks */
+	GRADE_PCS_ERRORS, /* symbols */
 	GRADE_STORM,
 	GRADE_MODULE,
 	GRADE_TX_TIMEOUT,
@@ -70,9 +71,15 @@ struct counter_info {
 
 /* Those of a bond's member begin with "bond_member:NETDEV:". */
 #define MEMBER_COUNTER "bond_member:"
-/* "firmware:REPORTER:errors" and ":failed"; "temperature:SENSOR" and its ":limit". */
+/*
+ * "firmware:REPORTER:errors", ":failed" and ":recovers"; "temperature:SENSOR" and
+ * its ":limit".
+ */
 #define FIRMWARE_COUNTER "firmware:"
 #define TEMPERATURE_COUNTER "temperature:"
+#define PHY_DROPS "netdev_phy_drops"
+#define NETDEV_DISCARDS "netdev_rx_discards"
+#define NETDEV_FRAMES "netdev_rx_frames"
 
 static inline bool counter_is_error(const struct counter_info *info)
 {

@@ -12,6 +12,7 @@
 /* The kinds; Documentation/history-format.md has the name and details of each. */
 #define CIRCUMSTANCE_ADDRESSES "addresses"
 #define CIRCUMSTANCE_EFA_VERSION "efa_version"
+#define CIRCUMSTANCE_FAULT "fault"
 #define CIRCUMSTANCE_HOLDER "holder"
 #define CIRCUMSTANCE_PCIE_LINK "pcie_link"
 #define CIRCUMSTANCE_ROLE "role"
@@ -67,6 +68,12 @@ const char *circumstance_detail(const struct circumstance *one,
 /* An unknown number if it has no such detail. */
 struct number circumstance_number(const struct circumstance *one,
 				  const char *key);
+/* When a fault began, which may be before this recorder first saw it. */
+static inline uint64_t circumstance_began(const struct circumstance *one)
+{
+	return circumstance_number(one, "began").value ?: one->since_ms;
+}
+
 /* Makes "16 GT/s x8" of a PCIe link. */
 char *circumstance_describe_pcie(const struct circumstance *one);
 bool circumstance_same_details(const struct circumstance *a,

@@ -14,8 +14,8 @@ struct counter {
 	enum source_id source;
 	uint32_t file; /* in the reading process: its handle in reread.h, or 0 */
 	struct number reading;
+	uint64_t read_ms; /* the start of the round that brought it, on CLOCK_BOOTTIME */
 	bool saturated;
-	bool stale; /* its source was not read in this round */
 	bool wide; /* in the reading process: see counter_implies_wide() */
 	uint8_t wrap_bits; /* its width if it wraps, or 0 */
 };

@@ -4,11 +4,16 @@
 
 static const struct {
 	const char *name;
-	enum severity severity;
 	const char *step, *advice;
+	enum severity severity;
+	enum lifetime lifetime;
+	source_set rests_on;
 } codes[] = {
-#define FINDING(id, code, severity, step, advice) \
-	{ code, SEVERITY_##severity, step, advice },
+#define FINDING(id, code, default_severity, doctor_step, ...) \
+	{ .name = (code),                                     \
+	  .severity = SEVERITY_##default_severity,            \
+	  .step = (doctor_step),                              \
+	  .advice = __VA_ARGS__ },
 #include "model/finding_codes.h"
 #undef FINDING
 };
@@ -39,6 +44,28 @@ const char *finding_code_name(enum finding_code code)
 	return codes[code].name;
 }
 
+bool severity_from_name(const char *name, enum severity *severity)
+{
+	for (*severity = SEVERITY_NOTICE; *severity <= SEVERITY_CRITICAL;
+	     ++*severity)
+		if (!strcasecmp(name, severity_name(*severity)))
+			return true;
+	return false;
+}
+
+bool finding_code_from_name(const char *name, enum finding_code *code)
+{
+	for (*code = 0; *code < FINDING_CODES; ++*code)
+		if (!strcmp(name, codes[*code].name))
+			return true;
+	return false;
+}
+
+const char *finding_code_step(enum finding_code code)
+{
+	return codes[code].step;
+}
+
 struct finding *report_add(struct report *report, enum finding_code code,
 			   const char *device, struct number port,
 			   const char *fmt, ...)
@@ -49,6 +76,8 @@ struct finding *report_add(struct report *report, enum finding_code code,
 	finding->code = code;
 	finding->severity = codes[code].severity;
 	finding->step = codes[code].step;
+	finding->lifetime = codes[code].lifetime;
+	finding->rests_on = codes[code].rests_on;
 	finding->device = xstrdup(device);
 	finding->port = port;
 	finding->advice = xstrdup(codes[code].advice);
@@ -66,6 +95,35 @@ void finding_advise(struct finding *finding, const char *fmt, ...)
 	va_start(ap, fmt);
 	finding->advice = xvasprintf(fmt, ap);
 	va_end(ap);
+}
+
+struct finding finding_copy(const struct finding *finding)
+{
+	struct finding copy = *finding;
+
+	copy.device = xstrdup(finding->device);
+	copy.counter = xstrdup(finding->counter);
+	copy.subject = xstrdup(finding->subject);
+	copy.message = xstrdup(finding->message);
+	copy.advice = xstrdup(finding->advice);
+	return copy;
+}
+
+bool finding_same(const struct finding *a, const struct finding *b)
+{
+	return a->code == b->code && number_same(a->port, b->port) &&
+	       !strcmp(a->device ?: "", b->device ?: "") &&
+	       !strcmp(a->counter ?: "", b->counter ?: "") &&
+	       !strcmp(a->subject ?: "", b->subject ?: "");
+}
+
+struct finding *report_find(const struct report *report,
+			    const struct finding *key)
+{
+	vec_for_each(finding, &report->findings)
+		if (finding_same(finding, key))
+			return finding;
+	return NULL;
 }
 
 char *finding_place(const struct finding *finding)
@@ -117,7 +175,7 @@ void finding_free(struct finding *finding)
 {
 	free(finding->device);
 	free(finding->counter);
-	free(finding->function);
+	free(finding->subject);
 	free(finding->message);
 	free(finding->advice);
 }
@@ -127,4 +185,5 @@ void report_free(struct report *report)
 	vec_for_each(finding, &report->findings)
 		finding_free(finding);
 	vec_free(&report->findings);
+	strings_free(&report->config_files);
 }

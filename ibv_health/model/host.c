@@ -108,14 +108,34 @@ bool device_has_role(const struct device *device, enum port_role role)
 	return !device->ports.len && role == role_of_function(device);
 }
 
-static bool is_on_path(const struct log_line *line, const char *path)
+bool device_is_for_jobs(const struct device *device)
+{
+	return !device_has_role(device, PORT_MANAGEMENT) &&
+	       !device_has_role(device, PORT_FOREIGN);
+}
+
+/* A CA type is the PCI device id, in decimal. */
+bool device_has_vf_type(const struct device *device)
+{
+	static const char *const types[] = { "MT4100", "MT4114", "MT4116",
+					     "MT4118", "MT4120", "MT4122",
+					     "MT4124", "MT4126", "MT41683" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(types); i++)
+		if (text_equal(device->type, types[i]))
+			return true;
+	return false;
+}
+
+bool log_line_is_on_path(const struct log_line *line, const char *path)
 {
 	size_t len = strlen(line->subject);
 
 	for (const char *at = path;
 	     len && (at = strstr(at + 1, line->subject));)
 		if (strchr("/:", at[-1]) &&
-		    (!at[len] || (at[len] == '/' && line->from_above)))
+		    (!at[len] ||
+		     (at[len] == '/' && log_line_is_from_above(line))))
 			return true;
 	return false;
 }
@@ -130,8 +150,11 @@ bool log_line_concerns(const struct log_line *line, const struct device *device)
 			    text_equal(line->subject, member->function))
 				return true;
 	}
+	/* A device that is stuck may have told no more than its bus address. */
 	return text_equal(line->subject, device->name) ||
-	       (device->function && is_on_path(line, device->function));
+	       text_equal(line->subject, device->parent) ||
+	       (device->function &&
+		log_line_is_on_path(line, device->function));
 }
 
 const char *device_read_problem(const struct device *device)

@@ -25,6 +25,7 @@ enum member_state {
 	MEMBER_BACKUP, /* it works, and waits for another to fail */
 	MEMBER_DOWN,
 	MEMBER_OUTSIDE, /* of the LACP aggregator that carries the traffic */
+	MEMBER_OUT_OF_SYNC, /* in that aggregator, but LACP keeps it idle */
 };
 
 struct bond_member {
@@ -32,6 +33,7 @@ struct bond_member {
 	struct number state; /* enum member_state */
 	struct number working; /* active or backup */
 	struct number rate_mbps, drops;
+	struct number carrier, carrier_changes; /* known to the reader only */
 };
 
 struct port {
@@ -48,12 +50,15 @@ struct port {
 	char *link_layer;
 	char *netdev;
 	struct strings gids; /* as address.h spells them */
+	bool lacks_roce; /* an Ethernet port that is no switchdev port, without GIDs */
 	char *ipoib_netdev;
 	struct number role; /* enum port_role */
 	struct number own_role; /* as far as its own device shows it */
+	bool is_named; /* by an operand or a [port] section */
 	/* Either of these replaces the kernel's rate in rate_mbps. */
 	struct number bond_mbps, netdev_mbps;
 	char *bond, *bond_mode; /* NULL unless the port is a bond */
+	bool bond_watches; /* its members' carriers */
 	VEC(struct bond_member) members;
 	struct number pkey; /* the first, on InfiniBand */
 	struct number netdev_mtu; /* of its netdev, or of its IPoIB one */
@@ -107,6 +112,7 @@ enum port_fact {
 struct device {
 	char *name;
 	uint64_t id; /* outlives a rename, but not a removal */
+	uint64_t instance; /* another after each probe by its driver; or 0 */
 	enum device_read read;
 	bool fresh; /* else the values are from an earlier round, or incomplete */
 	struct number node_type; /* enum ibv_node_type */
@@ -143,11 +149,14 @@ struct device {
 /* A PCI function of a kind that provides an RDMA device. */
 struct pci_function {
 	char *address, *driver;
+	char *path; /* in /sys/devices; read only if it lists no device */
 	uint32_t vendor, device, class_code;
 	bool lists_device; /* in its own directory */
 	bool has_device;
-	/* A VF, passed through or in a bond: it needs no device of its own. */
-	bool excused;
+	bool has_netdev; /* of an Ethernet adapter, which may be all that it is for */
+	/* A VF, passed through, in a bond, half of a card, or excluded. */
+	bool needs_none;
+	bool excused; /* that, or the host's other adapters show that it needs none */
 };
 
 struct ip_address {
@@ -168,11 +177,13 @@ struct host {
 	char *unanswered; /* why its part of that text is not whole, or NULL */
 
 	char *boot_id, *kernel, *gpu_model;
+	char *product; /* DMI's name for the machine */
 	struct strings gpu_paths; /* of their PCI functions, in /sys/devices */
 	VEC(struct pci_function) pci;
 	struct kernel_log log;
 	struct gpudirect gpudirect;
 	bool has_dev_dir; /* /dev/infiniband exists */
+	bool has_some_nodes; /* it was given those of some devices only */
 	struct uverbs_nodes uverbs, nodes;
 
 	/* A live host or its snapshot: what is not there does not exist. */
@@ -226,6 +237,12 @@ enum port_role role_unless_named(const struct selection *selection,
 enum port_role port_role(const struct port *port);
 /* Whether a port of it has that role, or for want of ports the device itself. */
 bool device_has_role(const struct device *device, enum port_role role);
+/* Neither for management nor foreign. */
+bool device_is_for_jobs(const struct device *device);
+/* Whether it is a VF by its CA type, which a virtual machine shows too. */
+bool device_has_vf_type(const struct device *device);
+/* Whether the line is about the function at that path, or a bridge above it. */
+bool log_line_is_on_path(const struct log_line *line, const char *path);
 bool log_line_concerns(const struct log_line *line,
 		       const struct device *device);
 /* Why device->read is not READ_DONE. */

@@ -50,6 +50,7 @@ static const struct name roles[] = {
 	[PORT_VIRTUAL] = { "virtual" },
 	[PORT_REPRESENTOR] = { "representor" },
 	[PORT_MANAGEMENT] = { "management" },
+	[PORT_FOREIGN] = { "foreign" },
 };
 
 static const struct name member_states[] = {
@@ -57,6 +58,7 @@ static const struct name member_states[] = {
 	[MEMBER_BACKUP] = { "backup" },
 	[MEMBER_DOWN] = { "down" },
 	[MEMBER_OUTSIDE] = { "outside_aggregator" },
+	[MEMBER_OUT_OF_SYNC] = { "out_of_sync" },
 };
 
 /* In the order of enum ethtool_link_ext_state */

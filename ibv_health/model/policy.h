@@ -18,7 +18,7 @@ struct minimums {
 
 /* A port that must be there and good. */
 struct expected_port {
-	char *device;
+	char *device; /* a name or a glob, as is that of an expected device */
 	uint32_t num;
 	struct minimums minimums;
 	/* What it had on the good node; 0 and NULL are no demand. */
@@ -59,35 +59,68 @@ struct counter_limits {
 	double loss_per_second;
 	uint64_t loss_events;
 	double pcie_corrected_per_minute;
-	double fec_ber;
+	double fec_ber, fec_block_ratio;
 	double pause_percent, ecn_percent;
 	uint64_t temperature; /* 0 for each sensor's own limit */
 };
 
-struct flap_limits {
-	uint64_t warning_ms;
-	uint64_t window_ms;
-	uint64_t critical_drops;
+/* How long events last. */
+struct lifetimes {
+	uint64_t quiet_ms;
+	uint64_t drop_ms, log_ms; /* 0 for the quiet time */
+	uint64_t flaps_ms; /* the window in which drops add up */
+};
+
+static inline uint64_t lifetime_of_drop(const struct lifetimes *lifetimes)
+{
+	return lifetimes->drop_ms ?: lifetimes->quiet_ms;
+}
+
+static inline uint64_t lifetime_of_line(const struct lifetimes *lifetimes)
+{
+	return lifetimes->log_ms ?: lifetimes->quiet_ms;
+}
+
+/* What the command line says, which outranks the configuration. */
+struct overrides {
+	struct minimums minimums; /* over a [port] section's too */
+	uint64_t ports; /* it replaces the list of expected ports */
+	char *gpu;
+	bool no_open;
+	bool never_opens; /* so it cannot judge an MTU, and does not try */
 };
 
 struct policy {
+	struct overrides given;
 	uint64_t expect_ports; /* 0 for no expectation */
-	/* A count from the command line replaces the list of expected ports. */
-	bool count_is_forced;
-	/* A flag outranks an expected port's minimum, which outranks these. */
-	struct minimums minimums, forced;
+	struct minimums minimums; /* an expected port's outrank these */
 	VEC(struct expected_port) ports;
 	VEC(struct expected_device) devices;
 	char *gpu;
 	VEC(struct gpu_row) gpus;
 	bool no_open;
-	uint64_t log_window_ms;
 	struct counter_limits counters;
-	struct flap_limits flaps;
+	struct lifetimes lifetimes;
+	uint64_t critical_drops;
 	enum severity severities[FINDING_CODES]; /* for report_finish() */
 };
 
 void policy_init(struct policy *policy);
+/* Forgets the configuration, and keeps what was given. */
+void policy_reset(struct policy *policy);
+/* After the configuration is read: lets what was given override it. */
+void policy_apply_given(struct policy *policy);
+
+/* Where top makes no demand, that of below. */
+struct minimums minimums_overlay(struct minimums top, struct minimums below);
+/*
+ * All the sections that match, laid over each other: globs in their order, then
+ * the name itself. The strings are borrowed, and the name is NULL if none matches.
+ */
+struct expected_port policy_for_port(const struct policy *policy,
+				     const char *device, uint32_t num);
+struct expected_device policy_for_device(const struct policy *policy,
+					 const char *name);
 void policy_free(struct policy *policy);
 
 #endif

@@ -8,6 +8,7 @@ enum port_role {
 	PORT_VIRTUAL, /* a VF, whose parent is in sight */
 	PORT_REPRESENTOR, /* a switchdev port other than the uplink */
 	PORT_MANAGEMENT, /* an SMI sub-device, or an NVSwitch bridge */
+	PORT_FOREIGN, /* of a device that this container was not given */
 	PORT_ROLES
 };
 

@@ -138,6 +138,15 @@ struct row *rows_find(const struct rows *rows, const char *device,
 	return bsearch(&key, rows->at, rows->len, sizeof(key), row_compare);
 }
 
+struct row *rows_find_key(const struct rows *rows, const struct row *row)
+{
+	vec_for_each(other, rows)
+		if (number_same(other->port, row->port) &&
+		    !strcmp(other->key, row->key))
+			return other;
+	return NULL;
+}
+
 struct row *rows_insert(struct rows *rows, const char *device,
 			struct number port)
 {
@@ -290,6 +299,20 @@ struct congestion row_congestion(const struct row *row)
 	return found;
 }
 
+void row_forget_minute(struct row *row)
+{
+	vec_for_each(series, &row->series)
+		series->minute = (struct rise){};
+}
+
+bool row_has_carried(const struct row *row)
+{
+	vec_for_each(series, &row->series)
+		if (series->info->role != ROLE_NONE && series->reading.value)
+			return true;
+	return false;
+}
+
 void row_free(struct row *row)
 {
 	vec_for_each(series, &row->series)
@@ -306,4 +329,7 @@ void sample_free(struct sample *sample)
 	rows_free(&sample->absent);
 	events_free(&sample->events);
 	circumstances_free(&sample->circumstances);
+	kernel_log_free(&sample->log);
+	faults_free(&sample->faults);
+	repairs_free(&sample->repairs);
 }

@@ -5,6 +5,8 @@
 
 #include "model/circumstance.h"
 #include "model/counter.h"
+#include "model/fault.h"
+#include "model/kernel_log.h"
 
 #define EVENT_STATE_CHANGE "state_change"
 #define EVENT_RATE_CHANGE "rate_change"
@@ -27,6 +29,7 @@
 #define EVENT_DEVICE_OPENED "device_opened"
 #define EVENT_DEVICE_CLOSED "device_closed"
 #define EVENT_EFA_VERSION "efa_version"
+#define EVENT_REPAIRED "repaired"
 
 struct event {
 	char *code; /* text, so that a later release's codes pass through */
@@ -59,6 +62,9 @@ struct series {
 	bool returned; /* not read since its device came back */
 	uint64_t read_ms;
 	uint64_t total; /* the first reading and every rise since */
+	/* The rises of up to a minute: a trickle reaches no limit in one interval. */
+	struct rise minute;
+	uint64_t minute_ms;
 };
 
 struct link {
@@ -96,12 +102,19 @@ struct row {
 		end_ms; /* the two ends of the last round that read it */
 	uint64_t gone_ms; /* when its adapter was first missed, or 0 */
 	bool permanent; /* unlike a VF, it has no good reason to go */
+	bool is_on_pci; /* the host's list of RDMA functions has had its adapter */
 	bool up; /* it has been, and the link has not dropped since */
 	bool ever_up;
 	struct link last_link; /* the last known of each value */
 	struct burst burst;
 	VEC(struct drop) drops; /* oldest first */
+	uint64_t minute_from_ms; /* when its series began to add up their rises */
+	uint64_t flap_ms; /* when a link_flap event was last added */
 	source_set ever_read;
+	uint64_t busy_ms; /* since when a lock has kept some source unread, or 0 */
+	uint64_t instance; /* of its device */
+	/* Up to this record, the kernel's log is about an earlier instance. */
+	struct number log_before;
 };
 
 struct rows {
@@ -123,8 +136,11 @@ struct sample {
 	bool knows_userspace; /* so a new holder has only just opened its device */
 	struct rows absent; /* of devices that were there once; oldest first */
 	source_set ever_read; /* of the host's own sources */
-	/* The last record of the kernel's log: as of now, and as a state file had it. */
-	struct number log_last, log_saved;
+	struct kernel_log log; /* the lines that still matter */
+	struct number log_judged; /* the last record that a verdict has seen */
+	struct faults faults;
+	struct repairs repairs;
+	bool has_past; /* there is a memory, so it is known when a fault began */
 };
 
 /* The result lasts until the next event is added. */
@@ -149,6 +165,8 @@ const char *link_name(char buf[LINK_NAME_SIZE], const struct link *link);
 int row_compare(const void *a, const void *b);
 struct row *rows_find(const struct rows *rows, const char *device,
 		      struct number port);
+/* The row with the key and the port of that one, in rows of any order; or NULL. */
+struct row *rows_find_key(const struct rows *rows, const struct row *row);
 /* Adds an empty row in its place, which may move the others. */
 struct row *rows_insert(struct rows *rows, const char *device,
 			struct number port);
@@ -184,6 +202,12 @@ struct congestion {
 };
 
 struct congestion row_congestion(const struct row *row);
+void row_forget_minute(struct row *row);
+/* Whether a traffic counter has moved since boot. */
+bool row_has_carried(const struct row *row);
+/* The bus address of its adapter, or "-". It lasts to the end of the block. */
+#define row_address(row) \
+	format_path("%.*s", (int)strcspn((row)->key, " "), (row)->key)
 void row_free(struct row *row);
 
 /* A port, or a device that counts its traffic as a whole. */
@@ -235,6 +259,14 @@ static inline uint64_t minus_capped(uint64_t a, uint64_t b)
 static inline uint64_t sample_start(const struct sample *sample)
 {
 	return minus_capped(sample->time_ms, sample->elapsed_ms);
+}
+
+/* Whether an earlier verdict has read the log, and came before that line. */
+static inline bool sample_line_is_new(const struct sample *sample,
+				      const struct log_line *line)
+{
+	return sample->log_judged.known &&
+	       line->sequence > sample->log_judged.value;
 }
 
 void sample_free(struct sample *sample);

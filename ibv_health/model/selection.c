@@ -47,11 +47,22 @@ static bool can_be_device(const char *name)
 	       !strchr("-^.'\"", *name) && (unsigned char)*name != TYPOGRAPHIC;
 }
 
+/* With or without its domain, and perhaps with a glob for the function. */
+static bool is_address(const char *text)
+{
+	return !fnmatch("*[[:xdigit:]]:[[:xdigit:]][[:xdigit:]].[0-7*?[]*",
+			text, 0);
+}
+
 static bool add_one(struct selection *selection, const char *word, bool exact,
 		    bool exclude)
 {
 	struct selector selector = {};
 
+	if (exclude && is_address(word)) {
+		strings_add(&selection->exclude, xstrdup(word));
+		return true;
+	}
 	if (!selector_parse(word, &selector))
 		return false;
 	if (!can_be_device(selector.device)) {
@@ -62,7 +73,7 @@ static bool add_one(struct selection *selection, const char *word, bool exact,
 	if (!exact && (driver_by_name(selector.device) ||
 		       !fnmatch("*_", selector.device, 0)))
 		xreplace(&selector.device, format_path("%s*", selector.device));
-	selector.is_glob = strpbrk(selector.device, "*?[");
+	selector.is_glob = name_is_glob(selector.device);
 	if (!exclude)
 		*vec_push(&selection->only) = selector;
 	else if (selector.port.known)
@@ -112,6 +123,28 @@ bool selection_excludes(const struct selection *selection, const char *device)
 	return false;
 }
 
+bool selection_has_addresses(const struct selection *selection)
+{
+	vec_for_each(glob, &selection->exclude)
+		if (is_address(*glob))
+			return true;
+	return false;
+}
+
+bool selection_excludes_function(const struct selection *selection,
+				 const char *address)
+{
+	/* lspci leaves out a domain of 0. */
+	const char *bare = address ? text_after(address, "0000:") : NULL;
+
+	vec_for_each(glob, &selection->exclude)
+		if (address && is_address(*glob) &&
+		    (!fnmatch(*glob, address, FNM_CASEFOLD) ||
+		     (bare && !fnmatch(*glob, bare, FNM_CASEFOLD))))
+			return true;
+	return false;
+}
+
 bool selection_has(const struct selection *selection, const char *device,
 		   struct number port)
 {
@@ -145,13 +178,18 @@ bool selection_has_port(const struct selection *selection, const char *device,
 	return selection_has(selection, device, number_of(port));
 }
 
+void selection_keep_operands(struct selection *selection)
+{
+	vec_for_each(section, &selection->configured)
+		free(section->device);
+	vec_free(&selection->configured);
+	strings_free(&selection->exclude);
+}
+
 void selection_free(struct selection *selection)
 {
 	vec_for_each(only, &selection->only)
 		free(only->device);
 	vec_free(&selection->only);
-	vec_for_each(section, &selection->configured)
-		free(section->device);
-	vec_free(&selection->configured);
-	strings_free(&selection->exclude);
+	selection_keep_operands(selection);
 }

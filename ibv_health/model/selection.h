@@ -14,9 +14,15 @@ struct selector {
 
 struct selection {
 	VEC(struct selector) only;
-	struct strings exclude; /* globs for DEVICE or DEVICE/PORT */
+	struct strings
+		exclude; /* globs for DEVICE, DEVICE/PORT or a PCI address */
 	VEC(struct selector) configured; /* the ports that have a section */
 };
+
+static inline bool name_is_glob(const char *name)
+{
+	return strpbrk(name, "*?[");
+}
 
 /* Parses DEVICE, DEVICE/PORT or DEVICE:PORT. On success the caller frees the name. */
 bool selector_parse(const char *text, struct selector *selector);
@@ -30,6 +36,10 @@ bool selection_add(struct selection *selection, const char *list, bool exclude);
 bool selection_names(const struct selection *selection, const char *device,
 		     uint32_t port, bool by_device);
 bool selection_excludes(const struct selection *selection, const char *device);
+/* Whether an exclusion is a PCI address, and whether one is this address. */
+bool selection_has_addresses(const struct selection *selection);
+bool selection_excludes_function(const struct selection *selection,
+				 const char *address);
 /* Whether an exclusion takes back what this one of its own selectors asks for. */
 bool selection_withdraws(const struct selection *selection,
 			 const struct selector *only);
@@ -40,6 +50,8 @@ bool selection_has_port(const struct selection *selection, const char *device,
 /* An unknown port stands for the device. */
 bool selection_has(const struct selection *selection, const char *device,
 		   struct number port);
+/* Forgets its exclusions and the ports that have a section. */
+void selection_keep_operands(struct selection *selection);
 void selection_free(struct selection *selection);
 
 #endif

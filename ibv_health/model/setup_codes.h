@@ -14,7 +14,8 @@ FINDING(SCIF_OFFLINE, "scif_offline", CRITICAL, "mic",
 FINDING(STEP_UNREADABLE, "step_unreadable", UNKNOWN, "mic",
 	"A driver or a file system is stuck or failing: see the kernel log.")
 FINDING(PCIE_DEGRADED, "pcie_degraded", WARNING, "pcie",
-	"Reseat the card and its riser, and check the slot's settings in the BIOS.")
+	"Reseat the card and its riser, and check the slot's settings in the BIOS.",
+	.rests_on = FROM(PCIE))
 FINDING(PROVIDER_MISMATCH, "provider_mismatch", WARNING, "providers",
 	"Install both from one release: apt install libibverbs1 ibverbs-providers (or dnf reinstall libibverbs)")
 FINDING(MEMLOCK_LOW, "memlock_low", WARNING, "memlock",
@@ -33,6 +34,8 @@ FINDING(ARP_AMBIGUOUS, "arp_ambiguous", WARNING, "roce",
 	"Run: sysctl -w net.ipv4.conf.all.arp_ignore=1 net.ipv4.conf.all.arp_announce=2 net.ipv4.conf.all.rp_filter=2")
 FINDING(ACS_REDIRECTS, "acs_redirects", WARNING, "gpu",
 	"Turn ACS off in the BIOS, unless this host passes devices to virtual machines.")
+FINDING(PCIE_TOO_SMALL, "pcie_too_small", NOTICE, "pcie",
+	"If jobs need the port's whole rate, move the card to a faster or wider slot.")
 FINDING(GID_INDEX_DIFFERS, "gid_index_differs", NOTICE, "roce",
 	"Let jobs choose by themselves: unset NCCL_IB_GID_INDEX. Or remove and add the netdev's addresses while no job runs.")
 FINDING(PFC_DIFFERS, "pfc_differs", NOTICE, "ethernet",

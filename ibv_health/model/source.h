@@ -65,11 +65,13 @@ struct source_info {
 
 extern const struct source_info source_infos[SOURCES];
 
-/* A source that is in none of these sets was not checked. */
+/* A source that is in none of these sets was not asked. */
 struct source_status {
 	source_set read;
 	source_set failed; /* it is not there, or none of it could be read */
 	source_set late; /* it gave no answer by the deadline */
+	source_set absent; /* it was asked, and does not apply or is forbidden */
+	source_set busy; /* a lock was taken, so its last reading stands */
 };
 
 /* In rising order. The set is evaluated once. */

@@ -9,6 +9,7 @@
 SOURCE(HOST_NAME, host_name, HOST, ON_CHANGE, CHECK | VERSIONS, "modules", "the host name")
 SOURCE(BOOT_ID, boot_id, HOST, ON_CHANGE, CHECK, "modules", "the boot id")
 SOURCE(KERNEL, kernel, HOST, ON_CHANGE, DOCTOR | VERSIONS, "modules", "the kernel's release")
+SOURCE(PRODUCT, product, HOST, ON_CHANGE, 0, "modules", "the product's name")
 SOURCE(GPU, gpu, HOST, ON_CHANGE, DOCTOR, "gpu", "the GPUs")
 SOURCE(PCI, pci, HOST, ON_CHANGE, CHECK, "pci", "the PCI functions")
 SOURCE(UVERBS, uverbs, HOST, SLOWLY, CHECK | VERSIONS, "nodes", "the uverbs entries")

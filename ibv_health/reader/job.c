@@ -126,7 +126,8 @@ static void read_due(struct job *job)
 	bool rarely = !deadline_left(job->rarely_ms);
 	struct visit *visit = &job->visit;
 
-	visit->anew |= !deadline_left(job->anew_ms) ||
+	/* A fresh start forgets the rare sources, so it waits for their turn. */
+	visit->anew |= (rarely && !deadline_left(job->anew_ms)) ||
 		       reread_is_stale(&job->reread, &visit->dir);
 	visit->slowly = !deadline_left(job->slowly_ms);
 	visit->changed = false;
@@ -322,6 +323,8 @@ void job_start(struct job *job, const struct request *request)
 	visit->anew = job->anew || alone;
 	job->anew = job->timed_out = false;
 	job->deadline = request->deadline;
+	/* The rest of the time is for the reads that come after a wait. */
+	visit->wait_until = request->deadline - job->options->timeout_ms / 5;
 	pool_add(&job->task);
 }
 

@@ -110,12 +110,6 @@ static void forget_readings(struct counters *counters)
 	}
 }
 
-static void mark_stale(struct counters *counters)
-{
-	vec_for_each(counter, counters)
-		counter->stale = true;
-}
-
 /* What is read in every round must not be shown from an earlier one. */
 static void forget_values(struct device *device)
 {
@@ -155,9 +149,6 @@ static void take_own_answer(const struct answer *answer, struct wire *parts,
 {
 	struct device *device = visit->device;
 
-	mark_stale(&device->counters);
-	vec_for_each(port, &device->ports)
-		mark_stale(&port->counters);
 	if (answer->kind == ANSWER_TIMED_OUT)
 		forget_values(device);
 	transfer_receive(parts, visit);
@@ -286,6 +277,11 @@ bool reader_read(struct reader *reader, source_set wanted)
 	if (err || lost_verbs)
 		fail_devices(host);
 	return err != ECANCELED;
+}
+
+void reader_restart(struct reader *reader)
+{
+	end_child(reader);
 }
 
 void reader_finish(struct reader *reader, struct host *host)

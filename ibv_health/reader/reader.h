@@ -31,6 +31,8 @@ struct reader {
  * types are always read. Returns false if the round was cancelled.
  */
 bool reader_read(struct reader *reader, source_set wanted);
+/* Ends the child, so that the next round's has the options as they are by then. */
+void reader_restart(struct reader *reader);
 /* Ends the child, and hands the host to the caller. */
 void reader_finish(struct reader *reader, struct host *host);
 

@@ -114,8 +114,8 @@ static int list_devices(struct server *server, source_set wanted, bool *changed)
 		vec_for_each(name, &names) {
 			struct stat st = {};
 
-			if (!selection_has_device(server->options->selection,
-						  *name))
+			if (!device_is_selected(server->options->selection,
+						*name))
 				continue;
 			if (server->options->repeats)
 				hostfs_stat(&class, *name, &st);

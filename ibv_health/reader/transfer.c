@@ -173,6 +173,7 @@ static void receive_counter(struct wire *wire, const struct visit *visit)
 {
 	struct counters *counters = visit_counters(visit);
 	struct counter_update update = {};
+	struct counter *counter;
 	char *name = NULL;
 
 	wire_value(wire, &update);
@@ -182,10 +183,12 @@ static void receive_counter(struct wire *wire, const struct visit *visit)
 			visit_add_counter(visit, name);
 		free(name);
 	}
-	counters->at[update.index].reading =
-		(struct number){ update.known, update.value };
-	counters->at[update.index].saturated = update.saturated;
-	counters->at[update.index].stale = false;
+	if (visit->result == VISIT_BUSY)
+		return;
+	counter = &counters->at[update.index];
+	counter->reading = (struct number){ update.known, update.value };
+	counter->saturated = update.saturated;
+	counter->read_ms = visit->host->start_ms;
 }
 
 /* They take the place of those from the source's last reading. */

@@ -142,6 +142,26 @@ static void put_accounts(struct json_object *document,
 	}
 }
 
+static void put_faults(struct json_object *document,
+		       const struct accounts *accounts)
+{
+	struct json_object *all = json_put_array(document, "faults");
+
+	vec_for_each(account, accounts) {
+		vec_for_each(fault, &account->faults) {
+			struct json_object *object =
+				json_append(all, json_place(&(struct place){
+							 account, fault->device,
+							 fault->port }));
+
+			json_put_text(object, "code", fault->code);
+			json_put_text(object, "severity", fault->severity);
+			put_time(object, "since", fault->since_ms);
+			put_time(object, "ended", fault->end_ms);
+		}
+	}
+}
+
 void explain_print_json(FILE *out, const struct explanation *explanation,
 			struct json_object *record)
 {
@@ -163,6 +183,7 @@ void explain_print_json(FILE *out, const struct explanation *explanation,
 	json_put_items(document, "victims",
 		       &(struct json_items){ out, explanation->victims.len,
 					     json_victim, explanation });
+	put_faults(document, explanation->accounts);
 	put_accounts(document, explanation->accounts);
 	if (explanation->peer) {
 		peer = json_put_object(document, "peer");

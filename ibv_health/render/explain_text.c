@@ -133,6 +133,14 @@ static void print_remarks(const struct printer *printer, const char *heading,
 	vec_free(remarks);
 }
 
+static bool has_faults(const struct accounts *accounts)
+{
+	vec_for_each(account, accounts)
+		if (account->faults.len)
+			return true;
+	return false;
+}
+
 static void print_no_suspect(const struct printer *printer,
 			     const struct explanation *explanation)
 {
@@ -147,7 +155,9 @@ static void print_no_suspect(const struct printer *printer,
 	if (missing)
 		fprintf(out, " among the nodes with data, but %zu %s none",
 			missing, missing == 1 ? "has" : "have");
-	if (explanation->victims.len)
+	if (has_faults(explanation->accounts))
+		fputs(", but faults stood in that time; see below.\n", out);
+	else if (explanation->victims.len)
 		fputs(": ports saw timeouts or loss, and none shows a fault of its own.\n",
 		      out);
 	else if (explanation->stopped_ms)
@@ -263,16 +273,32 @@ static char *describe_use(const struct use *use)
 	return strbuf_close(&buf);
 }
 
+static char *describe_fault(const struct stood_fault *fault)
+{
+	if (!fault->port.known)
+		return xasprintf("%s, %s", fault->code, fault->severity);
+	return xasprintf("%s on port %u, %s", fault->code,
+			 (unsigned int)fault->port.value, fault->severity);
+}
+
 static void print_accounts(const struct printer *printer,
 			   const struct accounts *accounts)
 {
-	struct remarks missing = {}, limits = {}, uses = {};
+	struct remarks missing = {}, limits = {}, uses = {}, faults = {};
 
 	vec_for_each(account, accounts) {
 		if (account->no_data)
 			*vec_push(&missing) = (struct remark){
 				.words = xstrdup(account->no_data),
 				.account = account
+			};
+		vec_for_each(fault, &account->faults)
+			*vec_push(&faults) = (struct remark){
+				describe_fault(fault), account, fault->device,
+				fault->since_ms >= account->first_ms ?
+					fault->since_ms :
+					0,
+				fault->end_ms ?: UINT64_MAX
 			};
 		vec_for_each(text, &account->limits)
 			*vec_push(&limits) =
@@ -291,6 +317,7 @@ static void print_accounts(const struct printer *printer,
 				account, row->device, row->time_ms, 0
 			};
 	}
+	print_remarks(printer, "\nFaults that stood:\n", &faults, MAX_GROUPS);
 	print_remarks(printer, "\nNo data, so not known to be healthy:\n",
 		      &missing, SIZE_MAX);
 	print_remarks(printer, "\nUserspace:\n", &uses, MAX_GROUPS);

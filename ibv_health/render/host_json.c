@@ -2,6 +2,8 @@
 /* A host, and the report on it, as JSON. */
 #include "model/names.h"
 #include "render/host_json.h"
+#include "render/report.h"
+#include "render/view.h"
 #include "source/table.h"
 
 static void put_counters(struct json_object *owner,
@@ -104,6 +106,7 @@ void json_put_findings(struct json_object *document,
 	vec_for_each(finding, &report->findings) {
 		struct json_object *one =
 			json_append(all, json_object_new_object());
+		char *end = report_describe_end(report, finding);
 
 		json_put_text(one, "code", finding_code_name(finding->code));
 		json_put_text(one, "severity",
@@ -113,13 +116,19 @@ void json_put_findings(struct json_object *document,
 		json_put_text(one, "counter", finding->counter);
 		json_put_text(one, "message", finding->message);
 		json_put_text(one, "advice", finding->advice);
+		json_put_text(one, "since",
+			      finding->since_ms ? view_utc(finding->since_ms) :
+						  NULL);
+		json_put_text(one, "clears", end);
+		free(end);
 	}
 }
 
 struct json_object *json_host(const struct host *host,
 			      const struct report *report)
 {
-	struct json_object *document = json_document(), *devices, *left_out;
+	struct json_object *document = json_document(), *devices, *left_out,
+			   *files;
 
 	json_put_text(document, "host", host->name);
 	if (report)
@@ -134,6 +143,9 @@ struct json_object *json_host(const struct host *host,
 	for (enum port_role role = PORT_VIRTUAL; role < PORT_ROLES; role++)
 		json_put_number(left_out, role_name(number_of(role)),
 				number_of(report->left_out[role]));
+	files = json_put_array(document, "config_files");
+	vec_for_each(file, &report->config_files)
+		json_append(files, json_text(*file));
 	json_put_findings(document, report);
 	return document;
 }

@@ -131,6 +131,43 @@ static void print_folded(FILE *out, const struct finding *first, size_t count)
 	strings_free(&places);
 }
 
+char *report_describe_end(const struct report *report,
+			  const struct finding *finding)
+{
+	uint64_t left_s =
+		(minus_capped(finding->until_ms, report->boot_ms) + 500) / 1000;
+
+	if (finding->lifetime == LIFETIME_GIVEN_UP)
+		return xstrdup(
+			"when the driver recovers the device or probes it anew, at a reboot, or by ibv_health repaired");
+	if (finding->lifetime == LIFETIME_STATE)
+		return xasprintf(
+			"when a reading shows it gone%s",
+			finding->is_unread ? "; this one could not look" : "");
+	if (!left_s)
+		return xstrdup("after this check");
+	return xasprintf("in %s unless it happens again",
+			 format_duration(1000 * left_s));
+}
+
+/* A state that nothing remembers is simply what was found. */
+static void print_lifetime(FILE *out, const struct report *report,
+			   const struct finding *finding)
+{
+	char *end;
+
+	if (finding->severity == SEVERITY_NOTICE ||
+	    (!finding->since_ms && finding->lifetime == LIFETIME_STATE))
+		return;
+	end = report_describe_end(report, finding);
+	fputs("    ", out);
+	if (finding->since_ms)
+		fprintf(out, "Since %s. ",
+			view_local(finding->since_ms, VIEW_DATE_TIME, false));
+	fprintf(out, "It clears %s.\n", end);
+	free(end);
+}
+
 void report_print_findings(FILE *out, const struct report *report, bool colour)
 {
 	const struct finding *all = report->findings.at;
@@ -151,6 +188,7 @@ void report_print_findings(FILE *out, const struct report *report, bool colour)
 			print_folded(out, &all[i], next - i);
 		fputc('\n', out);
 		free(line);
+		print_lifetime(out, report, &all[i]);
 		/* A run of findings with the same advice gives it once. */
 		if (all[i].advice &&
 		    !(next < report->findings.len &&
@@ -168,6 +206,7 @@ void report_print_left_out(FILE *out, const struct report *report)
 		[PORT_VIRTUAL] = "on another port's cable",
 		[PORT_REPRESENTOR] = "inside a switchdev adapter",
 		[PORT_MANAGEMENT] = "SMI or NVSwitch",
+		[PORT_FOREIGN] = "without a device node here",
 	};
 	bool any = false;
 
@@ -238,13 +277,23 @@ char *report_describe_ports(const struct report *report,
 
 char *report_brief(const struct report *report, const struct host *host)
 {
-	struct strings firmware = {}, faults = {};
+	struct strings firmware = {}, faults = {}, mtus = {};
 	char *ports = report_describe_ports(report, host);
 	struct strbuf buf;
 	FILE *out = strbuf_open(&buf);
 
 	fprintf(out, "%s: %s", severities[report->status].word, ports);
 	free(ports);
+
+	vec_for_each(device, &host->devices)
+		vec_for_each(port, &device->ports)
+			if (port->mtu_bytes.known && port_is_up(port) &&
+			    port_role(port) == PORT_NETWORK)
+				strings_add(&mtus,
+					    xasprintf("at MTU %" PRIu64,
+						      port->mtu_bytes.value));
+	fputs(mtus.len ? "; " : "", out);
+	print_distinct(out, &mtus, true);
 
 	vec_for_each(finding, &report->findings) {
 		char *place = finding_place(finding);

@@ -22,6 +22,9 @@ void report_print_summary(FILE *out, const struct report *report,
 void report_print_short(FILE *out, enum severity status, const char *text);
 void report_print_short_summary(FILE *out, const struct report *report,
 				const char *all_well);
+/* What follows "It clears", for the caller to free. */
+char *report_describe_end(const struct report *report,
+			  const struct finding *finding);
 /* Each finding, with its advice under it. */
 void report_print_findings(FILE *out, const struct report *report, bool colour);
 

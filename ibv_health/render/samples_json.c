@@ -102,6 +102,31 @@ static struct json_object *json_event(const struct event *event)
 	return object;
 }
 
+/* Only a history has them, since watch does not judge. */
+static void put_faults(struct json_object *document, const struct view *view,
+		       const struct sample *sample)
+{
+	struct json_object *all = NULL, *object;
+
+	vec_for_each(one, &sample->circumstances) {
+		if (!circumstance_is(one, CIRCUMSTANCE_FAULT) ||
+		    (*one->device &&
+		     !selection_has(view->selection, one->device, one->port)))
+			continue;
+		all = all ?: json_put_array(document, "faults");
+		object = json_append(all, json_object_new_object());
+		json_put_text(object, "code", circumstance_detail(one, "code"));
+		json_put_text(object, "severity",
+			      circumstance_detail(one, "severity"));
+		json_put_text(object, "device", one->device);
+		json_put_number(object, "port", one->port);
+		json_put_text(object, "counter",
+			      circumstance_detail(one, "counter"));
+		json_put_text(object, "since",
+			      view_utc(circumstance_began(one)));
+	}
+}
+
 static bool has_events(const struct view *view, const struct sample *sample)
 {
 	vec_for_each(event, &sample->events)
@@ -155,6 +180,7 @@ void samples_print_json(struct samples_printer *printer,
 	vec_for_each(event, &sample->events)
 		if (view_has_event(view, event))
 			json_append(events, json_event(event));
+	put_faults(document, view, sample);
 	json_print_line(printer->out, document);
 	vec_free(&ports.indices);
 	vec_free(&devices.indices);

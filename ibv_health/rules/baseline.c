@@ -51,6 +51,7 @@ static void compare(struct subject *s, const char *what, const char *found,
 			     "%s %s, but the baseline has %s", what, found,
 			     expected);
 	finding->step = s->step;
+	finding->subject = xstrdup(what);
 	if (better)
 		finding->severity = SEVERITY_NOTICE;
 }
@@ -129,14 +130,18 @@ static void judge_adapter(struct subject *s,
 
 void judge_adapters(const struct exam *exam)
 {
-	vec_for_each(expected, &exam->policy->devices) {
-		struct subject s = { .exam = exam,
-				     .device = host_find_device(exam->host,
-								expected->name),
-				     .step = "pcie" };
+	vec_for_each(device, &exam->host->devices) {
+		const struct expected_device expected =
+			policy_for_device(exam->policy, device->name);
 
-		if (s.device && s.device->read == READ_DONE)
-			judge_adapter(&s, expected);
+		/* A glob is not meant for the VFs that share their parent's name. */
+		if (expected.name && device->read == READ_DONE &&
+		    (!strcmp(expected.name, device->name) ||
+		     device_has_role(device, PORT_NETWORK)))
+			judge_adapter(&(struct subject){ .exam = exam,
+							 .device = device,
+							 .step = "pcie" },
+				      &expected);
 	}
 }
 

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Judges what an adapter says of itself now: its firmware, its heat, and the kernel's log. */
+/* Judges what an adapter says of itself now: its firmware and its heat. */
 #include <fnmatch.h>
 #include <inttypes.h>
 
-#include "base/parse.h"
 #include "base/text.h"
 #include "rules/beneath.h"
 
@@ -25,17 +24,43 @@ static struct finding *judge_sensor(const struct exam *exam,
 			      sensor->reading.value, limit);
 }
 
-static struct finding *report_failed(const struct exam *exam,
-				     const struct device *device,
-				     const struct counter *reporter)
+/*
+ * A reporter leaves its error state only by a recovery. One that has none stays
+ * in it from its first event until the reboot, so only a rise of its count tells.
+ */
+static bool state_counts(const struct device *device, const char *reporter)
 {
-	const char *name = reporter->name + strlen(FIRMWARE_COUNTER);
-	struct finding *finding =
-		ADD_FOR_DEVICE(exam, FIRMWARE_ERRORS, device,
-			       "its health reporter %.*s is in error",
-			       (int)(strrchr(name, ':') - name), name);
+	const struct counter *recovers = counters_find(
+		&device->counters,
+		format_path(FIRMWARE_COUNTER "%s:recovers", reporter));
 
+	/* These watch the netdev's queues, and older kernels list them here. */
+	if (!strcmp(reporter, "tx") || !strcmp(reporter, "rx"))
+		return false;
+	/* A snapshot may not say; this is the one of mlx5's that has a recovery. */
+	return recovers ? recovers->reading.value :
+			  !strcmp(reporter, "fw_fatal");
+}
+
+static struct finding *judge_reporter(const struct exam *exam,
+				      const struct device *device,
+				      const struct counter *failed)
+{
+	char *name = format_path("%s", failed->name + strlen(FIRMWARE_COUNTER));
+	struct finding *finding;
+
+	name[strlen(name) - strlen(":failed")] = '\0';
+	if (!state_counts(device, name))
+		return NULL;
+	finding = ADD_FOR_DEVICE(exam, FIRMWARE_ERRORS, device,
+				 "its health reporter %s is in error", name);
 	finding->severity = SEVERITY_CRITICAL;
+	finding->lifetime = LIFETIME_STATE;
+	finding->rests_on = FROM(DEVLINK);
+	finding_advise(
+		finding,
+		"The driver has not recovered it. See the kernel log, and try: devlink health recover pci/%s reporter %s",
+		device->parent ?: "ADDRESS", name);
 	return finding;
 }
 
@@ -48,54 +73,11 @@ void judge_levels(const struct exam *exam, const struct device *device)
 			continue;
 		if (counter->source == SOURCE_DEVLINK &&
 		    !fnmatch(FIRMWARE_COUNTER "*:failed", counter->name, 0))
-			finding = report_failed(exam, device, counter);
+			finding = judge_reporter(exam, device, counter);
 		else if (counter->source == SOURCE_TEMPERATURE &&
 			 fnmatch("*:limit", counter->name, 0))
 			finding = judge_sensor(exam, device, counter);
 		if (finding)
 			finding->counter = xstrdup(counter->name);
-	}
-}
-
-/* Since the last run with the state file, or else within the window. */
-static bool is_recent(const struct exam *exam, const struct log_line *line)
-{
-	const struct number *now = &exam->host->log.now_ms;
-
-	if (exam->sample && exam->sample->log_saved.known)
-		return line->sequence > exam->sample->log_saved.value;
-	return now->known &&
-	       line->time_ms + exam->policy->log_window_ms >= now->value;
-}
-
-static void report_line(const struct exam *exam, const struct log_line *line,
-			const char *device)
-{
-	uint64_t now = exam->host->log.now_ms.value;
-
-	report_add(exam->report, FINDING_KERNEL_LOG, device, NUMBER_UNKNOWN,
-		   "logged %s ago: %s",
-		   format_duration(now > line->time_ms ? now - line->time_ms :
-							 0),
-		   line->text)
-		->severity = line->severity;
-}
-
-void judge_kernel_log(const struct exam *exam)
-{
-	const struct host *host = exam->host;
-
-	vec_for_each(line, &host->log.lines) {
-		if (!is_recent(exam, line))
-			continue;
-		vec_for_each(device, &host->devices)
-			if (device_has_role(device, PORT_NETWORK) &&
-			    log_line_concerns(line, device))
-				report_line(exam, line, device->name);
-		/* It may tell why an adapter has no device. */
-		vec_for_each(function, &host->pci)
-			if (!function->has_device && !function->excused &&
-			    !strcmp(function->address, line->subject))
-				report_line(exam, line, NULL);
 	}
 }

@@ -5,14 +5,18 @@
 #include <math.h>
 #include <sys/param.h>
 
+#include "base/clock.h"
 #include "base/parse.h"
-#include "base/text.h"
 #include "rules/counter_limits.h"
 
 /* An unknown rate gets the strictest limit, that of 1X SDR. */
 #define SLOWEST_MBPS 2500
 /* Drivers refresh a netdev's statistics about this often, so a rise may cover that. */
 #define CACHED_MS 1000
+/* A Reed-Solomon (544,514) codeword. One that is lost now and then is no fault. */
+#define FEC_BLOCK_BITS 5440
+#define LEAST_FEC_BLOCKS 2
+#define LONG_AGO_MS (12 * HOUR_MS)
 
 struct allowance {
 	double count;
@@ -34,46 +38,91 @@ static void allow_at_least(struct allowance *allowed, uint64_t least_to_alarm)
 		allowed->count = least_to_alarm - 1;
 }
 
-/* Both ways; in proportion, if the packets' last reading is not that old. */
-static struct number packets_in(const struct row *row, uint64_t span_ms)
+/* What a counter did since its last reading, or else in the present minute. */
+struct stretch {
+	const struct row *row;
+	const struct series *series;
+	bool of_minute;
+	struct rise rise;
+	uint64_t span_ms;
+};
+
+static struct stretch stretch_of(const struct row *row,
+				 const struct series *series, bool of_minute)
+{
+	return (struct stretch){ row, series, of_minute,
+				 of_minute ? series->minute : series->rise,
+				 of_minute ? series->minute_ms :
+					     series->span_ms };
+}
+
+/* Another counter's rise in that time; in proportion, if it was read at others. */
+static struct number rise_beside(const struct stretch *stretch,
+				 const struct series *series)
+{
+	struct stretch other;
+
+	if (!series)
+		return NUMBER_UNKNOWN;
+	other = stretch_of(stretch->row, series, stretch->of_minute);
+	if (other.rise.kind != RISE_EXACT)
+		return NUMBER_UNKNOWN;
+	return number_of(
+		fmin(1e19, (double)other.rise.amount * (stretch->span_ms ?: 1) /
+				   (other.span_ms ?: 1)));
+}
+
+/* Both ways. */
+static struct number rdma_packets(const struct stretch *stretch)
 {
 	struct number total = NUMBER_UNKNOWN;
 
 	for (enum counter_role role = ROLE_RX_PACKETS; role <= ROLE_TX_PACKETS;
 	     role++) {
-		const struct series *series = row_role(row, role);
+		const struct series *series = row_role(stretch->row, role);
+		struct number part = rise_beside(stretch, series);
 
-		if (!series)
-			continue;
-		if (series->rise.kind != RISE_EXACT)
+		if (series && !part.known)
 			return NUMBER_UNKNOWN;
-		total = number_of(
-			add_capped(total.value,
-				   fmin(1e19, (double)series->rise.amount *
-						      (span_ms ?: 1) /
-						      (series->span_ms ?: 1))));
+		if (series)
+			total = number_of(add_capped(total.value, part.value));
 	}
 	return total;
 }
 
-static struct number received_in(const struct row *row)
+/*
+ * A netdev discards frames of any kind. Some drivers leave RDMA's packets out of
+ * their count of frames, so the larger of the two is the nearer to all of them.
+ */
+static struct number packets_at_risk(const struct stretch *stretch)
 {
-	const struct series *series = row_role(row, ROLE_RX_PACKETS);
+	const char *name = stretch->series->name;
+	struct number packets = rdma_packets(stretch), frames;
 
-	return series && series->rise.kind == RISE_EXACT ?
-		       number_of(series->rise.amount) :
-		       NUMBER_UNKNOWN;
+	if (strcmp(stretch->series->info->name, NETDEV_DISCARDS))
+		return packets;
+	frames = rise_beside(
+		stretch,
+		row_find_series(stretch->row,
+				format_path("%.*s" NETDEV_FRAMES,
+					    (int)(strlen(name) -
+						  strlen(NETDEV_DISCARDS)),
+					    name),
+				0));
+	if (frames.known)
+		return number_of(MAX(frames.value, packets.value));
+	return number_if_nonzero(packets.value);
 }
 
-static struct allowance allowance(const struct row *row,
-				  const struct series *series,
+static struct allowance allowance(const struct stretch *stretch,
 				  const struct counter_limits *limits)
 {
-	uint64_t mbps = row->link.rate_mbps.value, span_ms = series->span_ms;
-	struct number packets = packets_in(row, span_ms);
+	const struct row *row = stretch->row;
+	uint64_t mbps = row->link.rate_mbps.value, span_ms = stretch->span_ms;
+	struct number packets;
 	struct allowance allowed = { 0, "none" };
 
-	switch (series->info->grade) {
+	switch (stretch->series->info->grade) {
 	case GRADE_PCIE_CORRECTED:
 		allow_rate(&allowed, span_ms, limits->pcie_corrected_per_minute,
 			   "a minute", 60000);
@@ -92,7 +141,7 @@ static struct allowance allowance(const struct row *row,
 			 "at most %g%% of the time", limits->pause_percent);
 		break;
 	case GRADE_ECN:
-		packets = received_in(row);
+		packets = rise_beside(stretch, row_role(row, ROLE_RX_PACKETS));
 		allowed.count = packets.known ? limits->ecn_percent / 100 *
 							packets.value :
 						INFINITY;
@@ -102,6 +151,14 @@ static struct allowance allowance(const struct row *row,
 		allow_at_least(&allowed, limits->loss_events);
 		break;
 	case GRADE_FEC_FAILED:
+		allowed.count = limits->fec_block_ratio *
+				(mbps ?: SLOWEST_MBPS) * 1e3 * span_ms /
+				FEC_BLOCK_BITS;
+		snprintf(allowed.rule, sizeof(allowed.rule),
+			 "at most %g of all blocks", limits->fec_block_ratio);
+		allow_at_least(&allowed, LEAST_FEC_BLOCKS);
+		break;
+	case GRADE_PCS_ERRORS:
 	case GRADE_SYMBOL:
 		allowed.count = limits->symbol_ber * (mbps ?: SLOWEST_MBPS) *
 				1e3 * span_ms;
@@ -123,6 +180,7 @@ static struct allowance allowance(const struct row *row,
 		break;
 	case GRADE_LOSS:
 	case GRADE_REMOTE_LOSS:
+		packets = packets_at_risk(stretch);
 		if (packets.known) {
 			allowed.count =
 				limits->loss_percent / 100 * packets.value;
@@ -164,6 +222,7 @@ static const struct {
 	[GRADE_TX_TIMEOUT] = { SEVERITY_WARNING,
 			       "A queue of the netdev stalled, as under long pause or a stuck adapter: see the kernel log." },
 	[GRADE_FEC_FAILED] = { SEVERITY_WARNING, NULL },
+	[GRADE_PCS_ERRORS] = { SEVERITY_WARNING, NULL },
 	[GRADE_FEC_CORRECTED] = { SEVERITY_WARNING, NULL },
 	[GRADE_STORM] = { SEVERITY_WARNING, NULL },
 	[GRADE_PCIE_CORRECTED] = { SEVERITY_WARNING, NULL },
@@ -183,6 +242,7 @@ static enum finding_code code_of(enum counter_grade grade)
 {
 	switch (grade) {
 	case GRADE_FEC_FAILED:
+	case GRADE_PCS_ERRORS:
 	case GRADE_FEC_CORRECTED:
 		return FINDING_FEC_ERRORS;
 	case GRADE_STORM:
@@ -201,32 +261,6 @@ static enum finding_code code_of(enum counter_grade grade)
 	}
 }
 
-/* The new finding, in place of an earlier one of its kind. */
-static struct finding *keep_newest(struct report *rises,
-				   const struct series *series)
-{
-	struct finding *newest = &rises->findings.at[rises->findings.len - 1];
-
-	newest->counter = xstrdup(series->name);
-	newest->seen_ms = series->read_ms;
-	for (struct finding *old = rises->findings.at; old < newest; old++) {
-		if (old->code != newest->code ||
-		    !number_same(old->port, newest->port) ||
-		    strcmp(old->device, newest->device) ||
-		    strcmp(old->counter, newest->counter))
-			continue;
-		/* What is within its limit again does not end a warning early. */
-		if (old->severity > newest->severity &&
-		    newest->severity == SEVERITY_NOTICE)
-			continue;
-		finding_free(old);
-		*old = *newest;
-		rises->findings.len--;
-		return old;
-	}
-	return newest;
-}
-
 /* Of several that match, the last counts. */
 static const struct named_limit *
 named_limit(const struct counter_limits *limits, const char *counter)
@@ -240,174 +274,108 @@ named_limit(const struct counter_limits *limits, const char *counter)
 	return found;
 }
 
-static struct finding *report_rise(const struct row *row,
-				   const struct series *series,
+static struct finding *report_rise(const struct stretch *stretch,
 				   const char *rule, enum severity severity,
-				   struct report *rises)
+				   struct report *report)
 {
-	report_add(rises, code_of(series->info->grade), row->device, row->port,
-		   "%s rose by %s%" PRIu64 " in %s, expected %s", series->name,
-		   series->rise.kind == RISE_EXACT ? "" : "at least ",
-		   series->rise.amount, format_duration(series->span_ms), rule)
-		->severity = severity;
-	return keep_newest(rises, series);
+	const struct series *series = stretch->series;
+	struct finding *finding = report_add(
+		report, code_of(series->info->grade), stretch->row->device,
+		stretch->row->port,
+		"%s rose by %s%" PRIu64 " in %s, expected %s", series->name,
+		stretch->rise.kind == RISE_EXACT ? "" : "at least ",
+		stretch->rise.amount, format_duration(stretch->span_ms), rule);
+
+	finding->severity = severity;
+	finding->counter = xstrdup(series->name);
+	return finding;
 }
 
-static void judge_named(const struct row *row, const struct series *series,
-			const struct named_limit *limit, struct report *rises)
+static struct finding *judge_named(const struct stretch *stretch,
+				   const struct named_limit *limit,
+				   struct report *report)
 {
 	uint64_t per_ms = limit->per_ms ?: 1000;
 	struct allowance allowed;
+	struct finding *finding;
 
-	allow_rate(&allowed, series->span_ms, limit->count,
+	allow_rate(&allowed, stretch->span_ms, limit->count,
 		   format_path("in %s", format_duration(per_ms)), per_ms);
-	if (series->rise.amount > allowed.count ||
-	    series->rise.kind == RISE_SATURATED)
-		finding_advise(
-			report_rise(row, series, allowed.rule,
-				    limit->severity ?: SEVERITY_WARNING, rises),
-			"That limit is from [counter %s] in the configuration.",
-			limit->glob);
+	if (stretch->rise.amount <= allowed.count &&
+	    stretch->rise.kind != RISE_SATURATED)
+		return NULL;
+	finding = report_rise(stretch, allowed.rule,
+			      limit->severity ?: SEVERITY_WARNING, report);
+	finding_advise(finding,
+		       "That limit is from [counter %s] in the configuration.",
+		       limit->glob);
+	return finding;
+}
+
+static struct finding *advise(struct finding *finding, enum counter_grade grade)
+{
+	if (grades[grade].advice)
+		xreplace(&finding->advice, grades[grade].advice);
+	return finding;
+}
+
+static struct finding *judge_graded(const struct stretch *stretch,
+				    const struct counter_limits *limits,
+				    struct report *report)
+{
+	enum counter_grade grade = stretch->series->info->grade;
+	struct allowance allowed;
+	bool over;
+
+	if (grade >= ARRAY_SIZE(grades) || !grades[grade].severity)
+		return NULL;
+	allowed = allowance(stretch, limits);
+	over = stretch->rise.amount > allowed.count;
+	/* A counter that has just stopped may have missed any number more. */
+	if (!over && stretch->rise.kind != RISE_SATURATED)
+		return NULL;
+	return advise(report_rise(stretch, allowed.rule,
+				  over ? grades[grade].severity :
+					 SEVERITY_WARNING,
+				  report),
+		      grade);
 }
 
 static void judge_rise(const struct row *row, const struct series *series,
-		       const struct counter_limits *limits,
-		       struct report *rises)
+		       const struct policy *policy, struct report *report)
 {
+	const struct counter_limits *limits = &policy->counters;
 	const struct named_limit *named = named_limit(limits, series->name);
-	enum counter_grade grade = series->info->grade;
-	struct allowance allowed;
-	struct finding *finding;
+	const struct stretch stretches[] = { stretch_of(row, series, false),
+					     stretch_of(row, series, true) };
+	struct finding *finding = NULL;
 
-	if (named)
-		judge_named(row, series, named, rises);
-	if (named || grade >= ARRAY_SIZE(grades) || !grades[grade].severity)
-		return;
-	allowed = allowance(row, series, limits);
-	if (series->rise.amount > allowed.count)
-		finding = report_rise(row, series, allowed.rule,
-				      grades[grade].severity, rises);
-	/* A counter that has just stopped may have missed any number more. */
-	else if (series->rise.kind == RISE_SATURATED)
-		finding = report_rise(row, series, allowed.rule,
-				      SEVERITY_WARNING, rises);
-	else if (grade == GRADE_REMOTE_LOSS)
-		finding = report_rise(row, series, "none", SEVERITY_NOTICE,
-				      rises);
-	else
-		return;
-	if (grades[grade].advice)
-		xreplace(&finding->advice, grades[grade].advice);
+	for (size_t i = 0; !finding && i < ARRAY_SIZE(stretches); i++)
+		finding = named ? judge_named(&stretches[i], named, report) :
+				  judge_graded(&stretches[i], limits, report);
+	if (!finding && !named && series->info->grade == GRADE_REMOTE_LOSS)
+		advise(report_rise(stretches, "none", SEVERITY_NOTICE, report),
+		       GRADE_REMOTE_LOSS);
+	/* After so long a gap, nothing shows that the errors are of now. */
+	if (finding && finding->severity == SEVERITY_CRITICAL &&
+	    series->span_ms > LONG_AGO_MS)
+		finding->severity = SEVERITY_WARNING;
 }
 
-void judge_rises(const struct sample *sample,
-		 const struct counter_limits *limits, struct report *rises)
+void judge_rises(const struct sample *sample, const struct policy *policy,
+		 struct report *report)
 {
 	vec_for_each(row, &sample->rows) {
 		vec_for_each(series, &row->series) {
 			if (series->rise.kind == RISE_AFTER_RESET &&
-			    series_is_error(series)) {
-				report_add(rises, FINDING_COUNTER_RESET,
+			    series_is_error(series))
+				report_add(report, FINDING_COUNTER_RESET,
 					   row->device, row->port,
 					   "%s fell to %" PRIu64, series->name,
-					   series->reading.value);
-				keep_newest(rises, series);
-			}
+					   series->reading.value)
+					->counter = xstrdup(series->name);
 			if (series->rise.amount)
-				judge_rise(row, series, limits, rises);
+				judge_rise(row, series, policy, report);
 		}
 	}
-}
-
-void rises_forget(struct report *rises, uint64_t boot_ms)
-{
-	vec_remove_if(finding, &rises->findings, finding->seen_ms <= boot_ms,
-		      finding_free(finding));
-}
-
-void rises_report(const struct report *rises, const char *device,
-		  struct number port, struct report *report)
-{
-	vec_for_each(rise, &rises->findings) {
-		struct finding *copy;
-
-		if (!number_same(rise->port, port) ||
-		    strcmp(rise->device, device))
-			continue;
-		copy = report_add(report, rise->code, device, port, "%s",
-				  rise->message);
-		copy->severity = rise->severity;
-		copy->counter = xstrdup(rise->counter);
-		xreplace(&copy->advice, rise->advice);
-	}
-}
-
-void judge_saturation(const struct device *device, const struct port *port,
-		      struct report *report)
-{
-	vec_for_each(counter, &port->counters) {
-		const struct counter_info *info = counter->info;
-		const char *hidden;
-
-		if (!counter->saturated)
-			continue;
-		if (info->grade == GRADE_LINK_DOWN)
-			hidden = "link drops between two readings";
-		else
-			hidden = counter_is_error(info) ?
-					 "further errors of this kind" :
-					 "what it counts";
-		report_add(report, FINDING_COUNTER_SATURATED, device->name,
-			   number_of(port->num),
-			   "%s has stopped at its maximum of %" PRIu64
-			   ": %s can no longer be seen",
-			   counter->name, counter->reading.value, hidden)
-			->counter = xstrdup(counter->name);
-	}
-}
-
-static void judge_link(const struct row *row, const char *member,
-		       const struct flap_limits *limits, uint64_t now_ms,
-		       struct report *report)
-{
-	uint64_t in_window = 0, recent = 0, count;
-	struct finding *finding;
-	bool critical;
-
-	vec_for_each(drop, &row->drops) {
-		uint64_t age =
-			now_ms > drop->time_ms ? now_ms - drop->time_ms : 0;
-
-		if (strcmp(drop->member, member))
-			continue;
-		in_window += age < limits->window_ms ? drop->count : 0;
-		recent += age < limits->warning_ms ? drop->count : 0;
-	}
-	critical = in_window >= limits->critical_drops;
-	count = critical ? in_window : recent;
-	if (!count)
-		return;
-	finding = report_add(report, FINDING_LINK_FLAP, row->device, row->port,
-			     "%s%s dropped %" PRIu64
-			     " time%s in the last %s, expected never",
-			     *member ? "its member " : "the link", member,
-			     count, plural(count),
-			     format_duration(critical ? limits->window_ms :
-							limits->warning_ms));
-	if (critical)
-		finding->severity = SEVERITY_CRITICAL;
-}
-
-void judge_drops(const struct row *row, const struct flap_limits *limits,
-		 uint64_t now_ms, struct report *report)
-{
-	struct strings links = {};
-
-	vec_for_each(drop, &row->drops) {
-		if (strings_have(&links, drop->member))
-			continue;
-		strings_add(&links, xstrdup(drop->member));
-		judge_link(row, drop->member, limits, now_ms, report);
-	}
-	strings_free(&links);
 }

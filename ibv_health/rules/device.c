@@ -47,7 +47,8 @@ static bool judge_admin_queue(const struct device *device,
 	else if (open_shows_dead_queue(device))
 		ADD(EFA_ADMIN_QUEUE_DEAD,
 		    "the admin queue is dead: the driver refuses to open the device: %s",
-		    strerror(device->verbs_errno));
+		    strerror(device->verbs_errno))
+			->rests_on = FROM(OPEN);
 	else
 		return true;
 	return false;
@@ -61,9 +62,17 @@ static bool judge_verbs(const struct host *host, bool expected,
 
 	switch (device->verbs) {
 	case VERBS_FAILED:
-		ADD(DEVICE_OPEN_FAILED, "cannot be opened and queried: %s",
-		    strerror(device->verbs_errno));
-		return false;
+		finding = ADD(DEVICE_OPEN_FAILED,
+			      "cannot be opened and queried: %s",
+			      strerror(device->verbs_errno));
+		if (!device->context_refused || device->verbs_errno != ENOMEM)
+			return false;
+		/* The adapter answered, and any job can use up its contexts. */
+		finding->severity = SEVERITY_WARNING;
+		finding_advise(
+			finding,
+			"It has no room for another context. See who holds them: ibv_health versions");
+		return true;
 	case VERBS_NOT_TRIED:
 		if (!host->has_dev_dir || !device->uverbs || device->has_node)
 			break;
@@ -124,7 +133,7 @@ void judge_pci(const struct host *host, struct report *report)
 			"PCI function %s (%04x:%04x, driver %s) has no RDMA device",
 			function->address, function->vendor, function->device,
 			function->driver ?: "none");
-		finding->function = xstrdup(function->address);
+		finding->subject = xstrdup(function->address);
 		if (!function->driver)
 			finding_advise(
 				finding,
@@ -143,6 +152,7 @@ static void report_sources(source_set set, const char *device,
 				   fault);
 
 		finding->sources = SOURCE_BIT(id);
+		finding->subject = xstrdup(source_infos[id].name);
 		finding->step = source_infos[id].step;
 	}
 }
@@ -163,12 +173,31 @@ void judge_host_sources(const struct host *host, const struct sample *sample,
 				   "no answer at the reading before this one");
 }
 
-void judge_lost_sources(const struct device *device, const struct port *port,
-			const struct row *row, struct report *report)
+/* A lock that is busy now and then costs nothing, since counters keep counting. */
+static void judge_busy_sources(const struct exam *exam, source_set busy,
+			       const struct row *row)
 {
-	source_set lost = row->ever_read & (port ? port->sources.failed :
-						   device->sources.failed);
+	struct report *report = exam->report;
+	size_t first = report->findings.len;
 
+	report_sources(
+		busy & row->ever_read, row->device, row->port,
+		"had to wait for a lock that another device's call holds",
+		report);
+	if (row->read_ms < row->busy_ms + exam->policy->lifetimes.quiet_ms)
+		for (size_t i = first; i < report->findings.len; i++)
+			report->findings.at[i].severity = SEVERITY_NOTICE;
+}
+
+void judge_lost_sources(const struct exam *exam, const struct device *device,
+			const struct port *port, const struct row *row)
+{
+	const struct source_status *sources =
+		port ? &port->sources : &device->sources;
+	source_set lost = row->ever_read & sources->failed;
+	struct report *report = exam->report;
+
+	judge_busy_sources(exam, sources->busy & ~lost, row);
 	report_sources(lost, row->device, row->port, LOST, report);
 	/* Other single counters may come and go. This one tells of a dead device. */
 	vec_for_each(series, &row->series)

@@ -3,13 +3,25 @@
 #include "base/text.h"
 #include "rules/doctor.h"
 #include "rules/doctor_steps.h"
-#include "rules/judge.h"
+
+static enum step_reach step_config(const struct exam *exam, FILE *detail)
+{
+	const struct strings *files = &exam->report->config_files;
+
+	if (!files->len)
+		return step_says(detail, STEP_NOT_APPLICABLE,
+				 "no file applies");
+	vec_for_each(file, files)
+		fprintf(detail, "%s%s", file == files->at ? "" : ", ", *file);
+	return STEP_CHECKED;
+}
 
 static const struct step_kind {
 	const char *name;
 	step_fn *run;
 	source_set needs; /* of the host's sources */
 } kinds[] = {
+	{ "config", step_config, 0 },
 	{ "pci", step_pci, FROM(CLASSES) | FROM(PCI) },
 	{ "pcie", step_pcie, 0 },
 	{ "modules", step_modules, FROM(CLASSES) },
@@ -31,17 +43,8 @@ static const struct step_kind {
 };
 
 /* The steps say why a device cannot be opened, where check only says that. */
-static void judge_as_check(const struct exam *exam)
+static void adapt_verdict(struct report *report)
 {
-	struct report *report = exam->report;
-	struct policy policy = *exam->policy;
-
-	/* The severities are applied later, when the codes are final. */
-	memset(policy.severities, 0, sizeof(policy.severities));
-	judge_host(&(struct exam){ .host = exam->host,
-				   .policy = &policy,
-				   .selection = exam->selection,
-				   .report = report });
 	vec_for_each(finding, &report->findings)
 		if (finding->sources & ~sources_for(USE_CHECK))
 			finding->code = FINDING_STEP_UNREADABLE;
@@ -66,7 +69,7 @@ static void run_step(const struct exam *exam, const struct step_kind *kind,
 
 void doctor_examine(const struct exam *exam, struct steps *steps)
 {
-	judge_as_check(exam);
+	adapt_verdict(exam->report);
 	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
 		run_step(exam, &kinds[i], vec_push(steps));
 	report_finish(exam->report, exam->policy->severities);

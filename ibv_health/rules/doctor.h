@@ -6,7 +6,10 @@
 #include "model/step.h"
 #include "rules/exam.h"
 
-/* Fills in and finishes the report, which includes what check would find. */
+/*
+ * Adds to the report, and finishes it. It holds check's verdict, but without the
+ * configured severities: some codes change here.
+ */
 void doctor_examine(const struct exam *exam, struct steps *steps);
 
 #endif

@@ -168,11 +168,12 @@ enum step_reach step_open(const struct exam *exam, FILE *detail)
 
 	vec_for_each(finding, &exam->report->findings)
 		if (finding->code == FINDING_DEVICE_OPEN_FAILED &&
+		    !finding->is_unread &&
 		    node_of(exam, host_find_device(exam->host, finding->device))
 			    ->is_stale)
 			finding_advise(finding, "Mend its device node first.");
 	vec_for_each(device, &exam->host->devices) {
-		if (device_has_role(device, PORT_MANAGEMENT))
+		if (!device_is_for_jobs(device))
 			continue;
 		count++;
 		opened += device->verbs == VERBS_OPENED;

@@ -2,6 +2,7 @@
 /* Doctor's steps for the cards: the bus, firmware, EFA and Intel MIC. */
 #include "base/parse.h"
 #include "base/text.h"
+#include "model/likeness.h"
 #include "rules/doctor_steps.h"
 #include "rules/pcie.h"
 
@@ -48,7 +49,7 @@ enum step_reach step_pci(const struct exam *exam, FILE *detail)
 		if (function->has_device || function->excused)
 			continue;
 		vec_for_each(finding, &exam->report->findings)
-			if (text_equal(finding->function, function->address))
+			if (text_equal(finding->subject, function->address))
 				advise_module(finding, function);
 	}
 	if (exam->host->pci_bus == PRESENCE_UNKNOWN)
@@ -63,8 +64,7 @@ enum step_reach step_pci(const struct exam *exam, FILE *detail)
 	fprintf(detail, "%zu RDMA function%s, %zu with a device", count,
 		plural(count), with_device);
 	if (excused)
-		fprintf(detail, ", %zu virtual, bonded or passed through",
-			excused);
+		fprintf(detail, ", %zu needing none", excused);
 	return STEP_CHECKED;
 }
 
@@ -72,6 +72,7 @@ enum step_reach step_pcie(const struct exam *exam, FILE *detail)
 {
 	size_t compared, links = count_pcie_links(exam->host, &compared);
 
+	judge_pcie_slots(exam);
 	if (!links && (exam->host->whole || !exam->host->devices.len))
 		return step_has_none(exam, detail,
 				     "device with a PCIe link of its own");
@@ -87,8 +88,7 @@ enum step_reach step_pcie(const struct exam *exam, FILE *detail)
 
 static int compare_cards(const struct device *x, const struct device *y)
 {
-	return strcmp(x->board_id, y->board_id) ?:
-		       strcmp(x->type ?: "", y->type ?: "");
+	return likeness_compare(likeness_of(x, NULL), likeness_of(y, NULL));
 }
 
 static int compare_firmware(const void *a, const void *b)
@@ -128,16 +128,6 @@ static void judge_identical(const struct exam *exam,
 				"Install one firmware on all of them with the vendor's tool, such as mstflint, and reset the card.");
 }
 
-/* A configuration that names a device's firmware has the last word on it. */
-static bool has_expected_firmware(const struct policy *policy,
-				  const struct device *device)
-{
-	vec_for_each(expected, &policy->devices)
-		if (expected->firmware && !strcmp(expected->name, device->name))
-			return true;
-	return false;
-}
-
 /* EFA has none on Linux 6.1, and an idle VF gets its own when a job is given it. */
 static void judge_guid(const struct exam *exam, const struct device *device)
 {
@@ -163,8 +153,10 @@ enum step_reach step_log(const struct exam *exam, FILE *detail)
 	if (!exam->host->log.now_ms.known)
 		return step_says(detail, STEP_NOT_CHECKED,
 				 "the sysroot has no /proc/uptime");
-	return step_says(detail, STEP_CHECKED, "the kernel's last %s",
-			 format_duration(exam->policy->log_window_ms));
+	return step_says(
+		detail, STEP_CHECKED,
+		"the kernel's last %s, and devices given up since boot",
+		format_duration(lifetime_of_line(&exam->policy->lifetimes)));
 }
 
 enum step_reach step_firmware(const struct exam *exam, FILE *detail)
@@ -174,7 +166,8 @@ enum step_reach step_firmware(const struct exam *exam, FILE *detail)
 
 	for_each_examined(device, exam) {
 		judge_guid(exam, device);
-		if (has_expected_firmware(exam->policy, device))
+		/* A configuration that names a firmware has the last word on it. */
+		if (policy_for_device(exam->policy, device->name).firmware)
 			count++;
 		else if (!device->is_vf && device->board_id &&
 			 *device->board_id && device->firmware &&

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/text.h"
+#include "model/likeness.h"
 #include "rules/doctor_steps.h"
 
 enum {
@@ -105,9 +106,8 @@ static void report_gid(const struct exam *exam, const struct roce_port *roce)
 static int compare_adapters(const struct roce_port *x,
 			    const struct roce_port *y)
 {
-	return strcmp(x->device->driver ?: "", y->device->driver ?: "") ?:
-		       strcmp(x->device->board_id ?: "",
-			      y->device->board_id ?: "");
+	return likeness_compare(likeness_of(x->device, x->port),
+				likeness_of(y->device, y->port));
 }
 
 /* By kind of adapter, and in each the port with the largest MTU first. */

@@ -19,11 +19,10 @@ step_fn step_providers;
 /* doctor_network.c */
 step_fn step_ports, step_roce, step_ethernet, step_infiniband, step_namespace;
 
-/* Each device that answered, but those for management: jobs never open them. */
-#define for_each_examined(device, exam)                         \
-	vec_for_each(device, &(exam)->host->devices)            \
-		if (device_has_role(device, PORT_MANAGEMENT) || \
-		    !has_answered(device)) {                    \
+/* Each device that answered, and that jobs here may use. */
+#define for_each_examined(device, exam)                                     \
+	vec_for_each(device, &(exam)->host->devices)                        \
+		if (!device_is_for_jobs(device) || !has_answered(device)) { \
 		} else
 
 static inline bool has_answered(const struct device *device)

@@ -14,9 +14,8 @@ struct exam {
 	const struct policy *policy;
 	const struct selection *selection;
 	struct report *report;
-	/* From the host's tracker and judge_rises(); NULL for a single reading. */
-	const struct sample *sample;
-	const struct report *rises;
+	const struct sample
+		*sample; /* of the host's tracker; NULL for saved text */
 };
 
 #define ADD_FOR_HOST(exam, code, ...)                                    \

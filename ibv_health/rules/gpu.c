@@ -32,8 +32,7 @@ static const struct gpu_row built_in[] = {
 	{ (char *)"RTX", 0, 0 },
 };
 
-/* As a whole word: an A1000 is no A100, and a GH200 no H200. */
-static bool has_word(const char *product, const char *word)
+bool gpu_has_word(const char *product, const char *word)
 {
 	size_t len = strlen(word);
 
@@ -50,7 +49,7 @@ static const struct gpu_row *best_row(const struct gpu_row *best,
 				      const char *product)
 {
 	for (size_t i = 0; i < count; i++)
-		if (has_word(product, rows[i].name) &&
+		if (gpu_has_word(product, rows[i].name) &&
 		    (!best || strlen(rows[i].name) >= strlen(best->name)))
 			best = &rows[i];
 	return best;
@@ -62,7 +61,8 @@ static const struct gpu_row *built_in_row(const char *product)
 	const struct gpu_row *row =
 		best_row(NULL, built_in, ARRAY_SIZE(built_in), product);
 
-	return row && (has_word(product, "PCIe") || has_word(product, "NVL")) ?
+	return row && (gpu_has_word(product, "PCIe") ||
+		       gpu_has_word(product, "NVL")) ?
 		       &card :
 		       row;
 }

@@ -5,6 +5,8 @@
 
 #include "rules/exam.h"
 
+/* As a whole word: an A1000 is no A100, and a GH200 no H200. */
+bool gpu_has_word(const char *product, const char *word);
 /* False if the policy names a product that neither it nor we know. */
 bool gpu_is_known(const struct policy *policy);
 /*

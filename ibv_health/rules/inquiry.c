@@ -9,6 +9,7 @@
 #include "rules/flow.h"
 #include "rules/inquiry.h"
 #include "rules/signs.h"
+#include "rules/stood_faults.h"
 
 enum {
 	/* Drops that are closer than this are one bout of flapping. */
@@ -294,6 +295,8 @@ void inquiry_add(struct inquiry *inquiry, const struct sample *sample)
 		return;
 	vec_for_each(event, &sample->events)
 		add_event(inquiry, sample, event);
+	if (sample->circumstances_changed || !account->last_ms)
+		stood_faults_add(account, sample, inquiry->selection);
 	account->first_ms = account->first_ms ?: sample_start(sample);
 	account->last_ms = MAX(account->last_ms, sample->time_ms);
 	usage_add(&inquiry->usage, sample, account);

@@ -6,12 +6,18 @@
 #include "base/text.h"
 #include "rules/baseline.h"
 #include "rules/beneath.h"
-#include "rules/counter_limits.h"
 #include "rules/device.h"
+#include "rules/drops.h"
 #include "rules/gpu.h"
 #include "rules/judge.h"
+#include "rules/kernel_log.h"
 #include "rules/pcie.h"
 #include "rules/presence.h"
+#include "rules/siblings.h"
+#include "rules/totals.h"
+
+/* Of fewer like cards, those without a cable may well be most. */
+#define MIN_LIKE_CARDS 3
 
 /* A port, or with none the ports of a device that could not be listed. */
 struct candidate {
@@ -19,7 +25,11 @@ struct candidate {
 	const struct port *port;
 	enum port_fault fault;
 	bool named; /* the configuration needs this very port */
-	bool used; /* something shows that it is meant to be up */
+	bool was_used; /* it has carried traffic, or an earlier reading saw it up */
+	uint64_t min_rate_mbps;
+	/* It is good, and yet: */
+	size_t differs; /* 1 more than the index of its port_differs, or 0 */
+	bool starved; /* by its PCIe link */
 	/* Its range in the report's findings: its own, then its counters'. */
 	size_t first, counters, end;
 };
@@ -31,10 +41,8 @@ struct judgement {
 	const struct selection *selection;
 	struct report *report;
 	const struct sample *sample;
-	const struct report *rises;
 	VEC(struct candidate) candidates;
-	/* The policy's expected ports that are selected, sorted. */
-	struct expected_ports named;
+	bool has_named; /* some [port] section applies */
 	bool expected, shortfall;
 };
 
@@ -46,6 +54,7 @@ static const char *const fault_words[FAULTS] = {
 	[FAULT_NARROW] = "narrow",
 	[FAULT_MTU] = "low MTU",
 	[FAULT_LINK_LAYER] = "wrong link layer",
+	[FAULT_NO_ROCE] = "without RoCE",
 	[FAULT_UNUSABLE] = "unusable",
 	[FAULT_UNREAD] = "unreadable",
 };
@@ -56,48 +65,9 @@ static bool is_not_up(enum port_fault fault)
 	       fault == FAULT_NOT_ACTIVE;
 }
 
-static int compare_named(const void *a, const void *b)
-{
-	const struct expected_port *x = a, *y = b;
-
-	return strcmp(x->device, y->device) ?: ORDER(x->num, y->num);
-}
-
 static bool other_link_layer(const char *wanted, const char *found)
 {
 	return wanted && found && strcmp(wanted, found);
-}
-
-static void select_named(struct judgement *j)
-{
-	vec_for_each(port, &j->policy->ports)
-		if (selection_has_port(j->selection, port->device, port->num) &&
-		    !other_link_layer(j->policy->forced.link_layer,
-				      port->minimums.link_layer))
-			*vec_push(&j->named) = *port;
-	vec_sort(&j->named, compare_named);
-}
-
-static const struct expected_port *find_named(const struct judgement *j,
-					      const struct device *device,
-					      const struct port *port)
-{
-	const struct expected_port key = { .device = device->name,
-					   .num = port->num };
-
-	return j->named.len ? bsearch(&key, j->named.at, j->named.len,
-				      sizeof(key), compare_named) :
-			      NULL;
-}
-
-static struct minimums overlay(struct minimums top, struct minimums below)
-{
-	return (struct minimums){
-		.rate_mbps = top.rate_mbps ?: below.rate_mbps,
-		.lanes = top.lanes ?: below.lanes,
-		.mtu_bytes = top.mtu_bytes ?: below.mtu_bytes,
-		.link_layer = top.link_layer ?: below.link_layer,
-	};
 }
 
 static struct candidate *add_candidate(struct judgement *j,
@@ -121,25 +91,39 @@ static struct candidate *consider_port(struct judgement *j,
 				       const struct port *port,
 				       enum port_fault shared)
 {
-	const struct expected_port *named = find_named(j, device, port);
+	const struct overrides *given = &j->policy->given;
+	const struct expected_port section =
+		policy_for_port(j->policy, device->name, port->num);
+	bool named = section.device &&
+		     !other_link_layer(given->minimums.link_layer,
+				       section.minimums.link_layer);
 	struct minimums minimums = j->policy->minimums;
 	struct candidate *candidate;
 
 	if (named)
-		minimums = overlay(named->minimums, minimums);
-	minimums = overlay(j->policy->forced, minimums);
+		minimums = minimums_overlay(section.minimums, minimums);
+	minimums = minimums_overlay(given->minimums, minimums);
 	if (!named && other_link_layer(minimums.link_layer, port->link_layer))
 		return NULL;
 
 	candidate = add_candidate(j, device, port, shared);
-	candidate->named = named && !j->policy->count_is_forced;
+	candidate->named = named && !given->ports;
+	candidate->min_rate_mbps = minimums.rate_mbps;
 	if (shared != FAULT_UNREAD)
 		candidate->fault =
 			judge_port(j->host, device, port, &minimums, j->report) ?:
 				shared;
 	candidate->counters = j->report->findings.len;
 	if (named && shared != FAULT_UNREAD && port_is_up(port))
-		judge_settings(j->exam, device, port, named);
+		judge_settings(j->exam, device, port, &section);
+	if (candidate->fault)
+		return candidate;
+	/* Whoever gives a minimum has said what is fast enough. */
+	if (!minimums.rate_mbps && !minimums.lanes &&
+	    judge_against_likes(j->host, device, port, j->report))
+		candidate->differs = j->report->findings.len;
+	candidate->starved = !port_is_nominal(device, port) &&
+			     pcie_starves(device, minimums.rate_mbps);
 	return candidate;
 }
 
@@ -165,21 +149,34 @@ static void note_unlisted_ports(struct judgement *j,
 			"The text is cut short, or is from ibstat -s: save all of ibstat's output.");
 }
 
-/* A cable that trains, traffic since boot, or an earlier reading. */
-static bool is_in_use(const struct port *port, const struct row *row)
+static bool was_used(const struct port *port, const struct row *row)
 {
 	vec_for_each(counter, &port->counters)
 		if (counter->info->role != ROLE_NONE && counter->reading.value)
 			return true;
-	return number_is(port->phys_state, PORT_PHYS_LINK_UP) ||
-	       (row && row->ever_up);
+	return row && row->ever_up;
+}
+
+/* Those of one port, or of the device's own counters. */
+static void report_rises(struct judgement *j, const struct device *device,
+			 struct number port)
+{
+	vec_for_each(fault, &j->sample->faults) {
+		const struct finding *rise = &fault->finding;
+
+		if (finding_is_rise(rise) && number_same(rise->port, port) &&
+		    text_equal(rise->device, device->name))
+			*vec_push(&j->report->findings) = finding_copy(rise);
+	}
 }
 
 static void judge_errors(struct judgement *j, const struct device *device,
 			 const struct port *port)
 {
-	rises_report(j->rises, device->name, number_of(port->num), j->report);
+	report_rises(j, device, number_of(port->num));
 	judge_saturation(device, port, j->report);
+	if (!j->sample->has_past)
+		judge_totals(device, port, j->report);
 }
 
 static void consider_network_port(struct judgement *j,
@@ -193,19 +190,18 @@ static void consider_network_port(struct judgement *j,
 
 	if (!candidate)
 		return;
-	candidate->used = is_in_use(port, row);
+	candidate->was_used = was_used(port, row);
 	judge_errors(j, device, port);
 	if (row)
-		judge_drops(row, &j->policy->flaps, j->sample->boot_ms,
-			    j->report);
+		judge_drops(row, j->policy, j->sample->boot_ms, j->report);
 	candidate->end = j->report->findings.len;
 	if (shared == FAULT_UNREAD)
 		return;
 	/* These count even on a spare port. A lost member may be why it is one. */
-	if (port_is_up(port) && (candidate->named || !j->named.len))
+	if (port_is_up(port) && (candidate->named || !j->has_named))
 		judge_bond(device, port, j->report);
 	if (row)
-		judge_lost_sources(device, port, row, j->report);
+		judge_lost_sources(j->exam, device, port, row);
 }
 
 /* An idle VF and a management device are not, unless they are stuck. */
@@ -215,8 +211,7 @@ static bool is_judged(const struct device *device)
 		if (port_role(port) == PORT_VIRTUAL && port_is_up(port))
 			return true;
 	return device_has_role(device, PORT_NETWORK) ||
-	       (device->read != READ_DONE &&
-		!device_has_role(device, PORT_MANAGEMENT));
+	       (device->read != READ_DONE && device_is_for_jobs(device));
 }
 
 static void consider_device(struct judgement *j, const struct device *device)
@@ -229,10 +224,10 @@ static void consider_device(struct judgement *j, const struct device *device)
 	if (is_judged(device)) {
 		shared = judge_device(j->host, j->expected && network, device,
 				      j->report);
-		rises_report(j->rises, device->name, NUMBER_UNKNOWN, j->report);
+		report_rises(j, device, NUMBER_UNKNOWN);
 		judge_levels(j->exam, device);
 		if (row && shared != FAULT_UNREAD)
-			judge_lost_sources(device, NULL, row, j->report);
+			judge_lost_sources(j->exam, device, NULL, row);
 	}
 	if (network)
 		note_unlisted_ports(j, device, shared);
@@ -287,26 +282,57 @@ static int compare_candidates(const void *a, const void *b)
 			     y->port ? y->port->num : 0);
 }
 
+static bool was_up(const struct rows *rows, const struct candidate *candidate)
+{
+	vec_for_each(row, rows)
+		if (row->up && !strcmp(row->device, candidate->device->name) &&
+		    (!candidate->port ||
+		     number_is(row->port, candidate->port->num)))
+			return true;
+	return false;
+}
+
+/* A busy lock can cost one round, and the port's last reading then stands. */
+static bool has_missed_one_round(const struct judgement *j,
+				 const struct candidate *candidate)
+{
+	if (candidate->fault != FAULT_UNREAD ||
+	    candidate->device->read == READ_DONE)
+		return false;
+	vec_for_each(fault, &j->sample->faults)
+		if (fault->finding.severity >= SEVERITY_UNKNOWN &&
+		    (fault->finding.code == FINDING_DEVICE_TIMEOUT ||
+		     fault->finding.code == FINDING_PORT_UNREADABLE) &&
+		    text_equal(fault->finding.device,
+			       candidate->device->name) &&
+		    fault->begun_ms <= j->host->start_ms)
+			return false;
+	return was_up(&j->sample->rows, candidate) ||
+	       was_up(&j->sample->absent, candidate);
+}
+
 static void judge_count(struct judgement *j)
 {
 	const struct policy *policy = j->policy;
-	const char *layer =
-		policy->forced.link_layer ?: policy->minimums.link_layer;
+	const char *layer = policy->given.minimums.link_layer ?:
+				    policy->minimums.link_layer;
 	uint64_t wanted = policy->expect_ports;
 	struct report *report = j->report;
+	unsigned int missed = 0;
 	bool maybe_up = false;
 	char *faults;
 
 	vec_for_each(candidate, &j->candidates) {
 		report->ports++;
 		report->good_ports += candidate->fault == FAULT_NONE;
+		missed += has_missed_one_round(j, candidate);
 		maybe_up |= !is_not_up(candidate->fault);
 	}
 	if (j->host->unanswered)
 		return;
 	if (wanted == EXPECT_ALL_PORTS)
 		wanted = report->ports ?: 1;
-	j->shortfall = report->good_ports < wanted;
+	j->shortfall = report->good_ports + missed < wanted;
 	if (!j->shortfall && (maybe_up || !j->host->devices.len))
 		return;
 
@@ -364,11 +390,54 @@ static void make_needed(struct report *report,
 			report->findings.at[i].severity = SEVERITY_CRITICAL;
 }
 
+static bool is_meant_to_be_up(const struct candidate *candidate)
+{
+	return candidate->was_used ||
+	       number_is(candidate->port->phys_state, PORT_PHYS_LINK_UP);
+}
+
+/* Takes over why. */
+static void make_needed_for(struct judgement *j,
+			    const struct candidate *candidate, char *why)
+{
+	make_needed(j->report, candidate);
+	for (size_t i = candidate->first; i < candidate->counters; i++) {
+		char **message = &j->report->findings.at[i].message;
+		char *both = xasprintf("%s; %s", *message, why);
+
+		free(*message);
+		*message = both;
+	}
+	free(why);
+}
+
+/* With no expectation, the port's own past and its likes say whether it is needed. */
+static void weigh_unexpected(struct judgement *j,
+			     const struct candidate *candidate)
+{
+	struct like_cards cards;
+
+	if (!is_not_up(candidate->fault))
+		return;
+	if (candidate->was_used) {
+		make_needed_for(j, candidate,
+				xstrdup("it has been in use since boot"));
+		return;
+	}
+	cards = count_like_cards(j->host, candidate->device, candidate->port);
+	if (cards.own_is_down && cards.all >= MIN_LIKE_CARDS &&
+	    2 * cards.down > cards.all)
+		make_needed_for(
+			j, candidate,
+			xasprintf("%zu of %zu like cards have no port up",
+				  cards.down, cards.all));
+}
+
 /* A port's findings are critical if it was needed, and notices if it is spare. */
 static void weigh_candidates(struct judgement *j, bool has_gpu)
 {
 	/* [port] sections say outright what is needed. */
-	bool infer = !j->named.len || j->policy->count_is_forced;
+	bool infer = !j->has_named || j->policy->given.ports;
 	struct strings of_gpus = {};
 
 	if (infer && has_gpu)
@@ -382,17 +451,54 @@ static void weigh_candidates(struct judgement *j, bool has_gpu)
 		if (candidate->named || j->shortfall ||
 		    strings_have(&of_gpus, candidate->device->name))
 			make_needed(j->report, candidate);
-		else if (j->expected &&
-			 !(infer && is_not_up(fault) && candidate->used))
+		else if (!j->expected)
+			weigh_unexpected(j, candidate);
+		else if (!(infer && is_not_up(fault) &&
+			   is_meant_to_be_up(candidate)))
 			make_spare(j->report, candidate);
 	}
 	strings_free(&of_gpus);
 }
 
-void judge_host(const struct exam *exam)
+static bool can_do_without(const struct judgement *j,
+			   const struct candidate *candidate)
+{
+	uint64_t flawless = 0;
+
+	if (!j->expected || candidate->named)
+		return false;
+	vec_for_each(other, &j->candidates)
+		flawless += !other->fault && !other->differs && !other->starved;
+	return flawless >= j->policy->expect_ports;
+}
+
+/* Of the ports that count as good, those that are slow all the same. */
+static void weigh_slow_ports(struct judgement *j)
+{
+	struct pcie_needs needs = {};
+
+	vec_for_each(candidate, &j->candidates) {
+		bool spare = (candidate->differs || candidate->starved) &&
+			     can_do_without(j, candidate);
+
+		if (candidate->differs && spare)
+			j->report->findings.at[candidate->differs - 1].severity =
+				SEVERITY_NOTICE;
+		if (candidate->starved && !spare)
+			*vec_push(&needs) =
+				(struct pcie_need){ candidate->device,
+						    candidate->min_rate_mbps };
+	}
+	judge_pcie(j->exam, &needs);
+	vec_free(&needs);
+}
+
+void judge_host(const struct exam *given)
 {
 	static const struct sample no_sample;
-	static const struct report no_rises;
+	const struct exam *exam =
+		&(struct exam){ given->host, given->policy, given->selection,
+				given->report, given->sample ?: &no_sample };
 	const struct host *host = exam->host;
 	struct policy policy = *exam->policy;
 	struct report *report = exam->report;
@@ -402,28 +508,26 @@ void judge_host(const struct exam *exam)
 			       .policy = &policy,
 			       .selection = exam->selection,
 			       .report = report,
-			       .sample = exam->sample ?: &no_sample,
-			       .rises = exam->rises ?: &no_rises };
+			       .sample = exam->sample };
 
-	select_named(&j);
-	j.expected = policy.expect_ports || j.named.len;
+	vec_for_each(section, &policy.ports)
+		j.has_named = j.has_named || section_applies(exam, section);
+	j.expected = policy.expect_ports || j.has_named;
 	vec_for_each(device, &host->devices)
 		consider_device(&j, device);
 	vec_sort(&j.candidates, compare_candidates);
 	judge_count(&j);
 	weigh_candidates(&j, has_gpu);
-	judge_presence(exam, &j.named,
-		       (struct tally){ j.expected, j.shortfall });
+	weigh_slow_ports(&j);
+	judge_presence(exam, (struct tally){ j.expected, j.shortfall });
 	vec_for_each(error, &host->text_errors)
 		ADD_FOR_HOST(exam, IBSTAT_ERROR, "%s", *error);
 	judge_host_sources(host, j.sample, report);
 	judge_adapters(exam);
-	judge_pcie(exam);
 	judge_kernel_log(exam);
 	if (!j.selection->only.len)
 		judge_pci(host, report);
 	report_finish(report, policy.severities);
 
-	vec_free(&j.named);
 	vec_free(&j.candidates);
 }

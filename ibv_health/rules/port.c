@@ -5,6 +5,7 @@
 
 #include "base/parse.h"
 #include "base/text.h"
+#include "model/likeness.h"
 #include "model/names.h"
 #include "rules/port.h"
 
@@ -70,6 +71,18 @@ static void explain_down(const struct port *port, struct finding *finding)
 			       down_reason_name(port->down_reason));
 }
 
+static void advise_linked_and_down(const struct subject *s,
+				   struct finding *finding)
+{
+	bool is_vf = s->device->is_vf || device_has_vf_type(s->device);
+
+	finding_advise(
+		finding, "The link is up, so %s",
+		is_vf || !port_is_infiniband(s->port) ?
+			"this points at the set-up of a virtual function (VF): its GUIDs and link state policy." :
+			"check that a subnet manager runs and reaches the port. On a virtual function (VF), check its GUIDs and link state policy too.");
+}
+
 static enum port_fault not_up(const struct subject *s)
 {
 	const struct port *port = s->port;
@@ -105,9 +118,7 @@ static enum port_fault not_up(const struct subject *s)
 			finding,
 			"The link is up. Some drivers, such as cxgb4, wait for an IPv4 address on the netdev.");
 	if (port->state.value == IBV_PORT_DOWN)
-		finding_advise(
-			finding,
-			"The link is up, so this points at the set-up of a virtual function (VF): its GUIDs and link state policy.");
+		advise_linked_and_down(s, finding);
 	return FAULT_NOT_ACTIVE;
 #undef FOUND
 }
@@ -118,13 +129,10 @@ static uint64_t usual_lanes(const struct subject *s)
 	uint64_t lanes = s->minimums->lanes;
 
 	vec_for_each(other, &s->host->devices) {
-		if (!text_equal(other->type, s->device->type) ||
-		    strcmp(other->board_id ?: "", s->device->board_id ?: ""))
-			continue;
 		vec_for_each(port, &other->ports)
 			if (port_is_up(port) &&
 			    text_equal(port->speed, s->port->speed) &&
-			    text_equal(port->link_layer, s->port->link_layer))
+			    ports_are_alike(other, port, s->device, s->port))
 				lanes = MAX(lanes, port->lanes.value);
 	}
 	return lanes;
@@ -256,6 +264,12 @@ enum port_fault judge_port(const struct host *host, const struct device *device,
 		return FAULT_LINK_LAYER;
 	}
 
+	if (port->lacks_roce && port_is_up(port)) {
+		ADD(&s, ROCE_DISABLED,
+		    "Active, but it cannot do RoCE: it has no capabilities and no GID table");
+		return FAULT_NO_ROCE;
+	}
+
 	port_health_evaluate(&health, &traits, &expect);
 	if (traits.nominal_link && (minimums->rate_mbps || minimums->lanes))
 		ADD(&s, MINIMUM_UNCHECKED,
@@ -272,6 +286,35 @@ enum port_fault judge_port(const struct host *host, const struct device *device,
 	}
 }
 
+static struct finding *judge_member(const struct subject *s,
+				    const struct bond_member *member)
+{
+	const char *bond = s->port->bond;
+	struct finding *finding = NULL;
+
+	switch (member->state.value) {
+	case MEMBER_DOWN:
+		finding = ADD(s, BOND_DEGRADED, "%s, a member of %s, is down",
+			      member->netdev, bond);
+		explain_down(s->port, finding);
+		break;
+	case MEMBER_OUTSIDE:
+	case MEMBER_OUT_OF_SYNC:
+		finding = ADD(s, BOND_DEGRADED, "%s, a member of %s, is %s",
+			      member->netdev, bond,
+			      member->state.value == MEMBER_OUTSIDE ?
+				      "outside the aggregator" :
+				      "out of sync, and carries nothing");
+		finding_advise(
+			finding,
+			"Its link is up, but LACP has not joined it: compare its speed and its switch port's group with the others'.");
+		break;
+	default:
+		break;
+	}
+	return finding;
+}
+
 void judge_bond(const struct device *device, const struct port *port,
 		struct report *report)
 {
@@ -280,17 +323,11 @@ void judge_bond(const struct device *device, const struct port *port,
 				   .report = report };
 
 	vec_for_each(member, &port->members) {
+		struct finding *finding = judge_member(&s, member);
+
+		if (finding)
+			finding->subject = xstrdup(member->netdev);
 		if (!member->state.known)
 			unread(&s, format_path("member %s", member->netdev));
-		else if (member->state.value == MEMBER_DOWN)
-			explain_down(port, ADD(&s, BOND_DEGRADED,
-					       "%s, a member of %s, is down",
-					       member->netdev, port->bond));
-		else if (member->state.value == MEMBER_OUTSIDE)
-			finding_advise(
-				ADD(&s, BOND_DEGRADED,
-				    "%s, a member of %s, is outside the aggregator",
-				    member->netdev, port->bond),
-				"Its link is up, but LACP has not joined it: compare its speed and its switch port's group with the others'.");
 	}
 }

@@ -16,6 +16,7 @@ enum port_fault {
 	FAULT_NARROW,
 	FAULT_MTU,
 	FAULT_LINK_LAYER,
+	FAULT_NO_ROCE,
 	FAULT_UNUSABLE, /* its device cannot be opened */
 	FAULT_UNREAD,
 	FAULTS

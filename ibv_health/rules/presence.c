@@ -2,16 +2,40 @@
 /* Reports the devices and ports that should be there, and are not. */
 #include "rules/presence.h"
 
-static void require(const struct exam *exam, const struct selector *wanted,
-		    bool spare)
-{
-	const char *why = host_lacks(exam->host, wanted);
+/* More Ethernet adapters than this are no longer just for management. */
+#define MAX_MANAGEMENT_CARDS 2
 
+static void report_missing(const struct exam *exam,
+			   const struct selector *wanted, const char *why,
+			   bool spare)
+{
 	if (why)
 		report_add(exam->report, FINDING_PORT_MISSING, wanted->device,
 			   wanted->port, "missing: %s", why)
 			->severity =
 			spare ? SEVERITY_NOTICE : SEVERITY_CRITICAL;
+}
+
+/* A glob leaves VFs and the like in their roles, so they do not satisfy it. */
+static const char *why_unmatched(const struct host *host,
+				 const struct selector *glob)
+{
+	vec_for_each(device, &host->devices)
+		if (selector_matches(glob, device->name, NUMBER_UNKNOWN) &&
+		    device_has_role(device, PORT_NETWORK))
+			return NULL;
+	return "no device that matches has a network port";
+}
+
+static void require(const struct exam *exam, char *name, struct number port,
+		    bool spare)
+{
+	struct selector wanted = { name, port, name_is_glob(name) };
+	const char *why = host_lacks(exam->host, &wanted);
+
+	if (!why && wanted.is_glob)
+		why = why_unmatched(exam->host, &wanted);
+	report_missing(exam, &wanted, why, spare);
 }
 
 static bool names_device(const struct policy *policy, const char *name)
@@ -22,26 +46,41 @@ static bool names_device(const struct policy *policy, const char *name)
 	return false;
 }
 
-static void judge_missing(const struct exam *exam,
-			  const struct expected_ports *named,
-			  struct tally tally)
+bool section_applies(const struct exam *exam,
+		     const struct expected_port *section)
 {
-	bool spare = exam->policy->count_is_forced && !tally.shortfall;
+	const char *wanted = exam->policy->given.minimums.link_layer;
+	const char *layer = section->minimums.link_layer;
 
-	vec_for_each(port, named)
-		require(exam,
-			&(struct selector){ port->device, number_of(port->num),
-					    false },
-			spare);
+	if (wanted && layer && strcmp(wanted, layer))
+		return false;
+	if (selection_has_port(exam->selection, section->device, section->num))
+		return true;
+	vec_for_each(device, &exam->host->devices)
+		if (device_find_port(device, section->num) &&
+		    selector_matches(&(struct selector){ section->device,
+							 NUMBER_UNKNOWN, true },
+				     device->name, NUMBER_UNKNOWN))
+			return true;
+	return false;
+}
+
+static void judge_missing(const struct exam *exam, struct tally tally)
+{
+	bool spare = exam->policy->given.ports && !tally.shortfall;
+
+	vec_for_each(port, &exam->policy->ports)
+		if (section_applies(exam, port))
+			require(exam, port->device, number_of(port->num),
+				spare);
 	vec_for_each(device, &exam->policy->devices)
 		if (selection_has_device(exam->selection, device->name) &&
 		    !names_device(exam->policy, device->name))
-			require(exam,
-				&(struct selector){ .device = device->name },
-				spare);
+			require(exam, device->name, NUMBER_UNKNOWN, spare);
 	vec_for_each(only, &exam->selection->only)
 		if (!selection_withdraws(exam->selection, only))
-			require(exam, only, false);
+			report_missing(exam, only, host_lacks(exam->host, only),
+				       false);
 }
 
 static void judge_no_devices(const struct exam *exam, struct tally tally)
@@ -73,30 +112,49 @@ static bool is_reported_missing(const struct report *report,
 	return false;
 }
 
-/* Nothing asks for these by name, so the warning clears as a flap's does. */
-static void judge_gone(const struct exam *exam, struct tally tally)
+/*
+ * A device also goes when it joins a bond, a container or a virtual machine. Its
+ * PCI function then stays, and shows why.
+ */
+static bool is_lost(const struct host *host, const struct row *row)
 {
-	vec_for_each(row, &exam->sample->absent)
-		if (row->permanent && row->port.known && row->gone_ms &&
-		    row->gone_ms + exam->policy->flaps.warning_ms >
-			    exam->sample->boot_ms &&
-		    selection_has_port(exam->selection, row->device,
-				       row->port.value) &&
-		    !is_reported_missing(exam->report, row))
-			report_add(
-				exam->report, FINDING_PORT_MISSING, row->device,
-				row->port,
-				"missing: its adapter was there at an earlier reading")
-				->severity =
-				tally.expected && !tally.shortfall &&
-						(!row->ever_up ||
-						 exam->policy->ports.len) ?
-					SEVERITY_NOTICE :
-					SEVERITY_WARNING;
+	if (!row_has_carried(row) || !row->ever_up || !row->is_on_pci ||
+	    !(host->sources.read & FROM(PCI)))
+		return false;
+	vec_for_each(function, &host->pci)
+		if (!strcmp(function->address, row_address(row)))
+			return !function->has_device && !function->excused;
+	return true;
 }
 
-void judge_presence(const struct exam *exam, const struct expected_ports *named,
-		    struct tally tally)
+static void judge_gone(const struct exam *exam, const struct row *row,
+		       struct tally tally)
+{
+	uint64_t until_ms =
+		row->gone_ms + lifetime_of_drop(&exam->policy->lifetimes);
+	bool enough = tally.expected && !tally.shortfall;
+	bool lost = is_lost(exam->host, row);
+	struct finding *finding;
+
+	if ((!lost && until_ms <= exam->sample->boot_ms) ||
+	    is_reported_missing(exam->report, row))
+		return;
+	finding = report_add(exam->report, FINDING_PORT_MISSING, row->device,
+			     row->port, "missing: its adapter %s",
+			     lost ? "was in use, and is gone" :
+				    "was there at an earlier reading");
+	if (enough && (!row->ever_up || exam->policy->ports.len))
+		finding->severity = SEVERITY_NOTICE;
+	else if (enough || !lost)
+		finding->severity = SEVERITY_WARNING;
+	if (lost)
+		return;
+	finding->lifetime = LIFETIME_EVENT;
+	finding->rests_on = FROM(PORTS);
+	finding->until_ms = until_ms;
+}
+
+void judge_presence(const struct exam *exam, struct tally tally)
 {
 	const struct host *host = exam->host;
 
@@ -105,9 +163,30 @@ void judge_presence(const struct exam *exam, const struct expected_ports *named,
 			     host->unanswered);
 		return;
 	}
-	judge_missing(exam, named, tally);
-	if (exam->sample)
-		judge_gone(exam, tally);
+	judge_missing(exam, tally);
+	vec_for_each(row, &exam->sample->absent)
+		if (row->permanent && row->port.known && row->gone_ms &&
+		    selection_has_port(exam->selection, row->device,
+				       row->port.value))
+			judge_gone(exam, row, tally);
 	if (!host->devices.len)
 		judge_no_devices(exam, tally);
+}
+
+bool lacks_adapter(const struct host *host, const struct sample *sample)
+{
+	size_t ethernet_cards = 0;
+
+	vec_for_each(row, &sample->absent)
+		if (row->permanent && row->gone_ms && row->is_on_pci)
+			return false;
+	vec_for_each(function, &host->pci) {
+		if (function->has_device || function->excused)
+			continue;
+		if (!function->has_netdev)
+			return false;
+		ethernet_cards +=
+			!strcmp(strrchr(function->address, '.') ?: "", ".0");
+	}
+	return !host->problems.len && ethernet_cards <= MAX_MANAGEMENT_CARDS;
 }

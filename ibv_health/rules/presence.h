@@ -5,19 +5,18 @@
 
 #include "rules/exam.h"
 
-struct expected_ports {
-	struct expected_port *at;
-	size_t len, cap;
-};
-
 /* What the count of good ports came to. */
 struct tally {
 	bool expected; /* some count, or some port, is */
 	bool shortfall;
 };
 
-/* named are the policy's ports that the exam is about. */
-void judge_presence(const struct exam *exam, const struct expected_ports *named,
-		    struct tally tally);
+/* Whether the exam is about that [port] section. */
+bool section_applies(const struct exam *exam,
+		     const struct expected_port *section);
+void judge_presence(const struct exam *exam, struct tally tally);
+
+/* Whether a host without devices shows no sign that it should have any. */
+bool lacks_adapter(const struct host *host, const struct sample *sample);
 
 #endif

@@ -2,7 +2,9 @@
 /* Findings from a traffic test between two hosts. */
 #include <sys/param.h>
 
+#include "model/likeness.h"
 #include "rules/counter_limits.h"
+#include "rules/drops.h"
 #include "rules/rails.h"
 #include "rules/selftest.h"
 
@@ -59,8 +61,8 @@ void judge_rail_errors(const struct selftest_end *end, const struct host *host,
 			   device_read_problem(device));
 	} else if (row) {
 		list_counters(row, errors);
-		judge_rises(sample, &policy->counters, &report);
-		judge_drops(row, &policy->flaps, sample->boot_ms, &report);
+		judge_rises(sample, policy, &report);
+		judge_drops(row, policy, sample->boot_ms, &report);
 	}
 	list_findings(&report, errors);
 	report_free(&report);
@@ -85,12 +87,18 @@ static void report_errors(struct rail *rail, unsigned int side)
 	}
 }
 
+/* The peer does not tell its driver, which its board implies. */
+static struct likeness likeness_of_end(const struct selftest_end *end)
+{
+	return (struct likeness){ NULL, end->board_id, end->link_layer };
+}
+
 /* Not by their rates: a link that trained lower is just what should show. */
 static bool are_siblings(const struct selftest *a, const struct selftest *b)
 {
 	for (unsigned int side = 0; side < 2; side++)
-		if (strcmp(a->ends[side].board_id, b->ends[side].board_id) ||
-		    strcmp(a->ends[side].link_layer, b->ends[side].link_layer))
+		if (likeness_compare(likeness_of_end(&a->ends[side]),
+				     likeness_of_end(&b->ends[side])))
 			return false;
 	return a != b && a->transport == b->transport;
 }

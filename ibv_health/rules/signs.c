@@ -24,6 +24,7 @@ static const struct weighing {
 	[GRADE_RCV_ERRORS] = { CAUSE_LINK, 42, 25 },
 	[GRADE_CRC] = { CAUSE_LINK, 42, 25 },
 	[GRADE_FEC_FAILED] = { CAUSE_LINK, 42, 25 },
+	[GRADE_PCS_ERRORS] = { CAUSE_LINK, 42, 25 },
 	[GRADE_FEC_CORRECTED] = { CAUSE_LINK, 30, 100000000 },
 	[GRADE_RECOVERY] = { CAUSE_LINK, 50, 5 },
 	[GRADE_MEMBER_DOWN] = { CAUSE_LINK, 60, 0 },
@@ -75,7 +76,7 @@ static struct sign *add_log_line(struct account *account,
 	unsigned int weight = 40;
 	struct sign *sign;
 
-	if (kind && kind->weight == LOG_WEIGHT_CRITICAL)
+	if (kind && kind->weight <= LOG_WEIGHT_CRITICAL)
 		weight = 85;
 	else if (kind &&
 		 (kind->weight != LOG_WEIGHT_WARNING ||

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* The lines of ibstat, ibstatus, ibv_devinfo and rdma link, for one host. */
 #include <ctype.h>
+#include <fnmatch.h>
 #include <stddef.h>
 
 #include "base/parse.h"
@@ -12,6 +13,7 @@
 #define UNKNOWN "???"
 
 #define MELLANOX_OUI 0x02c9
+#define AMAZON_VENDOR 0x1d0f
 
 enum kind {
 	TEXT,
@@ -126,6 +128,23 @@ static const char *const error_starts[] = {
 	"Failed to query port",
 };
 
+/* What libibumad traces under ibstat -d, after "ibwarn: [PID] ". */
+static const char *const traces[] = {
+	"umad_init: umad_init",
+	"umad_done: umad_done",
+	"umad_get_ca: ca_name *",
+	"umad_get_ca: opened *",
+	"umad_release_ca: ca_name *",
+	"umad_release_ca: releasing *",
+	"umad_get_cas_names: max *",
+	"umad_get_cas_names: return *",
+	"umad_get_ca_portguids: ca name *",
+	"umad_get_ca_portguids: *: * ports",
+	"resolve_ca_*: checking *",
+	"resolve_ca_*: *found *",
+	"ca_stat: The device * is not RDMA endpoint device",
+};
+
 static const char *skip_space(const char *text)
 {
 	return text + strspn(text, " \t");
@@ -236,6 +255,17 @@ static bool match_error(const char *line)
 	return false;
 }
 
+static bool is_trace(const char *line)
+{
+	const char *rest =
+		text_after(line, "ibwarn:") ? strstr(line, "] ") : NULL;
+
+	for (size_t i = 0; rest && i < ARRAY_SIZE(traces); i++)
+		if (!fnmatch(traces[i], skip_space(rest + 1), 0))
+			return true;
+	return false;
+}
+
 enum saved_line saved_cards_knows(const char *line)
 {
 	struct card_name name;
@@ -298,6 +328,9 @@ static bool set_field(const struct card_field *field, void *owner,
 		/* Its adapters' CA type is "MT" and the part's number. */
 		code = value_number(value);
 		xreplace(text, number_is(code, MELLANOX_OUI) ? "MT" : "");
+		if (number_is(code, AMAZON_VENDOR))
+			((struct device *)owner)->node_type =
+				number_of(IBV_NODE_UNSPECIFIED);
 		return code.known;
 	case PART:
 		if (text_equal(*text, "MT")) {
@@ -487,6 +520,8 @@ unsigned int saved_cards_take(struct saved_cards *cards, const char *line)
 		return take_heading(cards, heading, &name, line);
 	if (match_link(line, &name))
 		return take_link(cards, &name, line);
+	if (is_trace(line))
+		return 0;
 	strings_add(&cards->host.text_errors,
 		    xstrndup(line, SAVED_MESSAGE_MAX));
 	return 1;

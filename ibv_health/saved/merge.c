@@ -91,6 +91,10 @@ static void finish_card(struct device *card, struct host *host, bool selected)
 		    (card->unshown & FACT_PHYS_STATE) &&
 		    port->state.value > IBV_PORT_DOWN)
 			port->phys_state = number_of(PORT_PHYS_LINK_UP);
+		/* An old ibv_devinfo calls any link layer that it does not know InfiniBand. */
+		if (port->link_layer &&
+		    number_is(card->node_type, IBV_NODE_UNSPECIFIED))
+			xreplace(&port->link_layer, LINK_LAYER_UNKNOWN);
 		distinct += !repeated && port->num;
 		highest = port->num;
 		if (!repeated)

@@ -51,6 +51,16 @@ static const struct field reported_fields[] = {
 	{},
 };
 
+static const struct field fault_fields[] = {
+	KEY(stood_fault, code),
+	KEY(stood_fault, severity),
+	KEY(stood_fault, device),
+	KEY(stood_fault, port),
+	FIELD(stood_fault, since_ms, .key = "since"),
+	FIELD(stood_fault, end_ms, .key = "end"),
+	{},
+};
+
 /* What is 0, unknown or empty is left out. */
 static const struct field account_fields[] = {
 	KEY(account, host),
@@ -66,6 +76,7 @@ static const struct field account_fields[] = {
 	KEY(account, limits),
 	LIST(account, ports, port_fields, .key = "ports"),
 	LIST(account, signs, sign_fields, .key = "signs"),
+	LIST(account, faults, fault_fields, .key = "faults"),
 	LIST(account, reported, reported_fields, .key = "reported"),
 	{},
 };
@@ -256,6 +267,8 @@ static bool is_whole(const struct account *account)
 	vec_for_each(sign, &account->signs)
 		ok &= sign->text && sign->weight &&
 		      !sign->device == (sign->cause == CAUSE_HOST);
+	vec_for_each(fault, &account->faults)
+		ok &= fault->code && fault->severity;
 	vec_for_each(row, &account->reported)
 		ok &= row->device && row->version;
 	return ok;

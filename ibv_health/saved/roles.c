@@ -6,19 +6,6 @@
 /* No adapter has more Ethernet cables than this. */
 #define MAX_CABLES 4
 
-/* A CA type is the PCI device id, in decimal. */
-static bool has_vf_type(const struct device *card)
-{
-	static const char *const types[] = { "MT4100", "MT4114", "MT4116",
-					     "MT4118", "MT4120", "MT4122",
-					     "MT4124", "MT4126", "MT41683" };
-
-	for (size_t i = 0; i < ARRAY_SIZE(types); i++)
-		if (text_equal(card->type, types[i]))
-			return true;
-	return false;
-}
-
 static bool on_one_chip(const struct device *a, const struct device *b)
 {
 	return a->system_guid.value &&
@@ -29,7 +16,7 @@ static bool has_parent(const struct host *host, const struct device *card)
 {
 	vec_for_each(other, &host->devices)
 		if (on_one_chip(card, other) && other->type &&
-		    !has_vf_type(other))
+		    !device_has_vf_type(other))
 			return true;
 	return false;
 }
@@ -73,7 +60,8 @@ void saved_assign_roles(struct host *host, const struct selection *selection)
 {
 	vec_for_each(card, &host->devices) {
 		card->is_smi = text_after(card->name, "smi");
-		card->is_vf = has_vf_type(card) && has_parent(host, card);
+		card->is_vf =
+			device_has_vf_type(card) && has_parent(host, card);
 		vec_for_each(port, &card->ports) {
 			enum port_role role = role_of_function(card);
 
@@ -81,6 +69,9 @@ void saved_assign_roles(struct host *host, const struct selection *selection)
 				role = PORT_REPRESENTOR;
 			else if (is_bridge(host, card, port))
 				role = PORT_MANAGEMENT;
+			port->lacks_roce = number_is(card->port_count, 1) &&
+					   port_is_roce(card, port) &&
+					   is_bare(card, port);
 			port->role = number_of(
 				role_unless_named(selection, card, port, role));
 		}

@@ -408,6 +408,8 @@ static char *make_hosts(struct saved_text *parser,
 		    (host.devices.len || speaker->evidence >= enough ||
 		     (enough == EVIDENCE_FAILURE && host.text_errors.len))) {
 			explain_silence(speaker, &host);
+			if (output->coming)
+				output->coming(output->context, host.name);
 			saved_merge(&host, output->selection);
 			*vec_push(output->hosts) = host;
 			if (output->added)

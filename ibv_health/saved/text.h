@@ -13,6 +13,8 @@ struct saved_text;
 struct saved_output {
 	const struct selection *selection;
 	struct hosts *hosts;
+	/* If set, it is called before each new host, and may change the selection. */
+	void (*coming)(void *context, const char *name);
 	/* If set, it is called after each new host, and may free what that holds. */
 	void (*added)(void *context);
 	void *context;

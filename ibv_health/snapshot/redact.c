@@ -43,6 +43,7 @@ struct redaction {
 	void *aliases;
 	uint64_t count;
 	char *names[2]; /* the host's full and short name, or NULL */
+	const struct strings *applied;
 };
 
 static int compare_aliases(const void *a, const void *b)
@@ -237,6 +238,30 @@ static bool is_host_name(const struct tree *node)
 	       is_under(node, "/etc/hostname");
 }
 
+/* The names in a [match] go, and the file still applies just where it did. */
+static void redact_match(const struct redaction *redaction, struct tree *node)
+{
+	char *rest = node->data, *line;
+	struct strbuf buf;
+	FILE *out = strbuf_open(&buf);
+
+	while ((line = strsep(&rest, "\n"))) {
+		char *key = xstrndup(line, strcspn(line, "=:"));
+
+		if (line[strlen(key)] && !strpbrk(key, "#;") &&
+		    text_same_word(key, "hostname"))
+			fprintf(out, "hostname = %s",
+				strings_have(redaction->applied, node->path) ?
+					HOST_ALIAS :
+					"another-host");
+		else
+			fputs(line, out);
+		fputs(rest ? "\n" : "", out);
+		free(key);
+	}
+	tree_set_text(node, strbuf_close(&buf));
+}
+
 static void redact_node(struct tree *node, void *redaction)
 {
 	bool kernels = is_under(node, "/sys") || is_under(node, "/dev");
@@ -254,6 +279,8 @@ static void redact_node(struct tree *node, void *redaction)
 	if (!node->data ||
 	    placeholder_parse(node->data, &(struct placeholder){}))
 		return;
+	if (node->kind == JOURNAL_FILE && is_under(node, "/etc/rdma"))
+		redact_match(redaction, node);
 	if (node->kind == JOURNAL_FILE && is_host_name(node))
 		tree_set_text(node, xstrdup(HOST_ALIAS "\n"));
 	else
@@ -275,9 +302,10 @@ static bool is_standard_dir(const char *name)
 	return false;
 }
 
-void redact_tree(struct tree *root, const char *host_name)
+void redact_tree(struct tree *root, const char *host_name,
+		 const struct strings *applied)
 {
-	struct redaction redaction = {};
+	struct redaction redaction = { .applied = applied };
 
 	if (host_name && !is_standard_dir(host_name)) {
 		redaction.names[0] = xstrdup(host_name);

@@ -5,7 +5,11 @@
 
 #include "snapshot/tree.h"
 
-/* host_name may be NULL. Afterwards the tree can only be written and freed. */
-void redact_tree(struct tree *root, const char *host_name);
+/*
+ * host_name may be NULL. applied are the paths of the configuration's files that
+ * match this host. Afterwards the tree can only be written and freed.
+ */
+void redact_tree(struct tree *root, const char *host_name,
+		 const struct strings *applied);
 
 #endif

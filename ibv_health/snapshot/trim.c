@@ -193,12 +193,18 @@ static void trim_proc(const struct trim *trim, struct tree *proc)
 	}
 }
 
+static bool is_excluded(const struct trim *trim, const char *device)
+{
+	return selection_excludes(trim->selection, device) ||
+	       (selection_has_addresses(trim->selection) &&
+		!host_find_device(trim->host, device));
+}
+
 static bool is_of_excluded(const struct trim *trim, const struct tree *uverbs)
 {
 	const struct tree *ibdev = tree_child(uverbs, "ibdev");
 	char *name = ibdev ? xstrdup(ibdev->data) : NULL;
-	bool excluded =
-		name && selection_excludes(trim->selection, text_trim(name));
+	bool excluded = name && is_excluded(trim, text_trim(name));
 
 	free(name);
 	return excluded;
@@ -211,7 +217,7 @@ static void trim_node(struct tree *node, void *arg)
 	if (!strcmp(node->path, "/proc"))
 		trim_proc(trim, node);
 	else if (!strcmp(node->parent->path, "/sys/class/infiniband"))
-		node->dropped = selection_excludes(trim->selection, node->name);
+		node->dropped = is_excluded(trim, node->name);
 	else if (node->kind == JOURNAL_FILE)
 		filter_lines(node);
 	else if (is_of_excluded(trim, node))

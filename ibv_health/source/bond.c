@@ -59,6 +59,9 @@ static void find_bond(struct visit *visit)
 		if (!hostfs_read(NULL, netdev_path(bond, "bonding/mode"),
 				 value))
 			port->bond_mode = xstrndup(value, strcspn(value, " "));
+		port->bond_watches =
+			read_number(NULL, netdev_path(bond, "bonding/miimon"))
+				.value;
 		vec_for_each(name, &names)
 			*vec_push(&port->members) = (struct bond_member){
 				.netdev = xstrdup(*name),
@@ -71,17 +74,17 @@ static void find_bond(struct visit *visit)
 }
 
 static struct number read_state(struct visit *visit, const char *member,
-				struct number aggregator)
+				bool has_carrier, struct number aggregator)
 {
 	char value[HOSTFS_VALUE_SIZE];
+	bool lacp = text_equal(visit->port->bond_mode, "802.3ad");
 	struct number own;
 
 	if (!visit_value(visit, netdev_path(member, "bonding_slave/mii_status"),
 			 value))
 		return NUMBER_UNKNOWN;
 	/* Without link monitoring, the bond calls every member up. */
-	if (strcmp(value, "up") ||
-	    number_is(visit_counter(visit, netdev_path(member, "carrier")), 0))
+	if (strcmp(value, "up") || !has_carrier)
 		return number_of(MEMBER_DOWN);
 	own = aggregator.known ?
 		      visit_counter(
@@ -91,11 +94,13 @@ static struct number read_state(struct visit *visit, const char *member,
 		      NUMBER_UNKNOWN;
 	if (own.known && own.value != aggregator.value)
 		return number_of(MEMBER_OUTSIDE);
-	if (text_equal(visit->port->bond_mode, "active-backup") &&
-	    visit_value(visit, netdev_path(member, "bonding_slave/state"),
+	if (!lacp && !text_equal(visit->port->bond_mode, "active-backup"))
+		return number_of(MEMBER_ACTIVE);
+	/* Under LACP nothing waits as a backup: the member is not distributing. */
+	if (visit_value(visit, netdev_path(member, "bonding_slave/state"),
 			value) &&
 	    !strcmp(value, "backup"))
-		return number_of(MEMBER_BACKUP);
+		return number_of(lacp ? MEMBER_OUT_OF_SYNC : MEMBER_BACKUP);
 	return number_of(MEMBER_ACTIVE);
 }
 
@@ -106,16 +111,39 @@ static void put_counter(struct visit *visit, const char *what,
 		  reading);
 }
 
+/*
+ * Reading the carrier takes the kernel's network lock, and its counts do not. It
+ * is read only if the bond does not watch it, and then when a count has moved.
+ */
+static bool has_carrier(struct visit *visit, struct bond_member *member,
+			struct number ups, struct number downs)
+{
+	struct number changes = { downs.known, ups.value + downs.value };
+
+	if (visit->port->bond_watches)
+		return true;
+	if (!changes.known || !number_same(changes, member->carrier_changes))
+		member->carrier = read_number(NULL, netdev_path(member->netdev,
+								"carrier"));
+	member->carrier_changes = changes;
+	return !number_is(member->carrier, 0);
+}
+
 static void read_member(struct visit *visit, struct bond_member *member,
 			struct number aggregator)
 {
 	const char *name = member->netdev;
-	struct number state = read_state(visit, name, aggregator);
 	/* The first sees short drops, and the second those that the ARP monitor finds. */
 	struct number carrier =
 		visit_counter(visit, netdev_path(name, "carrier_down_count"));
 	struct number failures = visit_counter(
 		visit, netdev_path(name, "bonding_slave/link_failure_count"));
+	struct number ups =
+		visit_counter(visit, netdev_path(name, "carrier_up_count"));
+	struct number state =
+		read_state(visit, name,
+			   has_carrier(visit, member, ups, carrier),
+			   aggregator);
 
 	if (!number_same(state, member->state))
 		member->rate_mbps = netdev_speed(name);
@@ -173,6 +201,7 @@ static const struct field bond_fields[] = {
 	FIELD(port, bond, .key = "bond"),
 	FIELD(port, bond_mode, .key = "bond_mode"),
 	FIELD(port, bond_mbps),
+	FIELD(port, bond_watches),
 	LIST(port, members, member_fields, .key = "bond_members"),
 	{},
 };

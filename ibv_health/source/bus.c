@@ -62,7 +62,10 @@ static void read_bus(struct visit *visit)
 {
 	struct device *device = visit->device;
 	struct strings of_parent = {};
+	struct stat st;
 
+	if (!hostfs_is_snapshot() && !fstat(visit->dir.fd, &st))
+		device->instance = st.st_ino;
 	device->board_id = visit_optional(visit, "board_id");
 	device->parent = hostfs_link_name(&visit->dir, "device");
 	device->driver = hostfs_link_name(&visit->dir, "device/driver");
@@ -110,6 +113,7 @@ static const struct field bus_fields[] = {
 	FIELD(device, driver, .key = "driver"),
 	FIELD(device, parent, .key = "bus_address"),
 	FIELD(device, family), /* NOLINT(bugprone-sizeof-expression) */
+	FIELD(device, instance),
 	FIELD(device, is_smi),
 	FIELD(device, is_vf),
 	FIELD(device, sees_parent),

@@ -9,15 +9,22 @@ static void read_devlink(struct visit *visit)
 {
 	const char *function = own_function(visit->device);
 	struct reply reply = {};
-	int err = function ? devlink_health(basename(function), &reply) : 0;
+	char *bus = function ?
+			    hostfs_link_name(NULL, format_path("%s/subsystem",
+							       function)) :
+			    NULL;
+	int err = function ? devlink_health(bus, basename(function),
+					    visit->wait_until, &reply) :
+			     0;
 
 	visit_begin(visit);
 	vec_for_each(one, &reply)
 		visit_put(visit, format_path(FIRMWARE_COUNTER "%s", one->name),
 			  number_of(one->value));
 	if (err && err != ENOENT)
-		visit->result = VISIT_FAILED;
+		visit->result = err == EBUSY ? VISIT_BUSY : VISIT_FAILED;
 	reply_free(&reply);
+	free(bus);
 }
 
 const struct source source_devlink = { .read = read_devlink };

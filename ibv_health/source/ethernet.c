@@ -25,6 +25,8 @@ static const struct statistic {
 	{ "pause_storms",
 	  "tx_pause_storm_warning_events+tx_pause_storm_error_events continuous_pause_events+continuous_roce_pause_events" },
 	{ "rx_discards", "rx_discards_phy rx_stat_discard rx_dropped.nic" },
+	{ "rx_frames",
+	  "rx_packets_phy rx_total_frames rx_unicast.nic+rx_multicast.nic+rx_broadcast.nic" },
 	{ "rx_crc_errors",
 	  "rx_crc_errors_phy rx_fcs_err_frames rx_crc_errors.nic" },
 	{ "fec_corrected_bits",
@@ -32,7 +34,8 @@ static const struct statistic {
 	{ "fec_corrected_blocks",
 	  "fec.corrected_blocks rx_fec_corrected_blocks" },
 	{ "fec_uncorrectable",
-	  "fec.uncorrectable_blocks rx_fec_uncorrectable_blocks rx_pcs_symbol_err_phy rx_pcs_symbol_err" },
+	  "fec.uncorrectable_blocks rx_fec_uncorrectable_blocks" },
+	{ "symbol_errors", "rx_pcs_symbol_err_phy rx_pcs_symbol_err" },
 	{ "phy_drops", "link.drops link_down_events_phy link_down_events" },
 	{ "module_unplugs", "module_unplug" },
 	{ "module_faults",
@@ -158,20 +161,39 @@ static struct number count_timeouts(const char *netdev)
 	return sum.known ? sum : NUMBER_UNKNOWN;
 }
 
-/* Returns whether its driver could be asked, or has nothing to say. */
-static bool read_link(struct visit *visit, const char *netdev,
-		      const char *prefix)
+static const struct counter *find_put(const struct link_reading *link,
+				      const char *name)
+{
+	return counters_find(visit_counters(link->visit),
+			     format_path("%s%s", link->prefix, name));
+}
+
+/* Discards are a share of the frames, which a VF's driver does not count. */
+static void put_own_frames(const struct link_reading *link, const char *netdev)
+{
+	const struct counter *frames = find_put(link, NETDEV_FRAMES);
+
+	if (find_put(link, NETDEV_DISCARDS) &&
+	    !(frames && frames->reading.value))
+		put(link, "rx_frames", 0, 0,
+		    read_number(NULL,
+				netdev_path(netdev, "statistics/rx_packets")));
+}
+
+/* Returns 0 if its driver could be asked, or has nothing to say. */
+static int read_link(struct visit *visit, const char *netdev,
+		     const char *prefix)
 {
 	struct link_reading link = { visit, prefix, {} };
 	struct port *port = visit->port;
 	int err;
 
 	if (!hostfs_exists(NULL, format_path(SYS_CLASS_NET "/%s", netdev)))
-		return true;
+		return 0;
 	put(&link, "tx_timeouts", 0, 0, count_timeouts(netdev));
-	err = ethtool_query(netdev, is_known, &link.reply);
+	err = ethtool_query(netdev, is_known, visit->wait_until, &link.reply);
 	if (err && err != ENOENT)
-		return err == ENODEV;
+		return err == ENODEV ? 0 : err;
 	/* The driver's own count, if it has one, replaces this. */
 	put(&link, "rx_crc_errors", 0, 0,
 	    read_number(NULL, netdev_path(netdev, "statistics/rx_crc_errors")));
@@ -180,31 +202,31 @@ static bool read_link(struct visit *visit, const char *netdev,
 		port->down_reason = reply_find(&link.reply, "link.down_reason");
 	for (size_t i = 0; link.reply.len && i < ARRAY_SIZE(statistics); i++)
 		put_statistic(&link, &statistics[i], port->pfc_mask);
+	put_own_frames(&link, netdev);
 	reply_free(&link.reply);
-	return true;
+	return 0;
 }
 
 static void read_ethernet(struct visit *visit)
 {
 	struct port *port = visit->port;
-	bool answered = true;
 	char *ipoib;
+	int err = 0;
 
 	visit_begin(visit);
 	if (port_role(port) != PORT_NETWORK)
 		return;
 	vec_for_each(member, &port->members)
-		answered &= read_link(visit, member->netdev,
-				      format_path(MEMBER_COUNTER "%s:",
-						  member->netdev));
+		err = read_link(visit, member->netdev, format_path(MEMBER_COUNTER "%s:", member->netdev)) ?:
+			      err;
 	if (port->netdev && !port->bond && !netdev_is_namesake(visit))
-		answered = read_link(visit, port->netdev, "");
+		err = read_link(visit, port->netdev, "");
 	ipoib = port_is_infiniband(port) ? netdev_find_ipoib(visit) : NULL;
 	if (ipoib)
-		answered = read_link(visit, ipoib, "");
+		err = read_link(visit, ipoib, "");
 	free(ipoib);
-	if (!answered)
-		visit->result = VISIT_FAILED;
+	if (err)
+		visit->result = err == EBUSY ? VISIT_BUSY : VISIT_FAILED;
 }
 
 const struct source source_ethernet = {

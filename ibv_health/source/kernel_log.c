@@ -4,12 +4,10 @@
 #include <syslog.h>
 
 #include "hostio/kmsg.h"
+#include "source/values.h"
 #include "source/visit.h"
 
-enum {
-	MAX_LINES = 256,
-	MAX_TEXT = 200,
-};
+#define MAX_TEXT 200
 
 static const struct field line_fields[] = {
 	FIELD(log_line, subject),
@@ -24,22 +22,40 @@ static char *word_at(const char *text)
 	return xstrndup(text, len - (len && text[len - 1] == ':'));
 }
 
-/* "DRIVER ADDRESS: ...", "infiniband DEVICE: ..." or "NAME: ..." */
+/*
+ * A log that was saved without DEVICE= still has "DRIVER ADDRESS" at a line's
+ * start. That is at least 16 characters, which no process's name has.
+ */
+static char *address_at_start(const char *text)
+{
+	size_t len = strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789_");
+	char *address =
+		len >= 3 && text[len] == ' ' ? word_at(text + len + 1) : NULL;
+
+	if (address && (strlen(address) < strlen("0000:00:00.0") ||
+			!value_is_pci_address(address)))
+		xreplace(&address, NULL);
+	return address;
+}
+
+/* NULL unless a device's driver is known to have written the line. */
 static char *find_subject(const struct log_kind *kind,
 			  const struct kmsg_record *record)
 {
-	const char *text = record->text, *space = text + strcspn(text, " :");
+	char *writer =
+		xstrdup(record->device) ?: address_at_start(record->text);
 
-	if (kind->subject == LOG_NAMED)
-		return word_at(strstr(text, kind->text) + strlen(kind->text));
-	if (record->device)
-		return xstrdup(record->device);
-	return word_at(*space == ' ' ? space + 1 : text);
+	if (kind->subject != LOG_BARE &&
+	    (!writer || kind->subject != LOG_NAMED))
+		return writer;
+	free(writer);
+	return word_at(strstr(record->text, kind->text) + strlen(kind->text));
 }
 
 static enum severity weigh(const struct log_kind *kind, unsigned int level)
 {
 	switch (kind->weight) {
+	case LOG_WEIGHT_GIVEN_UP:
 	case LOG_WEIGHT_CRITICAL:
 		return SEVERITY_CRITICAL;
 	case LOG_WEIGHT_WARNING:
@@ -48,48 +64,29 @@ static enum severity weigh(const struct log_kind *kind, unsigned int level)
 		return level <= LOG_CRIT    ? SEVERITY_CRITICAL :
 		       level <= LOG_WARNING ? SEVERITY_WARNING :
 					      SEVERITY_NOTICE;
-	default:
+	case LOG_WEIGHT_RECOVERY:
 		return SEVERITY_NOTICE;
+	default:
+		return SEVERITY_OK;
 	}
-}
-
-static void add_line(struct kernel_log *log, const struct log_kind *kind,
-		     const struct kmsg_record *record)
-{
-	struct log_line line = {
-		.sequence = record->sequence,
-		.time_ms = record->time_ms,
-		.kind = kind,
-		.severity = weigh(kind, record->level),
-		.from_above = kind->subject != LOG_WRITER,
-		.subject = find_subject(kind, record),
-		.text = xstrndup(record->text, MAX_TEXT),
-	};
-	bool full = log->lines.len >= MAX_LINES;
-
-	/* The adapter is back, though its queue pairs were lost. */
-	if (kind->weight == LOG_WEIGHT_RECOVERY)
-		vec_for_each(old, &log->lines)
-			if (old->severity == SEVERITY_CRITICAL &&
-			    !strcmp(old->subject, line.subject))
-				old->severity = SEVERITY_WARNING;
-	vec_remove_if(old, &log->lines,
-		      (full && old == log->lines.at) ||
-			      (old->kind == line.kind &&
-			       !strcmp(old->subject, line.subject)),
-		      fields_clear(line_fields, old));
-	*vec_push(&log->lines) = line;
 }
 
 static bool take_record(void *context, const struct kmsg_record *record)
 {
-	const struct log_kind *kind = log_kind_of(record->text);
+	struct log_line line = { .sequence = record->sequence,
+				 .time_ms = record->time_ms,
+				 .kind = log_kind_of(record->text) };
 	struct kernel_log *log = context;
 
 	log->last = number_of(record->sequence);
-	if (kind)
-		add_line(log, kind, record);
-	return kind;
+	line.subject = line.kind ? find_subject(line.kind, record) : NULL;
+	if (!line.subject)
+		return false;
+	line.severity = weigh(line.kind, record->level);
+	line.text = xstrndup(record->text, MAX_TEXT);
+	kernel_log_add(log, &line);
+	log_line_free(&line);
+	return true;
 }
 
 static void read_kernel_log(struct visit *visit)
@@ -97,22 +94,18 @@ static void read_kernel_log(struct visit *visit)
 	static FILE *live_log;
 	static bool refused; /* a security module may log each try */
 	struct kernel_log *log = &visit->host->log;
-	int err;
+	int err = EACCES;
 
-	if (refused) {
-		visit->result = VISIT_NOT_CHECKED;
-		return;
-	}
 	if (!live_log)
 		fields_clear(source_kernel_log.fields, visit->host);
-	err = kmsg_read(&live_log, take_record, log);
+	if (!refused)
+		err = kmsg_read(&live_log, take_record, log);
 	refused = err == EACCES || err == EPERM;
-	if (!err)
-		log->now_ms = kmsg_now_ms();
-	else if (err == ENOENT || refused)
-		visit->result = VISIT_NOT_CHECKED;
-	else
-		visit->result = VISIT_FAILED;
+	/* Also without the log: it dates the lines that others have read. */
+	log->now_ms = kmsg_now_ms();
+	if (err)
+		visit->result = err == ENOENT || refused ? VISIT_NOT_CHECKED :
+							   VISIT_FAILED;
 }
 
 const struct source source_kernel_log = {

@@ -2,6 +2,7 @@
 /* What a job would inherit from this process: its limits and its container. */
 #include <linux/capability.h>
 
+#include "source/container.h"
 #include "source/values.h"
 #include "source/visit.h"
 
@@ -49,19 +50,11 @@ static void read_privilege(struct host *host)
 
 static void read_limits(struct visit *visit)
 {
-	static const char *const container_marks[] = {
-		"/.dockerenv",
-		"/.singularity.d",
-		"/run/.containerenv",
-		"/run/systemd/container",
-		"/var/run/secrets/kubernetes.io",
-	};
 	struct host *host = visit->host;
 
 	read_memlock(host);
 	read_privilege(host);
-	for (size_t i = 0; i < ARRAY_SIZE(container_marks); i++)
-		host->in_container |= hostfs_exists(NULL, container_marks[i]);
+	host->in_container = in_container();
 }
 
 const struct source source_limits = {

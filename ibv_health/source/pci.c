@@ -4,6 +4,8 @@
 #include "source/values.h"
 #include "source/visit.h"
 
+#define ETHERNET_CLASS 0x0200
+
 /*
  * Other vendors' Ethernet adapters are left out: most run without RDMA on
  * purpose, and nothing on the bus tells which.
@@ -42,27 +44,37 @@ static bool is_rdma_kind(const struct hostdir *dir,
 }
 
 /* A RoCE bond has one RDMA device, on the first of its functions. */
-static bool is_bond_member(const struct hostdir *dir)
+static bool is_bond_member(const struct hostdir *dir,
+			   const struct strings *netdevs)
 {
-	static const char *const marks[] = { "bonding_slave", "master" };
-	struct strings netdevs = {};
-	bool member = false;
+	vec_for_each(netdev, netdevs)
+		if (hostfs_exists(dir,
+				  format_path("net/%s/bonding_slave", *netdev)))
+			return true;
+	return false;
+}
 
-	hostfs_list(dir, "net", &netdevs);
-	vec_for_each(netdev, &netdevs)
-		for (size_t i = 0; i < ARRAY_SIZE(marks); i++)
-			member |= hostfs_exists(dir,
-						format_path("net/%s/%s",
-							    *netdev, marks[i]));
-	strings_free(&netdevs);
-	return member;
+/*
+ * mlx5 joins the halves of a socket-direct card into one netdev. Its Ethernet
+ * driver takes the second half too, and makes nothing of it.
+ */
+static bool is_second_half(const struct hostdir *dir)
+{
+	struct strings parts = {};
+	bool taken = false;
+
+	hostfs_list_matching(dir, ".", "mlx5_core.eth.*", &parts);
+	vec_for_each(part, &parts)
+		taken |= hostfs_exists(dir, format_path("%s/driver", *part));
+	strings_free(&parts);
+	return taken && !hostfs_exists(dir, "net");
 }
 
 static void read_function(const struct hostdir *dir, const char *address,
-			  struct host *host)
+			  const struct visit *visit)
 {
 	struct pci_function function = {};
-	struct strings devices = {};
+	struct strings devices = {}, netdevs = {};
 
 	if (!is_rdma_kind(dir, &function))
 		return;
@@ -73,11 +85,20 @@ static void read_function(const struct hostdir *dir, const char *address,
 	hostfs_list(dir, "infiniband_verbs", &devices);
 	function.lists_device = devices.len;
 	strings_free(&devices);
-	function.excused =
+	hostfs_list(dir, "net", &netdevs);
+	function.has_netdev =
+		netdevs.len && function.class_code >> 8 == ETHERNET_CLASS;
+	function.needs_none =
 		hostfs_exists(dir, "physfn") ||
 		(function.driver && strstr(function.driver, "vfio")) ||
-		text_equal(function.driver, "pci-stub") || is_bond_member(dir);
-	*vec_push(&host->pci) = function;
+		text_equal(function.driver, "pci-stub") ||
+		is_bond_member(dir, &netdevs) ||
+		selection_excludes_function(visit->selection, address) ||
+		(!function.lists_device && is_second_half(dir));
+	strings_free(&netdevs);
+	if (!function.lists_device)
+		function.path = hostfs_real_path(dir->path);
+	*vec_push(&visit->host->pci) = function;
 }
 
 static void read_pci(struct visit *visit)
@@ -91,10 +112,21 @@ static void read_pci(struct visit *visit)
 		struct hostdir dir;
 
 		if (!hostfs_open_dir(NULL, path, &dir))
-			read_function(&dir, *address, visit->host);
+			read_function(&dir, *address, visit);
 		hostfs_close_dir(&dir);
 	}
 	strings_free(&addresses);
+}
+
+/* A node's RDMA runs on one model of adapter, and its management on another. */
+static bool is_for_management(const struct host *host,
+			      const struct pci_function *function)
+{
+	vec_for_each(other, &host->pci)
+		if (other->has_device && other->vendor == function->vendor &&
+		    other->device == function->device)
+			return false;
+	return function->has_netdev && host->devices.len;
 }
 
 static void relate_pci(struct host *host)
@@ -106,12 +138,17 @@ static void relate_pci(struct host *host)
 			function->has_device = text_equal(
 				host->devices.at[i].parent, function->address);
 	}
+	vec_for_each(function, &host->pci)
+		function->excused = function->needs_none ||
+				    (!function->has_device &&
+				     is_for_management(host, function));
 }
 
 const struct source source_pci = {
 	.read = read_pci,
 	.fields = FIELDS(LIST(host, pci,
 			      FIELDS(FIELD(pci_function, address),
-				     FIELD(pci_function, driver)))),
+				     FIELD(pci_function, driver),
+				     FIELD(pci_function, path)))),
 	.relate = relate_pci,
 };

@@ -5,7 +5,7 @@
 #include "source/values.h"
 #include "source/visit.h"
 
-/* In switchdev mode a port has neither capabilities nor a GID table. */
+/* In switchdev mode, or with RoCE switched off, a port has neither capabilities nor a GID table. */
 static bool is_bare(const struct visit *visit, uint32_t port)
 {
 	return !hostfs_exists(&visit->dir,
@@ -85,30 +85,46 @@ static bool is_bridge(const struct visit *visit)
 
 static void read_role(struct visit *visit)
 {
-	enum port_role role = role_of_function(visit->device);
+	const struct device *device = visit->device;
+	enum port_role role = role_of_function(device);
+	struct port *port = visit->port;
 
 	if (role == PORT_NETWORK && is_representor(visit))
 		role = PORT_REPRESENTOR;
 	else if (role == PORT_NETWORK && is_bridge(visit))
 		role = PORT_MANAGEMENT;
-	visit->port->own_role = number_of(role_unless_named(
-		visit->selection, visit->device, visit->port, role));
+	port->own_role = number_of(
+		role_unless_named(visit->selection, device, port, role));
+	port->is_named = selection_names(visit->selection, device->name,
+					 port->num, true);
+	port->lacks_roce = number_is(device->port_count, 1) &&
+			   port_is_roce(device, port) &&
+			   is_bare(visit, port->num);
 }
 
-/* A pod may be shown its VFs alone. Then they are its network. */
+static bool is_foreign(const struct host *host, const struct device *device)
+{
+	return host->has_some_nodes && device->uverbs && !device->has_node;
+}
+
+/* A pod may be shown or given its VFs alone. Then they are its network. */
 static void relate_roles(struct host *host)
 {
 	bool only_vfs = true;
 
 	vec_for_each(device, &host->devices)
-		only_vfs &= device->is_vf && !device->sees_parent;
+		if (!is_foreign(host, device))
+			only_vfs &= device->is_vf && (!device->sees_parent ||
+						      host->has_some_nodes);
 	vec_for_each(device, &host->devices) {
 		vec_for_each(port, &device->ports) {
 			port->role =
 				port->own_role.known ?
 					port->own_role :
 					number_of(role_of_function(device));
-			if (only_vfs)
+			if (is_foreign(host, device) && !port->is_named)
+				port->role = number_of(PORT_FOREIGN);
+			else if (only_vfs)
 				port->role = number_of(PORT_NETWORK);
 		}
 	}
@@ -117,6 +133,7 @@ static void relate_roles(struct host *host)
 const struct source source_role = {
 	.read = read_role,
 	.fields = FIELDS(FIELD(port, role, .key = "role", .word = role_name),
-			 FIELD(port, own_role)),
+			 FIELD(port, own_role), FIELD(port, is_named),
+			 FIELD(port, lacks_roce)),
 	.relate = relate_roles,
 };

@@ -37,6 +37,16 @@ static void read_kernel(struct visit *visit)
 const struct source source_kernel = { .read = read_kernel,
 				      .fields = FIELDS(FIELD(host, kernel)) };
 
+static void read_product(struct visit *visit)
+{
+	visit->host->product =
+		read_word("/sys/class/dmi/id/product_name") ?:
+			read_word("/sys/devices/virtual/dmi/id/product_name");
+}
+
+const struct source source_product = { .read = read_product,
+				       .fields = FIELDS(FIELD(host, product)) };
+
 /* The classes tell of built-in code too, which /sys/module may not. */
 static void read_classes(struct visit *visit)
 {

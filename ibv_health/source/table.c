@@ -33,6 +33,8 @@ void device_forget(struct device *device)
 	vec_free(&device->problems);
 	device->sources.read &= ~own;
 	device->sources.failed &= ~own;
+	device->sources.absent &= ~own;
+	device->sources.busy &= ~own;
 }
 
 void device_free(struct device *device)

@@ -4,6 +4,7 @@
 #include <sys/sysmacros.h>
 
 #include "base/text.h"
+#include "source/container.h"
 #include "source/uverbs.h"
 #include "source/values.h"
 
@@ -43,7 +44,7 @@ void uverbs_list(const struct selection *selection, bool with_rdev,
 		const char *device = read_entry(*name, "ibdev", value);
 		struct uverbs_node *node;
 
-		if (!*device || !selection_has_device(selection, device))
+		if (!*device || !device_is_selected(selection, device))
 			continue;
 		node = vec_push(nodes);
 		node->name = xstrdup(*name);
@@ -55,15 +56,31 @@ void uverbs_list(const struct selection *selection, bool with_rdev,
 	strings_free(&names);
 }
 
+/* Whatever is selected: a device plug-in gives a pod the nodes of its own devices. */
+static bool has_some_nodes(void)
+{
+	struct strings nodes = {};
+	bool some;
+
+	hostfs_list_matching(NULL, DEV_INFINIBAND, "uverbs*", &nodes);
+	some = nodes.len && has_own_dev();
+	strings_free(&nodes);
+	return some;
+}
+
 static void read_uverbs(struct visit *visit)
 {
 	struct host *host = visit->host;
+	bool lacks_one = false;
 
 	host->has_dev_dir = hostfs_exists(NULL, DEV_INFINIBAND);
 	uverbs_list(visit->selection, false, &host->uverbs);
-	vec_for_each(node, &host->uverbs)
+	vec_for_each(node, &host->uverbs) {
 		node->has_entry = hostfs_exists(
 			NULL, format_path(DEV_INFINIBAND "/%s", node->name));
+		lacks_one |= !node->has_entry;
+	}
+	host->has_some_nodes = lacks_one && has_some_nodes();
 }
 
 static void relate_uverbs(struct host *host)
@@ -87,7 +104,7 @@ static void relate_uverbs(struct host *host)
 
 const struct source source_uverbs = {
 	.read = read_uverbs,
-	.fields = FIELDS(FIELD(host, has_dev_dir),
+	.fields = FIELDS(FIELD(host, has_dev_dir), FIELD(host, has_some_nodes),
 			 LIST(host, uverbs, uverbs_node_fields)),
 	.relate = relate_uverbs,
 };

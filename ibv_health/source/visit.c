@@ -194,11 +194,31 @@ bool visit_note_result(const struct visit *visit)
 
 	if (visit->process)
 		return false;
+	status->busy |= bit;
+	if (visit->result == VISIT_BUSY)
+		return false;
+	status->busy &= ~bit;
 	status->read &= ~bit;
 	status->failed &= ~bit;
+	status->absent &= ~bit;
 	status->read |= visit->result == VISIT_READ ? bit : 0;
 	status->failed |= visit->result == VISIT_FAILED ? bit : 0;
+	status->absent |= visit->result == VISIT_NOT_CHECKED ? bit : 0;
 	return status->failed & ~before;
+}
+
+bool device_is_selected(const struct selection *selection, const char *name)
+{
+	bool selected = selection_has_device(selection, name);
+	char *address;
+
+	if (!selected || !selection_has_addresses(selection))
+		return selected;
+	address = hostfs_link_name(
+		NULL, format_path(SYS_CLASS_INFINIBAND "/%s/device", name));
+	selected = !selection_excludes_function(selection, address);
+	free(address);
+	return selected;
 }
 
 struct number read_number(const struct hostdir *parent, const char *name)

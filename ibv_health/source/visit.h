@@ -12,6 +12,7 @@ enum visit_result {
 	VISIT_READ,
 	VISIT_FAILED, /* it is not there, or none of it could be read */
 	VISIT_NOT_CHECKED, /* it does not apply, or needs a privilege */
+	VISIT_BUSY, /* a lock was taken; its counters keep their last readings */
 };
 
 struct visit {
@@ -32,6 +33,7 @@ struct visit {
 
 	bool anew; /* all was forgotten: it is time to list files */
 	bool slowly; /* it is a round for the sources that are read slowly */
+	uint64_t wait_until; /* how long it may wait for a lock; on CLOCK_MONOTONIC */
 	/* Sends the fields as they are, in case the rest of the read blocks. */
 	void (*publish)(struct visit *visit);
 
@@ -91,6 +93,8 @@ void visit_leave_port(struct visit *visit);
 /* Puts visit->result into the status. Returns whether it is a new failure. */
 bool visit_note_result(const struct visit *visit);
 
+/* By its name, and by its PCI address if the selection excludes any. */
+bool device_is_selected(const struct selection *selection, const char *name);
 /* Unknown, and no problem, if the file cannot be read or holds no number. */
 struct number read_number(const struct hostdir *parent, const char *name);
 /* An absolute path; ABSENT only if its absence is known to be real. */

@@ -117,7 +117,8 @@ static void keep_unread(const struct circumstances *old,
 		bool is_link = circumstance_is(was, CIRCUMSTANCE_PCIE_LINK);
 		const struct device *device;
 
-		if (!is_link && !was->port.known)
+		if (!is_link && (!was->port.known ||
+				 circumstance_is(was, CIRCUMSTANCE_FAULT)))
 			continue;
 		device = host_find_device(host, was->device);
 		if (device &&

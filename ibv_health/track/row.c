@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <sys/param.h>
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "track/row.h"
 
@@ -11,6 +12,8 @@ enum {
 	BURST_MS = 2000,
 	/* Bounds the memory of a link that flaps without end. */
 	MAX_DROPS = 256,
+	/* A counter that stays unread for longer is taken to be gone. */
+	WITNESS_MS = 10 * MINUTE_MS,
 };
 
 #define ADD_EVENT(code, ...)                                       \
@@ -35,7 +38,10 @@ static void track_link(struct sample *sample, struct row *row,
 			      latest(old.rate_mbps, port->rate_mbps),
 			      latest(old.lanes, port->lanes) };
 	if (port_is_up(port)) {
-		row->up = row->ever_up = true;
+		row->up = true;
+		/* Without a LID it has never been of use. */
+		row->ever_up |=
+			!port_is_infiniband(port) || !number_is(port->lid, 0);
 	} else if (row->up && port->state.known && port->phys_state.known &&
 		   port->phys_state.value != PORT_PHYS_LINK_UP) {
 		row->up = false;
@@ -43,6 +49,29 @@ static void track_link(struct sample *sample, struct row *row,
 	}
 	events_add_link_change(&sample->events, sample->time_ms, row, &old,
 			       now);
+}
+
+/* A row's minutes begin together, so that its errors and its packets compare. */
+static void turn_minute(struct row *row)
+{
+	if (row->minute_from_ms &&
+	    row->end_ms < row->minute_from_ms + MINUTE_MS)
+		return;
+	row->minute_from_ms = row->end_ms;
+	row_forget_minute(row);
+}
+
+static void add_to_minute(struct series *series)
+{
+	if (series->minute.kind != RISE_EXACT ||
+	    series->rise.kind != RISE_EXACT) {
+		series->minute = series->rise;
+		series->minute_ms = series->span_ms;
+		return;
+	}
+	series->minute.amount =
+		add_capped(series->minute.amount, series->rise.amount);
+	series->minute_ms += series->span_ms;
 }
 
 static void track_counter(struct sample *sample, struct row *row,
@@ -55,7 +84,8 @@ static void track_counter(struct sample *sample, struct row *row,
 	if (series->info->unit != UNIT_GAUGE)
 		rise = counter_rise(series->reading, counter);
 	series->rise = rise;
-	series->span_ms = rise.kind ? sample->boot_ms - series->read_ms : 0;
+	series->span_ms = rise.kind ? counter->read_ms - series->read_ms : 0;
+	add_to_minute(series);
 	series->total = series->info->unit == UNIT_GAUGE ?
 				value :
 				add_capped(series->total,
@@ -78,23 +108,36 @@ static void track_counter(struct sample *sample, struct row *row,
 		event->counter = xstrdup(series->name);
 	series->reading = counter->reading;
 	series->saturated = counter->saturated;
-	series->read_ms = sample->boot_ms;
+	series->read_ms = counter->read_ms;
 	series->returned = false;
 }
 
+/* One round's reading of a row. */
+struct reading {
+	struct sample *sample;
+	struct row *row;
+	const struct device *device;
+	const struct port *port; /* or NULL */
+	uint64_t keep_ms;
+};
+
 /* Beyond MAX_DROPS the oldest are merged, so that their number is not lost. */
-static void add_drop(struct row *row, struct drop newest, uint64_t keep_ms)
+static void add_drop(const struct reading *now, const char *member,
+		     uint64_t count)
 {
+	struct drop newest = { now->sample->boot_ms, MIN(count, UINT32_MAX),
+			       "" };
+	struct row *row = now->row;
 	struct drop *drops;
 	size_t first = 0;
 
 	/* After a gap longer than the window, no two of them need lie in it. */
-	newest.count = newest.time_ms - row->end_ms > keep_ms ?
-			       1 :
-			       MIN(newest.count, UINT32_MAX);
+	if (newest.time_ms - row->end_ms > now->keep_ms)
+		newest.count = 1;
+	snprintf(newest.member, sizeof(newest.member), "%s", member);
 	*vec_push(&row->drops) = newest;
 	drops = row->drops.at;
-	while (newest.time_ms - drops[first].time_ms > keep_ms)
+	while (newest.time_ms - drops[first].time_ms > now->keep_ms)
 		first++;
 	for (; row->drops.len - first > MAX_DROPS; first++)
 		if (!strcmp(drops[first].member, drops[first + 1].member))
@@ -103,62 +146,147 @@ static void add_drop(struct row *row, struct drop newest, uint64_t keep_ms)
 	memmove(drops, drops + first, row->drops.len * sizeof(*drops));
 }
 
+static void tell_drop(const struct reading *now, const char *member,
+		      uint64_t count)
+{
+	struct sample *sample = now->sample;
+	struct row *row = now->row;
+
+	ADD_EVENT(LINK_FLAP, "%s%s went down %" PRIu64 " time%s",
+		  *member ? "its member " : "the link", member, count,
+		  plural(count));
+	row->flap_ms = sample->boot_ms;
+}
+
+/*
+ * A driver also takes the carrier away while it changes its rings, channels or
+ * MTU, so the PHY's count decides where there is one. InfiniBand's link_downed
+ * is the PHY's already, and a VF shows zeros for its parent's PHY.
+ */
+static bool may_have_phy(const struct reading *now)
+{
+	return now->port && !port_is_infiniband(now->port) &&
+	       !now->device->is_vf && !device_has_vf_type(now->device);
+}
+
+static bool phy_decides(const struct reading *now, const char *member)
+{
+	const struct series *phy = row_find_series(
+		now->row,
+		*member ? format_path(MEMBER_COUNTER "%s:" PHY_DROPS, member) :
+			  PHY_DROPS,
+		0);
+
+	if (!phy || !phy->reading.known || !may_have_phy(now))
+		return false;
+	if (phy->read_ms == now->sample->boot_ms)
+		return phy->rise.kind != RISE_UNKNOWN;
+	return phy->read_ms + WITNESS_MS > now->row->end_ms;
+}
+
+/* The port of a bond goes down only with its members. */
+static bool phy_decides_for_port(const struct reading *now)
+{
+	if (!now->port || !now->port->members.len)
+		return phy_decides(now, "");
+	vec_for_each(member, &now->port->members)
+		if (!phy_decides(now, member->netdev))
+			return false;
+	return true;
+}
+
 static uint64_t most_seen(const struct burst *burst)
 {
 	return MAX(burst->by_state, MAX(burst->by_device, burst->by_netdev));
 }
 
 /* before is the size of the burst before this reading. */
-static void track_drops(struct sample *sample, struct row *row, uint64_t before,
-			uint64_t keep_ms)
+static void track_burst(const struct reading *now, uint64_t before)
 {
-	struct burst *burst = &row->burst;
-	uint64_t fresh = most_seen(burst) - before, now = sample->boot_ms;
+	struct burst *burst = &now->row->burst;
+	uint64_t fresh = most_seen(burst) - before;
 
-	/* It ends only in a later reading, where a late witness has had its say. */
+	/* A burst outlasts its reading, since a witness may see the drop late. */
 	if (!fresh) {
-		if (now - burst->last_ms > BURST_MS)
+		if (now->sample->boot_ms - burst->last_ms > BURST_MS)
 			*burst = (struct burst){};
 		return;
 	}
-	burst->last_ms = now;
+	burst->last_ms = now->sample->boot_ms;
 	if (MAX(burst->by_device, burst->by_netdev) > before)
-		ADD_EVENT(LINK_FLAP, "the link went down %" PRIu64 " time%s",
-			  fresh, plural(fresh));
-	add_drop(row, (struct drop){ now, fresh, "" }, keep_ms);
+		tell_drop(now, "", fresh);
+	if (!phy_decides_for_port(now))
+		add_drop(now, "", fresh);
+}
+
+/* The drops of a bond's members, and those that a PHY has counted. */
+static void track_counted_drops(const struct reading *now)
+{
+	uint64_t told_ms;
+
+	vec_for_each(series, &now->row->series) {
+		char member[MEMBER_SIZE] = "";
+
+		if (series->info->grade != GRADE_MEMBER_DOWN ||
+		    series->rise.kind != RISE_EXACT || !series->rise.amount ||
+		    !counter_member(series->name, member))
+			continue;
+		tell_drop(now, member, series->rise.amount);
+		if (!phy_decides(now, member))
+			add_drop(now, member, series->rise.amount);
+	}
+	told_ms = now->row->flap_ms;
+	vec_for_each(series, &now->row->series) {
+		char member[MEMBER_SIZE] = "";
+
+		if (series->rise.kind != RISE_EXACT || !series->rise.amount ||
+		    strcmp(series->info->name, PHY_DROPS) || !may_have_phy(now))
+			continue;
+		counter_member(series->name, member);
+		if (told_ms + series->span_ms <= series->read_ms)
+			tell_drop(now, member, series->rise.amount);
+		add_drop(now, member, series->rise.amount);
+	}
 }
 
 /* before is the reading that the series had. */
-static void track_member(struct sample *sample, struct row *row,
-			 const struct series *series, struct number before,
-			 uint64_t keep_ms)
+static void track_member(struct sample *sample, const struct row *row,
+			 const struct series *series, struct number before)
 {
-	struct drop drop = { sample->boot_ms, series->rise.amount, "" };
+	char member[MEMBER_SIZE];
 
-	if (!counter_member(series->name, drop.member))
-		return;
-	if (series->info->unit == UNIT_GAUGE) {
-		ADD_EVENT(BOND_CHANGE, "its member %s %s", drop.member,
+	if (series->info->unit == UNIT_GAUGE &&
+	    number_changed(before, series->reading) &&
+	    counter_member(series->name, member))
+		ADD_EVENT(BOND_CHANGE, "its member %s %s", member,
 			  before.value ? "has stopped working" : "works again");
-	} else if (series->rise.kind == RISE_EXACT) {
-		ADD_EVENT(LINK_FLAP,
-			  "its member %s went down %" PRIu64 " time%s",
-			  drop.member, drop.count, plural(drop.count));
-		add_drop(row, drop, keep_ms);
-	}
+}
+
+static void add_witness(struct burst *burst, const struct counter *counter,
+			struct rise rise)
+{
+	if (counter->source != SOURCE_NETDEV_COUNTERS)
+		burst->by_device = add_capped(burst->by_device, rise.amount);
+	/* A netdev that is made anew starts without a carrier, and counts that. */
+	else if (rise.kind != RISE_AFTER_RESET)
+		burst->by_netdev = add_capped(burst->by_netdev, rise.amount);
 }
 
 void track_row(struct sample *sample, struct row *row,
 	       const struct device *device, const struct port *port,
 	       uint64_t keep_ms)
 {
+	const struct reading now = { sample, row, device, port, keep_ms };
 	const struct counters *counters =
 		port ? &port->counters : &device->counters;
+	const struct source_status *sources =
+		port ? &port->sources : &device->sources;
 	uint64_t burst_before = most_seen(&row->burst);
 
 	row_set_driver(row, device->family);
 	if (row->read_ms)
 		row->span_ms = sample->boot_ms - row->read_ms;
+	turn_minute(row);
 	if (port)
 		track_link(sample, row, port);
 	for (size_t i = 0; i < counters->len; i++) {
@@ -166,22 +294,22 @@ void track_row(struct sample *sample, struct row *row,
 		struct series *series =
 			row_find_series(row, counter->name, i) ?:
 				row_add_series(row, counter->name);
-		uint64_t *seen = counter->source == SOURCE_NETDEV_COUNTERS ?
-					 &row->burst.by_netdev :
-					 &row->burst.by_device;
 		struct number before = series->reading;
 
-		if (counter->reading.known && !counter->stale)
-			track_counter(sample, row, series, counter);
-		if (counter->source == SOURCE_BOND &&
-		    number_changed(before, series->reading))
-			track_member(sample, row, series, before, keep_ms);
+		if (!counter->reading.known ||
+		    (before.known && counter->read_ms <= series->read_ms))
+			continue;
+		track_counter(sample, row, series, counter);
+		if (counter->source == SOURCE_BOND)
+			track_member(sample, row, series, before);
 		if (series->info->grade == GRADE_LINK_DOWN)
-			*seen = add_capped(*seen, series->rise.amount);
+			add_witness(&row->burst, counter, series->rise);
 	}
-	track_drops(sample, row, burst_before, keep_ms);
+	track_burst(&now, burst_before);
+	track_counted_drops(&now);
 	row->read_ms = sample->boot_ms;
-	row->ever_read |= port ? port->sources.read : device->sources.read;
+	row->ever_read |= sources->read;
+	row->busy_ms = sources->busy ? row->busy_ms ?: sample->boot_ms : 0;
 	row->permanent =
 		!device->is_vf && port && port_role(port) == PORT_NETWORK;
 }

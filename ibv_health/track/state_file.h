@@ -1,23 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
-/* Saves a tracker between runs of check; ibv_health-check(8) has the format. */
+/* Saves a tracker between runs. */
 #ifndef IBV_HEALTH_TRACK_STATE_FILE_H
 #define IBV_HEALTH_TRACK_STATE_FILE_H
 
-#include "track/tracker.h"
+#include "track/state_json.h"
 
-#define STATE_FORMAT 1
-#define STATE_MAX_SIZE (64 << 20)
-
-enum state_content {
-	STATE_GOOD,
-	STATE_DAMAGED,
-	STATE_NEWER
-};
-
-/* data ends in a NUL. The tracker is new, and stays so unless data is good. */
-enum state_content state_parse(const char *data, size_t len,
-			       struct tracker *tracker);
-char *state_format(const struct tracker *tracker);
+/*
+ * The node's own judges keep their files under this name, or in a directory of
+ * that name. Each has a copy beside it that every user may read.
+ */
+#define NODE_STATE_DIR "/run"
+#define NODE_STATE_NAME "ibv_health*"
+#define STATE_SUFFIX ".state"
+#define PUBLIC_SUFFIX ".public"
 
 struct state_file {
 	const char *path;
@@ -32,5 +27,9 @@ struct state_file {
 char *state_file_begin(struct state_file *file, const char *path,
 		       uint64_t timeout_ms, struct tracker *tracker);
 char *state_file_commit(struct state_file *file, const struct tracker *tracker);
+/* The same without keeping the lock, for a file that has one writer. */
+char *state_file_load(const char *path, uint64_t timeout_ms,
+		      struct tracker *tracker);
+char *state_file_save(const char *path, const struct tracker *tracker);
 
 #endif

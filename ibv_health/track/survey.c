@@ -115,6 +115,25 @@ static void survey_userspace(const struct host *host, struct circumstances *all)
 			"who holds the devices, while a process gave no answer");
 }
 
+/* Its words are left out, since those of a rise change with every sample. */
+static void survey_fault(const struct finding *finding,
+			 struct circumstances *all)
+{
+	const char *code = finding_code_name(finding->code);
+	const char *what = finding->counter ?: finding->subject;
+	struct circumstance *one = circumstances_get(
+		all, CIRCUMSTANCE_FAULT, finding->device ?: "", finding->port,
+		what ? format_path("%s %s", code, what) : code);
+
+	if (one->details.len)
+		return;
+	circumstance_add_detail(one, "code", code);
+	circumstance_add_detail(one, "severity",
+				severity_name(finding->severity));
+	circumstance_add_detail(one, "counter", finding->counter);
+	add_number(one, "began", number_if_nonzero(finding->since_ms));
+}
+
 void survey_host(const struct host *host, const struct report *verdict,
 		 struct circumstances *all)
 {
@@ -136,6 +155,9 @@ void survey_host(const struct host *host, const struct report *verdict,
 		circumstance_add_detail(one, "place", *place ? place : NULL);
 		free(place);
 	}
+	vec_for_each(finding, &verdict->findings)
+		if (finding->severity > SEVERITY_NOTICE)
+			survey_fault(finding, all);
 	vec_for_each(device, &host->devices)
 		survey_device(host, device, all);
 	survey_userspace(host, all);

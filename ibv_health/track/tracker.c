@@ -5,6 +5,7 @@
 
 #include "base/parse.h"
 #include "base/text.h"
+#include "track/log.h"
 #include "track/row.h"
 #include "track/tracker.h"
 
@@ -209,6 +210,8 @@ static void bring_back(struct tracker *tracker,
 		old->device = row->device;
 		*row = *old;
 		row->serial = ++tracker->serials;
+		if (row->gone_ms)
+			row->log_before = sample->log.last;
 		row->read_ms = row->gone_ms = 0;
 		row->last_link = (struct link){};
 		vec_for_each(series, &row->series)
@@ -251,6 +254,14 @@ static void update_row(struct tracker *tracker, const struct host *host,
 	/* A concurrent run may have read later than this one, and saved first. */
 	if (!row || row->end_ms > host->start_ms)
 		return;
+	if (row->instance && device->instance &&
+	    row->instance != device->instance)
+		row->log_before = tracker->sample.log.last;
+	row->instance = device->instance ?: row->instance;
+	if (!row->read_ms)
+		vec_for_each(function, &host->pci)
+			row->is_on_pci |=
+				text_equal(function->address, device->parent);
 	track_row(&tracker->sample, row, device, port,
 		  tracker_keeps_ms(tracker));
 	row->end_ms = host->end_ms;
@@ -279,29 +290,11 @@ static void mark_gone(struct tracker *tracker, const struct host *host)
 		if (!row->gone_ms && row->end_ms <= host->start_ms &&
 		    selection_has_port(&tracker->selection, row->device,
 				       row->port.value) &&
+		    !selection_excludes_function(&tracker->selection,
+						 row_address(row)) &&
 		    (!host_find_device(host, row->device) ||
 		     rows_find(&sample->rows, row->device, row->port)))
 			row->gone_ms = sample->boot_ms;
-}
-
-/* What was logged before the first reading is for the rules alone. */
-static void track_log(struct tracker *tracker, const struct host *host)
-{
-	struct sample *sample = &tracker->sample;
-
-	vec_for_each(line, &host->log.lines) {
-		if (!sample->log_last.known ||
-		    line->sequence <= sample->log_last.value)
-			continue;
-		vec_for_each(device, &host->devices)
-			if (log_line_concerns(line, device))
-				ADD_EVENT(tracker, EVENT_KERNEL_LOG,
-					  device->name, NUMBER_UNKNOWN, "%s",
-					  line->text);
-	}
-	if (host->sources.read & FROM(KERNEL_LOG))
-		sample->log_last = number_of(
-			MAX(host->log.last.value, sample->log_last.value));
 }
 
 static void begin_interval(struct sample *sample)
@@ -317,18 +310,33 @@ static void begin_interval(struct sample *sample)
 	}
 }
 
+void tracker_forget_boot(struct tracker *tracker)
+{
+	struct sample *sample = &tracker->sample;
+
+	rows_free(&sample->absent);
+	kernel_log_free(&sample->log);
+	faults_free(&sample->faults);
+	repairs_free(&sample->repairs);
+	sample->ever_read = 0;
+	sample->log_judged = tracker->log_merged = NUMBER_UNKNOWN;
+}
+
+void tracker_note_boot(struct tracker *tracker, const struct host *host)
+{
+	if (!host->boot_id || text_equal(host->boot_id, tracker->boot_id))
+		return;
+	xreplace(&tracker->boot_id, host->boot_id);
+	tracker_forget_boot(tracker);
+}
+
 bool tracker_update(struct tracker *tracker, const struct host *host)
 {
 	struct sample *sample = &tracker->sample;
 
 	if (tracker->readings > 1)
 		events_free(&sample->events);
-	if (host->boot_id && !text_equal(host->boot_id, tracker->boot_id)) {
-		xreplace(&tracker->boot_id, host->boot_id);
-		rows_free(&sample->absent);
-		sample->ever_read = 0;
-		sample->log_last = sample->log_saved = NUMBER_UNKNOWN;
-	}
+	tracker_note_boot(tracker, host);
 	sample->host = host->name;
 	track_time(tracker, host);
 	track_devices(tracker, host);
@@ -350,7 +358,8 @@ bool tracker_update(struct tracker *tracker, const struct host *host)
 		vec_for_each(port, &device->ports)
 			update_row(tracker, host, device, port);
 	}
-	track_log(tracker, host);
+	track_log(sample, host, &tracker->log_merged,
+		  lifetime_of_line(&tracker->lifetimes));
 	if (!host->problems.len)
 		mark_gone(tracker, host);
 	sample->ever_read |= host->sources.read;

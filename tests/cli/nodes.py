@@ -37,7 +37,7 @@ def add_netdev(host, name, function=None, **files):
     netdev.update({"type": 1, "mtu": 9000, "carrier": 1, "carrier_down_count": 1, "operstate": "up", "dev_port": 0, **files})
     host.link(f"sys/class/net/{name}", netdev.path)
     if function:
-        netdev.link("device", function.path)
+        (netdev.path / "device").symlink_to(f"../../../{function.path.name}")
     return netdev
 
 

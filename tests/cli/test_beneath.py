@@ -11,12 +11,8 @@ from fixture import DOWN, Folder, Host, run, validate
 from nodes import add_bond, add_ethernet, add_ipoib
 from recording import events, history, metrics, port, replace, running, wait_for, watching
 from setups import doctor, link, put_behind
+from simulation import reply
 from verdict import check
-
-
-def reply(host, subject, topic, values):
-    host.update({"ibv_health-snapshot/format": 1, f"ibv_health-snapshot/replies/{subject}/{topic}":
-                 "\n".join(f"{value} {name}" for name, value in values.items())})
 
 
 @pytest.fixture
@@ -36,7 +32,8 @@ def rail(host):
         "rx_crc_errors_phy", "rx_fcs_err_frames", "rx_crc_errors.nic")],
     *[(name, "fec_corrected_bits", rise, found) for name in ("fec.corrected_bits", "rx_corrected_bits_phy", "rx_corrected_bits")
       for rise, found in ((10**6, None), (10**10, ("fec_errors", "warning")))],
-    *[(name, "fec_uncorrectable", rise, found) for name in ("fec.uncorrectable_blocks", "rx_pcs_symbol_err_phy")
+    *[(theirs, ours, rise, found)
+      for theirs, ours in (("fec.uncorrectable_blocks", "fec_uncorrectable"), ("rx_pcs_symbol_err_phy", "symbol_errors"))
       for rise, found in ((1, None), (10**4, ("fec_errors", "warning")))],
     ("rx_prio3_pause_duration", "rx_prio3_pause_us", 10**9, ("congestion", "notice")),
     ("pfc_pri3_tx_duration_us", "tx_prio3_pause_us", 10**9, ("congestion", "notice")),
@@ -84,7 +81,7 @@ def test_why_a_link_is_down(host, rail):
 def test_statistics_that_are_lost_are_unknown(host, rail, again):
     reply(host, "eth0", "ethtool", {"rx_crc_errors_phy": 0})
     again()
-    host.write("ibv_health-snapshot/replies/eth0/ethtool", "#ibv_health-snapshot error 16")
+    host.write("ibv_health-snapshot/replies/eth0/ethtool", "#ibv_health-snapshot error 5")
     assert again().codes == [("source_unreadable", "unknown")]
     assert check(host).findings == []
 
@@ -118,7 +115,6 @@ def test_aer_on_each_hop(host, again, hop, files, severity):
     again()
     Folder(device.pci.path / hop).update(files)
     assert again().codes == ([("pcie_errors", severity)] if severity else [])
-    assert again().findings == []
 
 
 def test_a_fatal_error_that_only_the_root_port_counts(host, again):
@@ -128,14 +124,47 @@ def test_a_fatal_error_that_only_the_root_port_counts(host, again):
     device.pci.write("../../../aer_rootport_total_err_fatal", 1)
     assert again().codes == [("pcie_errors", "critical")]
     device.pci.write("../aer_dev_fatal", "garbage")
-    assert again().codes == [("source_unreadable", "unknown")]
+    assert again().codes == [("pcie_errors", "critical"), ("source_unreadable", "unknown")]
 
 
 def test_health_reporters(host, again):
     address = host.add_device("mlx5_0").pci.path.name
-    for errors, failed, severities in (3, 0, []), (4, 0, ["warning"]), (4, 1, ["critical"]), (4, 1, ["critical"]), (4, 0, []):
+    for errors, failed, severities in (3, 0, []), (3, 1, ["critical"]), (3, 1, ["critical"]), (3, 0, []), (4, 0, ["warning"]):
         reply(host, address, "devlink", {"fw_fatal:errors": errors, "fw_fatal:failed": failed})
         assert again().codes == [("firmware_errors", severity) for severity in severities]
+
+
+@pytest.mark.parametrize("name, recovers, counts", [
+    ("fw", 0, False), ("mdd", 0, False), ("fw", 1, True), ("fw_fatal", 1, True), ("tx", 1, False),
+    # A snapshot that does not say which reporters can recover
+    ("fw", None, False), ("fw_fatal", None, True)])
+def test_a_reporters_state_counts_only_if_it_can_end(host, again, name, recovers, counts):
+    address = host.add_device("mlx5_0").pci.path.name
+    values = {f"{name}:errors": 1, f"{name}:failed": 1, **({} if recovers is None else {f"{name}:recovers": recovers})}
+    reply(host, address, "devlink", values)
+    assert again().codes == [("firmware_errors", "critical")] * counts
+    reply(host, address, "devlink", {**values, f"{name}:errors": 2})
+    assert again().codes == [("firmware_errors", "critical")] * counts + [("firmware_errors", "warning")]
+
+
+def test_lost_blocks_have_a_limit_of_their_own(host, rail, again):
+    for blocks, symbols in (0, 0), (9, 900):
+        reply(host, "eth0", "ethtool", {"fec.uncorrectable_blocks": blocks, "rx_pcs_symbol_err_phy": symbols})
+        verdict = again()
+    assert [(f["severity"], f["counter"]) for f in verdict.findings] == [
+        ("warning", "netdev_fec_uncorrectable"), ("warning", "netdev_symbol_errors")]
+
+
+@pytest.mark.parametrize("frames, status", [(10**9, "ok"), (10**4, "warning")])
+@pytest.mark.parametrize("counted_by", ["rx_packets_phy", "statistics/rx_packets"])
+def test_discards_are_a_share_of_the_netdevs_frames(host, rail, again, frames, status, counted_by):
+    rail.port.update({"counters/port_rcv_packets": 0, "counters/port_xmit_packets": 0})
+    for share in 0, 1:
+        # A VF's driver has the name of the PHY's counter, and no count in it.
+        reply(host, "eth0", "ethtool", {"rx_discards_phy": 60 * share, "rx_packets_phy": 0, counted_by: frames * share})
+        rail.netdev.write("statistics/rx_packets", frames * share if "/" in counted_by else 0)
+        verdict = again()
+    assert verdict.status == status
 
 
 @pytest.mark.parametrize("files, config, hot", [
@@ -179,7 +208,25 @@ def logged(host, rail):
     (f"pcieport 0000:00:01.0: AER: Uncorrectable (Fatal) error message received from {OWN}", "+pci:0000:00:01.0", "critical"),
     ("pcieport 0000:41:00.0: DPC: containment event, status:0x1f01", "+pci:0000:41:00.0", "critical"),
     ("DMAR: [DMA Read NO_PASID] Request device [01:00.0] fault addr 0xfff0 [fault reason 0x06]", None, "warning"),
+    (f"pcieport 0000:00:01.0: AER: Uncorrectable (Fatal) Error message received from {OWN}", "+pci:0000:00:01.0", "critical"),
+    (f"pcieport 0000:00:01.0: AER: Multiple Uncorrectable (Fatal) Error messages received, first one from {OWN}",
+     "+pci:0000:00:01.0", "critical"),
+    (f"mlx5_core {OWN}: AER: aer_uncor_severity: 0x00062010", f"+pci:{OWN}", "warning"),
+    (f"efa {OWN}: EFA device init failed", f"+pci:{OWN}", "critical"),
+    (f"mlx4_core {OWN}: Internal error detected:", f"+pci:{OWN}", "critical"),
+    (f"ice {OWN} irdma0: HMC Error", f"+pci:{OWN}", "critical"),
+    (f"AMD-Vi: Event logged [IO_PAGE_FAULT device={OWN} domain=0x0009 address=0xf0 flags=0x0000]", None, "warning"),
+    # A user chooses 15 characters of a process's name, and all of its file's.
+    *[(f"{name}[812]: segfault at 0 ip 000055d0 sp 00007ffc error 6 in {file}[55d0+1000]", None, None) for name, file in [
+        ("a mlx5_0 HMC Er", "a mlx5_0 HMC Error"), ("mlx5_0: x", "Driver is in error state"),
+        ("ice 0:01:00.0: ", "device recovery failed"), ("a", f" (Fatal) error message received from {OWN} "),
+        ("infiniband eth0", "Requesting a reset"), ("DMAR: [DMA Read", "Request device [01:00.0] fault addr"),
+        ("a", "NETDEV WATCHDOG: eth0 (x): transmit queue"), ("AMD-Vi: Event l", f"IO_PAGE_FAULT device={OWN} ")]],
+    (f"ib_mthca {OWN}: Process 'x: HMC Error' did not pass in MR attrs.", f"+pci:{OWN}", None),
+    ("sd 0:0:0:0: Requesting a reset", "b8:0", None),
     # Look-alikes, and other devices' troubles
+    (f"mlx5_core {OWN}: firmware version: 28.39.1002", f"+pci:{OWN}", None),
+    ("pcieport 0000:00:01.0: AER: device recovery successful", "+pci:0000:00:01.0", None),
     (f"mlx5_core {OWN}: Detected insufficient power on the PCIe slot (27W).", f"+pci:{OWN}", None),
     (f"mlx5_core {OWN}: Port module event: module 0, Cable unplugged", f"+pci:{OWN}", None),
     (f"mlx5_core {OWN}: mlx5_cmd_out_err:808:(pid 9): ACCESS_REG(0x805) op_mod(0x1) failed", f"+pci:{OWN}", None),
@@ -200,15 +247,30 @@ FATAL = f"mlx5_core {OWN}: Fatal error 3 detected"
 
 
 def test_which_lines_count(host, logged, again):
-    log(host, FATAL, seconds=2990)
+    log(host, f"mlx5_core {OWN}: CREATE_CQ(0x400) timeout. Will cause a leak of a command resource", seconds=2990)
     log(host, FATAL, None, priority=11)
     assert check(host).findings == again().findings == []
     log(host, FATAL, seconds=2995)
-    assert again().status == "critical" and again().status == "ok"
+    assert again().status == again().status == "critical"
     log(host, FATAL + "\\x1b[2J")
     assert check(host).status == "critical" and doctor(host).steps["log"] == "critical"
     log(host, f"mlx5_core {OWN}: health recovery succeeded", priority=6)
     assert check(host).codes == [("kernel_log", "notice"), ("kernel_log", "warning")]
+
+
+def test_a_user_cannot_forge_a_recovery(host, logged):
+    log(host, FATAL)
+    log(host, "a mlx5_0 x[812]: segfault at 0 ip 55d0 sp 7ffc error 6 in health recovery succeeded[55d0+1000]", None, 6)
+    log(host, f"mlx5_core {OWN}: health recovery succeeded", None, priority=14)
+    assert check(host).codes == [("kernel_log", "critical")]
+
+
+@pytest.mark.parametrize("text", ["Port module event[error]: module 0", "Driver is in error state. Unloading"])
+def test_lines_about_other_functions_push_none_out(host, logged, text):
+    log(host, FATAL)
+    for n in range(4000 if "Driver" in text else 5000):
+        log(host, f"mlx5_core {n + 1:04x}:02:00.0: {text}", f"+pci:{n + 1:04x}:02:00.0")
+    assert check(host).codes == [("kernel_log", "critical")]
 
 
 def test_the_log_in_the_history_and_a_snapshot(host, logged, tmp_path):

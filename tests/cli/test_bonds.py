@@ -28,7 +28,8 @@ def test_a_bond_is_the_sum_of_its_members(host):
 
 @pytest.mark.parametrize("change, words", [
     (fail_member, "is down"), (lambda member: member.write("carrier", 0), "is down"),
-    (lambda member: member.write("bonding_slave/ad_aggregator_id", 2), "outside the aggregator")])
+    (lambda member: member.write("bonding_slave/ad_aggregator_id", 2), "outside the aggregator"),
+    (lambda member: member.write("bonding_slave/state", "backup"), "out of sync")])
 def test_a_member_that_does_not_work(host, change, words):
     device = add_bond(host)
     change(device.members[0])
@@ -40,6 +41,14 @@ def test_a_member_that_does_not_work(host, change, words):
     assert "members of bond0" in check(host, "--min-rate", 400).one("rate_low")["advice"]
     host.add_devices(1)
     assert check(host, "--min-rate", 400, "--expect-ports", 1).status == "warning"
+
+
+def test_a_bond_that_watches_its_members_is_not_asked_for_their_carrier(host):
+    """Reading that file waits for the kernel's network lock."""
+    device = add_bond(host)
+    device.bond.write("bonding/miimon", 100)
+    device.members[0].make_stuck("carrier")
+    assert check(host, "--timeout", 2).findings == []
 
 
 def test_a_backup_is_healthy_and_adds_no_rate(host):

@@ -59,7 +59,8 @@ def test_port_that_is_not_up(host, files, code, cause):
 
 def test_spare_ethernet_ports(host):
     host.add_devices(8)
-    host.add_devices(3, port={**ETHERNET, **DISABLED})
+    for address in "0000:b1:00.0", "0000:b1:00.1", "0000:b2:00.0":
+        host.add_device(f"mlx5_{host.count}", {**ETHERNET, **DISABLED}, address=address)
     assert check(host, "--expect-ports", 8).codes == [("port_disabled", "notice")] * 3
     assert check(host).status == "warning"
     assert check(host, "--link-layer", "infiniband", "--expect-ports", "all").findings == []

@@ -126,9 +126,11 @@ def test_file_that_is_huge_or_stuck(host):
 def test_the_manual_is_accepted(host):
     host.add_devices(8)
     page = (TOP / "ibv_health/man/ibv_health.conf.5.md").read_text()
-    counters, named, flaps, example = re.findall(r"```ini\n(.*?)```", page, re.S)
+    counters, named, flaps, example, dgx = re.findall(r"```ini\n(.*?)```", page, re.S)
     host.write(CONF, f"{example}[counters]\n{counters}{named}[flaps]\n{flaps}")
     assert check(host).status == "ok"
+    host.update({"etc/rdma/ibv_health.d/dgx.conf": dgx, "sys/class/dmi/id/product_name": "DGXH100"})
+    assert check(host).status == "ok" and len(check(host).document["config_files"]) == 2
 
 
 def test_format_1_still_opens(host):

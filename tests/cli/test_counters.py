@@ -28,7 +28,8 @@ def test_lifetime_totals_never_alarm(host, again):
     port.update({"counters/link_downed": 255, "counters/excessive_buffer_overrun_errors": 15,
                  "counters/port_xmit_discards": 65535, "counters/symbol_error": 60000,
                  "counters/port_rcv_data": 2**32 - 1, "hw_counters/lifespan": 10, "hw_counters/big": 2**64 - 1})
-    for verdict in check(host), again(), again():
+    assert check(host).codes == [("counter_saturated", "notice")] * 3 + [("counters_unjudged", "notice")]
+    for verdict in again(), again():
         assert verdict.codes == [("counter_saturated", "notice")] * 3
     counters = verdict.document["devices"][0]["ports"][0]["counters"]
     assert counters["link_downed"] == {"value": 255, "saturated": True}
@@ -57,12 +58,14 @@ def test_odd_counters_are_null(host):
     ("hw_counters/CRC errors", 1, "warning"), ("hw_counters/req_transport_retries_exceeded", 1, "notice"),
     ("hw_counters/req_cqe_error", 10**6, None), ("counters/port_xmit_wait", 10**6, None),
 ])
-def test_rise(host, again, name, rise, severity):
+def test_rise(host, again, state, name, rise, severity):
     port = host.add_device("mlx5_0", {name: 0}).port
     again()
     port.write(name, rise)
     found = [(f["counter"], f["severity"]) for f in again().findings if f["code"] == "counter_errors"]
     assert found == ([(name.split("/")[1], severity)] if severity else [])
+    assert [(f["counter"], f["severity"]) for f in again().findings if f["code"] == "counter_errors"] == found
+    assert host.run("repaired", "--state-file", state).returncode == 0
     assert again().status == "ok"
 
 

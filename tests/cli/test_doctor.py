@@ -48,7 +48,7 @@ def test_json_is_the_document_of_check_with_steps(host):
     host.add_device("mlx5_0")
     host.add_device("mlx5_1", DOWN)
     document = doctor(host).document
-    assert len(document.pop("steps")) == 18
+    assert len(document.pop("steps")) == 19
     assert document == json.loads(host.run("check", "--json").stdout)
 
 
@@ -107,7 +107,7 @@ def test_a_function_without_a_device_names_its_module(host, vendor, device, kind
 def test_a_link_is_held_to_the_lower_of_its_ends(host, card, bridge, fault):
     put_behind(host, host.add_device("mlx5_0"), card, (ROOT_PORT, bridge))
     found = doctor(host)
-    assert [f["message"] for f in found.findings] == (
+    assert [f["message"] for f in found.findings if f["code"] != "pcie_too_small"] == (
         [f"the PCIe link from 0000:01:00.0 to {ROOT_PORT} runs at {fault}"] if fault else [])
     assert found.exit == bool(fault)
 
@@ -124,7 +124,7 @@ def test_the_inside_of_a_switch_is_no_link(host):
     put_behind(host, host.add_device("mlx5_0"), link(), (ROOT_PORT, link(8, max_speed=8)),
                ("0000:10:00.0", link(8)), ("0000:11:00.0", link()))
     found = doctor(host)
-    assert not found.findings and found.details["pcie"].startswith("2 of 2 links")
+    assert ROOT_PORT in found.only("pcie_too_small")["message"] and found.details["pcie"].startswith("2 of 2 links")
 
 
 def test_ib_uverbs_is_missed_only_on_a_whole_host(host):
@@ -145,7 +145,7 @@ def test_a_missing_node_is_a_fact_of_its_own(host):
     assert (found.exit, found.details["ports"]) == (2, "2 of 2 ports good")
     assert "udevadm" in found.findings[0]["advice"]
     host.write(".dockerenv", b"")
-    assert "--device /dev/infiniband/uverbs1" in doctor(host).findings[0]["advice"]
+    assert "--device /dev/infiniband/uverbs1" in doctor(host, "mlx5_1").findings[0]["advice"]
     assert doctor(host, "--exclude", "mlx5_1").exit == doctor(host, "mlx5_0").exit == 0
     host.write("dev", None)
     assert doctor(host).steps["nodes"] == "not_checked"

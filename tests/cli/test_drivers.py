@@ -81,7 +81,7 @@ def test_grades(host, driver):
     once = between_runs(host, device.port, {f"hw_counters/{name}": 1 for name in loss + work + adapter})
     assert severities(once) == {**dict.fromkeys(work, "notice"), **dict.fromkeys(adapter, "warning")}
     many = between_runs(host, device.port, {f"hw_counters/{name}": 10**6 for name in loss + work})
-    assert severities(many) == {**dict.fromkeys(work, "notice"), **dict.fromkeys(loss, "warning")}
+    assert severities(many) == {**dict.fromkeys(work, "notice"), **dict.fromkeys(loss + adapter, "warning")}
 
 
 def test_cxgb4_counts_for_the_whole_adapter(host):

@@ -37,7 +37,7 @@ def test_many_hosts_are_one_line(host):
 
 
 def test_a_long_line_is_cut_between_characters_and_keeps_its_count(host):
-    host.add_device("mlx5_0")
+    host.add_devices(2)
     for name in "é" * 31, "z\x1b[2J\n":
         host.add_device(name, DOWN)
     status, line = answer(host.run("check", *NPD))
@@ -65,7 +65,7 @@ def test_every_error_is_unknown(words):
 
 def test_another_convention_is_refused():
     result = run("check", "--exit-status", "k8s")
-    assert result.returncode == 3 and "expected nagios or npd" in result.stderr
+    assert result.returncode == 3 and "expected nagios, npd or hook" in result.stderr
 
 
 @pytest.mark.parametrize("port, words, status", [({}, [], 2), (DOWN, [], 1), ({}, ["--no-such"], 2)])

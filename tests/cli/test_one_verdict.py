@@ -1,9 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-"""Every way to a verdict finds the same, on seeded hosts as they change.
+"""Every way to a verdict finds the same, on seeded hosts as they change and as time passes.
 
 A longer search: ONE_VERDICT_SEEDS=500 ./build.sh test -R cli/one_verdict
 """
 
+import math
 import os
 import random
 import signal
@@ -13,8 +14,9 @@ import pytest
 
 from fixture import DISABLED, DOWN, ETHERNET, Host
 from nodes import add_bond, fail_member
-from recording import PATIENCE, metrics, rename_device, replace, running, textfile_findings, wait_for
+from recording import PATIENCE, history, metrics, rename_device, replace, running, textfile_findings, wait_for
 from setups import doctor
+from simulation import INTERVAL, Node, reply
 from verdict import EXIT, check, check_around
 
 SEEDS = range(int(os.environ.get("ONE_VERDICT_SEEDS", 20)))
@@ -28,8 +30,6 @@ RISES = [("counters/symbol_error", 1), ("counters/symbol_error", 20000), ("count
          ("counters/port_rcv_errors", 30000), ("counters/local_link_integrity_errors", 1), ("counters/VL15_dropped", 9),
          ("hw_counters/rx_icrc_encapsulated", 1), ("hw_counters/req_transport_retries_exceeded", 3)]
 MAXIMA = {"counters/symbol_error": 65535, "counters/port_rcv_errors": 65535, "counters/local_link_integrity_errors": 15}
-# A run reports these once, and the recorder holds them for minutes.
-HELD = {"counter_errors", "counter_reset"}
 
 
 class Model:
@@ -121,15 +121,10 @@ def between_samples(recorder, path, change):
         wait_for(lambda: metrics(path).get("last_sample_timestamp_seconds") != last)
 
 
-def expect_recorded(path, verdict, earlier):
-    """The recorder shows the verdict, and besides it only rises that earlier runs reported."""
+def expect_recorded(path, verdict):
     def compare():
-        shown = textfile_findings(path)
-        wanted = [finding[:4] for finding in findings(verdict)]
-        assert [f for f in shown if f[0] not in HELD] == [f for f in wanted if f[0] not in HELD]
-        assert set(wanted) <= set(shown)
-        assert {(f[0], *f[2:]) for f in shown if f[0] in HELD} <= {(f[0], *f[2:4]) for f in earlier}
-        assert shown != wanted or metrics(path)["status"] == EXIT[verdict.status]
+        assert textfile_findings(path) == [finding[:4] for finding in findings(verdict)]
+        assert metrics(path)["status"] == EXIT[verdict.status]
 
     deadline = time.monotonic() + PATIENCE / 10
     while True:
@@ -162,7 +157,7 @@ def test_all_agree(host, tmp_path, seed, codes):
 
             now = check(host, "--state-file", tmp_path / "state")
             earlier.update(findings(now))
-            expect_recorded(textfile, now, earlier)
+            expect_recorded(textfile, now)
 
             replay = replayed(host, tmp_path / f"snapshot-{step}")
             assert findings(check(replay, "--state-file", tmp_path / "replayed-state")) == findings(now), step
@@ -177,3 +172,104 @@ def test_the_hosts_had_many_kinds_of_fault(codes):
     assert codes >= {"counter_errors", "counter_reset", "link_flap", "port_down", "port_disabled", "port_not_active",
                      "port_missing", "port_unreadable", "rate_low", "source_unreadable", "too_few_ports",
                      "pci_without_device", "bond_degraded"}
+
+
+class Story(Model):
+    """Also what happens beneath a port, with its own account of what must be critical until when."""
+
+    def __init__(self, node, seed):
+        self.node, self.must_stand, self.firmware, self.fatal = node, {}, {}, {}
+        super().__init__(node.host, seed)
+
+    def add_device(self):
+        super().add_device()
+        self.set_firmware(self.devices[-1], 0, 0)
+        self.devices[-1].pci.write("aer_dev_fatal", "TOTAL_ERR_FATAL 0")
+
+    def set_firmware(self, device, errors, failed):
+        self.firmware[device] = errors
+        reply(self.host, device.pci.path.name, "devlink",
+              {"fw_fatal:errors": errors, "fw_fatal:failed": failed, "fw_fatal:recovers": 1})
+
+    def happen(self):
+        judged = [device for device in self.devices if not (device.pci.path / "physfn").exists()]
+        kind = self.random.choice(["port"] * 4 + ["hang", "fail", "pcie"] * 2 + ["recover", "mend", "wrap", "repair"])
+        if kind == "port" or not judged:
+            self.change()
+            self.must_stand = {key: end for key, end in self.must_stand.items() if key[0] in self.devices}
+            return
+        device = self.random.choice(judged)
+        if kind == "hang":
+            self.node.driver_logs(device, "poll_health:819:(pid 0): device's health compromised - reached miss count")
+            self.must_stand[device, "kernel_log"] = math.inf
+        elif kind == "recover":
+            self.node.driver_logs(device, "health recovery succeeded", 6)
+            self.must_stand.pop((device, "kernel_log"), None)
+        elif kind == "fail":
+            self.set_firmware(device, self.firmware[device] + 1, 1)
+            self.must_stand[device, "firmware_errors"] = math.inf
+        elif kind == "mend":
+            self.set_firmware(device, self.firmware[device], 0)
+            self.must_stand.pop((device, "firmware_errors"), None)
+        elif kind == "pcie":
+            self.fatal[device] = self.fatal.get(device, 0) + 1
+            device.pci.write("aer_dev_fatal", f"TOTAL_ERR_FATAL {self.fatal[device]}")
+            self.must_stand[device, "pcie_errors"] = self.node.seconds + 600
+        elif kind == "wrap":
+            self.node.overwrite_log()
+        else:
+            assert self.node.run("repaired", device.name).returncode == 0
+            for code in "kernel_log", "pcie_errors":
+                self.must_stand.pop((device, code), None)
+
+    def expect_standing(self, shown):
+        for (device, code), end in self.must_stand.items():
+            assert self.node.seconds >= end or (code, "critical", device.name, "") in shown, self.node.seconds
+
+
+@pytest.fixture(scope="module")
+def endings():
+    return set()
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_all_agree_over_time_and_no_fault_lapses(host, tmp_path, seed, endings):
+    node = Node(host)
+    story, hook, before = Story(node, seed), host.path / "run/ibv_health-nhc.state", set()
+
+    def compare():
+        verdict = node.check("--state-file", hook)
+        shown = [finding[:4] for finding in findings(verdict)]
+        story.expect_standing(shown)
+        assert textfile_findings(node.textfile) == shown, node.seconds
+        assert findings(node.check()) == findings(verdict), node.seconds
+        assert node.run("check", "--exit-status", "npd", "--state-file", tmp_path / "npd").returncode == \
+            {"critical": 1, "unknown": 2}.get(verdict.status, 0)
+        status = node.run("check", "--exit-status", "hook", "--state-file", tmp_path / "slurm").returncode
+        assert status == EXIT[verdict.status] or (verdict.status == "unknown" and status in (0, 4))
+        assert node.seconds < 10 or sorted((f["code"], f["severity"], f["device"] or "", str(f["port"] or ""))
+                                           for f in history(tmp_path / "history")[-1].get("faults", [])
+                                           ) == [finding for finding in shown if finding[1] != "notice"]
+        endings.update(finding[:2] for finding in before - set(shown))
+        before.clear()
+        before.update(shown)
+
+    with node.recording():
+        compare()
+        for _ in range(2 * STEPS):
+            story.happen()
+            # Every source is read within ten seconds.
+            node.sample_for(10)
+            compare()
+            # The recorder reads everything anew after five minutes, and events end after ten.
+            quiet = story.random.choice([0, 0, 0, 20, 310, 590, 13 * 3600])
+            for _ in range(quiet // INTERVAL if quiet < 400 else 1):
+                node.wait(INTERVAL if quiet < 400 else quiet)
+                story.expect_standing(textfile_findings(node.textfile))
+            if quiet:
+                compare()
+
+
+def test_the_faults_also_ended(endings):
+    assert endings >= {(code, "critical") for code in ("kernel_log", "firmware_errors", "pcie_errors", "counter_errors")}
+    assert ("link_flap", "warning") in endings

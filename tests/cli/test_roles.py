@@ -32,7 +32,7 @@ def test_every_way_in_gives_the_same_roles(host, tmp_path):
     for role in "network", "virtual", "representor", "management":
         assert int(host.run("count", "--role", role).stdout) == list(wanted.values()).count(role)
     assert host.run("count", "--role", "spare").returncode == 2
-    assert check(host).document["left_out"] == {"virtual": 1, "representor": 2, "management": 5}
+    assert check(host).document["left_out"] == {"virtual": 1, "representor": 2, "management": 5, "foreign": 0}
     first, second = host.run("check").stdout.splitlines()
     assert first == "OK: 2 good ports (up: 2 at 400 Gb/s)"
     assert re.findall(r"(\d+) (\w+) ports? \(", second) == [("1", "virtual"), ("2", "representor"), ("5", "management")]
@@ -190,7 +190,7 @@ def test_operands_as_for_nccl(host, tmp_path, words, ports):
     result = host.run("check", "--json", *words)
     assert result.returncode == 0 and list(roles(result)) == wanted
     assert host.run("count", *words).stdout == f"{len(wanted)}\n"
-    assert re.findall(r"\[port (.*)\]", host.run("baseline", *words).stdout) == wanted
+    assert re.findall(r"\[port (.*)\]", host.run("baseline", *words).stdout) == [", ".join(wanted)]
     host.run("record", "--count", 1, "--interval", "20ms", "--dir", tmp_path / "history")
     for result in host.run("watch", "--json", "--count", 1, "--interval", "20ms", *words), \
             run("history", "--json", "--dir", tmp_path / "history", *words):

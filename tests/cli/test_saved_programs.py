@@ -32,6 +32,28 @@ def ports(verdict, *keys):
     return [(device["name"], *(port[key] for key in keys)) for device in verdict.document["devices"] for port in device["ports"]]
 
 
+def test_an_old_efa_device_calls_its_link_layer_infiniband():
+    text = devinfo("efa_0", efa=True).replace("Unspecified", "InfiniBand")
+    assert check(text).findings == []
+    assert check(text.replace("PORT_ACTIVE (4)", "PORT_DOWN (1)")).status == "critical"
+
+
+def test_the_host_with_another_mtu_stands_out():
+    text = "".join(f"n{n}: {line}\n" for n in range(1, 5) for line in
+                   devinfo().replace("2048 (4)", "1024 (3)" if n == 3 else "4096 (5)").splitlines())
+    odd = run("check", "--brief", "--from-ibstat", "-", input=text).stdout.split("Odd ones out:")[1]
+    assert "1 at MTU 1024" in odd and odd.split()[-1] == "n3"
+
+
+def test_the_traces_of_ibstat_d_are_no_errors(host):
+    host.add_devices(2)
+    traces = ("ibwarn: [41] umad_init: umad_init\nibwarn: [41] umad_get_ca: ca_name mlx5_0\n"
+              "ibwarn: [41] umad_get_ca: opened mlx5_0\n")
+    cards = host.run("ibstat").stdout
+    assert check(traces + cards).findings == []
+    assert check(traces + cards + "ibpanic: [41] main: stat of IB device 'mlx5_2' failed: Input/output error\n").status == "unknown"
+
+
 def test_devinfo():
     verdict = check(devinfo() + devinfo("mlx5_1", "PORT_DOWN (1)") + devinfo("mlx5_2", "PORT_INIT (2)"))
     assert verdict.codes == [("port_down", "warning"), ("port_not_active", "warning")]

@@ -10,9 +10,9 @@
 #include "render/ibstat_json.h"
 #include "render/prometheus.h"
 #include "render/report.h"
-#include "rules/counter_limits.h"
-#include "rules/judge.h"
+#include "cmd/verdict.h"
 #include "source/table.h"
+#include "../rounds.h"
 
 /* As main() does */
 static void __attribute__((constructor)) use_utf8(void)
@@ -125,24 +125,23 @@ static void make_host(struct host *host, uint64_t errors)
 
 void fuzz_judge(const struct policy *policy, struct tracker *tracker)
 {
-	struct report report = {}, rises = {};
+	struct report report = {};
 	struct host host = {};
 
-	tracker->flaps = policy->flaps;
+	tracker->lifetimes = policy->lifetimes;
 	for (uint64_t round = 0; round < 2; round++) {
 		host_free(&host);
 		make_host(&host, round ? 200 : 4);
 		host.start_ms = 9000 + 1000 * round;
 		host.end_ms = host.start_ms + 10;
+		date_counters(&host, true);
 		tracker_update(tracker, &host);
-		judge_rises(&tracker->sample, &policy->counters, &rises);
+		verdict_note_rises(policy, tracker, &host);
 	}
-	judge_host(&(struct exam){ &host, policy, &tracker->selection, &report,
-				   &tracker->sample, &rises });
+	verdict_judge(policy, tracker, &host, &report);
 	assert(report.good_ports <= 1);
 	fuzz_render(&host, &report);
 	report_free(&report);
-	report_free(&rises);
 	host_free(&host);
 }
 

@@ -20,6 +20,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		assert(isdigit((unsigned char)*error)); /* it names the line */
 	else
 		fuzz_judge(&policy, &tracker);
+	match_applies(&config.match,
+		      &(struct host){ .name = (char *)"n1.example",
+				      .product = (char *)"DGXH100",
+				      .gpu_model = (char *)"NVIDIA H100" });
+	match_free(&config.match);
 	free(error);
 	tracker_free(&tracker);
 	selection_free(&selection);

@@ -70,9 +70,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	saved_text_add(parser, (const char *)data, size / 2);
 	saved_text_add(parser, (const char *)data + size / 2, size - size / 2);
-	error = saved_text_end(
-		parser, &(struct saved_output){ &all, &cluster.hosts,
-						judge_newest, &cluster });
+	error = saved_text_end(parser,
+			       &(struct saved_output){ .selection = &all,
+						       .hosts = &cluster.hosts,
+						       .added = judge_newest,
+						       .context = &cluster });
 	assert(!error == !!cluster.hosts.len);
 	if (!error)
 		render(&cluster);

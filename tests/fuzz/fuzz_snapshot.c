@@ -34,8 +34,8 @@ static void redact(const char *text)
 	root->kind = JOURNAL_DIR;
 	/* The first line keeps the text from becoming a placeholder. */
 	tree_put(root, "/sys/value", xasprintf("\n%s\n" GUID "\n", text));
-	tree_put(root, "/etc/conf", xasprintf("\n%s\n" GUID "\n", text));
-	redact_tree(root, "n1.example");
+	tree_put(root, "/etc/rdma/conf", xasprintf("\n%s\n" GUID "\n", text));
+	redact_tree(root, "n1.example", &(struct strings){});
 	tree_visit(root, expect_no_guid, NULL);
 	tree_free(root);
 }

@@ -13,6 +13,7 @@
 #include "incident.h"
 #include "model/json.h"
 #include "source/table.h"
+#include "../rounds.h"
 #include "track/circumstances.h"
 #include "track/tracker.h"
 
@@ -160,8 +161,6 @@ static void read_device(struct node *node, struct device *device, double time)
 		if (!names[i][node->incident->roce])
 			continue;
 		counter = &counters->at[next[counters == &device->counters]++];
-		counter->stale = counter->info->is_slow &&
-				 node->rounds % (10 / node->incident->interval);
 		counter->reading = number_of(node->values[device->id][i]);
 		if (counter->info->bits == 16)
 			counter->reading.value =
@@ -228,6 +227,7 @@ static void record(struct node *node, double time, uint64_t epoch)
 	host->end_ms = host->start_ms = (uint64_t)((time + 1) * 1000);
 	host->wall_ms =
 		(uint64_t)(((double)epoch + time + node->plan->skew) * 1000);
+	date_counters(host, !(node->rounds % (10 / node->incident->interval)));
 	tracker_update(&node->tracker, host);
 	read_userspace(node, time);
 	/* These seldom change, and comparing them is most of the work. */

@@ -8,6 +8,7 @@
 #include "base/parse.h"
 #include "history/writer.h"
 #include "source/table.h"
+#include "../rounds.h"
 #include "track/tracker.h"
 
 enum {
@@ -124,8 +125,7 @@ static void move_beneath(struct device *device, uint64_t second)
 					  0 :
 					  counter->reading.value;
 
-		counter->stale = second % 10;
-		if (!counter->stale)
+		if (!(second % 10))
 			counter->reading =
 				number_of(before + draw(beneath[i].most));
 	}
@@ -184,6 +184,7 @@ int main(int argc, char **argv)
 		}
 		host.start_ms = (second + 1) * 1000 + jitter_ms;
 		host.wall_ms = (start + second) * 1000 + jitter_ms;
+		date_counters(&host, !(second % 10));
 		if (tracker_update(&tracker, &host))
 			writer_add(&writer, &tracker.sample);
 	}

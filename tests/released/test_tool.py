@@ -16,7 +16,7 @@ sys.path.append(str(TOP / "tests/cli"))
 import setups  # noqa: E402
 from test_versions import LIBRARY, add_process  # noqa: E402
 
-RELEASES = ["f578705"]
+RELEASES = ["f578705", "6262e27"]
 
 pytestmark = pytest.mark.optional
 

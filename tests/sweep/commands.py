@@ -64,6 +64,7 @@ COMMANDS = {
     "check-gpu": Command(f"check --gpu auto --expect-ports all --window 1ms {HOST}", None, by_status,
                          ("state", "phys_state", "rate")),
     "check-saved": Command("check --from-ibstat files/saved.txt --config files/conf"),
+    "repaired": Command(f"repaired --state-file files/state {HOST}"),
     "count": Command(f"count --state active --phys-state linkup {HOST}", None, lambda result: result.stdout == "3\n"),
     "baseline": Command(f"baseline {HOST}", None, by_status),
     "watch": Command(f"watch --json {ONCE} {HOST}", in_intervals),

@@ -18,7 +18,7 @@ LINES = [
     *[(3, f"check {options} {HOST}") for options in ["", "--brief", "--json", "--format prometheus"]],
     *[(3, f"doctor {options} {HOST}") for options in ["", "--json"]],
     (3, "check --from-ibstat files/saved.txt"),
-    *[(1, f"{words} {HOST}") for words in ["count", "baseline", "versions", "versions --json", "snapshot files/new"]],
+    *[(1, f"{words} {HOST}") for words in ["count", "baseline", "repaired --state-file files/state", "versions", "versions --json", "snapshot files/new"]],
     *[(1, f"watch --interval 100ms --format {form} {HOST}") for form in ["text", "json", "csv"]],
     *[(1, f"history --dir files/history {options}") for options in ["", "--json", "--format csv", "--events", "--plot -"]],
     *[(1, f"explain {options}") for options in ["--dir files/history", "--dir files/history --json", "--from files/answers"]],

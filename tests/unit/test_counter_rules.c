@@ -6,9 +6,9 @@
 
 #include <cmocka.h>
 
-#include "rules/counter_limits.h"
-#include "rules/judge.h"
+#include "cmd/verdict.h"
 #include "source/table.h"
+#include "../rounds.h"
 #include "track/state_file.h"
 
 #define MINUTES(n) ((n)*60000ULL)
@@ -48,8 +48,8 @@ static int teardown(void **state)
 /* One run of check --state-file, so the tracker is saved and loaded each time. */
 static enum severity at(uint64_t now, uint64_t value)
 {
-	struct tracker tracker = { .flaps = policy.flaps };
-	struct report report = {}, rises = {};
+	struct tracker tracker = { .lifetimes = policy.lifetimes };
+	struct report report = {};
 	enum severity status;
 
 	if (saved)
@@ -59,15 +59,14 @@ static enum severity at(uint64_t now, uint64_t value)
 		value == UNREADABLE ? NUMBER_UNKNOWN : number_of(value);
 	counter->saturated = counter_is_saturated(counter, true);
 	host.start_ms = host.end_ms = BOOTED_MS + now;
+	date_counters(&host, true);
 	tracker_update(&tracker, &host);
+	verdict_note_rises(&policy, &tracker, &host);
+	verdict_judge(&policy, &tracker, &host, &report);
 	free(saved);
 	saved = state_format(&tracker);
-	judge_rises(&tracker.sample, &policy.counters, &rises);
-	judge_host(&(struct exam){ &host, &policy, &tracker.selection, &report,
-				   &tracker.sample, &rises });
 	status = report.status;
 	report_free(&report);
-	report_free(&rises);
 	tracker_free(&tracker);
 	return status;
 }
@@ -156,8 +155,9 @@ static void a_drop_that_two_runs_see_counts_once(void **state)
 
 	start_with("link_downed");
 	port = host.devices.at->ports.at;
-	policy.flaps.critical_drops = 2;
+	policy.critical_drops = 2;
 	policy.severities[FINDING_TOO_FEW_PORTS] = SEVERITY_NOTICE;
+	policy.severities[FINDING_PORT_DOWN] = SEVERITY_NOTICE;
 	at(0, 0);
 	assert_int_equal(at(MINUTES(1), 1), SEVERITY_WARNING);
 	port->state = number_of(IBV_PORT_DOWN);

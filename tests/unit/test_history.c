@@ -12,6 +12,7 @@
 #include "history/when.h"
 #include "history/writer.h"
 #include "source/table.h"
+#include "../rounds.h"
 #include "track/tracker.h"
 
 enum {
@@ -177,6 +178,7 @@ static struct run *generate(unsigned int seed, struct writer *writer,
 	srandom(seed);
 	for (size_t at = 0; at <= SAMPLES; at++) {
 		make_reading(run, at, &host);
+		date_counters(&host, true);
 		if (!tracker_update(&tracker, &host))
 			continue;
 		check(run, at, &tracker.sample, true);
@@ -310,7 +312,7 @@ static void a_drop_counts_once_however_it_is_seen(void **state)
 		{ 6, 1, 3, 6 }, { 6, 1, 3, 6 }, { 6, 1, 4, 7 },
 	};
 	struct tracker tracker = { .interval_ms = 1000,
-				   .flaps.window_ms = HOUR_MS };
+				   .lifetimes.flaps_ms = HOUR_MS };
 	struct host host = {};
 	struct device *device = vec_push(&host.devices);
 	struct port *port = vec_push(&device->ports);
@@ -331,6 +333,7 @@ static void a_drop_counts_once_however_it_is_seen(void **state)
 		port->phys_state = number_of(steps[i][1] ? PORT_PHYS_LINK_UP :
 							   PORT_PHYS_POLLING);
 		port->counters.at[1].reading = number_of(steps[i][2]);
+		date_counters(&host, true);
 		tracker_update(&tracker, &host);
 		vec_for_each(drop, &tracker.sample.rows.at->drops)
 			drops += drop->count;

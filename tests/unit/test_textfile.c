@@ -11,12 +11,13 @@
 #include "cmd/textfile.h"
 #include "cmd/verdict.h"
 #include "source/table.h"
+#include "../rounds.h"
 
 struct rig {
-	struct cli cli;
+	struct policy policy;
 	struct host host;
 	struct tracker tracker;
-	struct verdict verdict;
+	struct report report;
 	struct textfile textfile;
 	struct counter *symbol_error;
 	char *text; /* of the file */
@@ -28,8 +29,8 @@ static int set_up(void **state)
 	struct device *device = vec_push(&rig->host.devices);
 	struct port *port = vec_push(&device->ports);
 
-	policy_init(&rig->cli.policy);
-	verdict_start(&rig->verdict, &rig->cli);
+	policy_init(&rig->policy);
+	rig->tracker.lifetimes = rig->policy.lifetimes;
 	device->fresh = true;
 	device->name = xstrdup("mlx5_0");
 	device->read = READ_DONE;
@@ -55,7 +56,7 @@ static int tear_down(void **state)
 
 	unlink(rig->textfile.path);
 	textfile_free(&rig->textfile);
-	verdict_free(&rig->verdict);
+	report_free(&rig->report);
 	tracker_free(&rig->tracker);
 	host_free(&rig->host);
 	free(rig->text);
@@ -82,10 +83,14 @@ static bool advance(struct rig *rig, uint64_t errors)
 
 	rig->symbol_error->reading.value += errors;
 	rig->host.wall_ms = rig->host.start_ms += rig->tracker.interval_ms;
+	rig->host.end_ms = rig->host.start_ms;
+	date_counters(&rig->host, true);
 	tracker_update(&rig->tracker, &rig->host);
-	verdict_update(&rig->verdict, &rig->cli, &rig->host,
-		       &rig->tracker.sample);
-	textfile_update(&rig->textfile, &rig->verdict.report, &rig->host,
+	verdict_note_rises(&rig->policy, &rig->tracker, &rig->host);
+	report_free(&rig->report);
+	rig->report = (struct report){};
+	verdict_judge(&rig->policy, &rig->tracker, &rig->host, &rig->report);
+	textfile_update(&rig->textfile, &rig->report, &rig->host,
 			&rig->tracker.sample);
 	text = read_textfile(rig);
 	critical = strstr(text, "\nibv_health_status 2\n");
@@ -147,11 +152,11 @@ static void a_change_an_event_and_the_end_do_not_wait(void **state)
 	assert_int_equal(lag(rig), 0);
 }
 
-static void a_burst_stays_for_five_minutes(void **state)
+static void a_burst_stays_for_ten_minutes(void **state)
 {
 	assert_false(advance(*state, 0));
 	assert_true(advance(*state, 20));
-	for (int seconds = 10; seconds < 300; seconds += 10)
+	for (int seconds = 10; seconds < 600; seconds += 10)
 		assert_true(advance(*state, 0));
 	assert_false(advance(*state, 0));
 }
@@ -161,15 +166,14 @@ static void a_trickle_is_seen_within_a_minute(void **state)
 {
 	for (int seconds = 0; seconds <= 120; seconds += 10)
 		assert_false(advance(*state, 3));
-	for (int seconds = 10; seconds < 60; seconds += 10)
-		assert_false(advance(*state, 8));
+	assert_false(advance(*state, 8));
 	assert_true(advance(*state, 8));
 }
 
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test_setup_teardown(a_burst_stays_for_five_minutes,
+		cmocka_unit_test_setup_teardown(a_burst_stays_for_ten_minutes,
 						set_up, tear_down),
 		cmocka_unit_test_setup_teardown(
 			a_trickle_is_seen_within_a_minute, set_up, tear_down),

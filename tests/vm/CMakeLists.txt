@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 # The programs that guest tests run.
+test_program(crash SOURCES crash.c)
 test_program(efa-raw SOURCES efa_raw.c)
 test_program(efa-report SOURCES efa_report.c LIBS efa ibverbs)
 test_program(port-health SOURCES port_health.c LIBS ibverbs)

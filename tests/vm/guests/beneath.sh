@@ -7,6 +7,7 @@ modules=$1
 mkdir -m 777 /run/user
 # Without root, since the last run.
 since_last() { assert_status "$1" as_user ibv_health check --timeout 60 --state-file /run/user/state "${@:2}"; }
+repair() { assert_status 0 ibv_health repaired --timeout 60; }
 
 # rxe_on N NETDEV
 rxe_on() {
@@ -59,25 +60,39 @@ assert_match "$output" 'CRITICAL .pcie_errors. rxe0: pcie_fatal_errors rose by 1
 assert_no_match "$output" kernel_log
 assert_status 2 ibv_health check --timeout 60 --state-file /run/state
 assert_match "$output" 'CRITICAL .kernel_log. rxe0: logged .*\(Fatal\)'
-ibv_health check --timeout 60 --state-file /run/state >/run/again || true
-assert_no_match "$(</run/again)" kernel_log
+assert_status 2 ibv_health check --timeout 60 --state-file /run/state
+assert_match "$output" 'CRITICAL .kernel_log. rxe0'
 assert_match "$(ibv_health history --dir /run/history --events)" 'rxe0 +kernel_log .*\(Fatal\)'
 ibv_health snapshot --timeout 60 /run/saved
 assert_status 2 ibv_health check --sysroot /run/saved
 assert_match "$output" 'CRITICAL .kernel_log. rxe0'
 assert_no_match "$(</run/saved/dev/kmsg)" 'Linux version|NIC Link'
+repair
+assert_status 0 ibv_health check --timeout 60 --state-file /run/state
+since_last 0
 rdma link delete rxe0
 
 step "a driver's own statistics"
 insmod "$modules/statnet/statnet.ko" driver=mlx5_core \
-	names=rx0_packets,rx_crc_errors_phy,tx_pause_storm_error_events,rx_prio3_pause_duration,rx_corrected_bits_phy
+	names=rx0_packets,rx_crc_errors_phy,tx_pause_storm_error_events,rx_prio3_pause_duration,rx_corrected_bits_phy,link_down_events_phy
 statnet=/sys/module/statnet/parameters
 rxe_on 1 stat0
 since_last 0 rxe1 --min-rate 400
 echo 9,0,0,1000,1000 >$statnet/values
 since_last 0 rxe1
 assert_eq "$output" "OK: 1 good port (up: 1 at 400 Gb/s)"
-echo 9,3,1,99000000,9000000000 >$statnet/values
+bounce_carrier() {
+	ip -batch - < <(printf 'link set stat0 carrier %s\n' off on off on off on)
+	rxe_wait 1 ACTIVE
+}
+bounce_carrier
+since_last 0 rxe1
+bounce_carrier
+echo 9,0,0,1000,1000,3 >$statnet/values
+since_last 2 rxe1
+assert_match "$output" '^CRITICAL: rxe1/1: the link dropped 3 times'
+repair
+echo 9,3,1,99000000,9000000000,3 >$statnet/values
 since_last 1 rxe1
 for found in counter_errors.*netdev_rx_crc_errors pause_storm fec_errors congestion.*netdev_rx_prio3_pause_us; do
 	assert_match "$output" "\\[$found"
@@ -86,6 +101,22 @@ ibv_health snapshot --timeout 60 /run/counted
 assert_status 0 ibv_health check rxe1 --json --sysroot /run/counted
 assert_match "$output" netdev_fec_corrected_bits
 assert_no_match "$output$(</run/counted/ibv_health-snapshot/replies/stat0/ethtool)" rx0_packets
+
+step "a call that takes three seconds costs the other ports nothing"
+repair
+rxe_add 5
+since_last 0 rxe1 rxe5
+echo 1 >$statnet/stuck
+calls=$(<$statnet/calls)
+{
+	wait_until file_has $statnet/calls "^$((calls + 1))\$"
+	sleep 3
+	echo 0 >$statnet/stuck
+} &
+since_last 0 rxe1 rxe5
+assert_eq "$output" "OK: 2 good ports (up: 1 at 10 Gb/s, 1 at 400 Gb/s)"
+wait $!
+rdma link delete rxe5
 
 step "they are asked for once in ten seconds, and never behind a stuck call"
 calls=$(<$statnet/calls)
@@ -112,11 +143,14 @@ health=/sys/kernel/debug/netdevsim/netdevsim1/health
 echo broken >$health/break_health
 since_last 1 rxe2
 assert_match "$output" 'WARNING .firmware_errors. rxe2: firmware:dummy:errors rose by 1 '
+repair
 since_last 0 rxe2
 echo Y >$health/fail_recover
 echo broken >$health/break_health || true
 since_last 2 rxe2
 assert_match "$output" '^CRITICAL: rxe2: its health reporter dummy is in error'
+repair
+since_last 2 rxe2
 rdma link delete rxe2
 
 step "two rails in one subnet"

@@ -52,6 +52,20 @@ verdict 0 --expect-ports 3
 assert_match "$output" 'verbs_unavailable.*no node'
 mv /dev/hidden /dev/infiniband
 
+step "a user crashes programs that are named like faults"
+chmod 755 /run
+mkdir -m 777 /run/user
+expect_kernel_message 'traps: '
+for name in 'a rxe0 HMC Error' 'a efa_0 Admin queue is closed' 'efa 0000:00:10.0: Admin queue is closed' \
+	'NETDEV WATCHDOG: v0 (veth): transmit queue 0 timed out'; do
+	as_user cp "$OUT/test-bin/crash" "/run/user/$name"
+	assert_status 132 as_user "/run/user/$name"
+	assert_match "$(dmesg)" "traps: .* in ${name%% (*}"
+done
+verdict 0
+assert_no_match "$output" kernel_log
+since_last 0
+
 step "clean traffic"
 # Linux 6.1 resends a whole message when a starved guest is late, so keep it small.
 pingpong 800 1024
@@ -74,6 +88,9 @@ nft delete table inet loss
 since_last 1
 assert_match "$output" 'WARNING \[counter_errors\] rxe./1: .* rose by .* 0.5% of'
 echo "$output"
+since_last 1
+assert_match "$output" 'It clears in .* unless it happens again'
+assert_status 0 ibv_health repaired --timeout 60 --state-file /run/state
 since_last 0
 
 step "a flap of 200 ms between two runs"
@@ -97,12 +114,31 @@ rxe_wait 2 ACTIVE
 rdma dev set rxe2 name renamed
 since_last 2
 assert_match "$output" '^CRITICAL: renamed/1: the link dropped 3 times'
+
+step "whoever logs in sees what a hook holds, until root says that it is repaired"
+hook() { verdict "$1" --exit-status hook --state-file /run/ibv_health-hook.state; }
+hook 0
+for _ in 1 2 3; do
+	ip link set p2 down
+	ip link set p2 up
+done
+wait_until file_has /sys/class/infiniband/renamed/ports/1/state ACTIVE
+hook 2
+assert_status 2 as_user ibv_health check --timeout 60
+assert_match "$output" '^CRITICAL: renamed/1: the link dropped 3 times'
+assert_status 1 as_user ibv_health repaired --timeout 60
+hook 2
+assert_status 0 ibv_health repaired --timeout 60 renamed
+assert_match "$output" '^Ended .link_flap. renamed/1'
+hook 0
+since_last 0
+rm /run/ibv_health-*
 rdma link delete renamed
 
 step "no carrier, and the netdev down"
 rxe_set 0 no-carrier
-verdict 1
-assert_match "$output" 'port_down\] rxe0/1: Down and Polling'
+verdict 2
+assert_match "$output" 'port_down\] rxe0/1: Down and Polling.*in use since boot'
 assert_match "$output" 'port_disabled\] rxe1/1'
 assert_match "$output" 'ip link set p0 up'
 rxe_set 0 up

@@ -108,6 +108,16 @@ says 'Mend its device node first'
 says "is not this device's node"
 mv /dev/kept "$node"
 
+step "a pod that was given one node"
+# in_pod COMMAND...
+in_pod() {
+	# shellcheck disable=SC2016
+	unshare --mount bash -ec 'cp -a "$0" /dev/kept; mount -t tmpfs none /dev/infiniband; mv /dev/kept "$0"; "$@"' "$node" "$@"
+}
+finds 0 "" in_pod
+assert_status 2 in_pod ibv_health check --timeout 60 --expect-ports 2
+assert_match "$output" '^CRITICAL: 1 good port, expected 2'
+
 step "providers"
 config=$OUT/etc/libibverbs.d
 rxe=("$OUT"/lib/librxe-rdmav*.so)

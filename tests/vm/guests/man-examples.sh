@@ -46,7 +46,7 @@ ibv_health() {
 }
 kill() { wait "$1"; }
 
-for page in "$TOP"/ibv_health/man/ibv_health{-record,{,-[!r]*}}.8.md; do
+for page in "$TOP"/ibv_health/man/ibv_health{-record,{,-[!r]*},-repaired}.8.md; do
 	step "${page##*/}"
 	: >"$WORK/ran"
 	eval "$(awk '/^# / { on = /EXAMPLES/ } on && /^```/ { code = !code; next }

@@ -96,6 +96,19 @@ ip link set p1 down
 ip link set p1 master partner
 wait_until ibv_health check --timeout 60 --min-rate 20 >/dev/null
 
+step "LACP, with a member that its partner stops hearing"
+ip link set b0 down
+ip link set b0 type bond lacp_rate slow
+ip link set b0 up
+wait_until ibv_health check --timeout 60 --min-rate 20 >/dev/null
+tc qdisc add dev m1 root blackhole
+wait_until file_has /sys/class/net/m1/bonding_slave/state backup
+verdict 1
+assert_match "$output" 'bond_degraded.* m1, a member of b0, is out of sync'
+verdict 2 --min-rate 20
+tc qdisc delete dev m1 root
+wait_until ibv_health check --timeout 60 --min-rate 20 >/dev/null
+
 step "saved text"
 rxe_add 2
 rxe_set 2 no-carrier

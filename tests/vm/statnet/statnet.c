@@ -65,7 +65,16 @@ static void get_stats(struct net_device *dev, struct ethtool_stats *stats,
 		out[i] = values[i];
 }
 
-static const struct net_device_ops netdev_ops = { .ndo_start_xmit = transmit };
+static int change_carrier(struct net_device *dev, bool on)
+{
+	(on ? netif_carrier_on : netif_carrier_off)(dev);
+	return 0;
+}
+
+static const struct net_device_ops netdev_ops = {
+	.ndo_start_xmit = transmit,
+	.ndo_change_carrier = change_carrier,
+};
 static const struct ethtool_ops ethtool_ops = {
 	.get_drvinfo = get_drvinfo,
 	.get_link = ethtool_op_get_link,

@@ -1,0 +1,181 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Finds the files of the configuration, and applies those that match a host. */
+#include <dirent.h>
+#include <errno.h>
+#include <fnmatch.h>
+
+#include "base/file.h"
+#include "cmd/config_files.h"
+#include "hostio/hostfs.h"
+
+#define MAX_SIZE (1 << 20)
+#define MAX_FILES 256
+/* Not what an editor or a package manager leaves beside a file. */
+#define FILE_GLOB "[!.]*.conf"
+
+static char *parse(const struct config_file *file, struct config *config)
+{
+	return config_parse(memcpy(xcalloc(file->len + 1, 1), file->bytes,
+				   file->len),
+			    file->len, config);
+}
+
+static char *cannot_read(const char *root, const char *path, int err)
+{
+	return xasprintf("cannot read %s%s: %s", root, path,
+			 err == EFBIG ? "it is over the limit of 1 MiB" :
+					strerror(err));
+}
+
+/* With a root, the path is the examined host's. */
+static int slurp(const char *root, const char *path, uint64_t timeout_ms,
+		 struct config_file *file)
+{
+	return root ? hostfs_slurp(NULL, path, MAX_SIZE, timeout_ms,
+				   &file->bytes, &file->len) :
+		      file_slurp(path, MAX_SIZE, timeout_ms, &file->bytes,
+				 &file->len);
+}
+
+/* Takes over the file's bytes. */
+static char *add_file(struct config_files *files, const char *root,
+		      const char *path, struct config_file file)
+{
+	struct strings exclude = {};
+	struct policy policy;
+	struct config config = { .policy = &policy, .exclude = &exclude };
+	char *why, *error;
+
+	policy_init(&policy);
+	why = parse(&file, &config);
+	error = why ? xasprintf("%s%s:%s", root ?: "", path, why) : NULL;
+	file.path = xstrdup(path);
+	file.match = config.match;
+	files->sources |= match_sources(&file.match);
+	*vec_push(&files->all) = file;
+	free(why);
+	policy_free(&policy);
+	strings_free(&exclude);
+	return error;
+}
+
+/* Frees the names. */
+static char *add_files(struct config_files *files, const char *root,
+		       const char *dir, struct strings *names,
+		       uint64_t timeout_ms)
+{
+	char *error = NULL;
+
+	if (names->len > MAX_FILES)
+		error = xasprintf("%s%s is over the limit of %d files",
+				  root ?: "", dir, MAX_FILES);
+	for (size_t i = 0; !error && i < names->len; i++) {
+		const char *path =
+			format_path("%s%s%s", dir,
+				    dir[strlen(dir) - 1] == '/' ? "" : "/",
+				    names->at[i]);
+		struct config_file file = {};
+		int err = slurp(root, path, timeout_ms, &file);
+
+		error = err ? cannot_read(root ?: "", path, err) :
+			      add_file(files, root, path, file);
+	}
+	strings_free(names);
+	return error;
+}
+
+static bool is_absent(int err)
+{
+	return err == ENOENT || err == ENOTDIR;
+}
+
+char *config_files_load_default(struct config_files *files, const char *root,
+				uint64_t timeout_ms)
+{
+	struct config_file file = {};
+	struct strings names = {};
+	int err = slurp(root, CONFIG_PATH, timeout_ms, &file);
+	char *error = err ? NULL : add_file(files, root, CONFIG_PATH, file);
+
+	if (error || (err && !is_absent(err)))
+		return error ?: cannot_read(root, CONFIG_PATH, err);
+	err = hostfs_list_matching(NULL, CONFIG_DIR, FILE_GLOB, &names);
+	if (!err)
+		return add_files(files, root, CONFIG_DIR, &names, timeout_ms);
+	strings_free(&names);
+	return is_absent(err) ? NULL : cannot_read(root, CONFIG_DIR, err);
+}
+
+static char *load_directory(struct config_files *files, const char *path,
+			    DIR *dir, uint64_t timeout_ms)
+{
+	struct strings names = {};
+
+	for (const struct dirent *entry; (entry = readdir(dir));)
+		if (!fnmatch(FILE_GLOB, entry->d_name, 0))
+			strings_add(&names, xstrdup(entry->d_name));
+	closedir(dir);
+	strings_sort(&names);
+	if (!names.len)
+		return xasprintf(
+			"%s has no file that ends in .conf, and would pass every node",
+			path);
+	return add_files(files, NULL, path, &names, timeout_ms);
+}
+
+char *config_files_load(struct config_files *files, const char *path,
+			uint64_t timeout_ms)
+{
+	struct config_file file = {};
+	DIR *dir = opendir(path);
+	int err;
+
+	if (dir)
+		return load_directory(files, path, dir, timeout_ms);
+	err = slurp(NULL, path, timeout_ms, &file);
+	if (err)
+		return cannot_read("", path, err);
+	/* It is what a failed command leaves behind a ">". */
+	if (file.len || !strcmp(path, "/dev/null"))
+		return add_file(files, NULL, path, file);
+	free(file.bytes);
+	return xasprintf(
+		"%s is empty, and would pass every node; for no configuration, give --config /dev/null",
+		path);
+}
+
+bool config_files_match(struct config_files *files, const struct host *host)
+{
+	bool changed = false;
+
+	vec_for_each(file, &files->all) {
+		bool applies = match_applies(&file->match, host);
+
+		changed |= applies != file->applies;
+		file->applies = applies;
+	}
+	return changed;
+}
+
+void config_files_apply(const struct config_files *files, struct config *config,
+			struct strings *applied)
+{
+	vec_for_each(file, &files->all) {
+		if (!file->applies)
+			continue;
+		free(parse(file, config));
+		if (file->len)
+			strings_add(applied, xstrdup(file->path));
+	}
+	match_free(&config->match);
+}
+
+void config_files_free(struct config_files *files)
+{
+	vec_for_each(file, &files->all) {
+		free(file->path);
+		free(file->bytes);
+		match_free(&file->match);
+	}
+	vec_free(&files->all);
+}

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* Lists the faults that a node's recorder held in a window of time. */
+#ifndef IBV_HEALTH_RULES_STOOD_FAULTS_H
+#define IBV_HEALTH_RULES_STOOD_FAULTS_H
+
+#include "model/account.h"
+#include "model/sample.h"
+#include "model/selection.h"
+
+/* For the window's first sample, and each whose circumstances have changed. */
+void stood_faults_add(struct account *account, const struct sample *sample,
+		      const struct selection *selection);
+
+#endif
