@@ -5,6 +5,12 @@
 #
 # A reason of ours is "ibv_health: VERDICT", then a note if the node is held, and
 # then whatever Slurm has appended, each part after " : ".
+#
+# How long a fault lasts is the tool's decision. These marks, in $run, are only about Slurm:
+#   NODE.out    we saw it out of service with a fault, so a resume is an operator's
+#   NODE.boot   we drained it just after it booted
+#   NODE.fit    no run has drained it since the health check began to judge
+#   NODE.clear  Slurm has no drain of ours, and need not be asked
 
 tool=@CMAKE_INSTALL_FULL_BINDIR@/ibv_health
 mark="ibv_health: "
@@ -13,6 +19,8 @@ run=/run/ibv_health-slurm
 # A restart is a common answer to a drain, and must not clear their count.
 lasting=/var/lib/ibv_health-slurm
 day=86400
+# Ports may still be training for so many seconds.
+boot_time=300
 
 log() {
 	printf '%s: %s\n' "${0##*/}" "$*" >&2
@@ -44,46 +52,71 @@ set_up() {
 	export PATH=/usr/local/bin:/usr/bin:/bin
 	CHECK_OPTIONS=
 	DRAIN_ON="CRITICAL UNKNOWN"
+	# shellcheck disable=SC2034 # for the health check
 	RESUME_ON="OK WARNING"
-	QUIET_SECONDS=600
 	HOLD_AT_DRAIN=3
 	# shellcheck source=/dev/null
 	[ ! -e /etc/default/ibv_health ] || . /etc/default/ibv_health
-	need_number QUIET_SECONDS "$QUIET_SECONDS"
 	need_number HOLD_AT_DRAIN "$HOLD_AT_DRAIN"
 
 	node=${SLURMD_NODENAME:-}
 	[ -n "$node" ] || give_up "SLURMD_NODENAME is not set; it is slurmd that runs this"
-	mkdir -p "$run" || give_up "cannot create $run"
+	# Every user may read the faults in it. A critical node is drained without it too.
+	umask 022
+	mkdir -p "$run" || log "cannot create $run"
 }
 
-# Sets verdict, and returns whether it calls for a drain.
-must_drain() {
+# put_mark NAME
+put_mark() {
+	touch "$run/$node.$1" || log "cannot write in $run"
+}
+
+# An operator who resumes the node says that it is repaired.
+heed_resume() (
+	ask_slurm
+	[ -n "$in_service" ] && [ -e "$run/$node.out" ] || exit 0
 	# shellcheck disable=SC2086 # a list of words
-	output=$("$tool" check --state-file "$run/$node.state" $CHECK_OPTIONS 2>&1)
+	output=$("$tool" repaired $CHECK_OPTIONS 2>&1) || give_up "$node was resumed, but: $output"
+	rm -f "$run/$node.out" "$run/$node.boot"
+	log "$node was resumed by hand, which ends its remembered faults"
+)
+
+# Sets verdict and level, its first word, and returns whether it calls for a drain.
+# The level is empty if the verdict is no reason to change anything.
+must_drain() {
+	[ ! -e "$run/$node.out" ] || heed_resume
+	# shellcheck disable=SC2086 # a list of words
+	output=$("$tool" check --exit-status hook --state-file "$run/$node.state" $CHECK_OPTIONS 2>&1)
 	status=$?
 	verdict=$(printf '%s\n' "$output" | grep -aE -m1 '^(OK|WARNING|CRITICAL|UNKNOWN): ' |
 		sed "s/\"/'/g; s/  *:/:/g")
 
-	# A typing error in a file that every node shares must not drain the cluster.
 	case $status/$verdict in
-	0/OK:* | 1/WARNING:* | 2/CRITICAL:* | 3/UNKNOWN:*) ;;
+	0/OK:* | 1/WARNING:* | 2/CRITICAL:* | 3/UNKNOWN:*) level=${verdict%%:*} ;;
+	0/UNKNOWN:*) level= ;; # it has no adapter, and needs none
+	4/UNKNOWN:*)
+		level=
+		log "$node stays as it is for now: $verdict"
+		;;
+	# A typing error in a file that every node shares must not drain the cluster.
 	*) give_up "no verdict, so $node stays as it is: $output" ;;
 	esac
-	if among "${verdict%%:*}" "$DRAIN_ON"; then
-		rm -f "$run/$node.quiet"
-		return 0
-	fi
-	among "${verdict%%:*}" "$RESUME_ON" || rm -f "$run/$node.quiet"
-	return 1
+	[ -n "$level" ] && among "$level" "$DRAIN_ON"
 }
 
-# Sets state, as in IDLE+DRAIN, and reason, which is empty if there is none. If
+# Whoever can open the file can hold its lock, so one that is not private is replaced.
+lock() {
+	find "$run/$node.lock" -perm /077 -delete 2>/dev/null
+	(umask 077 && touch "$run/$node.lock") || return 0
+	exec 9>>"$run/$node.lock"
+	flock -w 20 9 || give_up "another run keeps $run/$node.lock locked"
+}
+
+# Sets state, as in IDLE+DRAIN, in_service, and reason, which may be empty. If
 # that is ours, sets ours and appended to its two halves; left_over is ours on a
 # node in service. Until this process ends no other of ours changes them.
 ask_slurm() {
-	exec 9>"$run/$node.lock"
-	flock -w 20 9 || give_up "another run keeps $run/$node.lock locked"
+	lock
 	answer=$(scontrol show node "$node" 2>&1) || give_up "cannot ask Slurm about $node: $answer"
 	state=$(printf '%s\n' "$answer" | sed -n 's/^ *State=\([^ ]*\).*/\1/p' | sed q)
 	reason=$(printf '%s\n' "$answer" | sed -n 's/^ *Reason=//p' | sed 's/ \[[^[]*@[^[]*\]$//; q')
@@ -95,8 +128,8 @@ ask_slurm() {
 	appended=${reason#"$ours"}
 	# Without accounting storage, Slurm 24.11 leaves the reason on a resumed node.
 	case $state in
-	*DRAIN* | DOWN* | *FAIL* | *REBOOT*) left_over= ;;
-	*) left_over=$ours reason='' ours='' appended='' ;;
+	*DRAIN* | DOWN* | *FAIL* | *REBOOT*) in_service='' left_over='' ;;
+	*) in_service=yes left_over=$ours reason='' ours='' appended='' ;;
 	esac
 }
 
@@ -105,8 +138,18 @@ update() {
 	log "$node: $*"
 }
 
+has_just_booted() {
+	read -r seconds _ </proc/uptime && [ "${seconds%.*}" -lt "$boot_time" ]
+}
+
 # The count starts afresh with a hold, since whoever lifts that has had a look.
 drain_anew() {
+	if has_just_booted; then
+		update State=DRAIN Reason="$mark$verdict$appended"
+		put_mark boot
+		return
+	fi
+	rm -f "$run/$node.boot"
 	now=$(date +%s)
 	drains=$(
 		awk -v since=$((now - day)) '$1 > since' "$lasting/$node.drains" 2>/dev/null
@@ -124,7 +167,7 @@ drain_anew() {
 
 drain() {
 	ask_slurm
-	rm -f "$run/$node.clear"
+	rm -f "$run/$node.clear" "$run/$node.fit"
 	case $ours in
 	*"$held") note=" (drain ${ours##*" (drain "}" ;;
 	*) note= ;;
@@ -136,6 +179,7 @@ drain() {
 	elif [ "$ours" != "$mark$verdict$note" ]; then
 		update State=DRAIN Reason="$mark$verdict$note$appended"
 	fi
+	put_mark out
 }
 
 # append_reason REASON: Slurm discards its own for a node that we have drained,

@@ -9,17 +9,6 @@
 # keep it for a drain of its own, and we would lift that.
 no_reason=none
 
-# The time counts from the first good verdict after a bad one, or after boot.
-has_been_quiet() {
-	now=$(date +%s)
-	since=$(cat "$run/$node.quiet" 2>/dev/null)
-	if [ -z "$since" ] || [ "$since" -gt "$now" ]; then
-		since=$now
-		echo "$now" >"$run/$node.quiet"
-	fi
-	[ $((now - since)) -ge "$QUIET_SECONDS" ]
-}
-
 # Prints what was appended to our reason, without the causes of being down that
 # Slurm leaves there when the node comes back.
 other_drains() {
@@ -34,6 +23,7 @@ withdraw() {
 		update State=DRAIN Reason="${appended#" : "}"
 		return
 	fi
+	rm -f "$run/$node.out" "$run/$node.boot"
 	case $state in
 	# Unlike RESUME, UNDRAIN leaves it down. ReturnToService=1 then brings it back
 	# only if the reason is exactly "Not responding".
@@ -45,12 +35,11 @@ withdraw() {
 	esac
 }
 
-# The .clear file spares slurmctld a request from each healthy node on each run.
 resume() {
-	[ ! -e "$run/$node.clear" ] && has_been_quiet || return 0
+	[ ! -e "$run/$node.clear" ] || return 0
 	ask_slurm
 	# A prolog may have drained it while we waited for the lock.
-	[ -e "$run/$node.quiet" ] || return 0
+	[ -e "$run/$node.fit" ] || return 0
 	[ -z "$left_over" ] || update Reason=$no_reason
 	case $ours in
 	"" | *"$held") ;;
@@ -59,12 +48,18 @@ resume() {
 		withdraw
 		;;
 	esac
-	touch "$run/$node.clear"
+	put_mark clear
+}
+
+may_resume() {
+	[ -n "$level" ] && among "$level" "$RESUME_ON" && return
+	[ -e "$run/$node.boot" ] && among "$level" "OK WARNING"
 }
 
 set_up
+put_mark fit
 if must_drain; then
 	drain
-elif among "${verdict%%:*}" "$RESUME_ON"; then
+elif may_resume; then
 	resume
 fi

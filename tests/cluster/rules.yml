@@ -48,15 +48,47 @@ tests:
           - exp_labels: {instance: n1, device: mlx5_0, port: "1", code: rate_low, severity: critical}
             exp_annotations:
               summary: "n1 mlx5_0/1: rate_low"
-              description: The link is below the configured minimum. Run ibv_health check on the node.
+              description: The link is below the configured minimum, or below its likes. Run ibv_health check on the node.
       - {alertname: RdmaPortSlowerThanBefore, eval_time: 14m}
       - alertname: RdmaPortSlowerThanBefore
         eval_time: 25m
         exp_alerts:
           - exp_labels: {instance: n2, device: mlx5_0, port: "1", severity: warning}
             exp_annotations:
-              summary: n2 mlx5_0/1 was faster within the last day
-              description: The link has retrained lower, or its bond has lost a member.
+              summary: n2 mlx5_0/1 was faster before
+              description: &slower >-
+                The link has retrained lower, or its bond has lost a member. If that is meant, run ibv_health repaired
+                on the node.
+
+  - name: a slower port and a lost recorder stay so for days, also through a restart
+    interval: 2m
+    input_series:
+      - {series: 'ibv_health_port_rate_bytes_per_second{instance="n1",device="a",port="1"}', values: 50e9x5 _x30 25e9x1500}
+      - {series: 'ibv_health_port_up{instance="n1",device="a",port="1"}', values: 1x5 _x30 1x1500}
+      - {series: 'ibv_health_port_rate_bytes_per_second{instance="meant",device="a",port="1"}', values: 50e9x5 25e9x1530}
+      - {series: 'ibv_health_port_up{instance="meant",device="a",port="1"}', values: 1x1535}
+      - {series: 'ibv_health_port_repaired_timestamp_seconds{instance="meant",device="a",port="1"}', values: _x30 3600x1500}
+      - {series: 'ibv_health_last_sample_timestamp_seconds{instance="n1"}', values: 0 120 stale}
+      - {series: 'ibv_health_last_sample_timestamp_seconds{instance="scrapped"}', values: 0 120 stale}
+      - {series: 'up{instance="n1"}', values: 1x5 0x30 1x1500}
+      - {series: 'up{instance="scrapped"}', values: 1 1 stale}
+    alert_rule_test:
+      - alertname: RdmaPortSlowerThanBefore
+        eval_time: 50h
+        exp_alerts:
+          - exp_labels: {instance: n1, device: a, port: "1", severity: warning}
+            exp_annotations: {summary: n1 a/1 was faster before, description: *slower}
+      - alertname: RdmaRecorderStale
+        eval_time: 50h
+        exp_alerts:
+          - exp_labels: {instance: n1, severity: warning}
+            exp_annotations:
+              summary: n1 has no new sample, so its other alerts are blind
+              description: &stale Run systemctl status ibv_health-record on the node, and check its clock.
+    promql_expr_test:
+      - expr: count(instance:ibv_health_last_sample_timestamp_seconds:last)
+        eval_time: 50h
+        exp_samples: [{labels: '{}', value: 1}]
 
   - name: flapping, while the finding lasts
     interval: 1m
@@ -109,13 +141,13 @@ tests:
     interval: 1m
     input_series:
       - series: ibv_health_finding{instance="n1",device="mlx5_0",code="pcie_errors",severity="critical"}
-        values: 1 stale
+        values: 1x9 stale
       - series: ibv_health_finding{instance="n2",device="mlx5_0",code="kernel_log",severity="notice"}
         values: 1x20
       - series: ibv_health_finding{instance="n3",device="mlx5_0",port="1",code="congestion",severity="notice"}
         values: 1x20
       - series: ibv_health_finding{instance="n4",device="mlx5_0",port="1",code="congestion",severity="notice"}
-        values: _x10 1x5 stale
+        values: _x5 1x9 stale
     alert_rule_test:
       - alertname: RdmaFaultBeneathPort
         eval_time: 8m
@@ -132,11 +164,11 @@ tests:
               summary: n3 mlx5_0/1 is mostly paused or marked
               description: Run ibv_health watch on the node, and on the peers of its job.
 
-  - name: errors, for ten minutes after one burst
+  - name: errors, for as long as the fault stands
     interval: 1m
     input_series:
       - series: ibv_health_finding{instance="n1",device="mlx5_0",port="1",code="counter_errors",severity="critical"}
-        values: 1 stale
+        values: 1x9 stale
       - series: ibv_health_finding{instance="n2",device="mlx5_0",port="1",code="counter_errors",severity="notice"}
         values: 1x15
     alert_rule_test:
@@ -147,7 +179,7 @@ tests:
             exp_annotations:
               summary: n1 mlx5_0/1 corrupts or loses data
               description: Run ibv_health history --since -15m on the node for the counters.
-      - {alertname: RdmaPortErrors, eval_time: 12m}
+      - {alertname: RdmaPortErrors, eval_time: 10m}
 
   - name: unknown is unfit, and a warning is not
     interval: 1m
@@ -182,7 +214,7 @@ tests:
           - exp_labels: {instance: old, severity: warning}
             exp_annotations:
               summary: old has no new sample, so its other alerts are blind
-              description: &stale Run systemctl status ibv_health-record on the node, and check its clock.
+              description: *stale
           - exp_labels: {instance: gone, severity: warning}
             exp_annotations:
               summary: gone has no new sample, so its other alerts are blind

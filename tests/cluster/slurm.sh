@@ -31,17 +31,27 @@ EOF
 PYTHONPATH=$TOP/tests "$PYTHON" -c 'import fixture, sys; fixture.Host(sys.argv[1]).add_devices(2)' "$WORK/host"
 port=$WORK/host/sys/class/infiniband/mlx5_1/ports/1
 
-# configure CHECK_OPTIONS [LINE...]. The scripts' clock and syslog are the test's.
+# The tool, on a clock that the test puts forward.
+install /dev/stdin "$WORK/tool" <<-EOF
+	#!/bin/sh
+	export SIMULATED_CLOCK=$WORK/clock.\$\$
+	perl -e 'print pack "Q", shift' \$((\$(date +%s%3N) + 1000 * \$(cat $WORK/ahead))) >\$SIMULATED_CLOCK
+	LD_PRELOAD=$OUT/test-bin/libsimulated-clock.so exec $OUT/bin/ibv_health "\$@"
+EOF
+# configure CHECK_OPTIONS [LINE...]. The scripts' clock, uptime and syslog are the test's.
 configure() {
-	printf '%s\n' "CHECK_OPTIONS='--sysroot $WORK/host --timeout 30 $1'" \
+	printf '%s\n' "CHECK_OPTIONS='--sysroot $WORK/host --timeout 30 $1'" "tool=$WORK/tool" \
 		"date() { echo \$((\$(command date +%s) + \$(cat $WORK/ahead))); }" \
 		"logger() { shift 3; echo \"\$*\" >>$WORK/syslog; }" "${@:2}" >/etc/default/ibv_health.new
 	mv /etc/default/ibv_health{.new,}
 }
-at_once=(QUIET_SECONDS=0 HOLD_AT_DRAIN=0)
+no_hold=HOLD_AT_DRAIN=0
 echo 0 >"$WORK/ahead"
 let_pass() { echo $(($(<"$WORK/ahead") + $1)) >"$WORK/ahead"; }
-restart() { rm -r /run/ibv_health-slurm; }
+set_uptime() { echo "$1.00 0.00" >"$WORK/uptime"; }
+set_uptime 9000
+mount --bind "$WORK/uptime" /proc/uptime
+restart() { rm -rf /run/ibv_health-slurm "$WORK/host/run"; }
 logged() { grep -Eq -- "$1" "$WORK/syslog" || fail "line ${BASH_LINENO[0]}: '$1' is not in: $(<"$WORK/syslog")"; }
 set_rate() { echo "$1" >"$port/rate"; }
 raise() { echo $(($(<"$port/counters/$1") + $2)) >"$port/counters/$1"; }
@@ -62,7 +72,7 @@ await() {
 	done
 }
 
-configure '--min-rate 400' QUIET_SECONDS=2
+configure '--min-rate 400'
 slurmctld -D &>"$WORK/slurmctld.log" &
 slurmd -D -N n1 &>"$WORK/slurmd.log" &
 
@@ -80,11 +90,11 @@ sleep 2
 while pgrep -f "$program" >/dev/null; do sleep 0.2; done
 
 say "A healthy node asks Slurm nothing"
-configure '--min-rate 400' "${at_once[@]}"
+configure '--min-rate 400' $no_hold
 check
-configure '--min-rate 400' "${at_once[@]}" 'scontrol() { exit 9; }'
+configure '--min-rate 400' $no_hold 'scontrol() { exit 9; }'
 check
-configure '--min-rate 400' "${at_once[@]}"
+configure '--min-rate 400' $no_hold
 
 say "Another's drain keeps its reason, and stays"
 scontrol update NodeName=n1 State=DRAIN Reason='fan, not ibv_health: x'
@@ -147,7 +157,7 @@ say "Bursts of errors: ten quiet minutes resume it, until the third drain in a d
 configure ''
 rm -r /var/lib/ibv_health-slurm
 burst() { raise local_link_integrity_errors 1 && check; }
-keep_quiet() { check && let_pass "$1" && check; }
+keep_quiet() { let_pass "$1" && check; }
 burst
 keep_quiet 500
 node_is '^drained.* ibv_health: CRITICAL: .*local_link'
@@ -156,12 +166,11 @@ keep_quiet 500
 node_is '^drained'
 keep_quiet 100
 node_is '^idle.* none'
-let_pass 86400
+keep_quiet 86400
 burst
 restart
-keep_quiet 500
-node_is '^drained'
-keep_quiet 100
+check
+node_is '^idle.* none'
 burst
 keep_quiet 600
 node_is '^idle.* none'
@@ -170,16 +179,99 @@ node_is '^drained.* ibv_health: CRITICAL: .*local_link.* \(drain 3 in a day; res
 raise excessive_buffer_overrun_errors 1
 check
 restart
-keep_quiet 200000
-node_is '^drained.* ibv_health: CRITICAL: .*overrun.* \(drain 3 in a day; resume by hand\)$'
-let_pass -200000
+keep_quiet 20000
+node_is '^drained.* ibv_health: CRITICAL: .*\(drain 3 in a day; resume by hand\)$'
 scontrol update NodeName=n1 State=RESUME
 burst
 keep_quiet 600
 node_is '^idle.* none'
 
+say "Three drops, a new cable and a resume by hand"
+configure '' $no_hold
+raise link_downed 3
+check
+keep_quiet 3600
+node_is '^drained.* ibv_health: CRITICAL: mlx5_1/1: the link dropped 3 times'
+raise link_downed 1
+scontrol update NodeName=n1 State=RESUME
+check
+keep_quiet 60
+node_is '^idle.* none'
+logged "n1 was resumed by hand"
+
+say "A resume by hand hides nothing that is still wrong"
+configure '--min-rate 400' $no_hold
+check_broken
+scontrol update NodeName=n1 State=RESUME
+check
+node_is '^drained.* ibv_health: CRITICAL: mlx5_1/1.*200'
+check_mended
+
+say "A rise that comes while the controller is silent drains at the next run"
+raise local_link_integrity_errors 1
+kill -STOP "$(</run/slurmctld.pid)"
+! check || fail "the health check did not notice the silence"
+kill -CONT "$(</run/slurmctld.pid)"
+await '^idle'
+keep_quiet 60
+node_is '^drained.* ibv_health: CRITICAL: .*local_link'
+keep_quiet 600
+node_is '^idle.* none'
+
+say "Drains at boot are not counted, and end at the first good verdict"
+configure '--expect-ports 2' RESUME_ON=
+rm -r /var/lib/ibv_health-slurm
+for _ in 1 2 3 4; do
+	restart
+	set_uptime 40
+	echo '2: INIT' >"$port/state"
+	check
+	node_is '^drained.* ibv_health: CRITICAL: .*not active \(mlx5_1/1\)$'
+	set_uptime 400
+	echo '4: ACTIVE' >"$port/state"
+	check
+	node_is '^idle.* none'
+done
+
+say "No user can hold the lock, not even one that an older release left"
+configure '--min-rate 400' $no_hold
+chmod 644 /run/ibv_health-slurm/n1.lock
+as_nobody() { setpriv --reuid nobody --regid nogroup --clear-groups "$@"; }
+exec 8</run/ibv_health-slurm/n1.lock
+as_nobody flock 8
+check_broken
+node_is '^drained.* ibv_health: CRITICAL'
+exec 8<&-
+! as_nobody flock -n /run/ibv_health-slurm/n1.lock true 2>/dev/null || fail "nobody got the lock"
+check_mended
+
+say "A full /run drains no good node, and spares no bad one"
+restart
+mkdir /run/ibv_health-slurm
+mount -t tmpfs -o size=4k full /run/ibv_health-slurm
+! head -c 1M /dev/zero >/run/ibv_health-slurm/filler 2>/dev/null || fail "it is not full"
+check
+check
+node_is '^idle'
+check_broken
+node_is '^drained.* ibv_health: CRITICAL'
+umount /run/ibv_health-slurm
+check_mended
+
+say "128 prologs at once refuse no job"
+configure '--min-rate 400' $no_hold "tool=$OUT/bin/ibv_health"
+restart
+prologs=()
+for id in {1001..1128}; do
+	env -i SLURMD_NODENAME=n1 SLURM_JOB_ID="$id" "$contrib/slurm-prolog.sh" &
+	prologs+=($!)
+done
+for prolog in "${prologs[@]}"; do wait "$prolog"; done
+node_is '^idle'
+restart
+
 say "The epilog logs what a job's ports carried and lost"
-configure '--min-rate 400' "${at_once[@]}"
+configure '--min-rate 400' $no_hold
 # job COMMAND: returns once its epilog has run, with its number in $job.
 job() {
 	await '^idle '
@@ -202,7 +294,7 @@ await '^drained.* ibv_health: CRITICAL: mlx5_1/1.* 400$'
 check_mended
 
 say "Typing errors in the settings refuse no job and drain nothing"
-for line in "CHECK_OPTIONS=--min-rat" "if then" QUIET_SECONDS=10m; do
+for line in "CHECK_OPTIONS=--min-rat" "if then" HOLD_AT_DRAIN=3x; do
 	configure '' "$line"
 	! check || fail "the health check accepts $line"
 	job "touch $WORK/ran"
@@ -210,7 +302,7 @@ for line in "CHECK_OPTIONS=--min-rat" "if then" QUIET_SECONDS=10m; do
 done
 
 say "A site's script that fails keeps the node drained, also under our drain"
-configure '--min-rate 400' "${at_once[@]}"
+configure '--min-rate 400' $no_hold
 printf '#!/bin/sh\nexit 7\n' | install /dev/stdin /etc/rdma/slurm-epilog.d/gpu
 job "echo '200 Gb/sec (2X NDR)' >$port/rate; $program"
 await '^drained.* ibv_health: CRITICAL: .* : Epilog error$'
@@ -235,14 +327,27 @@ scontrol update NodeName=n1 State=DRAIN Reason='ibv_health: CRITICAL: earlier'
 node_is '^drained.* earlier'
 scontrol update NodeName=n1 State=RESUME
 
-say "Unknown drains, and the settings are heeded"
-configure "--exclude mlx5_*" DRAIN_ON=CRITICAL
+say "A node without an adapter is left alone"
+configure "--exclude mlx5_*" $no_hold
+restart
+check
 check
 node_is '^idle'
-configure "--exclude mlx5_*" "${at_once[@]}"
+
+say "Unknown drains when it lasts, and the settings are heeded"
+echo garbage >"$port/state"
+configure '' DRAIN_ON=CRITICAL
+check
+check
+node_is '^idle'
+restart
+configure '' $no_hold
+check
+node_is '^idle'
 check
 node_is '^drained.* ibv_health: UNKNOWN'
-configure '' "${at_once[@]}" RESUME_ON=
+echo '4: ACTIVE' >"$port/state"
+configure '' $no_hold RESUME_ON=
 check
 node_is '^drained'
 
@@ -253,7 +358,7 @@ sleep 2
 kill "$(</run/slurmd.pid)"
 until scontrol show node n1 | grep -q State=DOWN; do sleep 0.5; done
 slurmd -D -N n1 &>>"$WORK/slurmd.log" &
-configure '' "${at_once[@]}"
+configure '' $no_hold
 if slurm_is_at_least 23.02; then
 	await '^drained ibv_health: UNKNOWN.* : Not responding$'
 	check

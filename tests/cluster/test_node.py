@@ -94,16 +94,33 @@ def test_the_drop_ins_combine_and_leave_it_confined(tmp_path):
     assert granted == {"CAP_SYSLOG", "CAP_SYS_PTRACE", "CAP_(DAC_*|FOWNER|IPC_OWNER)"}
 
 
-@pytest.mark.parametrize("ports, reason", [
-    ([{}, {}], ""), ([{}, DOWN], ""), ([DOWN], "CRITICAL"), ([], "UNKNOWN")])
-def test_nhc_line_dies_with_the_finding(host, tmp_path, ports, reason):
+def nhc(host):
     """Debian has no NHC: this evaluates the line as it does, with a die() of our own."""
+    line = (BUILT / "nhc.conf").read_text().splitlines()[-1].split("||", 1)[1]
+    line = line.replace("--state-file /run", f"--sysroot {host.path} --state-file {host.path.parent}")
+    return output("bash", "-fc", 'die() { echo "$2"; }; logger() { echo "$4"; }; ONLINE_NODE=resume; '
+                  'eval $0; echo $? $ONLINE_NODE', line)
+
+
+@pytest.mark.parametrize("ports, reason", [([{}, {}], ""), ([{}, DOWN], ""), ([DOWN], "CRITICAL"), ([], "")])
+def test_nhc_line_dies_with_the_finding(host, ports, reason):
     for index, port in enumerate(ports):
         host.add_device(f"mlx5_{index}", port)
-    line = (BUILT / "nhc.conf").read_text().splitlines()[-1].split("||", 1)[1]
-    line = line.replace("--state-file /run", f"--sysroot {host.path} --state-file {tmp_path}")
-    said = output("bash", "-fc", 'die() { echo "$2"; }; eval $0; echo $?', line)
-    assert re.fullmatch(f"ibv_health: {reason}: .*\n1\n" if reason else "0\n", said)
+    for _ in range(2):
+        assert re.fullmatch(f"ibv_health: {reason}: .*\n1 resume\n" if reason else "0 resume\n", nhc(host))
+
+
+def test_nhc_line_dies_of_an_unknown_that_lasts(host):
+    host.add_device("mlx5_0", {"state": "garbage"})
+    assert re.fullmatch("no verdict: UNKNOWN: .*\n0 :\n", nhc(host))
+    assert re.fullmatch("ibv_health: UNKNOWN: .*\n1 resume\n", nhc(host))
+
+
+def test_nhc_neither_drains_nor_resumes_for_a_typing_error(host):
+    host.add_devices(1)
+    host.write("etc/rdma/ibv_health.conf", "[check]\nexpect_port = 1")
+    for _ in range(2):
+        assert re.fullmatch("no verdict: .*ibv_health.conf:2: .*\n0 :\n", nhc(host))
 
 
 def test_clush_folds_identical_nodes(tmp_path):

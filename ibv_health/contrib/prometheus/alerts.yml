@@ -7,31 +7,39 @@ groups:
     rules:
       - alert: RdmaPortDown
         expr: >-
-          ibv_health_finding{code=~"port_(down|disabled|not_active|missing)", severity!="notice"}
+          ibv_health_finding{code=~"port_(down|disabled|not_active|missing)|roce_disabled", severity!="notice"}
         for: 30s
         annotations:
           summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}: {{ $labels.code }}"
           description: Run ibv_health check on the node for the likely cause.
 
       - alert: RdmaPortSlow
-        expr: ibv_health_finding{code=~"(rate|width|mtu)_low", severity!="notice"}
+        expr: ibv_health_finding{code=~"(rate|width|mtu)_low|port_differs", severity!="notice"}
         for: 30s
         annotations:
           summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}: {{ $labels.code }}"
-          description: The link is below the configured minimum. Run ibv_health check on the node.
+          description: The link is below the configured minimum, or below its likes. Run ibv_health check on the node.
+
+      # Each port's best rate, for as long as its node is a target or until ibv_health repaired.
+      - record: port:ibv_health_port_rate_bytes_per_second:max
+        expr: >-
+          max without (best) (
+            label_replace(ibv_health_port_rate_bytes_per_second and ibv_health_port_up == 1, "best", "now", "", "")
+            or (last_over_time(port:ibv_health_port_rate_bytes_per_second:max[1d])
+              and on (job, instance) (up or ibv_health_port_up)
+              unless on (job, instance, device, port) time() - ibv_health_port_repaired_timestamp_seconds < 600))
 
       # This one needs no configured minimum.
       - alert: RdmaPortSlowerThanBefore
         expr: >-
-          ibv_health_port_rate_bytes_per_second
-            < max_over_time(ibv_health_port_rate_bytes_per_second[1d:10m])
+          ibv_health_port_rate_bytes_per_second < port:ibv_health_port_rate_bytes_per_second:max
           and ibv_health_port_up == 1
         for: 5m
         labels:
           severity: warning
         annotations:
-          summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }} was faster within the last day"
-          description: The link has retrained lower, or its bond has lost a member.
+          summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }} was faster before"
+          description: The link has retrained lower, or its bond has lost a member. If that is meant, run ibv_health repaired on the node.
 
       - alert: RdmaAdapterDegraded
         expr: ibv_health_finding{code=~"(bond|pcie)_degraded|baseline_differs", severity!="notice"}
@@ -46,22 +54,21 @@ groups:
           summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }} has dropped its link"
           description: Run ibv_health history --events on the node for the times.
 
-      # The range keeps bursts of errors in one alert.
       - alert: RdmaPortErrors
-        expr: max_over_time(ibv_health_finding{code="counter_errors", severity!="notice"}[10m])
+        expr: ibv_health_finding{code="counter_errors", severity!="notice"}
         annotations:
           summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }} corrupts or loses data"
           description: Run ibv_health history --since -15m on the node for the counters.
 
       - alert: RdmaFaultBeneathPort
         expr: >-
-          max_over_time(ibv_health_finding{severity!="notice",
-            code=~"(pcie|firmware|fec)_errors|kernel_log|pause_storm|temperature_high"}[10m])
+          ibv_health_finding{severity!="notice",
+            code=~"(pcie|firmware|fec)_errors|kernel_log|pause_storm|temperature_high"}
         annotations:
           summary: "{{ $labels.instance }} {{ $labels.device }}: {{ $labels.code }}"
           description: Run ibv_health history --since -15m --events on the node.
 
-      # The finding is a notice, and one burst holds it for five minutes.
+      # The finding is a notice, and one burst holds it for ten minutes.
       - alert: RdmaPortCongested
         expr: ibv_health_finding{code="congestion"}
         for: 15m
@@ -80,10 +87,16 @@ groups:
           summary: "{{ $labels.instance }} is critical or cannot be judged"
           description: Run ibv_health check and ibv_health doctor on the node.
 
-      # The file may be old or, after a restart of the node, gone.
+      # The file may be old or, after a restart of the node, gone. So this remembers it.
+      - record: instance:ibv_health_last_sample_timestamp_seconds:last
+        expr: >-
+          ibv_health_last_sample_timestamp_seconds
+          or (last_over_time(instance:ibv_health_last_sample_timestamp_seconds:last[1d])
+            and on (job, instance) up)
+
       - alert: RdmaRecorderStale
         expr: >-
-          time() - max_over_time(ibv_health_last_sample_timestamp_seconds[1d]) > 120
+          time() - instance:ibv_health_last_sample_timestamp_seconds:last > 120
           and on (job, instance) up == 1
         for: 2m
         labels:
