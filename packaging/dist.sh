@@ -14,8 +14,8 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
 mkdir "$scratch/$name"
-(cd "$TOP" && cp -r --parents -t "$scratch/$name" COPYING.md Documentation ibv_health \
-	libibverbs/health buildlib/upstream.lock providers/efa/host_info/CMakeLists.txt)
+(cd "$TOP" && cp -r --parents -t "$scratch/$name" COPYING.md CHANGELOG.md Documentation \
+	ibv_health libibverbs/health buildlib/upstream.lock providers/efa/host_info/CMakeLists.txt)
 sed "s/^Version:.*/Version: $VERSION/" "$TOP/packaging/ibv-health.spec" \
 	>"$scratch/$name/ibv-health.spec"
 write_tarball "$scratch/$name" "$1"

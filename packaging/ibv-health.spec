@@ -64,7 +64,7 @@ getent passwd ibv_health >/dev/null ||
 
 %files
 %license COPYING.md
-%doc Documentation/*.md
+%doc CHANGELOG.md Documentation/*.md
 %{_bindir}/ibv_health
 %{_libexecdir}/ibv_health/
 %{_datadir}/ibv_health/
