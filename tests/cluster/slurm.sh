@@ -155,6 +155,7 @@ scontrol update NodeName=n1 State=RESUME
 
 say "Bursts of errors: ten quiet minutes resume it, until the third drain in a day"
 configure ''
+check
 rm -r /var/lib/ibv_health-slurm
 burst() { raise local_link_integrity_errors 1 && check; }
 keep_quiet() { let_pass "$1" && check; }
