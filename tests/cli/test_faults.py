@@ -9,7 +9,7 @@ import time
 
 import pytest
 
-from fixture import DOWN, run, validate
+from fixture import DOWN, TOP, run, validate
 from nodes import TRAFFIC, add_bond, add_ethernet, add_vf
 from recording import events, history, metrics, rename_device, replace, textfile_findings
 from setups import Diagnosis, link, put_behind
@@ -287,6 +287,16 @@ def test_plain_check_shows_what_the_hooks_and_the_recorder_hold(node, rails, hoo
     assert node.check().findings == []
     node.host.write("proc/sys/kernel/random/boot_id", "boot-2")
     assert node.check().codes == [("counters_unjudged", "notice")]
+
+
+def test_stored_faults_still_open(node):
+    node.host.add_device("mlx5_0", {"counters/link_downed": 1, FATAL: 1})
+    node.wait(20)
+    node.overwrite_log()
+    shutil.copy(TOP / "tests/samples/state-1-faults.json", node.state)
+    assert node.again().codes == [("counter_errors", "critical"), ("kernel_log", "critical"), ("link_flap", "warning")]
+    node.wait(600)
+    assert node.again().codes == [("kernel_log", "critical")]
 
 
 def test_a_state_file_elsewhere_stays_private(node, rails):

@@ -93,6 +93,7 @@ def rack(tmp_path_factory):
         assert rack.query("ibv_health_status == 0") and rack.query("node_textfile_scrape_error == 0")
         assert not rack.query("ALERTS")
         rack.healthy = rack.textfile.read_bytes()
+        assert rack.host.run("repaired", "mlx5_0").returncode == 0
         rack.ports[3].update(DOWN)
         rack.ports[5].write("counters/local_link_integrity_errors", 3)
         yield rack
