@@ -36,6 +36,17 @@ static void compare(struct lead *lead, uint64_t own, uint64_t other)
 		lead->least = lead->count++ ? MIN(lead->least, other) : other;
 }
 
+/* Nearly always false, which spares each sample the comparing of names. */
+static bool is_behind_any(const struct host *host, const struct port *port)
+{
+	vec_for_each(device, &host->devices)
+		vec_for_each(other, &device->ports)
+			if (other->rate_mbps.value > port->rate_mbps.value ||
+			    other->lanes.value > port->lanes.value)
+				return true;
+	return false;
+}
+
 struct finding *judge_against_likes(const struct host *host,
 				    const struct device *device,
 				    const struct port *port,
@@ -44,7 +55,7 @@ struct finding *judge_against_likes(const struct host *host,
 	struct lead faster = {}, wider = {};
 	size_t likes = 0;
 
-	if (!is_comparable(device, port))
+	if (!is_comparable(device, port) || !is_behind_any(host, port))
 		return NULL;
 	vec_for_each(other, &host->devices) {
 		vec_for_each(like, &other->ports) {
