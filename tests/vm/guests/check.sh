@@ -55,12 +55,12 @@ mv /dev/hidden /dev/infiniband
 step "a user crashes programs that are named like faults"
 chmod 755 /run
 mkdir -m 777 /run/user
-expect_kernel_message 'traps: '
+expect_kernel_message 'segfault at|Code: '
 for name in 'a rxe0 HMC Error' 'a efa_0 Admin queue is closed' 'efa 0000:00:10.0: Admin queue is closed' \
 	'NETDEV WATCHDOG: v0 (veth): transmit queue 0 timed out'; do
 	as_user cp "$OUT/test-bin/crash" "/run/user/$name"
-	assert_status 132 as_user "/run/user/$name"
-	assert_match "$(dmesg)" "traps: .* in ${name%% (*}"
+	assert_status 139 as_user "/run/user/$name"
+	assert_match "$(dmesg)" "] ${name:0:15}.[0-9]+]: segfault .* in ${name%% (*}"
 done
 verdict 0
 assert_no_match "$output" kernel_log
