@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* What the node's judges share: their faults, and the repairs that end them. */
 #include <fnmatch.h>
+#include <sys/param.h>
 
 #include "base/parse.h"
 #include "base/text.h"
@@ -116,17 +117,30 @@ static bool is_state(const struct fault *fault)
 	return fault->finding.lifetime == LIFETIME_STATE;
 }
 
+/* A state that cannot be read again was seen long ago, though its judge runs. */
+static uint64_t last_run_ms(const struct sample *sample)
+{
+	uint64_t last = 0;
+
+	vec_for_each(row, &sample->absent)
+		last = MAX(last, row->end_ms);
+	vec_for_each(fault, &sample->faults)
+		last = MAX(last, fault->seen_ms);
+	return last;
+}
+
 static void adopt(struct tracker *tracker, struct tracker *other,
 		  const char *path, const struct host *host,
 		  struct report *held)
 {
+	bool has_stopped =
+		last_run_ms(&other->sample) + tracker->lifetimes.quiet_ms <
+		host->start_ms;
+
 	memory_take_repairs(other, host);
 	/* A judge that has stopped running will never see its states end. */
 	vec_remove_if(fault, &other->sample.faults,
-		      is_state(fault) &&
-			      fault->seen_ms + tracker->lifetimes.quiet_ms <
-				      host->start_ms,
-		      fault_free(fault));
+		      is_state(fault) && has_stopped, fault_free(fault));
 	vec_for_each(fault, &other->sample.faults)
 		if (is_state(fault) &&
 		    fault->finding.severity > SEVERITY_NOTICE &&

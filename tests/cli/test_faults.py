@@ -289,6 +289,18 @@ def test_plain_check_shows_what_the_hooks_and_the_recorder_hold(node, rails, hoo
     assert node.check().codes == [("counters_unjudged", "notice")]
 
 
+def test_plain_check_shows_a_state_that_a_hook_can_no_longer_read(node, rails, hook):
+    hook()
+    rails[0].port.update(DOWN)
+    hook()
+    rails[0].port.write("state", "garbage")
+    node.wait(3600)
+    assert hook() == 2
+    assert node.check().one("port_down")["severity"] == "critical"
+    node.wait(3600)
+    assert node.check().codes == [("port_unreadable", "unknown")]
+
+
 def test_stored_faults_still_open(node):
     node.host.add_device("mlx5_0", {"counters/link_downed": 1, FATAL: 1})
     node.wait(20)
