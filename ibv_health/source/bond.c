@@ -116,12 +116,15 @@ static void put_counter(struct visit *visit, const char *what,
  * is read only if the bond does not watch it, and then when a count has moved.
  */
 static bool has_carrier(struct visit *visit, struct bond_member *member,
-			struct number ups, struct number downs)
+			struct number downs)
 {
-	struct number changes = { downs.known, ups.value + downs.value };
+	struct number changes = downs;
 
 	if (visit->port->bond_watches)
 		return true;
+	changes.value += visit_counter(visit, netdev_path(member->netdev,
+							  "carrier_up_count"))
+				 .value;
 	if (!changes.known || !number_same(changes, member->carrier_changes))
 		member->carrier = read_number(NULL, netdev_path(member->netdev,
 								"carrier"));
@@ -138,12 +141,8 @@ static void read_member(struct visit *visit, struct bond_member *member,
 		visit_counter(visit, netdev_path(name, "carrier_down_count"));
 	struct number failures = visit_counter(
 		visit, netdev_path(name, "bonding_slave/link_failure_count"));
-	struct number ups =
-		visit_counter(visit, netdev_path(name, "carrier_up_count"));
-	struct number state =
-		read_state(visit, name,
-			   has_carrier(visit, member, ups, carrier),
-			   aggregator);
+	struct number state = read_state(
+		visit, name, has_carrier(visit, member, carrier), aggregator);
 
 	if (!number_same(state, member->state))
 		member->rate_mbps = netdev_speed(name);
