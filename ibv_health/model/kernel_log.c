@@ -153,10 +153,9 @@ void kernel_log_add(struct kernel_log *log, const struct log_line *line)
 uint64_t log_line_left_ms(const struct kernel_log *log,
 			  const struct log_line *line, uint64_t lasts_ms)
 {
-	uint64_t now = log->now_ms.value;
-	uint64_t age = now > line->time_ms ? now - line->time_ms : 0;
+	uint64_t age_ms = minus_capped(log->now_ms.value, line->time_ms);
 
-	return log->now_ms.known && age < lasts_ms ? lasts_ms - age : 0;
+	return log->now_ms.known ? minus_capped(lasts_ms, age_ms) : 0;
 }
 
 void log_line_free(struct log_line *line)

@@ -40,4 +40,15 @@ static inline bool number_changed(struct number before, struct number now)
 	return before.known && now.known && before.value != now.value;
 }
 
+/* Sums stop at the largest value rather than go backwards. */
+static inline uint64_t add_capped(uint64_t a, uint64_t b)
+{
+	return a + b < a ? UINT64_MAX : a + b;
+}
+
+static inline uint64_t minus_capped(uint64_t a, uint64_t b)
+{
+	return a > b ? a - b : 0;
+}
+
 #endif

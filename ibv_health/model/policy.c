@@ -69,9 +69,9 @@ struct minimums minimums_overlay(struct minimums top, struct minimums below)
 
 static bool title_matches(const char *title, const char *name, bool exactly)
 {
-	if (exactly || !strcmp(title, name))
-		return exactly && !strcmp(title, name);
-	return name_is_glob(title) && !fnmatch(title, name, 0);
+	if (!strcmp(title, name))
+		return exactly;
+	return !exactly && name_is_glob(title) && !fnmatch(title, name, 0);
 }
 
 struct expected_port policy_for_port(const struct policy *policy,

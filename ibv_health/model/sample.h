@@ -245,17 +245,6 @@ static inline bool series_is_error(const struct series *series)
 	return counter_is_error(series->info);
 }
 
-/* Sums stop at the largest value rather than go backwards. */
-static inline uint64_t add_capped(uint64_t a, uint64_t b)
-{
-	return a + b < a ? UINT64_MAX : a + b;
-}
-
-static inline uint64_t minus_capped(uint64_t a, uint64_t b)
-{
-	return a > b ? a - b : 0;
-}
-
 static inline uint64_t sample_start(const struct sample *sample)
 {
 	return minus_capped(sample->time_ms, sample->elapsed_ms);
