@@ -107,6 +107,19 @@ def test_a_device_that_was_given_up(node, rails, end):
     assert standing(node.again()) == standing(node.again()) == []
 
 
+@pytest.mark.parametrize("text, attached, ends", [
+    ("mlx4_core: Initializing {}", False, True),
+    ("mlx4_core {}: 63.008 Gb/s available PCIe bandwidth (8.0 GT/s PCIe x8 link)", True, True),
+    ("mlx4_core: Initializing 0000:42:00.0", False, False),
+    ("mlx4_core: Init[812]: segfault at 0 ip 0 sp 0 error 6 in mlx4_core: Initializing {} [0+1]", False, False)])
+def test_a_judge_that_first_looks_after_mlx4_was_reloaded(node, text, attached, ends):
+    address = node.host.add_device("mlx4_0", driver="mlx4_core").pci.path.name
+    node.log(f"mlx4_core {address}: Internal error detected:", f"+pci:{address}")
+    node.log(text.format(address), f"+pci:{address}" if attached else None, 6)
+    node.wait(3600)
+    assert node.check().codes == node.again().codes == ([] if ends else [("kernel_log", "critical")])
+
+
 def test_a_driver_that_was_reloaded_between_two_runs(host, tmp_path):
     device = host.add_device("irdma0", driver="ice")
     host.update({"proc/uptime": "9000 0", "dev/kmsg": "3,1,1000,-;ice 0000:01:00.0: Rebuild failed, unload and reload driver"})
