@@ -178,6 +178,22 @@ static int ask_driver(int fd, const struct question *question)
 	return err;
 }
 
+static void ask_settings(int fd, const struct question *question)
+{
+	struct ethtool_channels channels = { .cmd = ETHTOOL_GCHANNELS };
+	struct ethtool_ringparam rings = { .cmd = ETHTOOL_GRINGPARAM };
+
+	if (!call(fd, question->netdev, &channels))
+		reply_add(question->reply,
+			  (uint64_t)channels.rx_count + channels.tx_count +
+				  channels.combined_count,
+			  "channels");
+	if (call(fd, question->netdev, &rings))
+		return;
+	reply_add(question->reply, rings.rx_pending, "ring.rx");
+	reply_add(question->reply, rings.tx_pending, "ring.tx");
+}
+
 static int ask(void *arg, struct reply *reply)
 {
 	struct question *question = arg;
@@ -192,6 +208,7 @@ static int ask(void *arg, struct reply *reply)
 	if (fd < 0)
 		return errno;
 	err = ask_driver(fd, question);
+	ask_settings(fd, question);
 	close(fd);
 	/* mlx5 answers this from a cache, which only its statistics refresh. */
 	ask_pfc(question);

@@ -237,6 +237,7 @@ static const struct counter_info catalogue[] = {
 static const struct counter_info patterns[] = {
 	ERROR("bond_member:*:drops", GRADE_MEMBER_DOWN, 0),
 	GAUGE("bond_member:*:working"),
+	SLOW(NETDEV_SETTING "*", GRADE_NONE, UNIT_GAUGE),
 	SLOW("netdev_*pause_us", GRADE_PAUSE_US, UNIT_EVENTS),
 	SLOW("netdev_*pause_frames", GRADE_NONE, UNIT_PACKETS),
 	SLOW(FIRMWARE_COUNTER "*:errors", GRADE_FIRMWARE, UNIT_EVENTS),

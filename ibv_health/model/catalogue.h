@@ -78,8 +78,16 @@ struct counter_info {
 #define FIRMWARE_COUNTER "firmware:"
 #define TEMPERATURE_COUNTER "temperature:"
 #define PHY_DROPS "netdev_phy_drops"
+/* What a driver takes the carrier away to change, such as "netdev_setting_mtu". */
+#define NETDEV_SETTING "netdev_setting_"
 #define NETDEV_DISCARDS "netdev_rx_discards"
 #define NETDEV_FRAMES "netdev_rx_frames"
+
+static inline bool counter_is_setting(const struct counter_info *info)
+{
+	return info->unit == UNIT_GAUGE &&
+	       !strcmp(info->name, NETDEV_SETTING "*");
+}
 
 static inline bool counter_is_error(const struct counter_info *info)
 {

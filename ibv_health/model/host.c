@@ -127,6 +127,12 @@ bool device_has_vf_type(const struct device *device)
 	return false;
 }
 
+bool port_has_netdev_phy(const struct device *device, const struct port *port)
+{
+	return !port_is_infiniband(port) && !device->is_vf &&
+	       !device_has_vf_type(device);
+}
+
 bool log_line_is_on_path(const struct log_line *line, const char *path)
 {
 	size_t len = strlen(line->subject);

@@ -241,6 +241,11 @@ bool device_has_role(const struct device *device, enum port_role role);
 bool device_is_for_jobs(const struct device *device);
 /* Whether it is a VF by its CA type, which a virtual machine shows too. */
 bool device_has_vf_type(const struct device *device);
+/*
+ * Whether its netdev's count of the PHY's drops, if it has one, is about this port.
+ * InfiniBand has link_downed instead, and a VF shows zeros for its parent's PHY.
+ */
+bool port_has_netdev_phy(const struct device *device, const struct port *port);
 /* Whether the line is about the function at that path, or a bridge above it. */
 bool log_line_is_on_path(const struct log_line *line, const char *path);
 bool log_line_concerns(const struct log_line *line,

@@ -180,6 +180,28 @@ static void put_own_frames(const struct link_reading *link, const char *netdev)
 				netdev_path(netdev, "statistics/rx_packets")));
 }
 
+/* Without a PHY's count, only these tell a reconfiguration from a drop. */
+static void put_settings(const struct link_reading *link, const char *netdev)
+{
+	static const struct statistic settings[] = {
+		{ "setting_channels", "channels" },
+		{ "setting_@_ring", "ring.@" },
+	};
+	const struct visit *visit = link->visit;
+
+	if (port_is_infiniband(visit->port) ||
+	    (port_has_netdev_phy(visit->device, visit->port) &&
+	     find_put(link, PHY_DROPS)))
+		return;
+	for (size_t i = 0; i < ARRAY_SIZE(settings); i++)
+		put_statistic(link, &settings[i], NUMBER_UNKNOWN);
+	/* Every netdev has an MTU, so that alone must not make this source read. */
+	if (find_put(link, NETDEV_SETTING "channels") ||
+	    find_put(link, NETDEV_SETTING "rx_ring"))
+		put(link, "setting_mtu", 0, 0,
+		    read_number(NULL, netdev_path(netdev, "mtu")));
+}
+
 /* Returns 0 if its driver could be asked, or has nothing to say. */
 static int read_link(struct visit *visit, const char *netdev,
 		     const char *prefix)
@@ -203,6 +225,7 @@ static int read_link(struct visit *visit, const char *netdev,
 	for (size_t i = 0; link.reply.len && i < ARRAY_SIZE(statistics); i++)
 		put_statistic(&link, &statistics[i], port->pfc_mask);
 	put_own_frames(&link, netdev);
+	put_settings(&link, netdev);
 	reply_free(&link.reply);
 	return 0;
 }

@@ -158,17 +158,15 @@ static void tell_drop(const struct reading *now, const char *member,
 	row->flap_ms = sample->boot_ms;
 }
 
-/*
- * A driver also takes the carrier away while it changes its rings, channels or
- * MTU, so the PHY's count decides where there is one. InfiniBand's link_downed
- * is the PHY's already, and a VF shows zeros for its parent's PHY.
- */
 static bool may_have_phy(const struct reading *now)
 {
-	return now->port && !port_is_infiniband(now->port) &&
-	       !now->device->is_vf && !device_has_vf_type(now->device);
+	return now->port && port_has_netdev_phy(now->device, now->port);
 }
 
+/*
+ * A driver also takes the carrier away while it changes its rings, channels or
+ * MTU, so the PHY's count decides where there is one.
+ */
 static bool phy_decides(const struct reading *now, const char *member)
 {
 	const struct series *phy = row_find_series(
@@ -249,6 +247,41 @@ static void track_counted_drops(const struct reading *now)
 	}
 }
 
+/* Takes back the newest drop of that link, if it was seen after after_ms. */
+static void excuse_drop(struct row *row, const char *member, uint64_t after_ms)
+{
+	for (size_t i = row->drops.len; i--;) {
+		struct drop *drop = &row->drops.at[i];
+
+		if (drop->count && drop->time_ms > after_ms &&
+		    !strcmp(drop->member, member)) {
+			drop->count--;
+			break;
+		}
+	}
+	vec_remove_if(drop, &row->drops, !drop->count, (void)0);
+}
+
+/* A setting of a netdev that differs from its reading at before_ms. */
+struct changed_setting {
+	const char *name;
+	uint64_t before_ms;
+};
+
+/* One drop for each setting, so that a change cannot hide a link that flaps. */
+static void excuse_setting(const struct reading *now,
+			   struct changed_setting setting)
+{
+	char member[MEMBER_SIZE] = "";
+
+	counter_member(setting.name, member);
+	if (phy_decides(now, member))
+		return;
+	excuse_drop(now->row, member, setting.before_ms);
+	if (*member)
+		excuse_drop(now->row, "", setting.before_ms);
+}
+
 /* before is the reading that the series had. */
 static void track_member(struct sample *sample, const struct row *row,
 			 const struct series *series, struct number before)
@@ -282,6 +315,7 @@ void track_row(struct sample *sample, struct row *row,
 	const struct source_status *sources =
 		port ? &port->sources : &device->sources;
 	uint64_t burst_before = most_seen(&row->burst);
+	VEC(struct changed_setting) changed = {};
 
 	row_set_driver(row, device->family);
 	if (row->read_ms)
@@ -299,6 +333,11 @@ void track_row(struct sample *sample, struct row *row,
 		if (!counter->reading.known ||
 		    (before.known && counter->read_ms <= series->read_ms))
 			continue;
+		if (counter_is_setting(series->info) &&
+		    number_changed(before, counter->reading))
+			*vec_push(&changed) =
+				(struct changed_setting){ counter->name,
+							  series->read_ms };
 		track_counter(sample, row, series, counter);
 		if (counter->source == SOURCE_BOND)
 			track_member(sample, row, series, before);
@@ -307,6 +346,9 @@ void track_row(struct sample *sample, struct row *row,
 	}
 	track_burst(&now, burst_before);
 	track_counted_drops(&now);
+	vec_for_each(setting, &changed)
+		excuse_setting(&now, *setting);
+	vec_free(&changed);
 	row->read_ms = sample->boot_ms;
 	row->ever_read |= sources->read;
 	row->busy_ms = sources->busy ? row->busy_ms ?: sample->boot_ms : 0;

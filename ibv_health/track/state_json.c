@@ -274,7 +274,9 @@ static void put_counters(struct json_object *object, const struct row *row)
 	struct json_object *minute = json_put_object(object, "minute");
 
 	vec_for_each(series, &row->series) {
-		if (!series->reading.known || series->info->unit == UNIT_GAUGE)
+		if (!series->reading.known ||
+		    (series->info->unit == UNIT_GAUGE &&
+		     !counter_is_setting(series->info)))
 			continue;
 		json_put_number(counters, series->name, series->reading);
 		if (series->read_ms != row->read_ms)

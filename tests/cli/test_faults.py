@@ -249,6 +249,61 @@ def test_and_for_the_members_of_a_bond(node, phy, found):
     assert verdict.codes == found
 
 
+def configure(node, netdev, mtu=1500, channels=8, ring=1024, **statistics):
+    netdev.write("mtu", mtu)
+    reply(node.host, netdev.path.name, "ethtool", {"channels": channels, "ring.rx": ring, "ring.tx": 256, **statistics})
+
+
+TUNED = {"mtu": 9000, "channels": 32, "ring": 8160}
+
+
+@pytest.mark.parametrize("vf", [False, True])
+@pytest.mark.parametrize("drops, settings, found", [
+    (3, TUNED, []), (4, TUNED, ["warning"]), (6, TUNED, ["critical"]), (3, {}, ["critical"]),
+    *[(1, {name: value}, []) for name, value in TUNED.items()]])
+def test_without_a_phy_each_new_setting_excuses_one_drop(node, vf, drops, settings, found):
+    rail = add_ethernet(node.host, "rail0", "mlx5_core" if vf else "ice", "100 Gb/sec (4X EDR)", 100000)
+    rail.write("hca_type", "MT4126" if vf else None)
+    zeros = {"link_down_events_phy": 0} if vf else {}
+    configure(node, rail.netdev, **zeros)
+    with node.recording():
+        node.again()
+        configure(node, rail.netdev, **settings, **zeros)
+        replace(rail.netdev, "carrier_down_count", 1 + drops)
+        node.sample_for(15)
+        assert [finding[1] for finding in textfile_findings(node.textfile)] == found
+    assert node.again().codes == node.again().codes == [("link_flap", severity) for severity in found]
+
+
+def test_a_setting_excuses_no_earlier_drop_and_no_later_one(node):
+    rail = add_ethernet(node.host, "irdma0", "ice", "100 Gb/sec (4X EDR)", 100000)
+    for settings, count, status in ({}, 1, "ok"), ({}, 3, "warning"), (TUNED, 3, "warning"), (TUNED, 4, "critical"):
+        configure(node, rail.netdev, **settings)
+        rail.netdev.write("carrier_down_count", count)
+        node.wait(60)
+        assert node.again().status == status
+
+
+def test_nor_one_that_the_phy_has_counted(node):
+    rail = add_ethernet(node.host, "mlx5_0", "mlx5_core", "400 Gb/sec (4X NDR)", 400000)
+    configure(node, rail.netdev, link_down_events_phy=0)
+    node.again()
+    configure(node, rail.netdev, **TUNED, link_down_events_phy=3)
+    assert node.again().codes == [("link_flap", "critical")]
+
+
+@pytest.mark.parametrize("tuned, found", [(2, []), (1, ["r0p1"])])
+def test_nor_one_of_another_member(node, tuned, found):
+    bond = add_bond(node.host)
+    for drops in 0, 3:
+        for i, member in enumerate(bond.members):
+            member.write("carrier_down_count", drops)
+            configure(node, member, **TUNED if drops and i < tuned else {})
+        bond.bond.write("carrier_down_count", drops)
+        verdict = node.again()
+    assert [finding["message"].split()[2] for finding in verdict.findings] == found
+
+
 def test_a_busy_lock_keeps_the_last_reading(node):
     rail = add_ethernet(node.host, "mlx5_0", "mlx5_core", "400 Gb/sec (4X NDR)", 400000)
     reply(node.host, "eth0", "ethtool", {"rx_crc_errors_phy": 5, "link_down_events_phy": 0})

@@ -31,8 +31,35 @@ inject() {
 expect_kernel_message 'AER|PCIe Bus Error|error status/mask|\[ ?[0-9]+\] [A-Z]|TLP Header|e1000e|netdevsim'
 modprobe -a crc32_generic crc32c_generic rdma_rxe veth e1000e aer_inject psample iw_cm libcrc32c
 
-step "corrected PCIe errors under a RoCE port"
+# bounces NETDEV COMMAND...: the command takes the carrier away once.
+bounces() {
+	local count=/sys/class/net/$1/carrier_down_count before
+
+	before=$(<$count)
+	"${@:2}"
+	wait_until file_has "/sys/class/net/$1/operstate" up
+	wait_until file_has "/sys/class/net/$1/carrier" 1
+	assert_eq "$(<$count)" $((before + 1)) "drops after ${*:2}"
+}
+
+step "drivers that count no drops of a PHY are reconfigured"
 rxe_on 0 eth0
+ip link add tuned numrxqueues 4 numtxqueues 4 type veth peer name far numrxqueues 4 numtxqueues 4
+ip link set far up
+rxe_on 1 tuned
+since_last 0
+bounces eth0 ethtool -G eth0 rx 512
+bounces eth0 ethtool -G eth0 tx 512
+bounces eth0 ip link set eth0 mtu 9000
+bounces tuned ethtool -L tuned tx 2
+sleep 1.5 # the kernel passes on at most one link event a second
+rxe_wait 0 ACTIVE
+rxe_wait 1 ACTIVE
+since_last 0
+rdma link delete rxe1
+rm /run/user/state
+
+step "corrected PCIe errors under a RoCE port"
 since_last 0
 assert_eq "$output" "OK: 1 good port (up: 1 at 1 Gb/s)"
 inject 20 0 0x40
