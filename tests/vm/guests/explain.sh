@@ -5,7 +5,8 @@
 
 # ask NAME: merges the answers about the time from $since into NAME.json.
 ask() {
-	sleep 3
+	# The last busy sample, two seconds of silence and a spare sample; --until rounds down.
+	sleep 5
 	for n in 0 1 2; do
 		ibv_health explain --dir "$WORK/n$n" --since "@$since" --until "@$EPOCHSECONDS" --json
 	done >"$1.answers"
