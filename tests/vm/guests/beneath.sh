@@ -35,11 +35,11 @@ modprobe -a crc32_generic crc32c_generic rdma_rxe veth e1000e aer_inject psample
 bounces() {
 	local count=/sys/class/net/$1/carrier_down_count before
 
-	before=$(<$count)
+	before=$(<"$count")
 	"${@:2}"
 	wait_until file_has "/sys/class/net/$1/operstate" up
 	wait_until file_has "/sys/class/net/$1/carrier" 1
-	assert_eq "$(<$count)" $((before + 1)) "drops after ${*:2}"
+	assert_eq "$(<"$count")" $((before + 1)) "drops after ${*:2}"
 }
 
 step "drivers that count no drops of a PHY are reconfigured"
