@@ -127,10 +127,14 @@ bool device_has_vf_type(const struct device *device)
 	return false;
 }
 
+bool device_is_any_vf(const struct device *device)
+{
+	return device->is_vf || device_has_vf_type(device);
+}
+
 bool port_has_netdev_phy(const struct device *device, const struct port *port)
 {
-	return !port_is_infiniband(port) && !device->is_vf &&
-	       !device_has_vf_type(device);
+	return !port_is_infiniband(port) && !device_is_any_vf(device);
 }
 
 bool log_line_is_on_path(const struct log_line *line, const char *path)

@@ -241,6 +241,8 @@ bool device_has_role(const struct device *device, enum port_role role);
 bool device_is_for_jobs(const struct device *device);
 /* Whether it is a VF by its CA type, which a virtual machine shows too. */
 bool device_has_vf_type(const struct device *device);
+/* By either sign: its place on the bus, or its CA type. */
+bool device_is_any_vf(const struct device *device);
 /*
  * Whether its netdev's count of the PHY's drops, if it has one, is about this port.
  * InfiniBand has link_downed instead, and a VF shows zeros for its parent's PHY.

@@ -74,11 +74,9 @@ static void explain_down(const struct port *port, struct finding *finding)
 static void advise_linked_and_down(const struct subject *s,
 				   struct finding *finding)
 {
-	bool is_vf = s->device->is_vf || device_has_vf_type(s->device);
-
 	finding_advise(
 		finding, "The link is up, so %s",
-		is_vf || !port_is_infiniband(s->port) ?
+		device_is_any_vf(s->device) || !port_is_infiniband(s->port) ?
 			"this points at the set-up of a virtual function (VF): its GUIDs and link state policy." :
 			"check that a subnet manager runs and reaches the port. On a virtual function (VF), check its GUIDs and link state policy too.");
 }
