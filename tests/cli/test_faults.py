@@ -292,6 +292,15 @@ def test_nor_one_that_the_phy_has_counted(node):
     assert node.again().codes == [("link_flap", "critical")]
 
 
+def test_not_even_if_the_statistics_are_missing_from_some_readings(node):
+    """They are while the number of channels changes, and the settings are read instead."""
+    rail = add_ethernet(node.host, "mlx5_0", "mlx5_core", "400 Gb/sec (4X NDR)", 400000)
+    for reading in {}, {"link_down_events_phy": 0}, {"link_down_events_phy": 3}, TUNED:
+        configure(node, rail.netdev, **reading)
+        verdict = node.again()
+    assert verdict.codes == [("link_flap", "critical")]
+
+
 @pytest.mark.parametrize("tuned, found", [(2, []), (1, ["r0p1"])])
 def test_nor_one_of_another_member(node, tuned, found):
     bond = add_bond(node.host)
