@@ -43,7 +43,7 @@ static const struct log_kind kinds[] = {
 	KIND(GIVEN_UP, ADAPTER, WRITER, "Internal error mark was detected", NULL),
 	KIND(RECOVERY, ADAPTER, WRITER, "mlx4_restart_one was ended, ret=0", NULL),
 	KIND(PROBE, ADAPTER, BARE, "mlx4_core: Initializing ", "^mlx4_core: Initializing "),
-	/* A reload through devlink logs only this. */
+	/* A reload through devlink logs this line, and not the one above. */
 	KIND(PROBE, ADAPTER, WRITER, " Gb/s available PCIe bandwidth", "^mlx4_core [^ ]+: [0-9.]+ Gb/s"),
 	/* efa */
 	KIND(GIVEN_UP, ADAPTER, WRITER, "didn't send any completion for admin cmd", NULL),

@@ -195,7 +195,7 @@ static void put_settings(const struct link_reading *link, const char *netdev)
 		return;
 	for (size_t i = 0; i < ARRAY_SIZE(settings); i++)
 		put_statistic(link, &settings[i], NUMBER_UNKNOWN);
-	/* Every netdev has an MTU, so that alone must not make this source read. */
+	/* An MTU alone would tell doctor that the driver's counters were checked. */
 	if (find_put(link, NETDEV_SETTING "channels") ||
 	    find_put(link, NETDEV_SETTING "rx_ring"))
 		put(link, "setting_mtu", 0, 0,
