@@ -33,7 +33,8 @@ if (NOT IBV_HEALTH_DEPS_FOUND)
 endif()
 
 # The port health helper is linked in, so the tool runs on a stock libibverbs.
-file(GLOB SOURCES CONFIGURE_DEPENDS "${HERE}/*/*.c" "${HERE}/../libibverbs/health/*.c")
+file(GLOB SOURCES CONFIGURE_DEPENDS "${HERE}/*/*.c" "${HERE}/explain/*/*.c"
+  "${HERE}/../libibverbs/health/*.c")
 
 # Everything but main(); the tests link it too.
 add_library(ibv_health_core STATIC ${SOURCES})

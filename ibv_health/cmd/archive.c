@@ -6,8 +6,8 @@
 
 #include "base/clock.h"
 #include "cmd/archive.h"
+#include "explain/node/summary_builder.h"
 #include "history/when.h"
-#include "rules/inquiry.h"
 
 static void __attribute__((noreturn))
 refuse_time(const struct cli *cli, const char *option, const char *text)

@@ -4,8 +4,8 @@
 #define IBV_HEALTH_CMD_ARCHIVE_H
 
 #include "cmd/cli.h"
+#include "explain/node_summary.h"
 #include "history/reader.h"
-#include "model/account.h"
 
 #define ARCHIVE_OPTIONS(archive)                                   \
 	{ "dir", "DIR", "a history; repeatable (" HISTORY_DIR ")", \

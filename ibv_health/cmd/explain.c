@@ -6,12 +6,12 @@
 #include "base/file.h"
 #include "cmd/archive.h"
 #include "cmd/commands.h"
+#include "explain/merge/answers.h"
+#include "explain/merge/suspects.h"
+#include "explain/print.h"
+#include "explain/summary_json.h"
 #include "model/address.h"
-#include "render/explain.h"
-#include "rules/suspects.h"
-#include "saved/answers.h"
 #include "saved/nodeset.h"
-#include "saved/record.h"
 
 struct options {
 	struct archive archive;

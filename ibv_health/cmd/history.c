@@ -7,8 +7,8 @@
 #include "cmd/commands.h"
 #include "cmd/sampling.h"
 #include "cmd/timeline.h"
+#include "explain/merge/suspects.h"
 #include "render/plot.h"
-#include "rules/suspects.h"
 
 struct history {
 	struct archive archive;

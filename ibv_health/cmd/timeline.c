@@ -2,7 +2,7 @@
 /* The samples of several histories as one stream, in steps and with their surges. */
 #include "cmd/timeline.h"
 #include "history/digest.h"
-#include "rules/surges.h"
+#include "history/surges.h"
 
 struct timeline_source {
 	struct history_reader reader;

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "model/explanation.h"
+#include "explain/explanation.h"
 #include "render/view.h"
 
 /* The width of the time axis in pixels; each is one mean. */

@@ -3,14 +3,14 @@
 #include <locale.h>
 
 #include "fuzz.h"
-#include "render/explain.h"
-#include "rules/suspects.h"
-#include "saved/record.h"
+#include "cmd/verdict.h"
+#include "explain/merge/suspects.h"
+#include "explain/print.h"
+#include "explain/summary_json.h"
 #include "render/host_json.h"
 #include "render/ibstat_json.h"
 #include "render/prometheus.h"
 #include "render/report.h"
-#include "cmd/verdict.h"
 #include "source/table.h"
 #include "../rounds.h"
 

@@ -6,7 +6,7 @@
 #include <assert.h>
 
 #include "base/text.h"
-#include "model/account.h"
+#include "explain/node_summary.h"
 #include "model/host.h"
 #include "track/tracker.h"
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* The nodes' answers to explain, through to the merged result; and --peer. */
 #include "fuzz.h"
+#include "explain/merge/answers.h"
 #include "model/address.h"
-#include "saved/answers.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

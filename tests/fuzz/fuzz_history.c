@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* A history segment's text, through to every form that history and explain print. */
 #include "fuzz.h"
+#include "explain/node/summary_builder.h"
 #include "history/digest.h"
 #include "history/format.h"
 #include "history/gap.h"
 #include "render/plot.h"
 #include "render/samples.h"
-#include "rules/inquiry.h"
 
 /* The hour of tests/samples/history-1, and a little before it. */
 #define FROM_MS 1767607190000ULL

@@ -4,9 +4,9 @@
 #include <sys/param.h>
 
 #include "base/text.h"
+#include "explain/merge/early_stops.h"
+#include "explain/merge/scoring.h"
 #include "model/sample.h"
-#include "rules/absence.h"
-#include "rules/clues.h"
 
 enum {
 	/* A job outlasts a fault by its retries and timeouts: for about so long. */

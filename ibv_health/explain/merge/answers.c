@@ -3,10 +3,10 @@
 #include <ctype.h>
 
 #include "base/text.h"
-#include "saved/answers.h"
+#include "explain/merge/answers.h"
+#include "explain/summary_json.h"
 #include "saved/line.h"
 #include "saved/nodeset.h"
-#include "saved/record.h"
 
 enum {
 	MAX_OPEN = 1024,

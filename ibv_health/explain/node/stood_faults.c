@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Lists the faults that a node's recorder held in a window of time. */
 #include "base/text.h"
-#include "rules/stood_faults.h"
+#include "explain/node/stood_faults.h"
 
 /* An answer stays short on a node where everything fails. */
 #define MAX_FAULTS 64

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* Tells a surge of an error counter from that counter's usual trickle. */
-#ifndef IBV_HEALTH_RULES_SURGES_H
-#define IBV_HEALTH_RULES_SURGES_H
+#ifndef IBV_HEALTH_HISTORY_SURGES_H
+#define IBV_HEALTH_HISTORY_SURGES_H
 
 #include "model/sample.h"
 

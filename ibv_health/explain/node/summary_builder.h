@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* Boils one node's samples down to its account. */
-#ifndef IBV_HEALTH_RULES_INQUIRY_H
-#define IBV_HEALTH_RULES_INQUIRY_H
+#ifndef IBV_HEALTH_EXPLAIN_NODE_SUMMARY_BUILDER_H
+#define IBV_HEALTH_EXPLAIN_NODE_SUMMARY_BUILDER_H
 
+#include "explain/node/device_users.h"
+#include "history/surges.h"
 #include "model/selection.h"
-#include "rules/surges.h"
-#include "rules/uses.h"
 
 struct watched_port;
 

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* The course of a job, as most of its ports saw it. */
-#ifndef IBV_HEALTH_RULES_COURSE_H
-#define IBV_HEALTH_RULES_COURSE_H
+#ifndef IBV_HEALTH_EXPLAIN_MERGE_JOB_TIMELINE_H
+#define IBV_HEALTH_EXPLAIN_MERGE_JOB_TIMELINE_H
 
-#include "model/account.h"
+#include "explain/node_summary.h"
 
 /* Two clocks may each be two seconds off, and a sample takes one. */
 #define SKEW_MS 5000

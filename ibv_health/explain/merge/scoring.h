@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* Weighs each sign by its place in the job's course, and finds each port's first. */
-#ifndef IBV_HEALTH_RULES_CLUES_H
-#define IBV_HEALTH_RULES_CLUES_H
+#ifndef IBV_HEALTH_EXPLAIN_MERGE_SCORING_H
+#define IBV_HEALTH_EXPLAIN_MERGE_SCORING_H
 
-#include "model/explanation.h"
-#include "rules/course.h"
+#include "explain/explanation.h"
+#include "explain/merge/job_timeline.h"
 
 struct clue {
 	struct place place;

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* A node's account in the JSON of explain, which another run reads back. */
-#ifndef IBV_HEALTH_SAVED_RECORD_H
-#define IBV_HEALTH_SAVED_RECORD_H
+#ifndef IBV_HEALTH_EXPLAIN_SUMMARY_JSON_H
+#define IBV_HEALTH_EXPLAIN_SUMMARY_JSON_H
 
-#include "model/account.h"
+#include "explain/node_summary.h"
 #include "model/json.h"
 
 /* The value of "record": all but the uses, which the document has anyway. */

@@ -4,7 +4,7 @@
 #include <sys/param.h>
 
 #include "base/parse.h"
-#include "rules/flow.h"
+#include "explain/node/flow.h"
 
 enum {
 	/* Bytes a second. One management datagram is 288. */

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* Lists the faults that a node's recorder held in a window of time. */
-#ifndef IBV_HEALTH_RULES_STOOD_FAULTS_H
-#define IBV_HEALTH_RULES_STOOD_FAULTS_H
+#ifndef IBV_HEALTH_EXPLAIN_NODE_STOOD_FAULTS_H
+#define IBV_HEALTH_EXPLAIN_NODE_STOOD_FAULTS_H
 
-#include "model/account.h"
+#include "explain/node_summary.h"
 #include "model/sample.h"
 #include "model/selection.h"
 

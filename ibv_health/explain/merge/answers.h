@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* Reads the nodes' answers to explain, as pdsh, clush or srun gathered them. */
-#ifndef IBV_HEALTH_SAVED_ANSWERS_H
-#define IBV_HEALTH_SAVED_ANSWERS_H
+#ifndef IBV_HEALTH_EXPLAIN_MERGE_ANSWERS_H
+#define IBV_HEALTH_EXPLAIN_MERGE_ANSWERS_H
 
-#include "model/account.h"
+#include "explain/node_summary.h"
 
 #define ANSWERS_MAX_SIZE (256 << 20)
 

@@ -3,8 +3,8 @@
 #include <sys/param.h>
 
 #include "base/parse.h"
+#include "explain/merge/early_stops.h"
 #include "model/sample.h"
-#include "rules/absence.h"
 
 enum {
 	/* How early a port must stop if nothing else speaks against it. */

@@ -2,8 +2,8 @@
 /* The course of a job, as most of its ports saw it. */
 #include <sys/param.h>
 
+#include "explain/merge/job_timeline.h"
 #include "model/sample.h"
-#include "rules/course.h"
 
 enum {
 	/* A port with less than this part of a busy one's traffic only idles. */

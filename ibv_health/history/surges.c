@@ -5,7 +5,7 @@
 #include <sys/param.h>
 
 #include "base/parse.h"
-#include "rules/surges.h"
+#include "history/surges.h"
 
 enum {
 	QUIET_MS = 60 * 1000,

@@ -4,7 +4,7 @@
 #include <time.h>
 
 #include "base/text.h"
-#include "saved/record.h"
+#include "explain/summary_json.h"
 #include "source/fields.h"
 
 /* No time is later, so sums of two cannot overflow. */

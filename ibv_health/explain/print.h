@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* An explanation as text, or as the one line that schema/explain.json describes. */
-#ifndef IBV_HEALTH_RENDER_EXPLAIN_H
-#define IBV_HEALTH_RENDER_EXPLAIN_H
+#ifndef IBV_HEALTH_EXPLAIN_PRINT_H
+#define IBV_HEALTH_EXPLAIN_PRINT_H
 
-#include "model/explanation.h"
+#include "explain/explanation.h"
 #include "model/json.h"
 
 /* "n37 mlx5_5/1", "n37" or "64 ports of n[1-64]", for the caller to free. */

@@ -4,8 +4,8 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "explain/print.h"
 #include "model/software.h"
-#include "render/explain.h"
 #include "render/hostlist.h"
 #include "render/view.h"
 

@@ -4,8 +4,8 @@
 #include <sys/param.h>
 
 #include "base/text.h"
+#include "explain/node/symptoms.h"
 #include "model/kernel_log.h"
-#include "rules/signs.h"
 
 enum {
 	/* A stuck device shows only after the recorder's timeout. */

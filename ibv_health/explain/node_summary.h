@@ -3,8 +3,8 @@
  * What one node's history tells of a window of time, boiled down so far that a
  * whole cluster's can be compared. Times are since the epoch, and 0 is none.
  */
-#ifndef IBV_HEALTH_MODEL_ACCOUNT_H
-#define IBV_HEALTH_MODEL_ACCOUNT_H
+#ifndef IBV_HEALTH_EXPLAIN_NODE_SUMMARY_H
+#define IBV_HEALTH_EXPLAIN_NODE_SUMMARY_H
 
 #include "base/vec.h"
 #include "model/cause.h"

@@ -3,7 +3,7 @@
 #include <sys/param.h>
 
 #include "base/text.h"
-#include "rules/uses.h"
+#include "explain/node/device_users.h"
 
 enum {
 	MAX_USES = 1024,

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* Which counters and events are signs of which cause, and how much each weighs. */
-#ifndef IBV_HEALTH_RULES_SIGNS_H
-#define IBV_HEALTH_RULES_SIGNS_H
+#ifndef IBV_HEALTH_EXPLAIN_NODE_SYMPTOMS_H
+#define IBV_HEALTH_EXPLAIN_NODE_SYMPTOMS_H
 
-#include "model/account.h"
-#include "rules/surges.h"
+#include "explain/node_summary.h"
+#include "history/surges.h"
 
 /* Each adds one sign, or none. */
 void signs_add_surge(struct account *account, const struct surge *surge);

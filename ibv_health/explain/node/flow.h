@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* Follows one port's traffic: when it ran, fell silent, or was held back. */
-#ifndef IBV_HEALTH_RULES_FLOW_H
-#define IBV_HEALTH_RULES_FLOW_H
+#ifndef IBV_HEALTH_EXPLAIN_NODE_FLOW_H
+#define IBV_HEALTH_EXPLAIN_NODE_FLOW_H
 
-#include "model/account.h"
+#include "explain/node_summary.h"
 #include "model/sample.h"
 
 struct silence_span {

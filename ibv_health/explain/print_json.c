@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* An explanation as the one line that schema/explain.json describes. */
-#include "render/explain.h"
+#include "explain/print.h"
 #include "render/view.h"
 
 struct host_use {

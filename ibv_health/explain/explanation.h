@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* Who is suspected of killing a job, and who suffered. It borrows from the accounts. */
-#ifndef IBV_HEALTH_MODEL_EXPLANATION_H
-#define IBV_HEALTH_MODEL_EXPLANATION_H
+#ifndef IBV_HEALTH_EXPLAIN_EXPLANATION_H
+#define IBV_HEALTH_EXPLAIN_EXPLANATION_H
 
-#include "model/account.h"
+#include "explain/node_summary.h"
 
 /* A port, a device or a host. */
 struct place {

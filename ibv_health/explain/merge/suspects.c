@@ -4,11 +4,11 @@
 #include <sys/param.h>
 
 #include "base/text.h"
+#include "explain/merge/early_stops.h"
+#include "explain/merge/scoring.h"
+#include "explain/merge/suspects.h"
 #include "model/address.h"
 #include "model/sample.h"
-#include "rules/absence.h"
-#include "rules/clues.h"
-#include "rules/suspects.h"
 
 enum {
 	MANY_HOSTS = 3,

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* From a history's circumstances to who used the devices, and to their addresses. */
-#ifndef IBV_HEALTH_RULES_USES_H
-#define IBV_HEALTH_RULES_USES_H
+#ifndef IBV_HEALTH_EXPLAIN_NODE_DEVICE_USERS_H
+#define IBV_HEALTH_EXPLAIN_NODE_DEVICE_USERS_H
 
-#include "model/account.h"
+#include "explain/node_summary.h"
 #include "model/sample.h"
 
 /* A zeroed one is ready. */

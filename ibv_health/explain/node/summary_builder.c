@@ -5,11 +5,11 @@
 
 #include "base/parse.h"
 #include "base/text.h"
+#include "explain/node/flow.h"
+#include "explain/node/stood_faults.h"
+#include "explain/node/summary_builder.h"
+#include "explain/node/symptoms.h"
 #include "health/evaluate.h"
-#include "rules/flow.h"
-#include "rules/inquiry.h"
-#include "rules/signs.h"
-#include "rules/stood_faults.h"
 
 enum {
 	/* Drops that are closer than this are one bout of flapping. */

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* The signs that only a comparison shows: a port or a record that stops early. */
-#ifndef IBV_HEALTH_RULES_ABSENCE_H
-#define IBV_HEALTH_RULES_ABSENCE_H
+#ifndef IBV_HEALTH_EXPLAIN_MERGE_EARLY_STOPS_H
+#define IBV_HEALTH_EXPLAIN_MERGE_EARLY_STOPS_H
 
-#include "model/explanation.h"
-#include "rules/course.h"
+#include "explain/explanation.h"
+#include "explain/merge/job_timeline.h"
 
 /* Fills in a list for each account. */
 void absences_find(const struct explanation *explanation,

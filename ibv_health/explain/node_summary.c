@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Looking things up in a node's account, and freeing it. */
-#include "model/account.h"
+#include "explain/node_summary.h"
 
 struct sign *signs_add(struct signs *signs, enum cause cause,
 		       unsigned int weight, const char *device,
