@@ -4,8 +4,8 @@
 #include "cmd/hosts.h"
 #include "cmd/memory.h"
 #include "cmd/verdict.h"
-#include "render/steps.h"
-#include "rules/doctor.h"
+#include "doctor/doctor.h"
+#include "doctor/print.h"
 
 static void judge_as_check(const struct cli *cli, const struct host *host,
 			   struct report *report, struct report *held)

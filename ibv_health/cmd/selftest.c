@@ -12,9 +12,9 @@
 #include "cmd/selftest_ports.h"
 #include "cmd/selftest_rails.h"
 #include "hostio/hostfs.h"
-#include "render/rails.h"
-#include "render/selftest.h"
-#include "rules/selftest.h"
+#include "selftest/judge.h"
+#include "selftest/print.h"
+#include "selftest/print_rails.h"
 #include "selftest/resolve.h"
 #include "selftest/supervisor.h"
 

@@ -4,7 +4,7 @@
 #define IBV_HEALTH_CMD_SELFTEST_PORTS_H
 
 #include "cmd/cli.h"
-#include "model/rails.h"
+#include "selftest/rails.h"
 
 /* The sources that these functions need. */
 #define SELFTEST_SOURCES (FROM_LINKS | FROM_TOPOLOGY | FROM(IDENTITY))

@@ -4,7 +4,7 @@
 #define IBV_HEALTH_CMD_SELFTEST_RAILS_H
 
 #include "cmd/cli.h"
-#include "model/selftest.h"
+#include "selftest/selftest.h"
 
 struct selftest_request {
 	struct selftest_class wanted;

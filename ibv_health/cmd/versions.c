@@ -2,8 +2,8 @@
 /* ibv_health versions: who uses which rdma-core, and what was the device told? */
 #include "cmd/commands.h"
 #include "cmd/hosts.h"
-#include "render/versions.h"
-#include "rules/versions.h"
+#include "versions/judge.h"
+#include "versions/print.h"
 
 static int run_versions(struct cli *cli)
 {

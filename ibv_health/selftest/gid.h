@@ -5,7 +5,7 @@
 
 #include <ifaddrs.h>
 
-#include "model/selftest.h"
+#include "selftest/selftest.h"
 
 /* IPv4, link-local IPv6 and other IPv6 over RoCE v2, then the rest. */
 #define GID_KINDS 4

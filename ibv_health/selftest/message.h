@@ -14,9 +14,9 @@
 #ifndef IBV_HEALTH_SELFTEST_MESSAGE_H
 #define IBV_HEALTH_SELFTEST_MESSAGE_H
 
-#include "model/rails.h"
 #include "reader/transfer.h"
 #include "selftest/path.h"
+#include "selftest/rails.h"
 
 /* Any change to the frames, the steps or the test data needs a new one. */
 #define PROTOCOL_VERSION 1

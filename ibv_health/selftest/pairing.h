@@ -6,7 +6,7 @@
 #ifndef IBV_HEALTH_SELFTEST_PAIRING_H
 #define IBV_HEALTH_SELFTEST_PAIRING_H
 
-#include "model/rails.h"
+#include "selftest/rails.h"
 
 /* Fills in rails->list. False gives the rails their problem. */
 bool pairing_plan(struct rails *rails);

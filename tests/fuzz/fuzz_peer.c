@@ -4,10 +4,10 @@
  * is accepted goes on to what uses it, and must survive being written again.
  */
 #include "fuzz.h"
-#include "render/rails.h"
-#include "rules/rails.h"
+#include "selftest/judge_rails.h"
 #include "selftest/message.h"
 #include "selftest/pairing.h"
+#include "selftest/print_rails.h"
 
 static void rewrite(const struct message *message)
 {

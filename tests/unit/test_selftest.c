@@ -7,8 +7,8 @@
 
 #include <cmocka.h>
 
-#include "rules/selftest.h"
 #include "selftest/gid.h"
+#include "selftest/judge.h"
 #include "selftest/pattern.h"
 #include "selftest/traffic.h"
 

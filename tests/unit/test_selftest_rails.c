@@ -10,11 +10,11 @@
 
 #include <cmocka.h>
 
-#include "model/selftest_traits.h"
-#include "rules/rails.h"
+#include "selftest/judge_rails.h"
 #include "selftest/message.h"
 #include "selftest/pairing.h"
 #include "selftest/pattern.h"
+#include "selftest/traits.h"
 
 static struct offer infiniband(const unsigned int *pkeys)
 {

@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Doctor's step for the way from an adapter to a GPU's memory. */
+#include "base/text.h"
+#include "doctor/steps.h"
+#include "rules/gpu.h"
+
+/* Request redirect, completion redirect and egress control. */
+#define ACS_UPSTREAM 0x2c
+
+static bool is_above(const char *bridge, const char *path)
+{
+	const char *rest = text_after(path, bridge);
+
+	return rest && *rest == '/';
+}
+
+/* Above one of the two and not the other, so traffic between them turns there. */
+static const struct device *served_by(const struct host *host,
+				      const char *bridge)
+{
+	vec_for_each(gpu, &host->gpu_paths)
+		vec_for_each(device, &host->devices)
+			if (device->setup && device->setup->pci_path &&
+			    is_above(bridge, *gpu) !=
+				    is_above(bridge, device->setup->pci_path) &&
+			    gpu_is_nearest(host, *gpu, device))
+				return device;
+	return NULL;
+}
+
+/* Returns how many bridges could not be read. */
+static size_t judge_acs(const struct exam *exam)
+{
+	size_t unread = 0;
+
+	vec_for_each(bridge, &exam->host->gpudirect.bridges) {
+		const struct device *device =
+			served_by(exam->host, bridge->path);
+
+		unread += device && !bridge->control.known;
+		if (device && (bridge->control.value & ACS_UPSTREAM))
+			finding_advise(
+				ADD_FOR_DEVICE(
+					exam, ACS_REDIRECTS, device,
+					"ACS on %s sends traffic with its GPU through the CPU",
+					basename(bridge->path)),
+				"Unless this host passes devices to virtual machines, turn ACS off in the BIOS, or until the next boot run: setpci -s %s ECAP_ACS+6.w=0000",
+				basename(bridge->path));
+	}
+	return unread;
+}
+
+/* The releases of Linux by which each driver is known to take dma-buf. */
+static bool takes_dma_buf(const struct host *host, const struct device *device)
+{
+	static const char *const since[][2] = { { "mlx5", "5.12" },
+						{ "efa", "5.16" },
+						{ "bnxt_re", "6.12" },
+						{ "irdma", "6.12" } };
+
+	for (size_t i = 0; i < ARRAY_SIZE(since); i++)
+		if (driver_is(device->family, since[i][0]))
+			return !host->gpudirect.closed_driver &&
+			       (!host->kernel ||
+				strverscmp(host->kernel, since[i][1]) >= 0);
+	return false;
+}
+
+static bool is_grace(const char *model)
+{
+	return model && (strstr(model, "GH200") || strstr(model, "GB200") ||
+			 strstr(model, "GB300"));
+}
+
+enum step_reach step_gpu(const struct exam *exam, FILE *detail)
+{
+	const struct host *host = exam->host;
+	const struct device *translated = NULL;
+	bool dma_buf = false, any = false;
+	size_t unread;
+
+	for_each_examined(device, exam) {
+		any = true;
+		dma_buf |= takes_dma_buf(host, device);
+		if (!translated && device->iommu &&
+		    text_after(device->iommu, "DMA"))
+			translated = device;
+	}
+	if (!any || (!host->gpu_paths.len && !host->gpu_model))
+		return step_says(detail, STEP_NOT_APPLICABLE,
+				 "no NVIDIA GPU beside an adapter");
+	if (!(host->sources.read & FROM(GPUDIRECT)))
+		return step_says(detail, STEP_NOT_CHECKED,
+				 "NVIDIA's driver is not loaded");
+	if (host->gpudirect.has_peer_memory || dma_buf)
+		fprintf(detail, "GPU memory registers through %s",
+			host->gpudirect.has_peer_memory ? "peer memory" :
+							  "dma-buf");
+	else
+		fputs(ADD_FOR_HOST(
+			      exam, PEER_MEMORY_MISSING,
+			      "neither peer memory nor dma-buf can register GPU memory")
+			      ->message,
+		      detail);
+	if (host->gpudirect.in_vm)
+		return step_says(detail, STEP_CHECKED,
+				 "; a virtual machine needs ACS and the IOMMU");
+	if (translated && !is_grace(host->gpu_model))
+		ADD_FOR_DEVICE(
+			exam, IOMMU_TRANSLATES, translated,
+			"the IOMMU translates its DMA (%s), which can slow or break its access to GPU memory",
+			translated->iommu);
+	unread = judge_acs(exam);
+	return step_says(detail, unread ? STEP_NOT_CHECKED : STEP_CHECKED, "%s",
+			 unread ? "; only root can read ACS" : "");
+}

@@ -1,0 +1,156 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* The text of "versions". */
+#include <inttypes.h>
+
+#include "base/parse.h"
+#include "base/text.h"
+#include "model/software.h"
+#include "render/grid.h"
+#include "render/report.h"
+#include "versions/print.h"
+
+static void print_fact(FILE *out, const char *before, const char *value)
+{
+	fputs(before, out);
+	text_print(out, value && *value ? value : "unknown");
+}
+
+static void print_heading(FILE *out, const struct device *device,
+			  const struct device_setup *setup)
+{
+	text_print(out, device->name);
+	print_fact(out, ": driver ", setup->module);
+	if (setup->version)
+		print_fact(out, " ", setup->version);
+	if (setup->out_of_tree.known)
+		fputs(setup->out_of_tree.value ? " (out of tree)" :
+						 " (in tree)",
+		      out);
+	print_fact(out, ", firmware ", device->firmware);
+	if (setup->contexts.known)
+		fprintf(out, ", %" PRIu64 " open context%s",
+			setup->contexts.value, plural(setup->contexts.value));
+	fputc('\n', out);
+}
+
+static char *holder_notes(const struct holder *holder, bool replaced)
+{
+	const struct process *process = holder->process;
+	struct strbuf buf;
+	FILE *out = strbuf_open(&buf);
+
+	if (process->job)
+		fprintf(out, ", %s %s", software_job_noun(process->scheduler),
+			process->job);
+	vec_for_each(library, &process->stack)
+		fprintf(out, ", %s%s%s", library->family,
+			library->version ? " " : "", library->version ?: "");
+	if (replaced)
+		fputs(", replaced", out);
+	if (process->read == PROCESS_DENIED)
+		fputs(", not inspected", out);
+	else if (process->read != PROCESS_READ)
+		fputs(", maps unreadable", out);
+	else if (!process->libraries.len)
+		fputs(", static link or no libibverbs", out);
+	if (number_is(holder->inherited, true))
+		fputs(", inherited", out);
+	if (number_is(process->other_mounts, true))
+		fputs(", other mount namespace", out);
+	if (process->inner_pid.known)
+		fprintf(out, ", pid %" PRIu64 " in its namespace",
+			process->inner_pid.value);
+	return strbuf_close(&buf);
+}
+
+static void add_holder(struct grid *grid, const struct holder *holder,
+		       const struct mapped_library *library)
+{
+	const struct process *process = holder->process;
+	char *notes = holder_notes(holder, library->replaced);
+
+	grid_cell(grid, "%u", process->pid);
+	if (process->user || !process->uid.known)
+		grid_cell(grid, "%s", process->user ?: "unknown");
+	else
+		grid_cell(grid, "%" PRIu64, process->uid.value);
+	grid_cell(grid, "%s", process->command ?: "unknown");
+	grid_cell(grid, "%s", library->release ?: "unknown");
+	grid_cell(grid, "%s", library->path ?: "-");
+	grid_cell(grid, "%s", *notes ? notes + strlen(", ") : "");
+	free(notes);
+}
+
+static void print_holders(FILE *out, const struct device_setup *setup)
+{
+	static const char *const headings[] = { ">PID",	   "USER",    "COMMAND",
+						"RELEASE", "LIBRARY", "NOTES",
+						NULL };
+	static const struct mapped_library none;
+	struct grid grid;
+
+	grid_start(&grid, headings);
+	vec_for_each(holder, &setup->holders) {
+		if (!holder->process->libraries.len)
+			add_holder(&grid, holder, &none);
+		vec_for_each(library, &holder->process->libraries)
+			add_holder(&grid, holder, library);
+	}
+	grid_finish(&grid, out);
+}
+
+static void print_efa(FILE *out, const struct efa_table *table)
+{
+	static const char *const headings[] = { "REPORTED VERSION", ">OPENS",
+						">LIVE", "STATUS", NULL };
+	char *line = efa_describe(table), *advice = efa_advise(table);
+	struct grid grid;
+
+	print_fact(out, "    EFA: ", line);
+	if (advice)
+		print_fact(out, "\n         ", advice);
+	fputc('\n', out);
+	free(line);
+	free(advice);
+
+	grid_start(&grid, headings);
+	vec_for_each(row, &table->rows) {
+		if (!row->status && !row->opens)
+			continue;
+		grid_cell(&grid, "%s", row->version);
+		grid_cell(&grid, "%" PRIu64, row->opens);
+		grid_cell(&grid, "%" PRIu64, row->live);
+		grid_cell(&grid, "%s", row->status ?: "-");
+	}
+	grid_finish(&grid, out);
+}
+
+void versions_print_text(FILE *out, const struct host *host,
+			 const struct report *report, bool colour)
+{
+	uint64_t unseen = host->uninspected.value;
+
+	print_fact(out, "Kernel ", host->kernel);
+	fputs(host->devices.len ? "\n" : "\nNo RDMA devices.\n", out);
+	for (size_t i = 0; i < host->devices.len; i++) {
+		const struct device_setup *setup = host->devices.at[i].setup;
+
+		fputc('\n', out);
+		print_heading(out, &host->devices.at[i], setup);
+		if (!setup->holders.len && host->uninspected.known)
+			fputs("    No process was found that holds it.\n", out);
+		print_holders(out, setup);
+		if (setup->efa.read != EFA_NOT_EFA)
+			print_efa(out, &setup->efa);
+	}
+	if (!host->uninspected.known)
+		fputs("\nThere is no list of processes to inspect.\n", out);
+	else if (unseen)
+		fprintf(out,
+			"\nCould not inspect %" PRIu64
+			" process%s; other users' processes need root.\n",
+			unseen, unseen == 1 ? "" : "es");
+	if (report->findings.len)
+		fputc('\n', out);
+	report_print_findings(out, report, colour);
+}
