@@ -8,7 +8,7 @@
 #include "cmd/sampling.h"
 #include "cmd/timeline.h"
 #include "explain/merge/suspects.h"
-#include "render/plot.h"
+#include "plot/plot.h"
 
 struct history {
 	struct archive archive;

@@ -7,10 +7,10 @@
 #include "cmd/hosts.h"
 #include "cmd/memory.h"
 #include "cmd/sampling.h"
-#include "cmd/textfile.h"
 #include "cmd/verdict.h"
 #include "history/writer.h"
-#include "track/circumstances.h"
+#include "recorder/fact_changes.h"
+#include "recorder/textfile.h"
 
 #define DEFAULT_MAX_SIZE (256 << 20)
 

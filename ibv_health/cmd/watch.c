@@ -4,8 +4,8 @@
 #include "cmd/commands.h"
 #include "cmd/hosts.h"
 #include "cmd/sampling.h"
-#include "render/live.h"
-#include "render/terminal.h"
+#include "screen/live.h"
+#include "screen/terminal.h"
 
 static bool is_counted(const struct sampling *sampling, const char *glob)
 {

@@ -5,7 +5,7 @@
 #include "history/digest.h"
 #include "history/format.h"
 #include "history/gap.h"
-#include "render/plot.h"
+#include "plot/plot.h"
 #include "render/samples.h"
 
 /* The hour of tests/samples/history-1, and a little before it. */

@@ -14,7 +14,7 @@
 #include "model/json.h"
 #include "source/table.h"
 #include "../rounds.h"
-#include "track/circumstances.h"
+#include "recorder/fact_changes.h"
 #include "track/tracker.h"
 
 #define MONDAY 1767571200

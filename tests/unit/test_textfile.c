@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "cmd/textfile.h"
 #include "cmd/verdict.h"
+#include "recorder/textfile.h"
 #include "source/table.h"
 #include "../rounds.h"
 

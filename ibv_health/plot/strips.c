@@ -3,8 +3,8 @@
 #include <math.h>
 #include <sys/param.h>
 
-#include "render/plot_strips.h"
-#include "render/svg.h"
+#include "plot/strips.h"
+#include "plot/svg.h"
 
 enum {
 	HEIGHT = 40,

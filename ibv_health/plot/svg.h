@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* What the parts of a history's picture are drawn with. */
-#ifndef IBV_HEALTH_RENDER_SVG_H
-#define IBV_HEALTH_RENDER_SVG_H
+#ifndef IBV_HEALTH_PLOT_SVG_H
+#define IBV_HEALTH_PLOT_SVG_H
 
-#include "render/plot.h"
+#include "plot/plot.h"
 
 enum {
 	SVG_LEFT = 160,

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* Follows what holds on a host for a while, and tells of its changes. */
-#ifndef IBV_HEALTH_TRACK_CIRCUMSTANCES_H
-#define IBV_HEALTH_TRACK_CIRCUMSTANCES_H
+#ifndef IBV_HEALTH_RECORDER_FACT_CHANGES_H
+#define IBV_HEALTH_RECORDER_FACT_CHANGES_H
 
 #include "model/finding.h"
 #include "model/host.h"

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Writes styled lines that fit a terminal, and marks those that it cuts. */
 #include "base/text.h"
-#include "render/pen.h"
 #include "render/view.h"
+#include "screen/line_writer.h"
 
 #define PLAIN "\033[m"
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* Takes over the terminal on standard output, and gives it back as it was. */
-#ifndef IBV_HEALTH_RENDER_TERMINAL_H
-#define IBV_HEALTH_RENDER_TERMINAL_H
+#ifndef IBV_HEALTH_SCREEN_TERMINAL_H
+#define IBV_HEALTH_SCREEN_TERMINAL_H
 
 #include <stdbool.h>
 #include <termios.h>

@@ -2,8 +2,8 @@
 /* Follows what holds on a host for a while, and tells of its changes. */
 #include "base/text.h"
 #include "model/software.h"
-#include "track/circumstances.h"
-#include "track/survey.h"
+#include "recorder/fact_changes.h"
+#include "recorder/survey.h"
 
 #define ADD_EVENT(code, one, ...)                                      \
 	events_add(&sample->events, EVENT_##code, sample->time_ms,     \

@@ -5,7 +5,7 @@
 #include <time.h>
 
 #include "base/text.h"
-#include "render/svg.h"
+#include "plot/svg.h"
 
 #define MAX_TICKS 9
 

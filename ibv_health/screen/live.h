@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* watch's screen: a line for each port, with its recent past. */
-#ifndef IBV_HEALTH_RENDER_LIVE_H
-#define IBV_HEALTH_RENDER_LIVE_H
+#ifndef IBV_HEALTH_SCREEN_LIVE_H
+#define IBV_HEALTH_SCREEN_LIVE_H
 
 #include <stdio.h>
 

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "health/evaluate.h"
-#include "render/plot.h"
+#include "plot/plot.h"
 
 /* Of several hosts: so many strips, suspects, and ports of one suspect. */
 enum {

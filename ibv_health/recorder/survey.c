@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "model/address.h"
 #include "model/names.h"
-#include "track/survey.h"
+#include "recorder/survey.h"
 
 static void add_number(struct circumstance *one, const char *key,
 		       struct number number)

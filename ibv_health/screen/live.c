@@ -7,8 +7,8 @@
 #include "base/parse.h"
 #include "base/text.h"
 #include "health/evaluate.h"
-#include "render/live.h"
-#include "render/pen.h"
+#include "screen/line_writer.h"
+#include "screen/live.h"
 
 #define BOLD "\033[1m"
 #define RED "\033[31m"

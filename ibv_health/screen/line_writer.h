@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* Writes styled lines that fit a terminal, and marks those that it cuts. */
-#ifndef IBV_HEALTH_RENDER_PEN_H
-#define IBV_HEALTH_RENDER_PEN_H
+#ifndef IBV_HEALTH_SCREEN_LINE_WRITER_H
+#define IBV_HEALTH_SCREEN_LINE_WRITER_H
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* A history as a picture. Its memory does not grow with the history's length. */
-#ifndef IBV_HEALTH_RENDER_PLOT_H
-#define IBV_HEALTH_RENDER_PLOT_H
+#ifndef IBV_HEALTH_PLOT_PLOT_H
+#define IBV_HEALTH_PLOT_PLOT_H
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* Lists the circumstances that one reading of a host shows. */
-#ifndef IBV_HEALTH_TRACK_SURVEY_H
-#define IBV_HEALTH_TRACK_SURVEY_H
+#ifndef IBV_HEALTH_RECORDER_SURVEY_H
+#define IBV_HEALTH_RECORDER_SURVEY_H
 
 #include "model/circumstance.h"
 #include "model/finding.h"

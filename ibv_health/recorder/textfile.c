@@ -8,8 +8,8 @@
 #include "base/file.h"
 #include "base/parse.h"
 #include "base/text.h"
-#include "cmd/textfile.h"
 #include "hostio/libibverbs.h"
+#include "recorder/textfile.h"
 #include "render/prometheus.h"
 #include "source/maps.h"
 

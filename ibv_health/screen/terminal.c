@@ -12,7 +12,7 @@
 
 #include "base/alloc.h"
 #include "base/text.h"
-#include "render/terminal.h"
+#include "screen/terminal.h"
 
 /* The alternate screen, and no cursor. */
 #define ENTER "\033[?1049h\033[?25l"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* The recorder's verdict and totals, as a file for node_exporter. */
-#ifndef IBV_HEALTH_CMD_TEXTFILE_H
-#define IBV_HEALTH_CMD_TEXTFILE_H
+#ifndef IBV_HEALTH_RECORDER_TEXTFILE_H
+#define IBV_HEALTH_RECORDER_TEXTFILE_H
 
 #include "model/finding.h"
 #include "model/host.h"

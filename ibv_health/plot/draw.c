@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "base/parse.h"
-#include "render/plot_strips.h"
-#include "render/svg.h"
+#include "plot/strips.h"
+#include "plot/svg.h"
 
 /* A share is gathered as milliseconds. */
 #define PERCENT_OF_A_SECOND (100 / 1000.0)
