@@ -3,8 +3,6 @@
 #include "base/clock.h"
 #include "cmd/commands.h"
 #include "cmd/hosts.h"
-#include "cmd/memory.h"
-#include "cmd/verdict.h"
 #include "render/cluster.h"
 #include "render/host_json.h"
 #include "render/ibstat_json.h"
@@ -12,6 +10,8 @@
 #include "render/report.h"
 #include "render/traffic.h"
 #include "rules/presence.h"
+#include "verdict/memory.h"
+#include "verdict/verdict.h"
 
 struct check {
 	struct cli *cli;

@@ -4,8 +4,8 @@
 #define IBV_HEALTH_CMD_CLI_H
 
 #include "base/diag.h"
-#include "cmd/config_files.h"
-#include "cmd/setting.h"
+#include "config/files.h"
+#include "config/setting.h"
 #include "model/finding.h"
 #include "model/policy.h"
 #include "model/selection.h"

@@ -2,10 +2,10 @@
 /* ibv_health doctor: is this host configured correctly? */
 #include "cmd/commands.h"
 #include "cmd/hosts.h"
-#include "cmd/memory.h"
-#include "cmd/verdict.h"
 #include "doctor/doctor.h"
 #include "doctor/print.h"
+#include "verdict/memory.h"
+#include "verdict/verdict.h"
 
 static void judge_as_check(const struct cli *cli, const struct host *host,
 			   struct report *report, struct report *held)

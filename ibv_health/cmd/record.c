@@ -5,12 +5,12 @@
 
 #include "cmd/commands.h"
 #include "cmd/hosts.h"
-#include "cmd/memory.h"
 #include "cmd/sampling.h"
-#include "cmd/verdict.h"
 #include "history/writer.h"
 #include "recorder/fact_changes.h"
 #include "recorder/textfile.h"
+#include "verdict/memory.h"
+#include "verdict/verdict.h"
 
 #define DEFAULT_MAX_SIZE (256 << 20)
 

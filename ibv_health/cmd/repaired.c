@@ -6,8 +6,8 @@
 #include "base/text.h"
 #include "cmd/commands.h"
 #include "cmd/hosts.h"
-#include "cmd/memory.h"
 #include "track/repairs.h"
+#include "verdict/memory.h"
 
 static bool is_remembered(const struct tracker *tracker,
 			  const struct selector *only)

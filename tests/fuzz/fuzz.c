@@ -3,7 +3,6 @@
 #include <locale.h>
 
 #include "fuzz.h"
-#include "cmd/verdict.h"
 #include "explain/merge/suspects.h"
 #include "explain/print.h"
 #include "explain/summary_json.h"
@@ -12,6 +11,7 @@
 #include "render/prometheus.h"
 #include "render/report.h"
 #include "source/table.h"
+#include "verdict/verdict.h"
 #include "../rounds.h"
 
 /* As main() does */

@@ -2,7 +2,7 @@
 /* The configuration file, and a verdict under whatever it accepts. */
 #include <ctype.h>
 
-#include "cmd/config.h"
+#include "config/config.h"
 #include "fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

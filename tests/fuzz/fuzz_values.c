@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* The small parsers, each on every input: sysfs values and option values. */
 #include "base/parse.h"
-#include "cmd/setting.h"
+#include "config/setting.h"
 #include "fuzz.h"
-#include "model/selection.h"
 #include "model/json.h"
+#include "model/selection.h"
 #include "source/efa.h"
 #include "source/table.h"
 #include "source/values.h"

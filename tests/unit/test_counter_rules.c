@@ -6,8 +6,8 @@
 
 #include <cmocka.h>
 
-#include "cmd/verdict.h"
 #include "source/table.h"
+#include "verdict/verdict.h"
 #include "../rounds.h"
 #include "track/state_file.h"
 

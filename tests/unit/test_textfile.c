@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "cmd/verdict.h"
 #include "recorder/textfile.h"
 #include "source/table.h"
+#include "verdict/verdict.h"
 #include "../rounds.h"
 
 struct rig {

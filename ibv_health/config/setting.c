@@ -2,8 +2,8 @@
 /* The kinds of value that options and configuration keys take. */
 #include "base/parse.h"
 #include "base/text.h"
-#include "cmd/match.h"
-#include "cmd/setting.h"
+#include "config/match.h"
+#include "config/setting.h"
 #include "model/names.h"
 #include "model/policy.h"
 

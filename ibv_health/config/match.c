@@ -4,7 +4,7 @@
 #include <fnmatch.h>
 
 #include "base/text.h"
-#include "cmd/match.h"
+#include "config/match.h"
 #include "rules/gpu.h"
 #include "saved/nodeset.h"
 

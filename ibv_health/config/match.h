@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* The [match] section, which says to which nodes a file of the configuration applies. */
-#ifndef IBV_HEALTH_CMD_MATCH_H
-#define IBV_HEALTH_CMD_MATCH_H
+#ifndef IBV_HEALTH_CONFIG_MATCH_H
+#define IBV_HEALTH_CONFIG_MATCH_H
 
 #include "model/host.h"
 

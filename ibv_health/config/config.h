@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* One file of the configuration; ibv_health.conf(5) describes it. */
-#ifndef IBV_HEALTH_CMD_CONFIG_H
-#define IBV_HEALTH_CMD_CONFIG_H
+#ifndef IBV_HEALTH_CONFIG_CONFIG_H
+#define IBV_HEALTH_CONFIG_CONFIG_H
 
-#include "cmd/match.h"
+#include "config/match.h"
 #include "model/policy.h"
 
 struct config {

@@ -5,8 +5,8 @@
 #include <stddef.h>
 
 #include "base/text.h"
-#include "cmd/config.h"
-#include "cmd/setting.h"
+#include "config/config.h"
+#include "config/setting.h"
 #include "model/selection.h"
 
 struct key {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* What the node's judges share: their faults, and the repairs that end them. */
-#ifndef IBV_HEALTH_CMD_MEMORY_H
-#define IBV_HEALTH_CMD_MEMORY_H
+#ifndef IBV_HEALTH_VERDICT_MEMORY_H
+#define IBV_HEALTH_VERDICT_MEMORY_H
 
 #include <sys/stat.h>
 

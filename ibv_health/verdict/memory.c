@@ -5,10 +5,10 @@
 
 #include "base/parse.h"
 #include "base/text.h"
-#include "cmd/memory.h"
 #include "hostio/hostfs.h"
 #include "track/adopt.h"
 #include "track/repairs.h"
+#include "verdict/memory.h"
 
 #define PUBLIC_GLOB "*" STATE_SUFFIX PUBLIC_SUFFIX
 /* They are on a tmpfs; only a sysroot can have a pipe in their place. */

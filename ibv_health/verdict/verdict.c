@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* The one way from a tracker's reading to a verdict, which every judge takes. */
-#include "cmd/verdict.h"
 #include "rules/counter_limits.h"
 #include "rules/judge.h"
 #include "track/faults.h"
+#include "verdict/verdict.h"
 
 void verdict_note_rises(const struct policy *policy, struct tracker *tracker,
 			const struct host *host)

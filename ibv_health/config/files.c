@@ -5,7 +5,7 @@
 #include <fnmatch.h>
 
 #include "base/file.h"
-#include "cmd/config_files.h"
+#include "config/files.h"
 #include "hostio/hostfs.h"
 
 #define MAX_SIZE (1 << 20)

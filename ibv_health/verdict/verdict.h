@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* The one way from a tracker's reading to a verdict, which every judge takes. */
-#ifndef IBV_HEALTH_CMD_VERDICT_H
-#define IBV_HEALTH_CMD_VERDICT_H
+#ifndef IBV_HEALTH_VERDICT_VERDICT_H
+#define IBV_HEALTH_VERDICT_VERDICT_H
 
 #include "track/tracker.h"
 

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* Finds the files of the configuration, and applies those that match a host. */
-#ifndef IBV_HEALTH_CMD_CONFIG_FILES_H
-#define IBV_HEALTH_CMD_CONFIG_FILES_H
+#ifndef IBV_HEALTH_CONFIG_FILES_H
+#define IBV_HEALTH_CONFIG_FILES_H
 
-#include "cmd/config.h"
+#include "config/config.h"
 
 #define CONFIG_PATH "/etc/rdma/ibv_health.conf"
 #define CONFIG_DIR "/etc/rdma/ibv_health.d"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* The kinds of value that options and configuration keys take. */
-#ifndef IBV_HEALTH_CMD_SETTING_H
-#define IBV_HEALTH_CMD_SETTING_H
+#ifndef IBV_HEALTH_CONFIG_SETTING_H
+#define IBV_HEALTH_CONFIG_SETTING_H
 
 enum setting_type {
 	SETTING_FLAG, /* bool; an option takes no value, a key yes or no */
