@@ -9,7 +9,7 @@
 #include "render/prometheus.h"
 #include "render/report.h"
 #include "render/traffic.h"
-#include "rules/presence.h"
+#include "rules/missing_ports.h"
 #include "verdict/memory.h"
 #include "verdict/verdict.h"
 

@@ -4,7 +4,7 @@
 #define IBV_HEALTH_DOCTOR_DOCTOR_H
 
 #include "doctor/result.h"
-#include "rules/exam.h"
+#include "rules/rule_input.h"
 
 /*
  * Adds to the report, and finishes it. It holds check's verdict, but without the

@@ -4,7 +4,7 @@
 #define IBV_HEALTH_DOCTOR_STEPS_H
 
 #include "doctor/result.h"
-#include "rules/exam.h"
+#include "rules/rule_input.h"
 
 typedef enum step_reach step_fn(const struct exam *exam, FILE *detail);
 

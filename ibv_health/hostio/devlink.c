@@ -4,7 +4,7 @@
 
 #include "hostio/devlink.h"
 #include "hostio/exchange.h"
-#include "hostio/gate.h"
+#include "hostio/rtnl_guard.h"
 
 /* From <linux/devlink.h>; older headers lack the reporters. */
 enum {

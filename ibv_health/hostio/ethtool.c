@@ -12,7 +12,7 @@
 
 #include "hostio/ethtool.h"
 #include "hostio/exchange.h"
-#include "hostio/gate.h"
+#include "hostio/rtnl_guard.h"
 
 /* From <linux/ethtool_netlink.h>, which older headers lack. */
 enum {

@@ -3,10 +3,10 @@
 #ifndef IBV_HEALTH_MODEL_SAMPLE_H
 #define IBV_HEALTH_MODEL_SAMPLE_H
 
-#include "model/circumstance.h"
 #include "model/counter.h"
 #include "model/fault.h"
 #include "model/kernel_log.h"
+#include "model/lasting_fact.h"
 
 #define EVENT_STATE_CHANGE "state_change"
 #define EVENT_RATE_CHANGE "rate_change"

@@ -8,7 +8,7 @@
 #ifndef IBV_HEALTH_READER_TRANSFER_H
 #define IBV_HEALTH_READER_TRANSFER_H
 
-#include "source/visit.h"
+#include "source/read_context.h"
 
 /* One function serves both ends: it writes a value, or fills it in. */
 struct wire {

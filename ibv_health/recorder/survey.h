@@ -3,9 +3,9 @@
 #ifndef IBV_HEALTH_RECORDER_SURVEY_H
 #define IBV_HEALTH_RECORDER_SURVEY_H
 
-#include "model/circumstance.h"
 #include "model/finding.h"
 #include "model/host.h"
+#include "model/lasting_fact.h"
 
 /* Their times are left for the caller to fill in. */
 void survey_host(const struct host *host, const struct report *verdict,

@@ -3,7 +3,7 @@
 #ifndef IBV_HEALTH_RULES_BASELINE_H
 #define IBV_HEALTH_RULES_BASELINE_H
 
-#include "rules/exam.h"
+#include "rules/rule_input.h"
 
 void judge_adapters(const struct exam *exam);
 void judge_settings(const struct exam *exam, const struct device *device,

@@ -3,8 +3,8 @@
 #ifndef IBV_HEALTH_RULES_DEVICE_H
 #define IBV_HEALTH_RULES_DEVICE_H
 
-#include "rules/exam.h"
 #include "rules/port.h"
+#include "rules/rule_input.h"
 
 /* Returns the fault that all of its ports share, or FAULT_NONE. */
 enum port_fault judge_device(const struct host *host, bool expected,

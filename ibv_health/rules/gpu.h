@@ -3,7 +3,7 @@
 #ifndef IBV_HEALTH_RULES_GPU_H
 #define IBV_HEALTH_RULES_GPU_H
 
-#include "rules/exam.h"
+#include "rules/rule_input.h"
 
 /* As a whole word: an A1000 is no A100, and a GH200 no H200. */
 bool gpu_has_word(const char *product, const char *word);

@@ -4,15 +4,15 @@
 
 #include "base/parse.h"
 #include "base/text.h"
+#include "rules/adapter_health.h"
 #include "rules/baseline.h"
-#include "rules/beneath.h"
 #include "rules/device.h"
 #include "rules/drops.h"
 #include "rules/gpu.h"
 #include "rules/judge.h"
 #include "rules/kernel_log.h"
+#include "rules/missing_ports.h"
 #include "rules/pcie.h"
-#include "rules/presence.h"
 #include "rules/siblings.h"
 #include "rules/totals.h"
 

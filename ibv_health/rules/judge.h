@@ -3,7 +3,7 @@
 #ifndef IBV_HEALTH_RULES_JUDGE_H
 #define IBV_HEALTH_RULES_JUDGE_H
 
-#include "rules/exam.h"
+#include "rules/rule_input.h"
 
 /* Adds to the report, and finishes it. */
 void judge_host(const struct exam *exam);

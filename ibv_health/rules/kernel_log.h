@@ -3,7 +3,7 @@
 #ifndef IBV_HEALTH_RULES_KERNEL_LOG_H
 #define IBV_HEALTH_RULES_KERNEL_LOG_H
 
-#include "rules/exam.h"
+#include "rules/rule_input.h"
 
 void judge_kernel_log(const struct exam *exam);
 

@@ -3,7 +3,7 @@
 #ifndef IBV_HEALTH_RULES_PCIE_H
 #define IBV_HEALTH_RULES_PCIE_H
 
-#include "rules/exam.h"
+#include "rules/rule_input.h"
 
 /* The minimum rate of a port that the node needs. */
 struct pcie_need {

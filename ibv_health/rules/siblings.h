@@ -3,7 +3,7 @@
 #ifndef IBV_HEALTH_RULES_SIBLINGS_H
 #define IBV_HEALTH_RULES_SIBLINGS_H
 
-#include "rules/exam.h"
+#include "rules/rule_input.h"
 
 /*
  * Adds port_differs and returns it, if the port is up and most of its likes are

@@ -3,7 +3,7 @@
 #ifndef IBV_HEALTH_SOURCE_BUS_H
 #define IBV_HEALTH_SOURCE_BUS_H
 
-#include "source/visit.h"
+#include "source/read_context.h"
 
 /* That of the device in dir, or NULL. */
 const struct driver *find_driver(const struct hostdir *dir);

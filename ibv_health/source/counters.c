@@ -2,7 +2,7 @@
 /* The counters of a device and of its ports, from sysfs or else from netlink. */
 #include "hostio/netlink.h"
 #include "source/counters.h"
-#include "source/visit.h"
+#include "source/read_context.h"
 
 bool ports_show_counters(const struct hostdir *dir)
 {

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* A device's own attributes in sysfs, and the list of its ports. */
 #include "model/names.h"
+#include "source/read_context.h"
 #include "source/values.h"
-#include "source/visit.h"
 
 static void read_node_type(struct visit *visit)
 {

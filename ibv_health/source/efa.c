@@ -5,7 +5,7 @@
 #include "base/parse.h"
 #include "base/text.h"
 #include "source/efa.h"
-#include "source/visit.h"
+#include "source/read_context.h"
 
 #define MAX_ERRNO 4095
 

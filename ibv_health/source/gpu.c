@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* The GPUs: their product, and their places on the PCI bus. */
 #include "base/text.h"
-#include "source/visit.h"
+#include "source/read_context.h"
 
 #define NVIDIA_GPUS "/proc/driver/nvidia/gpus"
 #define NVIDIA 0x10de

@@ -3,7 +3,7 @@
 #include <endian.h>
 
 #include "base/file.h"
-#include "source/visit.h"
+#include "source/read_context.h"
 
 enum {
 	BRIDGE_CLASS = 0x0604,

@@ -2,7 +2,7 @@
 /* Which ibstat a shell would run. */
 #include <unistd.h>
 
-#include "source/visit.h"
+#include "source/read_context.h"
 
 /* The first that a shell would run, or the empty string. */
 static char *find_on_path(const char *program)

@@ -4,8 +4,8 @@
 #include <syslog.h>
 
 #include "hostio/kmsg.h"
+#include "source/read_context.h"
 #include "source/values.h"
-#include "source/visit.h"
 
 #define MAX_TEXT 200
 

@@ -2,7 +2,7 @@
 /* Finds libibverbs and the providers that it would load, without loading any. */
 #include "base/text.h"
 #include "hostio/libibverbs.h"
-#include "source/visit.h"
+#include "source/read_context.h"
 
 #define CONFIG_DIR_NAME "/libibverbs.d"
 #define ABI_MARK "-rdmav"

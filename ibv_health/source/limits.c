@@ -3,8 +3,8 @@
 #include <linux/capability.h>
 
 #include "source/container.h"
+#include "source/read_context.h"
 #include "source/values.h"
-#include "source/visit.h"
 
 static char *read_text(const char *path)
 {

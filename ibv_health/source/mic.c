@@ -4,7 +4,7 @@
 #include <fnmatch.h>
 
 #include "base/text.h"
-#include "source/visit.h"
+#include "source/read_context.h"
 
 #define SYS_CLASS_MIC "/sys/class/mic"
 

@@ -3,7 +3,7 @@
 #ifndef IBV_HEALTH_SOURCE_NETDEV_H
 #define IBV_HEALTH_SOURCE_NETDEV_H
 
-#include "source/visit.h"
+#include "source/read_context.h"
 
 /* It lasts to the end of the block. */
 #define netdev_path(netdev, file) \

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Finds the PCI functions that should provide an RDMA device. */
 #include "base/text.h"
+#include "source/read_context.h"
 #include "source/values.h"
-#include "source/visit.h"
 
 #define ETHERNET_CLASS 0x0200
 

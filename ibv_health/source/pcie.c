@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Reads the PCIe links between a device and its root port. */
 
+#include "source/read_context.h"
 #include "source/values.h"
-#include "source/visit.h"
 
 #define MAX_LANES 32
 #define MAX_SPEED_GTS 1024

@@ -2,8 +2,8 @@
 /* A port's link and addresses, from sysfs. Each file is a driver query. */
 #include "model/names.h"
 #include "model/sample.h"
+#include "source/read_context.h"
 #include "source/values.h"
-#include "source/visit.h"
 
 static void read_link(struct visit *visit)
 {

@@ -3,7 +3,7 @@
 #ifndef IBV_HEALTH_SOURCE_PROCESS_H
 #define IBV_HEALTH_SOURCE_PROCESS_H
 
-#include "source/visit.h"
+#include "source/read_context.h"
 
 extern const struct field process_fields[];
 

@@ -4,8 +4,8 @@
 
 #include "base/parse.h"
 #include "base/text.h"
+#include "source/read_context.h"
 #include "source/values.h"
-#include "source/visit.h"
 
 #define IPV4_GID "0000:0000:0000:0000:0000:ffff:"
 #define NETDEV_CONF "/proc/sys/net/ipv4/conf"

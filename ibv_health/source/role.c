@@ -2,8 +2,8 @@
 /* The role of each port, from what any user can read. */
 #include "base/text.h"
 #include "model/names.h"
+#include "source/read_context.h"
 #include "source/values.h"
-#include "source/visit.h"
 
 /* In switchdev mode, or with RoCE switched off, a port has neither capabilities nor a GID table. */
 static bool is_bare(const struct visit *visit, uint32_t port)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Facts of the host as a whole: its names and its kernel. */
 #include "base/text.h"
-#include "source/visit.h"
+#include "source/read_context.h"
 
 static char *read_word(const char *path)
 {

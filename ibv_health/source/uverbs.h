@@ -3,7 +3,7 @@
 #ifndef IBV_HEALTH_SOURCE_UVERBS_H
 #define IBV_HEALTH_SOURCE_UVERBS_H
 
-#include "source/visit.h"
+#include "source/read_context.h"
 
 /* The members of a struct uverbs_node that own memory. */
 extern const struct field uverbs_node_fields[];

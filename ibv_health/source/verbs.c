@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* What an open device says: whether it opens, and its ports as verbs sees them. */
 #include "hostio/verbs.h"
-#include "source/visit.h"
+#include "source/read_context.h"
 
 static void read_open(struct visit *visit)
 {

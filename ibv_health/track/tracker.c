@@ -6,7 +6,7 @@
 #include "base/parse.h"
 #include "base/text.h"
 #include "track/log.h"
-#include "track/row.h"
+#include "track/port_sample.h"
 #include "track/tracker.h"
 
 enum {

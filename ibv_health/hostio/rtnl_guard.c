@@ -6,7 +6,7 @@
 #include <sys/param.h>
 
 #include "base/clock.h"
-#include "hostio/gate.h"
+#include "hostio/rtnl_guard.h"
 #include "hostio/stuck.h"
 
 #define LOOK_AGAIN_MS 50

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* Reports the devices and ports that should be there, and are not. */
-#ifndef IBV_HEALTH_RULES_PRESENCE_H
-#define IBV_HEALTH_RULES_PRESENCE_H
+#ifndef IBV_HEALTH_RULES_MISSING_PORTS_H
+#define IBV_HEALTH_RULES_MISSING_PORTS_H
 
-#include "rules/exam.h"
+#include "rules/rule_input.h"
 
 /* What the count of good ports came to. */
 struct tally {

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 #include "base/text.h"
-#include "rules/beneath.h"
+#include "rules/adapter_health.h"
 
 static struct finding *judge_sensor(const struct exam *exam,
 				    const struct device *device,

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* What one port did since its last reading: its link, rises and drops. */
-#ifndef IBV_HEALTH_TRACK_ROW_H
-#define IBV_HEALTH_TRACK_ROW_H
+#ifndef IBV_HEALTH_TRACK_PORT_SAMPLE_H
+#define IBV_HEALTH_TRACK_PORT_SAMPLE_H
 
 #include "model/host.h"
 #include "model/sample.h"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* Lets through one call at a time of those that take the kernel's network locks. */
-#ifndef IBV_HEALTH_HOSTIO_GATE_H
-#define IBV_HEALTH_HOSTIO_GATE_H
+#ifndef IBV_HEALTH_HOSTIO_RTNL_GUARD_H
+#define IBV_HEALTH_HOSTIO_RTNL_GUARD_H
 
 #include "hostio/reply.h"
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* What a source is given to read with, and its ways to read a device's files. */
-#ifndef IBV_HEALTH_SOURCE_VISIT_H
-#define IBV_HEALTH_SOURCE_VISIT_H
+#ifndef IBV_HEALTH_SOURCE_READ_CONTEXT_H
+#define IBV_HEALTH_SOURCE_READ_CONTEXT_H
 
 #include "hostio/reply.h"
 #include "hostio/reread.h"

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Reports the devices and ports that should be there, and are not. */
-#include "rules/presence.h"
+#include "rules/missing_ports.h"
 
 /* More Ethernet adapters than this are no longer just for management. */
 #define MAX_MANAGEMENT_CARDS 2

@@ -4,7 +4,7 @@
 
 #include "base/parse.h"
 #include "base/text.h"
-#include "model/circumstance.h"
+#include "model/lasting_fact.h"
 
 int circumstance_compare(const void *a, const void *b)
 {

@@ -3,8 +3,8 @@
 #include <errno.h>
 
 #include "base/parse.h"
+#include "source/read_context.h"
 #include "source/values.h"
-#include "source/visit.h"
 
 const char *visit_path(const struct visit *visit, const char *name,
 		       char path[VISIT_PATH_SIZE])

@@ -5,7 +5,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "track/row.h"
+#include "track/port_sample.h"
 
 enum {
 	/* The kernel may take a second to tell a device of its netdev's carrier. */

@@ -3,8 +3,8 @@
  * What holds for a while and is no counter: a port's addresses, a process that has
  * a device open, the verdict. The history keeps these beside its samples.
  */
-#ifndef IBV_HEALTH_MODEL_CIRCUMSTANCE_H
-#define IBV_HEALTH_MODEL_CIRCUMSTANCE_H
+#ifndef IBV_HEALTH_MODEL_LASTING_FACT_H
+#define IBV_HEALTH_MODEL_LASTING_FACT_H
 
 #include "base/vec.h"
 #include "model/number.h"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* What the rules are given, and how they add a finding. */
-#ifndef IBV_HEALTH_RULES_EXAM_H
-#define IBV_HEALTH_RULES_EXAM_H
+#ifndef IBV_HEALTH_RULES_RULE_INPUT_H
+#define IBV_HEALTH_RULES_RULE_INPUT_H
 
 #include "model/host.h"
 #include "model/policy.h"
