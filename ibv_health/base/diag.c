@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Messages on standard error. */
+#include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/diag.h"
 #include "base/text.h"
@@ -17,4 +19,19 @@ void diag(const char *fmt, ...)
 	fprintf(stderr, "ibv_health: %s\n", printable);
 	free(printable);
 	free(message);
+}
+
+bool output_flush(void)
+{
+	static bool lost;
+	int err = fflush(stdout) ? errno : 0;
+
+	if (!lost && (err || ferror(stdout))) {
+		lost = true;
+		/* A reader that has seen enough, like head, needs no message. */
+		if (err != EPIPE)
+			diag("cannot write the output%s%s", err ? ": " : "",
+			     err ? strerror(err) : "");
+	}
+	return !lost;
 }

@@ -4,7 +4,6 @@
 #define IBV_HEALTH_CMD_ARCHIVE_H
 
 #include "cmd/cli.h"
-#include "explain/node_summary.h"
 #include "history/reader.h"
 
 #define ARCHIVE_OPTIONS(archive)                                   \
@@ -27,19 +26,5 @@ struct archive {
 /* After cli_parse(): reads the times, and gives it a directory. Exits on an error. */
 void archive_finish_options(struct archive *archive, const struct cli *cli);
 void archive_free(struct archive *archive);
-
-/*
- * After the last sample, with the result of history_open(): makes a line that says
- * why there was none, or NULL. Sets whether that is a failure.
- */
-char *archive_why_empty(const struct history_reader *reader, int err,
-			bool *failed);
-/* The name of the host that was recorded, or else the best guess; a copy. */
-char *archive_host(const struct history_reader *reader);
-
-/* Adds an account for each directory. False if one has no history to read. */
-bool archive_examine(const struct archive *archive,
-		     const struct selection *selection,
-		     struct accounts *accounts);
 
 #endif

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* ibv_health check: may a job run here? */
-#include "base/clock.h"
 #include "cmd/commands.h"
 #include "cmd/hosts.h"
 #include "render/cluster.h"
@@ -8,24 +7,19 @@
 #include "render/ibstat_json.h"
 #include "render/prometheus.h"
 #include "render/report.h"
-#include "render/traffic.h"
-#include "rules/missing_ports.h"
-#include "verdict/memory.h"
+#include "verdict/check.h"
 #include "verdict/verdict.h"
 
-struct check {
+struct check_options {
 	struct cli *cli;
-	uint64_t window_ms;
-	char *state_path;
+	struct check check;
 	bool brief, traffic;
-	bool lacks_adapter;
-	struct strbuf traffic_lines; /* they follow the verdict */
 };
 
-static void parse(struct check *check)
+static void parse(struct check_options *opts)
 {
-	struct cli *cli = check->cli;
-	struct overrides *given = &cli->policy.given;
+	struct cli *cli = opts->cli;
+	struct overrides *given = &cli->config.policy.given;
 	const struct cli_option options[] = {
 		{ "expect-ports", "N|all", "need this many good ports",
 		  SETTING_PORTS, &given->ports },
@@ -42,37 +36,38 @@ static void parse(struct check *check)
 		  "take the count and rate from the GPU product",
 		  SETTING_STRING, &given->gpu },
 		{ "window", "DUR", "judge the counters over this long",
-		  SETTING_DURATION, &check->window_ms },
+		  SETTING_DURATION, &opts->check.window_ms },
 		{ "state-file", "FILE",
 		  "judge them since the last run, and remember faults",
-		  SETTING_STRING, &check->state_path },
+		  SETTING_STRING, &opts->check.state_path },
 		{ "no-open", NULL, "read sysfs only, and open no device",
 		  SETTING_FLAG, &given->no_open },
 		{ "brief", NULL, "one line, the same on nodes that are alike",
-		  SETTING_FLAG, &check->brief },
+		  SETTING_FLAG, &opts->brief },
 		{ "traffic", NULL, "add what each port carried and lost",
-		  SETTING_FLAG, &check->traffic },
+		  SETTING_FLAG, &opts->traffic },
 		{},
 	};
 
 	cli_parse(cli, options);
 	hosts_check_gpu(cli);
 
-	if (cli->from_ibstat && (check->window_ms || check->state_path))
+	if (cli->from_ibstat &&
+	    (opts->check.window_ms || opts->check.state_path))
 		cli_usage_error(
 			cli,
 			"saved text has no counters: --window and --state-file do not apply");
-	if (check->brief && cli->format != FORMAT_TEXT)
+	if (opts->brief && cli->format != FORMAT_TEXT)
 		cli_usage_error(cli, "--brief is a form of the text format");
-	if (check->traffic && !check->window_ms && !check->state_path)
+	if (opts->traffic && !opts->check.window_ms && !opts->check.state_path)
 		cli_usage_error(cli,
 				"--traffic needs --window or --state-file");
-	if (check->traffic &&
+	if (opts->traffic &&
 	    (cli->exit_style == EXIT_NPD || cli->format != FORMAT_TEXT))
 		cli_usage_error(
 			cli,
 			"--traffic adds lines to the text format, and goes with no other");
-	if (cli->exit_style == EXIT_HOOK && !check->state_path)
+	if (cli->exit_style == EXIT_HOOK && !opts->check.state_path)
 		cli_usage_error(cli, "--exit-status hook needs --state-file");
 	if (cli->exit_style == EXIT_NPD && cli->format != FORMAT_TEXT)
 		cli_usage_error(cli,
@@ -82,104 +77,21 @@ static void parse(struct check *check)
 /* No more than the verdict and its format need: a read may cost a firmware command. */
 static source_set needed(const struct cli *cli)
 {
-	source_set wanted = hosts_verdict_sources(cli);
+	source_set wanted = verdict_sources(&cli->config);
 
-	if (!cli->policy.no_open)
+	if (!cli->config.policy.no_open)
 		wanted |= FROM_HEALTH |
 			  (cli->format == FORMAT_TEXT ? 0 : FROM_SPEED);
 	return wanted;
 }
 
-static void take_reading(const struct check *check, const struct host *host,
-			 struct tracker *tracker, bool ends_interval)
+static void print_text(const struct check_options *opts,
+		       const struct host *host, const struct report *report)
 {
-	const struct cli *cli = check->cli;
-	const struct view view = { .selection = &cli->selection, .host = host };
+	char *line = opts->brief ? report_brief(report, host) :
+				   report_describe_ports(report, host);
 
-	tracker_update(tracker, host);
-	verdict_note_rises(&cli->policy, tracker, host);
-	if (check->traffic && ends_interval)
-		traffic_print(check->traffic_lines.file, &view,
-			      &tracker->sample);
-}
-
-/* What it finds stands if the last reading cannot look. The log waits for that one. */
-static void take_first_reading(const struct check *check,
-			       const struct host *host, struct tracker *tracker)
-{
-	struct number log_judged;
-	struct report report = {};
-
-	take_reading(check, host, tracker, check->state_path);
-	log_judged = tracker->sample.log_judged;
-	verdict_judge(&check->cli->policy, tracker, host, &report);
-	tracker->sample.log_judged = log_judged;
-	report_free(&report);
-}
-
-/* The state file is locked only now, so that a stuck device holds up no other run. */
-static void judge(struct check *check, const struct host *first,
-		  const struct host *last, struct report *report)
-{
-	const struct cli *cli = check->cli;
-	struct tracker tracker = { .selection = cli->selection,
-				   .lifetimes = cli->policy.lifetimes,
-				   .sample.has_past = check->window_ms };
-	const struct host *earliest = check->window_ms ? first : last;
-	struct state_file state;
-	struct report held = {};
-	char *error = NULL;
-
-	if (check->state_path)
-		error = state_file_begin(&state, check->state_path,
-					 cli->timeout_ms, &tracker);
-	else
-		memory_adopt(&tracker, earliest, &held);
-	/* What a job carried and lost stays so, whatever was repaired meanwhile. */
-	if (check->state_path && !check->traffic)
-		memory_take_repairs(&tracker, earliest);
-	if (check->window_ms)
-		take_first_reading(check, first, &tracker);
-	take_reading(check, last, &tracker, true);
-	verdict_judge(&cli->policy, &tracker, last, report);
-	if (check->state_path && !error)
-		error = state_file_commit(&state, &tracker);
-	if (error)
-		report_add(report, FINDING_STATE_FILE_ERROR, NULL,
-			   NUMBER_UNKNOWN, "%s", error);
-	report_finish(report, cli->policy.severities);
-	memory_report_held(&held, report);
-	check->lacks_adapter = lacks_adapter(last, &tracker.sample);
-	free(error);
-	tracker_free(&tracker);
-}
-
-static void check_host(struct check *check, struct host *host,
-		       struct report *report)
-{
-	struct cli *cli = check->cli;
-	struct reader_options options = hosts_options(cli);
-	struct host first = {};
-
-	options.repeats = check->window_ms;
-	if (check->window_ms) {
-		reader_once(&options, needed(cli) & ~FROM_VERBS, &first);
-
-		sleep_ms(check->window_ms);
-	}
-	reader_once(&options, needed(cli), host);
-	judge(check, &first, host, report);
-	strings_copy(&report->config_files, &cli->applied);
-	host_free(&first);
-}
-
-static void print_text(const struct check *check, const struct host *host,
-		       const struct report *report)
-{
-	char *line = check->brief ? report_brief(report, host) :
-				    report_describe_ports(report, host);
-
-	if (check->brief) {
+	if (opts->brief) {
 		puts(line);
 	} else {
 		report_print_summary(stdout, report, line, cli_colour());
@@ -189,10 +101,10 @@ static void print_text(const struct check *check, const struct host *host,
 	free(line);
 }
 
-static void print_host(const struct check *check, const struct host *host,
-		       const struct report *report)
+static void print_host(const struct check_options *opts,
+		       const struct host *host, const struct report *report)
 {
-	switch (check->cli->format) {
+	switch (opts->cli->format) {
 	case FORMAT_JSON:
 		json_print(stdout, json_host(host, report));
 		break;
@@ -204,7 +116,7 @@ static void print_host(const struct check *check, const struct host *host,
 		ibstat_json_print(stdout, host, report);
 		break;
 	default:
-		print_text(check, host, report);
+		print_text(opts, host, report);
 	}
 }
 
@@ -220,13 +132,13 @@ static char *brief_line(const struct cluster *cluster)
 	return text.text;
 }
 
-static void print_short(const struct check *check,
+static void print_short(const struct check_options *opts,
 			const struct cluster *cluster)
 {
 	const struct report *reports = cluster->reports.at;
 	char *line;
 
-	if (cluster->hosts.len == 1 && !check->brief) {
+	if (cluster->hosts.len == 1 && !opts->brief) {
 		line = report_describe_ports(reports, cluster->hosts.at);
 		report_print_short_summary(stdout, reports, line);
 	} else {
@@ -238,7 +150,8 @@ static void print_short(const struct check *check,
 }
 
 /* A hook drains on unknown only if that lasts, and is not about its own file. */
-static int hook_status(const struct check *check, const struct report *report)
+static int hook_status(const struct check_options *opts,
+		       const struct report *report)
 {
 	int status = severity_exit_status(report->status);
 	bool undecided = false;
@@ -248,7 +161,7 @@ static int hook_status(const struct check *check, const struct report *report)
 	vec_for_each(finding, &report->findings) {
 		if (finding->severity != SEVERITY_UNKNOWN ||
 		    (finding->code == FINDING_NO_DEVICES &&
-		     check->lacks_adapter))
+		     opts->check.lacks_adapter))
 			continue;
 		if (finding->has_lasted)
 			return status;
@@ -257,18 +170,18 @@ static int hook_status(const struct check *check, const struct report *report)
 	return undecided ? EXIT_UNDECIDED : 0;
 }
 
-static int print_verdict(const struct check *check,
+static int print_verdict(const struct check_options *opts,
 			 const struct cluster *cluster)
 {
 	const struct hosts *hosts = &cluster->hosts;
-	const struct cli *cli = check->cli;
+	const struct cli *cli = opts->cli;
 
 	if (cli->exit_style == EXIT_NPD) {
-		print_short(check, cluster);
+		print_short(opts, cluster);
 	} else if (hosts->len == 1) {
-		print_host(check, hosts->at, cluster->reports.at);
+		print_host(opts, hosts->at, cluster->reports.at);
 	} else if (cli->format == FORMAT_TEXT) {
-		cluster_print_text(stdout, cluster, check->brief, cli_colour());
+		cluster_print_text(stdout, cluster, opts->brief, cli_colour());
 	} else if (cli->format == FORMAT_JSON) {
 		cluster_print_json(stdout, cluster);
 	} else {
@@ -277,7 +190,7 @@ static int print_verdict(const struct check *check,
 		return cli_failure(cli);
 	}
 	if (cli->exit_style == EXIT_HOOK)
-		return hook_status(check, cluster->reports.at);
+		return hook_status(opts, cluster->reports.at);
 	return cli_verdict(cli, cluster_status(cluster));
 }
 
@@ -303,23 +216,26 @@ static void check_text(struct cli *cli, struct cluster *cluster)
 
 static int run(struct cli *cli)
 {
-	struct check check = { .cli = cli };
+	struct check_options opts = { .cli = cli,
+				      .check.config = &cli->config };
+	struct strbuf traffic; /* its lines follow the verdict */
 	struct cluster cluster = {};
 	int status;
 
-	parse(&check);
-	strbuf_open(&check.traffic_lines);
+	parse(&opts);
+	strbuf_open(&traffic);
+	opts.check.traffic = opts.traffic ? traffic.file : NULL;
 	if (cli->from_ibstat)
 		check_text(cli, &cluster);
 	else
-		check_host(&check, vec_push(&cluster.hosts),
+		check_host(&opts.check, needed(cli), vec_push(&cluster.hosts),
 			   vec_push(&cluster.reports));
-	status = print_verdict(&check, &cluster);
-	fputs(strbuf_close(&check.traffic_lines), stdout);
+	status = print_verdict(&opts, &cluster);
+	fputs(strbuf_close(&traffic), stdout);
 
 	cluster_free(&cluster);
-	free(check.state_path);
-	free(check.traffic_lines.text);
+	free(opts.check.state_path);
+	free(traffic.text);
 	return status;
 }
 

@@ -1,15 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* What every command shares: its description, common options and exit. */
-#include <errno.h>
 #include <unistd.h>
 
 #include "base/text.h"
 #include "cmd/cli.h"
 #include "hostio/hostfs.h"
-#include "reader/reader.h"
 #include "render/report.h"
 
-#define DEFAULT_TIMEOUT_MS 5000
 #define COMMON_OPTIONS 9
 #define OPTION_WIDTH 24
 
@@ -58,18 +55,18 @@ static void common_options(struct cli *cli,
 	*options++ = (struct cli_option){
 		"exclude", "GLOB",
 		"leave out these devices or functions; repeatable",
-		SETTING_LIST, &cli->exclude
+		SETTING_LIST, &cli->config.exclude
 	};
 	*options++ = (struct cli_option){
 		"timeout", "DUR",
 		reads_host ? "give up on a device after this long (5s)" : NULL,
-		SETTING_DURATION, &cli->timeout_ms
+		SETTING_DURATION, &cli->config.timeout_ms
 	};
 	if (!(flags & COMMAND_IBSTAT))
 		*options++ = (struct cli_option){
 			"config", "FILE",
 			"this file or directory instead of /etc/rdma's",
-			SETTING_STRING, &cli->config
+			SETTING_STRING, &cli->config_path
 		};
 	*options = (struct cli_option){};
 }
@@ -137,7 +134,7 @@ help(struct cli *cli, const struct cli_option *options)
 	       command->operands ?: "", command->summary);
 	cli_print_options(cli, options, stdout);
 	printf("See ibv_health-%s(8).\n", command->name);
-	exit(cli_flush() ? 0 : cli_failure(cli));
+	exit(output_flush() ? 0 : cli_failure(cli));
 }
 
 void cli_usage_error(const struct cli *cli, const char *fmt, ...)
@@ -222,7 +219,7 @@ static void take_operand(struct cli *cli, const char *word)
 				cli->command->name, word);
 	if (!(cli->command->flags & COMMAND_SELECTS))
 		strings_add(&cli->operands, xstrdup(word));
-	else if (!selection_add(&cli->selection, word, false))
+	else if (!selection_add(&cli->config.selection, word, false))
 		cli_usage_error(
 			cli,
 			"expected DEVICE, DEVICE/PORT or a list of them with commas, not '%s'",
@@ -272,56 +269,16 @@ static void choose_format(struct cli *cli)
 			format_list(cli->command));
 }
 
-/* Any other pattern stays as it is: it may be for a name that no operand can give. */
-static void add_exclusions(struct selection *selection,
-			   const struct strings *lists)
-{
-	vec_for_each(list, lists)
-		if (!selection_add(selection, *list, true))
-			strings_add(&selection->exclude, xstrdup(*list));
-}
-
-static void apply_config(struct cli *cli)
-{
-	struct selection *selection = &cli->selection;
-	struct strings exclude = {};
-	struct config config = { .policy = &cli->policy, .exclude = &exclude };
-
-	policy_reset(&cli->policy);
-	strings_free(&cli->applied);
-	config_files_apply(&cli->files, &config, &cli->applied);
-	policy_apply_given(&cli->policy);
-
-	selection_keep_operands(selection);
-	add_exclusions(selection, &cli->exclude);
-	add_exclusions(selection, &exclude);
-	strings_free(&exclude);
-	/* Only a name makes a network port of a VF; a glob would catch them all. */
-	vec_for_each(port, &cli->policy.ports)
-		*vec_push(&selection->configured) =
-			(struct selector){ xstrdup(port->device),
-					   number_of(port->num), false };
-	if (!cli->timeout_given)
-		cli->timeout_ms = config.timeout_ms ?: DEFAULT_TIMEOUT_MS;
-}
-
-bool cli_match(struct cli *cli, const struct host *host)
-{
-	if (!config_files_match(&cli->files, host))
-		return false;
-	apply_config(cli);
-	return true;
-}
-
 /* Reads what [match] asks about, under the deadline and without any device. */
 static void read_facts(const struct cli *cli, struct host *host)
 {
 	char *all = (char *)"*";
 	const struct selection none = { .exclude = { &all, 1, 1 } };
-	const struct reader_options options = { .selection = &none,
-						.timeout_ms = cli->timeout_ms };
+	const struct reader_options options = {
+		.selection = &none, .timeout_ms = cli->config.timeout_ms
+	};
 
-	reader_once(&options, cli->files.sources, host);
+	reader_once(&options, cli->config.files.sources, host);
 	for_each_source(id, host->sources.late)
 		cli_usage_error(
 			cli,
@@ -331,16 +288,17 @@ static void read_facts(const struct cli *cli, struct host *host)
 
 static void read_config(struct cli *cli)
 {
-	struct config_files *files = &cli->files;
+	struct config_files *files = &cli->config.files;
 	struct host host = { .from_text = cli->from_ibstat };
 	char *error = NULL;
 
 	/* This machine's own configuration says nothing of the hosts in a text. */
-	if (cli->config)
-		error = config_files_load(files, cli->config, cli->timeout_ms);
+	if (cli->config_path)
+		error = config_files_load(files, cli->config_path,
+					  cli->config.timeout_ms);
 	else if (!cli->from_ibstat)
 		error = config_files_load_default(files, cli->sysroot ?: "",
-						  cli->timeout_ms);
+						  cli->config.timeout_ms);
 	if (error)
 		cli_usage_error(cli, "%s", error);
 	if (cli->from_ibstat && files->all.len > 1 &&
@@ -348,11 +306,11 @@ static void read_config(struct cli *cli)
 		cli_usage_error(
 			cli,
 			"saved text shows no product or GPU for [match] to go by; name one file of %s",
-			cli->config);
+			cli->config_path);
 	if (files->sources && !cli->from_ibstat)
 		read_facts(cli, &host);
 	config_files_match(files, &host);
-	if (cli->config && !cli->from_ibstat && files->all.len == 1 &&
+	if (cli->config_path && !cli->from_ibstat && files->all.len == 1 &&
 	    !files->all.at->applies)
 		diag("%s does not apply: its [match] is for other nodes",
 		     files->all.at->path);
@@ -379,13 +337,20 @@ void cli_finish(struct cli *cli)
 		cli_usage_error(cli, "cannot use --sysroot %s: %s",
 				cli->sysroot, strerror(err));
 
-	cli->timeout_given = cli->timeout_ms;
-	cli->timeout_ms = cli->timeout_ms ?: DEFAULT_TIMEOUT_MS;
+	cli->config.timeout_given = cli->config.timeout_ms;
+	cli->config.timeout_ms = cli->config.timeout_ms ?: DEFAULT_TIMEOUT_MS;
 	/* So far it holds the operands that begin with "^". */
-	strings_move(&cli->exclude, &cli->selection.exclude);
+	strings_move(&cli->config.exclude, &cli->config.selection.exclude);
 	if (!(cli->command->flags & COMMAND_IBSTAT))
 		read_config(cli);
-	apply_config(cli);
+	run_config_apply(&cli->config);
+}
+
+enum samples_form cli_samples_form(const struct cli *cli)
+{
+	if (cli->format == FORMAT_JSON)
+		return SAMPLES_JSON;
+	return cli->format == FORMAT_CSV ? SAMPLES_CSV : SAMPLES_TEXT;
 }
 
 bool cli_colour(void)
@@ -394,21 +359,6 @@ bool cli_colour(void)
 
 	return isatty(STDOUT_FILENO) && !(no_colour && *no_colour) &&
 	       !(term && !strcmp(term, "dumb"));
-}
-
-bool cli_flush(void)
-{
-	static bool lost;
-	int err = fflush(stdout) ? errno : 0;
-
-	if (!lost && (err || ferror(stdout))) {
-		lost = true;
-		/* A reader that has seen enough, like head, needs no message. */
-		if (err != EPIPE)
-			diag("cannot write the output%s%s", err ? ": " : "",
-			     err ? strerror(err) : "");
-	}
-	return !lost;
 }
 
 /* It is known before parsing, as it also decides how an earlier word's error ends. */
@@ -434,23 +384,20 @@ int cli_run(const struct command *command, int argc, char **argv)
 	if (command->flags & COMMAND_EXIT_STATUS)
 		cli.exit_style = find_exit_style(argc, argv);
 	die_status = cli_failure(&cli);
-	policy_init(&cli.policy);
+	policy_init(&cli.config.policy);
 	status = command->run(&cli);
 	/* Critical outranks unknown, with or without its text. */
-	if (!cli_flush() && !((command->flags & COMMAND_NAGIOS) &&
-			      status == cli_verdict(&cli, SEVERITY_CRITICAL)))
+	if (!output_flush() &&
+	    !((command->flags & COMMAND_NAGIOS) &&
+	      status == cli_verdict(&cli, SEVERITY_CRITICAL)))
 		status = cli_failure(&cli);
 
-	policy_free(&cli.policy);
-	selection_free(&cli.selection);
-	config_files_free(&cli.files);
-	strings_free(&cli.applied);
-	strings_free(&cli.exclude);
+	run_config_free(&cli.config);
 	strings_free(&cli.operands);
 	free(cli.from_ibstat);
 	free(cli.format_name);
 	free(cli.sysroot);
-	free(cli.config);
+	free(cli.config_path);
 	free(cli.exit_status);
 	return status;
 }

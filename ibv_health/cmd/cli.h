@@ -4,11 +4,10 @@
 #define IBV_HEALTH_CMD_CLI_H
 
 #include "base/diag.h"
-#include "config/files.h"
+#include "config/run_config.h"
 #include "config/setting.h"
 #include "model/finding.h"
-#include "model/policy.h"
-#include "model/selection.h"
+#include "render/samples.h"
 
 enum format {
 	FORMAT_TEXT,
@@ -34,7 +33,7 @@ enum exit_style {
 enum command_flags {
 	/* Exits as a Nagios plugin: 3 for a usage error and for a failure. */
 	COMMAND_NAGIOS = 1 << 0,
-	/* Operands are DEVICE[/PORT] and go to cli->selection. */
+	/* Operands are DEVICE[/PORT] and go to cli->config.selection. */
 	COMMAND_SELECTS = 1 << 1,
 	COMMAND_FROM_IBSTAT = 1 << 2,
 	/* ibstat's grammar: fails with 255 and reads no configuration. */
@@ -68,6 +67,15 @@ struct cli_option {
 	void *target;
 };
 
+/* For the commands that fill in a struct sampling. */
+#define SAMPLING_OPTIONS(sampling)                                           \
+	{ "interval", "DUR", "the time between samples (1s)",                \
+	  SETTING_DURATION, &(sampling)->interval_ms },                      \
+	{                                                                    \
+		"count", "N", "stop after so many intervals", SETTING_COUNT, \
+			&(sampling)->count                                   \
+	}
+
 struct cli {
 	const struct command *command;
 	/* From the command word on. */
@@ -77,19 +85,13 @@ struct cli {
 	/* Set by cli_parse(), which has also applied --sysroot. */
 	enum format format;
 	char *from_ibstat;
-	uint64_t timeout_ms;
-	bool timeout_given; /* on the command line */
-	struct selection selection;
+	struct run_config config;
 	struct strings operands; /* unless COMMAND_SELECTS */
-	struct policy policy;
-	struct config_files files;
-	struct strings applied; /* the paths of those that the policy has */
 	enum exit_style exit_style;
 	char *sysroot; /* or NULL */
-	struct strings exclude; /* as the command line has them */
 
 	/* As given; only cli.c reads them. */
-	char *format_name, *config, *exit_status;
+	char *format_name, *config_path, *exit_status;
 	bool json;
 };
 
@@ -103,12 +105,6 @@ void cli_parse(struct cli *cli, const struct cli_option *options);
 int cli_take_common(struct cli *cli, int index);
 void cli_finish(struct cli *cli);
 
-/*
- * Makes the policy and the selection those of the files that match this host.
- * Returns whether they changed; what borrowed from them is then void.
- */
-bool cli_match(struct cli *cli, const struct host *host);
-
 /* The end of --help: the command's options, the common ones and the formats. */
 void cli_print_options(struct cli *cli, const struct cli_option *options,
 		       FILE *out);
@@ -121,10 +117,9 @@ void cli_usage_error(const struct cli *cli, const char *fmt, ...) PRINTF(2, 3)
 int cli_verdict(const struct cli *cli, enum severity status);
 /* The exit status for a failure that is not the user's wording. */
 int cli_failure(const struct cli *cli);
+enum samples_form cli_samples_form(const struct cli *cli);
 /* Whether standard output is a terminal and NO_COLOR is not set. */
 bool cli_colour(void);
-/* Flushes standard output. If anything was lost, says so once and returns false. */
-bool cli_flush(void);
 
 /* Runs the command and checks that its output arrived. */
 int cli_run(const struct command *command, int argc, char **argv);

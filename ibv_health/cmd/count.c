@@ -4,6 +4,7 @@
 #include "cmd/commands.h"
 #include "cmd/hosts.h"
 #include "model/json.h"
+#include "render/problems.h"
 
 struct filter {
 	uint64_t rate_mbps;
@@ -125,10 +126,11 @@ static int run(struct cli *cli)
 		struct tally tally = count_ports(&filter, host);
 
 		if (tally.unknown) {
-			hosts_report_problems(host);
+			print_host_problems(host);
 			diag("the count is a lower bound: not every port could be read");
 		}
-		if (hosts_report_missing(cli, host) || tally.unknown)
+		if (print_missing_devices(&cli->config.selection, host) ||
+		    tally.unknown)
 			status = 1;
 		print_tally(cli, host, tally, hosts.len > 1);
 	}

@@ -4,49 +4,34 @@
 #include "cmd/hosts.h"
 #include "doctor/doctor.h"
 #include "doctor/print.h"
+#include "verdict/check.h"
 #include "verdict/memory.h"
 #include "verdict/verdict.h"
-
-static void judge_as_check(const struct cli *cli, const struct host *host,
-			   struct report *report, struct report *held)
-{
-	struct tracker tracker = { .selection = cli->selection,
-				   .lifetimes = cli->policy.lifetimes };
-	struct policy policy = cli->policy;
-
-	memset(policy.severities, 0, sizeof(policy.severities));
-	memory_adopt(&tracker, host, held);
-	tracker_update(&tracker, host);
-	verdict_note_rises(&policy, &tracker, host);
-	verdict_judge(&policy, &tracker, host, report);
-	strings_copy(&report->config_files, &cli->applied);
-	tracker_free(&tracker);
-}
 
 static int run(struct cli *cli)
 {
 	source_set wanted = sources_for(USE_DOCTOR);
 	const struct cli_option options[] = {
 		{ "no-open", NULL, "judge from files; open no device",
-		  SETTING_FLAG, &cli->policy.given.no_open },
+		  SETTING_FLAG, &cli->config.policy.given.no_open },
 		{},
 	};
 	struct report report = {}, held = {};
 	struct steps steps = {};
 	struct host host;
 	const struct exam exam = { .host = &host,
-				   .policy = &cli->policy,
-				   .selection = &cli->selection,
+				   .policy = &cli->config.policy,
+				   .selection = &cli->config.selection,
 				   .report = &report };
 	int status;
 
 	cli_parse(cli, options);
-	if (!cli->policy.no_open)
+	if (!cli->config.policy.no_open)
 		wanted |= FROM_HEALTH |
 			  (cli->format == FORMAT_JSON ? FROM_SPEED : 0);
-	hosts_collect(cli, wanted | hosts_verdict_sources(cli), &host);
+	hosts_collect(cli, wanted | verdict_sources(&cli->config), &host);
 
-	judge_as_check(cli, &host, &report, &held);
+	check_for_doctor(&cli->config, &host, &report, &held);
 	doctor_examine(&exam, &steps);
 	memory_report_held(&held, &report);
 

@@ -8,6 +8,7 @@
 #include "cmd/commands.h"
 #include "explain/merge/answers.h"
 #include "explain/merge/suspects.h"
+#include "explain/node/histories.h"
 #include "explain/print.h"
 #include "explain/summary_json.h"
 #include "model/address.h"
@@ -66,8 +67,9 @@ static void parse_options(struct cli *cli, struct options *it)
 	};
 
 	cli_parse(cli, options);
-	if (it->from.len && (it->archive.dirs.len || it->archive.since ||
-			     it->archive.until || cli->selection.only.len))
+	if (it->from.len &&
+	    (it->archive.dirs.len || it->archive.since || it->archive.until ||
+	     cli->config.selection.only.len))
 		cli_usage_error(
 			cli,
 			"with --from, --dir, --since, --until and devices belong in the command that the nodes run");
@@ -115,9 +117,10 @@ static int run(struct cli *cli)
 	vec_for_each(path, &options.from)
 		ok &= read_answers(*path, &accounts);
 	if (!options.from.len)
-		ok = archive_examine(&options.archive, &cli->selection,
-				     &accounts);
-	vec_for_each(only, &cli->selection.only)
+		ok = summarize_histories(&options.archive.dirs,
+					 &options.archive.window,
+					 &cli->config.selection, &accounts);
+	vec_for_each(only, &cli->config.selection.only)
 		ok &= has_selected(&accounts, only);
 	vec_for_each(node, &options.nodes)
 		answers_add_missing(&accounts, *node, "it gave no answer");

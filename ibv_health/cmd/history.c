@@ -4,11 +4,10 @@
 #include <sys/param.h>
 
 #include "base/file.h"
+#include "cmd/archive.h"
 #include "cmd/commands.h"
-#include "cmd/sampling.h"
 #include "cmd/timeline.h"
-#include "explain/merge/suspects.h"
-#include "plot/plot.h"
+#include "plot/gather.h"
 
 struct history {
 	struct archive archive;
@@ -70,7 +69,7 @@ static int host_width(const struct strings *dirs)
 		char *host;
 
 		history_open(&reader);
-		host = archive_host(&reader);
+		host = history_host_label(&reader);
 		width = MAX(width, strlen(host));
 		free(host);
 		history_close(&reader);
@@ -111,7 +110,6 @@ static bool print_history(struct history *history, enum samples_form form)
 	return !timeline.samples || !report_unmatched(history);
 }
 
-/* The first reading finds the time axis, so that the second can bin as it reads. */
 static bool find_extent(struct history *history, struct plot *plot)
 {
 	struct timeline timeline = {};
@@ -120,13 +118,9 @@ static bool find_extent(struct history *history, struct plot *plot)
 	timeline_open(&timeline, &history->archive.dirs,
 		      &history->archive.window);
 	while ((sample = timeline_next(&timeline))) {
-		uint64_t start = sample_start(sample);
-
 		vec_for_each(row, &sample->rows)
 			note_matches(history, row);
-		plot->from_ms = plot->to_ms ? MIN(plot->from_ms, start) : start;
-		plot->to_ms = MAX(plot->to_ms, MAX(sample->time_ms, start + 1));
-		plot->host = plot->host ?: xstrdup(sample->host);
+		plot_widen(plot, sample);
 	}
 	timeline_close(&timeline);
 	return !timeline.failed && timeline.samples &&
@@ -152,58 +146,17 @@ static bool save_plot(const char *path, const struct plot *plot)
 	return !err;
 }
 
-/* Of several hosts it draws the suspects, so only their histories are read again. */
-static void choose_ports(const struct history *history, struct plot *plot,
-			 struct strings *dirs)
-{
-	const struct archive *archive = &history->archive;
-	struct explanation explanation;
-	struct accounts accounts = {};
-	struct strings hosts = {};
-
-	archive_examine(archive, history->view.selection, &accounts);
-	vec_for_each(account, &accounts)
-		strings_add(&hosts, xstrdup(account->host));
-	explain(&accounts, NULL, &explanation);
-	plot_choose_suspects(plot, &explanation);
-	for (size_t i = 0; i < hosts.len; i++)
-		if (plot_has_host(plot, hosts.at[i]))
-			strings_add(dirs, xstrdup(archive->dirs.at[i]));
-	explanation_free(&explanation);
-	accounts_free(&accounts);
-	strings_free(&hosts);
-}
-
 static bool plot_history(struct history *history)
 {
-	struct timeline timeline = { .step_ms = history->step_ms,
-				     .surges = true,
-				     .last_gap = true,
-				     .for_plot = true };
-	struct window window = history->archive.window;
 	struct plot plot = { .view = &history->view };
-	const struct sample *sample;
-	struct strings dirs = {};
 	bool ok = find_extent(history, &plot);
 
-	if (ok && history->archive.dirs.len > 1)
-		choose_ports(history, &plot, &dirs);
-	else if (ok)
-		strings_add(&dirs, xstrdup(history->archive.dirs.at[0]));
-	/* A record that ends early shows as such, unless that would be all the picture. */
-	if (window.has_since || window.has_until)
-		plot.to_ms =
-			MAX(plot.to_ms, MIN(MIN(window.until_ms, window.now_ms),
-					    2 * plot.to_ms - plot.from_ms));
-	else
-		window.until_ms = plot.to_ms;
-	timeline_open(&timeline, &dirs, &window);
-	while ((sample = timeline_next(&timeline)))
-		plot_add(&plot, sample);
-	timeline_close(&timeline);
-	ok = ok && save_plot(history->plot_path, &plot);
+	if (ok) {
+		plot_gather(&plot, &history->archive.dirs,
+			    history->archive.window, history->step_ms);
+		ok = save_plot(history->plot_path, &plot);
+	}
 	plot_free(&plot);
-	strings_free(&dirs);
 	return ok;
 }
 
@@ -248,17 +201,17 @@ static void parse_options(struct cli *cli, struct history *history)
 
 static int run(struct cli *cli)
 {
-	struct history history = { .view.selection = &cli->selection };
+	struct history history = { .view.selection = &cli->config.selection };
 	bool ok;
 
 	parse_options(cli, &history);
-	while (history.found_port.len < cli->selection.only.len)
+	while (history.found_port.len < cli->config.selection.only.len)
 		(void)vec_push(&history.found_port);
 	while (history.found_counter.len < history.view.counters.len)
 		(void)vec_push(&history.found_counter);
 
 	ok = history.plot_path ? plot_history(&history) :
-				 print_history(&history, sampling_form(cli));
+				 print_history(&history, cli_samples_form(cli));
 	vec_free(&history.found_port);
 	vec_free(&history.found_counter);
 	strings_free(&history.view.counters);

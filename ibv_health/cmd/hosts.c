@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Gets the hosts that a command examines: this one, a sysroot or saved text. */
 #include <errno.h>
-#include <inttypes.h>
 
 #include "base/file.h"
 #include "cmd/hosts.h"
@@ -9,41 +8,18 @@
 #include "rules/judge.h"
 #include "saved/text.h"
 
-struct reader_options hosts_options(const struct cli *cli)
-{
-	return (struct reader_options){
-		.selection = &cli->selection,
-		.timeout_ms = cli->timeout_ms,
-	};
-}
-
-source_set hosts_verdict_sources(const struct cli *cli)
-{
-	source_set wanted = sources_for(USE_CHECK);
-
-	if (cli->selection.only.len)
-		wanted &= ~FROM(PCI);
-	if (cli->policy.gpu)
-		wanted |= FROM(GPU);
-	vec_for_each(port, &cli->policy.ports)
-		if (port->netdev_mtu || port->bond_members || port->pkey ||
-		    port->ipoib)
-			wanted |= FROM(SETTINGS);
-	return wanted;
-}
-
 void hosts_check_gpu(const struct cli *cli)
 {
-	if (!gpu_is_known(&cli->policy))
+	if (!gpu_is_known(&cli->config.policy))
 		cli_usage_error(
 			cli,
 			"unknown GPU product '%s'; ibv_health-check(8) lists them, and a [gpu NAME] section in the configuration adds one",
-			cli->policy.gpu);
+			cli->config.policy.gpu);
 }
 
 void hosts_collect(const struct cli *cli, source_set wanted, struct host *host)
 {
-	const struct reader_options options = hosts_options(cli);
+	const struct reader_options options = run_config_reading(&cli->config);
 
 	reader_once(&options, wanted, host);
 }
@@ -64,9 +40,10 @@ static char *read_text(const struct cli *cli, const struct saved_output *output)
 	 * "-" nor the /dev/fd/N of a shell's <(...).
 	 */
 	bool is_pipe = !path || !strncmp(path, "/dev/", strlen("/dev/"));
-	int err = file_stream(path, SAVED_TEXT_MAX_SIZE,
-			      is_pipe ? FILE_NO_TIMEOUT : cli->timeout_ms,
-			      add_text, parser);
+	int err =
+		file_stream(path, SAVED_TEXT_MAX_SIZE,
+			    is_pipe ? FILE_NO_TIMEOUT : cli->config.timeout_ms,
+			    add_text, parser);
 
 	if (err)
 		saved_text_fail(parser,
@@ -88,8 +65,9 @@ struct judging {
 
 static void match_host(void *context, const char *name)
 {
-	cli_match(((struct judging *)context)->cli,
-		  &(struct host){ .name = (char *)name, .from_text = true });
+	run_config_match(&((struct judging *)context)->cli->config,
+			 &(struct host){ .name = (char *)name,
+					 .from_text = true });
 }
 
 static void judge_newest(void *context)
@@ -101,11 +79,11 @@ static void judge_newest(void *context)
 	struct report *report = vec_push(&judging->cluster->reports);
 
 	judge_host(&(struct exam){ .host = host,
-				   .policy = &cli->policy,
-				   .selection = &cli->selection,
+				   .policy = &cli->config.policy,
+				   .selection = &cli->config.selection,
 				   .report = report });
 	if (cli->format != FORMAT_TEXT)
-		strings_copy(&report->config_files, &cli->applied);
+		strings_copy(&report->config_files, &cli->config.applied);
 	cluster_describe_newest(judging->cluster);
 	/* The first host may stay the only one, whose verdict shows more. */
 	if (cli->format != FORMAT_TEXT || hosts->len == 1)
@@ -119,7 +97,7 @@ char *hosts_judge_text(struct cli *cli, struct cluster *cluster)
 {
 	char *error = read_text(
 		cli, &(struct saved_output){
-			     .selection = &cli->selection,
+			     .selection = &cli->config.selection,
 			     .hosts = &cluster->hosts,
 			     .coming = match_host,
 			     .added = judge_newest,
@@ -135,67 +113,17 @@ bool hosts_read(struct cli *cli, source_set wanted, struct hosts *hosts)
 	char *error = NULL;
 
 	if (cli->from_ibstat)
-		error = read_text(cli, &(struct saved_output){
-					       .selection = &cli->selection,
-					       .hosts = hosts,
-					       .coming = match_host,
-					       .context = &(struct judging){
-						       cli, NULL } });
+		error = read_text(
+			cli,
+			&(struct saved_output){
+				.selection = &cli->config.selection,
+				.hosts = hosts,
+				.coming = match_host,
+				.context = &(struct judging){ cli, NULL } });
 	else
 		hosts_collect(cli, wanted, vec_push(hosts));
 	if (error)
 		diag("%s", error);
 	free(error);
 	return hosts->len;
-}
-
-static int compare_naturally(const void *a, const void *b)
-{
-	const struct device *x = a, *y = b;
-
-	return strverscmp(x->name, y->name);
-}
-
-void hosts_order_for_table(struct host *host)
-{
-	vec_sort(&host->devices, compare_naturally);
-}
-
-bool hosts_report_problems(const struct host *host)
-{
-	struct strings problems = {};
-	bool any;
-
-	host_list_problems(host, &problems);
-	vec_for_each(problem, &problems) {
-		if (host->from_text && host->name)
-			diag("%s: %s", host->name, *problem);
-		else
-			diag("%s", *problem);
-	}
-	any = problems.len;
-	strings_free(&problems);
-	return any;
-}
-
-bool hosts_report_missing(const struct cli *cli, const struct host *host)
-{
-	bool any = false;
-
-	vec_for_each(only, &cli->selection.only) {
-		struct selector device = { only->device, NUMBER_UNKNOWN,
-					   only->is_glob };
-
-		if (selection_withdraws(&cli->selection, only))
-			continue;
-		if (host_lacks(host, &device))
-			diag("there is no RDMA device '%s'", only->device);
-		else if (host_lacks(host, only))
-			diag("'%s' has no port %" PRIu64, only->device,
-			     only->port.value);
-		else
-			continue;
-		any = true;
-	}
-	return any;
 }

@@ -10,6 +10,7 @@
 #include "render/host_json.h"
 #include "render/ibstat.h"
 #include "render/ibstat_json.h"
+#include "render/problems.h"
 #include "render/prometheus.h"
 
 #define EXIT_PANIC 255
@@ -95,7 +96,7 @@ answer_and_exit(struct cli *cli, int letter)
 		fprintf(out, "ibv_health %s\n", IBV_HEALTH_VERSION);
 	else if (letter != '?' || !suggest_for_operand(cli))
 		print_usage(cli, out);
-	if (!cli_flush())
+	if (!output_flush())
 		exit(EXIT_PANIC);
 	exit(plain || letter == 'V' ? 0 : EXIT_USAGE);
 }
@@ -149,7 +150,7 @@ static enum ibstat_view select_operands(struct cli *cli, enum ibstat_view view)
 
 	if (!cli->operands.len)
 		return view;
-	only = vec_push(&cli->selection.only);
+	only = vec_push(&cli->config.selection.only);
 	only->device = xstrdup(cli->operands.at[0]);
 	port = cli->operands.len > 1 ? strtol(cli->operands.at[1], NULL, 0) :
 				       -1;
@@ -204,7 +205,7 @@ static void print_hosts(const struct cli *cli, const struct hosts *hosts,
 static int run(struct cli *cli)
 {
 	enum ibstat_view view = select_operands(cli, parse(cli));
-	struct reader_options options = hosts_options(cli);
+	struct reader_options options = run_config_reading(&cli->config);
 	struct hosts hosts = {};
 	size_t devices = 0;
 	int status = 0;
@@ -217,13 +218,13 @@ static int run(struct cli *cli)
 		return EXIT_PANIC;
 
 	vec_for_each(host, &hosts) {
-		hosts_report_problems(host);
-		hosts_report_missing(cli, host);
+		print_host_problems(host);
+		print_missing_devices(&cli->config.selection, host);
 		devices += host->devices.len;
 		if (host->problems.len)
 			status = EXIT_PANIC;
 		if (cli->format == FORMAT_CSV)
-			hosts_order_for_table(host);
+			host_order_for_table(host);
 	}
 	if (cli->operands.len && !devices) {
 		suggest_for_operand(cli);

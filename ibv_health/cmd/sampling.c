@@ -4,39 +4,42 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/diag.h"
 #include "base/signals.h"
 #include "cmd/sampling.h"
 
 #define DEFAULT_INTERVAL_MS 1000
 
-void sampling_start(struct sampling *sampling, const struct cli *cli)
+void sampling_start(struct sampling *sampling, struct reader_options options,
+		    const struct lifetimes *lifetimes)
 {
 	sampling->interval_ms = sampling->interval_ms ?: DEFAULT_INTERVAL_MS;
 	sampling->wake_fds[0] = sampling->wake_fds[1] = -1;
 	sampling->signal_fd = catch_ending_signals(NULL);
 	sampling->tracker =
 		(struct tracker){ .interval_ms = sampling->interval_ms,
-				  .selection = cli->selection,
-				  .lifetimes = cli->policy.lifetimes };
+				  .selection = *options.selection,
+				  .lifetimes = *lifetimes };
 	sampling->wanted = sources_for(USE_CHECK) &
 			   ~sources_of_scope(SCOPE_HOST) &
 			   ~sources_of_scope(SCOPE_SETUP);
 	sampling->wanted = (sampling->wanted & ~FROM(ADDRESSES)) |
 			   FROM(HOST_NAME) | FROM(KERNEL_LOG);
 	sampling->reader = (struct reader){
-		.options = { .selection = &cli->selection,
-			     .timeout_ms = cli->timeout_ms,
-			     .repeats = true },
+		.options = options,
 		.interval_ms = sampling->interval_ms,
 		.cancel_fd = sampling->signal_fd,
 	};
+	sampling->reader.options.repeats = true;
 }
 
-void sampling_reconfigure(struct sampling *sampling, const struct cli *cli)
+void sampling_reconfigure(struct sampling *sampling,
+			  struct reader_options options,
+			  const struct lifetimes *lifetimes)
 {
-	sampling->tracker.selection = cli->selection;
-	sampling->tracker.lifetimes = cli->policy.lifetimes;
-	sampling->reader.options.timeout_ms = cli->timeout_ms;
+	sampling->tracker.selection = *options.selection;
+	sampling->tracker.lifetimes = *lifetimes;
+	sampling->reader.options.timeout_ms = options.timeout_ms;
 	reader_restart(&sampling->reader);
 }
 
@@ -109,11 +112,4 @@ void sampling_free(struct sampling *sampling)
 	host_free(&host);
 	tracker_free(&sampling->tracker);
 	close(sampling->signal_fd);
-}
-
-enum samples_form sampling_form(const struct cli *cli)
-{
-	if (cli->format == FORMAT_JSON)
-		return SAMPLES_JSON;
-	return cli->format == FORMAT_CSV ? SAMPLES_CSV : SAMPLES_TEXT;
 }

@@ -3,18 +3,8 @@
 #ifndef IBV_HEALTH_CMD_SAMPLING_H
 #define IBV_HEALTH_CMD_SAMPLING_H
 
-#include "cmd/cli.h"
 #include "reader/reader.h"
-#include "render/samples.h"
 #include "track/tracker.h"
-
-#define SAMPLING_OPTIONS(sampling)                                           \
-	{ "interval", "DUR", "the time between samples (1s)",                \
-	  SETTING_DURATION, &(sampling)->interval_ms },                      \
-	{                                                                    \
-		"count", "N", "stop after so many intervals", SETTING_COUNT, \
-			&(sampling)->count                                   \
-	}
 
 struct sampling {
 	/* From the options; 0 for the default. */
@@ -38,12 +28,13 @@ enum sampling_step {
 };
 
 /* From here on SIGINT, SIGTERM, SIGHUP and SIGQUIT end the sampling in order. */
-void sampling_start(struct sampling *sampling, const struct cli *cli);
-/* After cli_match() has changed the policy and the selection. */
-void sampling_reconfigure(struct sampling *sampling, const struct cli *cli);
+void sampling_start(struct sampling *sampling, struct reader_options options,
+		    const struct lifetimes *lifetimes);
+/* After the configuration has changed any of these. */
+void sampling_reconfigure(struct sampling *sampling,
+			  struct reader_options options,
+			  const struct lifetimes *lifetimes);
 enum sampling_step sampling_next(struct sampling *sampling);
 void sampling_free(struct sampling *sampling);
-
-enum samples_form sampling_form(const struct cli *cli);
 
 #endif

@@ -8,11 +8,11 @@
 #include "base/parse.h"
 #include "base/text.h"
 #include "cmd/commands.h"
-#include "cmd/hosts.h"
 #include "cmd/selftest_ports.h"
 #include "cmd/selftest_rails.h"
 #include "hostio/hostfs.h"
 #include "selftest/judge.h"
+#include "selftest/judge_rails.h"
 #include "selftest/print.h"
 #include "selftest/print_rails.h"
 #include "selftest/resolve.h"
@@ -125,8 +125,8 @@ static void parse_peer(struct cli *cli, const struct given *given,
 		cli_usage_error(cli, TOKEN_VARIABLE " must have 1 to %d bytes",
 				TOKEN_MAX);
 	/* The usual default, and the configuration's, are for one device to answer. */
-	if (!cli->timeout_given)
-		cli->timeout_ms = PEER_TIMEOUT_MS;
+	if (!cli->config.timeout_given)
+		cli->config.timeout_ms = PEER_TIMEOUT_MS;
 }
 
 static void check_usage(const struct cli *cli,
@@ -142,13 +142,13 @@ static void check_usage(const struct cli *cli,
 		cli_usage_error(
 			cli,
 			"no format 'csv' on one host: it lists the rails of --listen or --peer");
-	vec_for_each(only, &cli->selection.only)
-		if (selection_withdraws(&cli->selection, only))
+	vec_for_each(only, &cli->config.selection.only)
+		if (selection_withdraws(&cli->config.selection, only))
 			cli_usage_error(
 				cli,
 				"'%s' is excluded, by --exclude or the configuration",
 				only->device);
-	if (duration_ms * DURATIONS_PER_TIMEOUT > cli->timeout_ms)
+	if (duration_ms * DURATIONS_PER_TIMEOUT > cli->config.timeout_ms)
 		cli_usage_error(
 			cli, "--duration %s needs a --timeout of %s or more",
 			format_duration(duration_ms),
@@ -186,7 +186,7 @@ static void parse_options(struct cli *cli, struct selftest_request *request)
 		  SETTING_NUMBER, &given.tclass },
 		{ "timeout", "DUR",
 		  "end the test by then (5s; 2m between hosts)",
-		  SETTING_DURATION, &cli->timeout_ms },
+		  SETTING_DURATION, &cli->config.timeout_ms },
 		{},
 	};
 
@@ -204,22 +204,26 @@ static void parse_options(struct cli *cli, struct selftest_request *request)
 	check_usage(cli, request);
 }
 
-/* Returns the signal that ended the test, or 0. */
+/* Each of these two returns the signal that ended the test, or 0. */
 static int test_this_host(const struct cli *cli,
 			  const struct selftest_request *request,
 			  struct report *report)
 {
 	const struct reader_options options = {
-		.selection = &cli->selection,
+		.selection = &cli->config.selection,
 		.timeout_ms = deadline_left(request->deadline),
 	};
 	struct selftest test = { .wanted = request->wanted };
 	struct json_object *document;
 	struct waiter waiter = {};
 	struct host host;
+	char *error;
 
 	reader_once(&options, FROM(HOST_NAME) | SELFTEST_SOURCES, &host);
-	if (selftest_find_ends(cli, &host, &test)) {
+	error = selftest_name_ends(&cli->config.selection, &host, &test);
+	if (error)
+		cli_usage_error(cli, "%s", error);
+	if (selftest_find_ends(&host, &test)) {
 		waiter_start(&waiter);
 		selftest_supervise(&(struct supervision){
 			.test = &test,
@@ -231,7 +235,7 @@ static int test_this_host(const struct cli *cli,
 	}
 
 	judge_selftest(&test, &request->gates, report);
-	report_finish(report, cli->policy.severities);
+	report_finish(report, cli->config.policy.severities);
 	if (cli->format == FORMAT_JSON) {
 		document = json_selftest(host.name, &test, report);
 		json_put_no_rails(document);
@@ -243,6 +247,29 @@ static int test_this_host(const struct cli *cli,
 	return waiter.caught;
 }
 
+static int test_rails(const struct cli *cli,
+		      const struct selftest_request *request,
+		      struct report *report)
+{
+	struct rails rails = { .side = request->listens };
+	int caught;
+
+	if (!rails_make_terms(&cli->config, request, &rails.terms[rails.side]))
+		cli_usage_error(cli,
+				"one test takes at most %d ports: name fewer",
+				RAILS_MAX);
+	caught = rails_run(&cli->config, request, &rails);
+	judge_rails(&rails, report);
+	if (cli->format == FORMAT_JSON)
+		json_print(stdout, json_rails(&rails, report));
+	else if (cli->format == FORMAT_CSV)
+		rails_print_csv(stdout, &rails, report);
+	else
+		rails_print_text(stdout, &rails, report, cli_colour());
+	rails_free(&rails);
+	return caught;
+}
+
 static int run_selftest(struct cli *cli)
 {
 	uint64_t start = clock_ms(CLOCK_MONOTONIC);
@@ -251,9 +278,9 @@ static int run_selftest(struct cli *cli)
 	int caught, status;
 
 	parse_options(cli, &request);
-	request.deadline =
-		start + cli->timeout_ms - MIN(LEAVE_MS, cli->timeout_ms / 4);
-	caught = request.place ? selftest_rails(cli, &request, &report) :
+	request.deadline = start + cli->config.timeout_ms -
+			   MIN(LEAVE_MS, cli->config.timeout_ms / 4);
+	caught = request.place ? test_rails(cli, &request, &report) :
 				 test_this_host(cli, &request, &report);
 	status = severity_exit_status(report.status);
 	report_free(&report);
@@ -262,7 +289,7 @@ static int run_selftest(struct cli *cli)
 
 	/* A shell ends its loop only if we die of the signal. */
 	if (caught) {
-		cli_flush();
+		output_flush();
 		signal(caught, SIG_DFL);
 		raise(caught);
 	}

@@ -93,11 +93,12 @@ static void expand(const struct host *host, const struct selector *glob,
 }
 
 /* The names are borrowed. A glob that matches nothing stays, and fails as a missing device. */
-static selectors expand_operands(const struct cli *cli, const struct host *host)
+static selectors expand_operands(const struct selection *selection,
+				 const struct host *host)
 {
 	selectors list = {};
 
-	vec_for_each(only, &cli->selection.only) {
+	vec_for_each(only, &selection->only) {
 		size_t before = list.len;
 
 		if (only->is_glob)
@@ -108,28 +109,24 @@ static selectors expand_operands(const struct cli *cli, const struct host *host)
 	return list;
 }
 
-bool selftest_find_ends(const struct cli *cli, const struct host *host,
-			struct selftest *test)
+char *selftest_name_ends(const struct selection *selection,
+			 const struct host *host, struct selftest *test)
 {
-	selectors wanted = expand_operands(cli, host);
+	selectors wanted = expand_operands(selection, host);
+	char *error = NULL;
 
 	test->loopback = wanted.len < 2;
 	if (wanted.len > 2)
-		cli_usage_error(
-			cli,
+		error = xasprintf(
 			"on one host selftest takes one port or two, not %zu",
 			wanted.len);
-	if (!wanted.len && host->devices.len > 1)
-		cli_usage_error(
-			cli,
+	else if (!wanted.len && host->devices.len > 1)
+		error = xasprintf(
 			"there are %zu devices: name the one to test, such as %s",
 			host->devices.len, host->devices.at->name);
-	if (!wanted.len && !host->devices.len)
-		return selftest_stop(test, SELFTEST_ABSENT,
-				     "there is no RDMA device");
-	if (!wanted.len)
+	else if (!wanted.len && host->devices.len)
 		vec_push(&wanted)->device = host->devices.at->name;
-	for (size_t i = 0; i < 2; i++) {
+	for (size_t i = 0; wanted.len && i < 2; i++) {
 		const struct selector *end = &wanted.at[MIN(i, wanted.len - 1)];
 
 		snprintf(test->ends[i].device, sizeof(test->ends[i].device),
@@ -137,6 +134,14 @@ bool selftest_find_ends(const struct cli *cli, const struct host *host,
 		test->ends[i].port = end->port;
 	}
 	vec_free(&wanted);
+	return error;
+}
+
+bool selftest_find_ends(const struct host *host, struct selftest *test)
+{
+	if (!*test->ends[0].device)
+		return selftest_stop(test, SELFTEST_ABSENT,
+				     "there is no RDMA device");
 	for (test->end = 0; test->end < 2; test->end++)
 		if (!selftest_find_end(test, host))
 			return false;
@@ -145,47 +150,46 @@ bool selftest_find_ends(const struct cli *cli, const struct host *host,
 	return true;
 }
 
-static void add_port(const struct cli *cli, struct rails_terms *terms,
-		     const char *device, struct number num)
+/* It counts those that do not fit, too. */
+static void add_port(struct rails_terms *terms, const char *device,
+		     struct number num)
 {
 	struct rail_port *port;
 
-	if (terms->port_count == RAILS_MAX)
-		cli_usage_error(cli,
-				"one test takes at most %d ports: name fewer",
-				RAILS_MAX);
-	port = &terms->ports[terms->port_count++];
+	if (terms->port_count++ >= RAILS_MAX)
+		return;
+	port = &terms->ports[terms->port_count - 1];
 	snprintf(port->device, sizeof(port->device), "%s", device);
 	port->num = num;
 }
 
 /* A device that is absent, or whose ports are unknown, keeps its place and fails there. */
-static void add_selected(const struct cli *cli, const struct host *host,
-			 const struct selector *only, struct rails_terms *terms)
+static void add_selected(const struct host *host, const struct selector *only,
+			 struct rails_terms *terms)
 {
 	const struct device *device = host_find_device(host, only->device);
 
 	if (!device || !device->ports.len || only->port.known) {
-		add_port(cli, terms, only->device, only->port);
+		add_port(terms, only->device, only->port);
 		return;
 	}
 	vec_for_each(port, &device->ports)
 		if (port_role(port) == PORT_NETWORK)
-			add_port(cli, terms, device->name,
-				 number_of(port->num));
+			add_port(terms, device->name, number_of(port->num));
 }
 
-void selftest_list_ports(const struct cli *cli, const struct host *host,
-			 struct rails_terms *terms)
+bool selftest_list_ports(const struct selection *selection,
+			 const struct host *host, struct rails_terms *terms)
 {
 	const struct selector all = { .device = (char[]){ "*" },
 				      .is_glob = true };
-	selectors list = expand_operands(cli, host);
+	selectors list = expand_operands(selection, host);
 
 	terms->ports_are_named = list.len;
 	if (!list.len)
 		expand(host, &all, &list);
 	vec_for_each(only, &list)
-		add_selected(cli, host, only, terms);
+		add_selected(host, only, terms);
 	vec_free(&list);
+	return terms->port_count <= RAILS_MAX;
 }

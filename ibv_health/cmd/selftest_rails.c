@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* ibv_health selftest --listen and --peer: the test between two hosts. */
+/* Runs the test between two hosts, rail by rail. */
 #include <sys/param.h>
 #include <unistd.h>
 
@@ -9,7 +9,6 @@
 #include "reader/reader.h"
 #include "selftest/judge_rails.h"
 #include "selftest/meet.h"
-#include "selftest/print_rails.h"
 #include "selftest/session.h"
 #include "source/table.h"
 #include "track/tracker.h"
@@ -25,30 +24,32 @@ static uint64_t reading_ms(uint64_t share_ms)
 	return MAX(MIN(share_ms / READINGS_PER_SHARE, READING_MS), 1);
 }
 
-static void make_terms(const struct cli *cli,
-		       const struct selftest_request *request,
-		       struct rails_terms *terms)
+bool rails_make_terms(const struct run_config *config,
+		      const struct selftest_request *request,
+		      struct rails_terms *terms)
 {
 	const struct reader_options options = {
-		.selection = &cli->selection,
-		.timeout_ms = reading_ms(cli->timeout_ms),
+		.selection = &config->selection,
+		.timeout_ms = reading_ms(config->timeout_ms),
 	};
 	struct host host;
+	bool fits;
 
 	reader_once(&options, FROM(HOST_NAME) | SELFTEST_SOURCES, &host);
 	snprintf(terms->host, sizeof(terms->host), "%s", host.name ?: "");
-	selftest_list_ports(cli, &host, terms);
+	fits = selftest_list_ports(&config->selection, &host, terms);
 	host_free(&host);
 
 	terms->wanted = request->wanted;
 	terms->gates = request->gates;
 	terms->duration_ms = request->duration_ms;
 	for (enum finding_code code = 0; code < FINDING_CODES; code++)
-		if (cli->policy.severities[code] != SEVERITY_OK)
+		if (config->policy.severities[code] != SEVERITY_OK)
 			terms->severities[terms->severity_count++] =
 				(struct configured_severity){
-					code, cli->policy.severities[code]
+					code, config->policy.severities[code]
 				};
+	return fits;
 }
 
 /* Only the rail's own port is read, so a stuck sibling costs it no time. */
@@ -66,7 +67,7 @@ static void read_port(struct tracker *tracker, uint64_t timeout_ms,
 	tracker_update(tracker, host);
 }
 
-static bool test_rail(const struct cli *cli, struct peer *peer,
+static bool test_rail(const struct run_config *config, struct peer *peer,
 		      struct rail *rail, uint64_t share_ms)
 {
 	const struct rails *rails = peer->rails;
@@ -74,7 +75,7 @@ static bool test_rail(const struct cli *cli, struct peer *peer,
 	struct selftest_end *end = &test.ends[rails->side];
 	struct selector port = { end->device, end->port, false };
 	struct tracker tracker = { .selection.only = { &port, 1, 1 },
-				   .lifetimes = cli->policy.lifetimes };
+				   .lifetimes = config->policy.lifetimes };
 	struct supervision job = {
 		.test = &test,
 		.duration_ms =
@@ -96,7 +97,7 @@ static bool test_rail(const struct cli *cli, struct peer *peer,
 	good = session_test_rail(&job, rail);
 	if (good && found) {
 		read_port(&tracker, reading_ms(share_ms), &host);
-		judge_rail_errors(end, &host, &tracker.sample, &cli->policy,
+		judge_rail_errors(end, &host, &tracker.sample, &config->policy,
 				  &rail->errors[rails->side]);
 		host_free(&host);
 	}
@@ -105,7 +106,7 @@ static bool test_rail(const struct cli *cli, struct peer *peer,
 }
 
 /* Each gets an equal share of the time that is left, so a dead one starves none. */
-static void test_rails(const struct cli *cli, struct peer *peer)
+static void test_rails(const struct run_config *config, struct peer *peer)
 {
 	size_t waiting = 0;
 
@@ -113,13 +114,13 @@ static void test_rails(const struct cli *cli, struct peer *peer)
 		waiting += rail->test.outcome == SELFTEST_RUNNING;
 	for (struct rail *rail = peer->rails->list.at; waiting; rail++)
 		if (rail->test.outcome == SELFTEST_RUNNING &&
-		    !test_rail(cli, peer, rail,
+		    !test_rail(config, peer, rail,
 			       deadline_left(peer->deadline) / waiting--))
 			return;
 }
 
-static int converse(const struct cli *cli,
-		    const struct selftest_request *request, struct rails *rails)
+int rails_run(const struct run_config *config,
+	      const struct selftest_request *request, struct rails *rails)
 {
 	struct meeting meeting = { .place = request->place,
 				   .token = request->token };
@@ -139,29 +140,9 @@ static int converse(const struct cli *cli,
 	waiter_start(&waiter);
 	if ((request->listens ? meet_listen : meet_call)(&peer, &meeting) &&
 	    session_begin(&peer))
-		test_rails(cli, &peer);
+		test_rails(config, &peer);
 	if (peer.fd >= 0)
 		close(peer.fd);
 	waiter_finish(&waiter);
 	return waiter.caught;
-}
-
-int selftest_rails(const struct cli *cli,
-		   const struct selftest_request *request,
-		   struct report *report)
-{
-	struct rails rails = { .side = request->listens };
-	int caught;
-
-	make_terms(cli, request, &rails.terms[rails.side]);
-	caught = converse(cli, request, &rails);
-	judge_rails(&rails, report);
-	if (cli->format == FORMAT_JSON)
-		json_print(stdout, json_rails(&rails, report));
-	else if (cli->format == FORMAT_CSV)
-		rails_print_csv(stdout, &rails, report);
-	else
-		rails_print_text(stdout, &rails, report, cli_colour());
-	rails_free(&rails);
-	return caught;
 }

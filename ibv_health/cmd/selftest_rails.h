@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
-/* ibv_health selftest --listen and --peer: the test between two hosts. */
+/* Runs the test between two hosts, rail by rail. */
 #ifndef IBV_HEALTH_CMD_SELFTEST_RAILS_H
 #define IBV_HEALTH_CMD_SELFTEST_RAILS_H
 
-#include "cmd/cli.h"
-#include "selftest/selftest.h"
+#include "config/run_config.h"
+#include "selftest/rails.h"
 
 struct selftest_request {
 	struct selftest_class wanted;
@@ -20,9 +20,12 @@ struct selftest_request {
 	const char *token; /* or NULL */
 };
 
-/* Runs it and prints its report. Returns the signal that ended it, or 0. */
-int selftest_rails(const struct cli *cli,
-		   const struct selftest_request *request,
-		   struct report *report);
+/* What this host brings to the test. False if it has more than RAILS_MAX ports. */
+bool rails_make_terms(const struct run_config *config,
+		      const struct selftest_request *request,
+		      struct rails_terms *terms);
+/* Meets the peer and tests each rail. Returns the signal that ended that, or 0. */
+int rails_run(const struct run_config *config,
+	      const struct selftest_request *request, struct rails *rails);
 
 #endif

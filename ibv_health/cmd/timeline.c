@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* The samples of several histories as one stream, in steps and with their surges. */
+#include "base/diag.h"
 #include "cmd/timeline.h"
 #include "history/digest.h"
 #include "history/surges.h"
@@ -92,7 +93,7 @@ static const struct sample *end_source(struct timeline *timeline,
 {
 	struct events *events = &source->own.events;
 	bool failed;
-	char *why = archive_why_empty(&source->reader, source->err, &failed);
+	char *why = history_why_empty(&source->reader, source->err, &failed);
 
 	if (why && !timeline->for_plot)
 		diag("%s", why);
@@ -139,8 +140,9 @@ void timeline_open(struct timeline *timeline, const struct strings *dirs,
 						 .quiet = timeline->for_plot };
 	vec_for_each(source, &timeline->sources) {
 		source->err = history_open(&source->reader);
-		source->host = dirs->len > 1 ? archive_host(&source->reader) :
-					       history_host(&source->reader);
+		source->host = dirs->len > 1 ?
+				       history_host_label(&source->reader) :
+				       history_host(&source->reader);
 		if (timeline->surges && !source->err)
 			find_surges(source);
 		advance(timeline, source);

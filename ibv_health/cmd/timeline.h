@@ -3,7 +3,7 @@
 #ifndef IBV_HEALTH_CMD_TIMELINE_H
 #define IBV_HEALTH_CMD_TIMELINE_H
 
-#include "cmd/archive.h"
+#include "history/reader.h"
 
 struct timeline_source;
 

@@ -2,6 +2,7 @@
 /* ibv_health versions: who uses which rdma-core, and what was the device told? */
 #include "cmd/commands.h"
 #include "cmd/hosts.h"
+#include "render/problems.h"
 #include "versions/judge.h"
 #include "versions/print.h"
 
@@ -14,14 +15,14 @@ static int run_versions(struct cli *cli)
 	cli_parse(cli, NULL);
 	hosts_collect(cli, sources_for(USE_VERSIONS), &host);
 	judge_versions(&host, &report);
-	report_finish(&report, cli->policy.severities);
+	report_finish(&report, cli->config.policy.severities);
 
-	failed = hosts_report_problems(&host);
-	failed |= hosts_report_missing(cli, &host);
+	failed = print_host_problems(&host);
+	failed |= print_missing_devices(&cli->config.selection, &host);
 	if (cli->format == FORMAT_JSON) {
 		versions_print_json(stdout, &host, &report);
 	} else {
-		hosts_order_for_table(&host);
+		host_order_for_table(&host);
 		versions_print_text(stdout, &host, &report, cli_colour());
 	}
 

@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* watch: what is happening now, as a live table or as a stream of lines. */
-
 #include "cmd/commands.h"
-#include "cmd/hosts.h"
 #include "cmd/sampling.h"
-#include "screen/live.h"
+#include "render/problems.h"
+#include "screen/screen.h"
 #include "screen/terminal.h"
 
 static bool is_counted(const struct sampling *sampling, const char *glob)
@@ -31,7 +30,7 @@ static bool accept_first(const struct cli *cli, const struct sampling *sampling,
 	const struct host *host = &sampling->reader.host;
 	bool unmatched = false;
 
-	if (hosts_report_missing(cli, host))
+	if (print_missing_devices(&cli->config.selection, host))
 		return false;
 	vec_for_each(glob, &view->counters) {
 		if (is_counted(sampling, *glob))
@@ -48,7 +47,7 @@ static bool watch_stream(const struct cli *cli, struct sampling *sampling,
 {
 	struct samples_printer printer = { .out = stdout,
 					   .view = view,
-					   .form = sampling_form(cli) };
+					   .form = cli_samples_form(cli) };
 	enum sampling_step step;
 
 	while ((step = sampling_next(sampling))) {
@@ -58,59 +57,10 @@ static bool watch_stream(const struct cli *cli, struct sampling *sampling,
 			return false;
 		else if (!sampling->reader.host.devices.len)
 			diag("there is no RDMA device yet; any that appears is shown");
-		if (!cli_flush())
+		if (!output_flush())
 			return false;
 	}
 	return true;
-}
-
-/* The frame goes out in one piece, so that it does not flicker. */
-static bool draw(struct live *live, const struct sample *sample, bool screen)
-{
-	unsigned int columns, lines;
-	struct strbuf frame;
-
-	terminal_size(&columns, &lines);
-	live_draw(live, sample, strbuf_open(&frame), columns,
-		  screen ? lines : 0);
-	fputs(strbuf_close(&frame), stdout);
-	free(frame.text);
-	return cli_flush();
-}
-
-static void scroll(struct live *live, enum terminal_input input)
-{
-	bool page = input == INPUT_PAGE_UP || input == INPUT_PAGE_DOWN;
-	size_t by = page ? live->page : 1;
-
-	if (input == INPUT_UP || input == INPUT_PAGE_UP)
-		live->first -= by < live->first ? by : live->first;
-	else if (input == INPUT_DOWN || input == INPUT_PAGE_DOWN)
-		live->first += by;
-}
-
-static void run_screen(struct sampling *sampling, struct live *live)
-{
-	const struct sample *sample = &sampling->tracker.sample;
-	enum terminal_input input = INPUT_NONE;
-	enum sampling_step step = SAMPLING_FIRST;
-	struct terminal terminal;
-
-	terminal_open(&terminal);
-	while (step && input != INPUT_QUIT) {
-		if (step != SAMPLING_WOKEN)
-			live_add(live, sample);
-		if (!draw(live, sample, true))
-			break;
-		sampling->wake_fds[0] = terminal.signal_fd;
-		sampling->wake_fds[1] = terminal.key_fd;
-		step = sampling_next(sampling);
-		input = terminal_input(&terminal);
-		scroll(live, input);
-	}
-	if (input == INPUT_QUIT && step == SAMPLING_SAMPLE)
-		live_add(live, sample);
-	terminal_close(&terminal);
 }
 
 static bool watch_live(const struct cli *cli, struct sampling *sampling,
@@ -126,11 +76,8 @@ static bool watch_live(const struct cli *cli, struct sampling *sampling,
 	if (sampling_next(sampling)) {
 		ok = accept_first(cli, sampling, view);
 		live.host = host = xstrdup(sampling->reader.host.name);
-		if (ok) {
-			run_screen(sampling, &live);
-			/* The last table stays, as ordinary output. */
-			ok = draw(&live, &sampling->tracker.sample, false);
-		}
+		if (ok)
+			screen_run(sampling, &live);
 	}
 	live_free(&live);
 	free(host);
@@ -140,7 +87,7 @@ static bool watch_live(const struct cli *cli, struct sampling *sampling,
 static int run(struct cli *cli)
 {
 	struct sampling sampling = {};
-	struct view view = { .selection = &cli->selection,
+	struct view view = { .selection = &cli->config.selection,
 			     .host = &sampling.reader.host };
 	const struct cli_option options[] = {
 		SAMPLING_OPTIONS(&sampling),
@@ -151,7 +98,8 @@ static int run(struct cli *cli)
 	bool ok;
 
 	cli_parse(cli, options);
-	sampling_start(&sampling, cli);
+	sampling_start(&sampling, run_config_reading(&cli->config),
+		       &cli->config.policy.lifetimes);
 	if (cli->format == FORMAT_TEXT && terminal_is_usable())
 		ok = watch_live(cli, &sampling, &view);
 	else

@@ -349,7 +349,7 @@ static int take_pair(void *user, const char *section, const char *name,
 	return whole && !parser->error;
 }
 
-char *config_parse(char *bytes, size_t len, struct config *config)
+char *config_parse(char *bytes, size_t len, struct config_values *config)
 {
 	struct parser parser = { .policy = config->policy,
 				 .match = &config->match,

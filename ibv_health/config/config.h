@@ -6,7 +6,7 @@
 #include "config/match.h"
 #include "model/policy.h"
 
-struct config {
+struct config_values {
 	struct policy *policy;
 	struct strings *exclude;
 	uint64_t timeout_ms;
@@ -17,6 +17,6 @@ struct config {
  * Takes over len bytes and a final NUL. Returns NULL, or an error as
  * "LINE: what is wrong" for the caller to free.
  */
-char *config_parse(char *bytes, size_t len, struct config *config);
+char *config_parse(char *bytes, size_t len, struct config_values *config);
 
 #endif

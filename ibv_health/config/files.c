@@ -13,7 +13,7 @@
 /* Not what an editor or a package manager leaves beside a file. */
 #define FILE_GLOB "[!.]*.conf"
 
-static char *parse(const struct config_file *file, struct config *config)
+static char *parse(const struct config_file *file, struct config_values *config)
 {
 	return config_parse(memcpy(xcalloc(file->len + 1, 1), file->bytes,
 				   file->len),
@@ -43,7 +43,8 @@ static char *add_file(struct config_files *files, const char *root,
 {
 	struct strings exclude = {};
 	struct policy policy;
-	struct config config = { .policy = &policy, .exclude = &exclude };
+	struct config_values config = { .policy = &policy,
+					.exclude = &exclude };
 	char *why, *error;
 
 	policy_init(&policy);
@@ -157,8 +158,8 @@ bool config_files_match(struct config_files *files, const struct host *host)
 	return changed;
 }
 
-void config_files_apply(const struct config_files *files, struct config *config,
-			struct strings *applied)
+void config_files_apply(const struct config_files *files,
+			struct config_values *config, struct strings *applied)
 {
 	vec_for_each(file, &files->all) {
 		if (!file->applies)

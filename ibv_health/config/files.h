@@ -33,8 +33,8 @@ char *config_files_load(struct config_files *files, const char *path,
 /* Decides which apply. Returns whether that has changed. */
 bool config_files_match(struct config_files *files, const struct host *host);
 /* Reads those that apply into config, and adds their paths to applied. */
-void config_files_apply(const struct config_files *files, struct config *config,
-			struct strings *applied);
+void config_files_apply(const struct config_files *files,
+			struct config_values *config, struct strings *applied);
 void config_files_free(struct config_files *files);
 
 #endif

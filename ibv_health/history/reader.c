@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/param.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #include "base/diag.h"
@@ -207,4 +208,37 @@ void history_close(struct history_reader *reader)
 	vec_free(&reader->segments);
 	rows_free(&reader->last_rows);
 	free(reader->host);
+}
+
+char *history_why_empty(const struct history_reader *reader, int err,
+			bool *failed)
+{
+	*failed = err || !reader->segments.len ||
+		  (!reader->samples && reader->damaged);
+	if (err)
+		return xasprintf(
+			"cannot read the history in %s: %s%s", reader->path,
+			strerror(err),
+			err == ENOENT ? "; ibv_health record makes it" : "");
+	if (!reader->segments.len)
+		return xasprintf(
+			"there is no history in %s; ibv_health record makes it",
+			reader->path);
+	if (reader->samples)
+		return NULL;
+	return xasprintf("%s has no sample%s", reader->path,
+			 reader->damaged ? " that can be read" :
+					   " of that time");
+}
+
+char *history_host_label(const struct history_reader *reader)
+{
+	char *host = history_host(reader);
+	struct utsname own;
+
+	if (host)
+		return host;
+	return xstrdup(strcmp(reader->path, HISTORY_DIR) || uname(&own) ?
+			       reader->path :
+			       own.nodename);
 }

@@ -47,6 +47,14 @@ void history_add_last_gap(const struct history_reader *reader,
 			  struct events *events);
 /* The name that the segments give their host, as a copy; or NULL. */
 char *history_host(const struct history_reader *reader);
+/*
+ * After the last sample, with the result of history_open(): makes a line that says
+ * why there was none, or NULL. Sets whether that is a failure.
+ */
+char *history_why_empty(const struct history_reader *reader, int err,
+			bool *failed);
+/* The name of the host that was recorded, or else the best guess; a copy. */
+char *history_host_label(const struct history_reader *reader);
 void history_close(struct history_reader *reader);
 
 #endif

@@ -214,3 +214,15 @@ void host_list_problems(const struct host *host, struct strings *lines)
 	vec_for_each(problem, &host->process_problems)
 		strings_add(lines, xstrdup(*problem));
 }
+
+static int compare_naturally(const void *a, const void *b)
+{
+	const struct device *x = a, *y = b;
+
+	return strverscmp(x->name, y->name);
+}
+
+void host_order_for_table(struct host *host)
+{
+	vec_sort(&host->devices, compare_naturally);
+}

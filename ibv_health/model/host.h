@@ -257,4 +257,10 @@ const char *device_read_problem(const struct device *device);
 /* Adds a line for everything that could not be read. */
 void host_list_problems(const struct host *host, struct strings *lines);
 
+/*
+ * Puts mlx5_2 before mlx5_10, for a table. It is the last step before printing:
+ * afterwards no device can be looked up by its name.
+ */
+void host_order_for_table(struct host *host);
+
 #endif

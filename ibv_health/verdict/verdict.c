@@ -5,6 +5,21 @@
 #include "track/faults.h"
 #include "verdict/verdict.h"
 
+source_set verdict_sources(const struct run_config *config)
+{
+	source_set wanted = sources_for(USE_CHECK);
+
+	if (config->selection.only.len)
+		wanted &= ~FROM(PCI);
+	if (config->policy.gpu)
+		wanted |= FROM(GPU);
+	vec_for_each(port, &config->policy.ports)
+		if (port->netdev_mtu || port->bond_members || port->pkey ||
+		    port->ipoib)
+			wanted |= FROM(SETTINGS);
+	return wanted;
+}
+
 void verdict_note_rises(const struct policy *policy, struct tracker *tracker,
 			const struct host *host)
 {

@@ -3,7 +3,11 @@
 #ifndef IBV_HEALTH_VERDICT_VERDICT_H
 #define IBV_HEALTH_VERDICT_VERDICT_H
 
+#include "config/run_config.h"
 #include "track/tracker.h"
+
+/* What a verdict needs, short of opening a device. */
+source_set verdict_sources(const struct run_config *config);
 
 /* After each tracker_update(): remembers the rises that are over their limits. */
 void verdict_note_rises(const struct policy *policy, struct tracker *tracker,

@@ -10,8 +10,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct selection selection = {};
 	struct tracker tracker = {};
 	struct policy policy;
-	struct config config = { .policy = &policy,
-				 .exclude = &selection.exclude };
+	struct config_values config = { .policy = &policy,
+					.exclude = &selection.exclude };
 	char *error;
 
 	policy_init(&policy);

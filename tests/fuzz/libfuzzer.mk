@@ -23,4 +23,4 @@ obj/%.o: $(TOP)/%.c
 	mkdir -p $(@D)
 	clang $(CFLAGS) -c -o $@ $<
 
--include $(wildcard obj/*/*/*.d)
+-include $(wildcard obj/*/*/*.d obj/*/*/*/*.d)

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* Reads each node's history into its summary. */
+#ifndef IBV_HEALTH_EXPLAIN_NODE_HISTORIES_H
+#define IBV_HEALTH_EXPLAIN_NODE_HISTORIES_H
+
+#include "explain/node_summary.h"
+#include "history/reader.h"
+#include "model/selection.h"
+
+/* Adds an account for each directory. False if one has no history to read. */
+bool summarize_histories(const struct strings *dirs,
+			 const struct window *window,
+			 const struct selection *selection,
+			 struct accounts *accounts);
+
+#endif
