@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "cmd/archive.h"
 #include "cmd/commands.h"
-#include "cmd/timeline.h"
+#include "history/timeline.h"
 #include "plot/gather.h"
 
 struct history {

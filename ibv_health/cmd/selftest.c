@@ -8,15 +8,15 @@
 #include "base/parse.h"
 #include "base/text.h"
 #include "cmd/commands.h"
-#include "cmd/selftest_ports.h"
-#include "cmd/selftest_rails.h"
 #include "hostio/hostfs.h"
 #include "selftest/judge.h"
 #include "selftest/judge_rails.h"
+#include "selftest/ports.h"
 #include "selftest/print.h"
 #include "selftest/print_rails.h"
 #include "selftest/resolve.h"
 #include "selftest/supervisor.h"
+#include "selftest/two_hosts.h"
 
 #define TOKEN_VARIABLE "IBV_HEALTH_TOKEN"
 

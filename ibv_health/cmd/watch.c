@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* watch: what is happening now, as a live table or as a stream of lines. */
 #include "cmd/commands.h"
-#include "cmd/sampling.h"
+#include "reader/sampling.h"
 #include "render/problems.h"
 #include "screen/screen.h"
 #include "screen/terminal.h"

@@ -2,9 +2,9 @@
 /* Reads histories into a picture. */
 #include <sys/param.h>
 
-#include "cmd/timeline.h"
 #include "explain/merge/suspects.h"
 #include "explain/node/histories.h"
+#include "history/timeline.h"
 #include "plot/gather.h"
 
 /* Of several hosts it draws the suspects, so only their histories are read again. */

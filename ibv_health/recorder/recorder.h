@@ -5,9 +5,9 @@
 
 #include <sys/stat.h>
 
-#include "cmd/sampling.h"
 #include "config/run_config.h"
 #include "history/writer.h"
+#include "reader/sampling.h"
 #include "recorder/textfile.h"
 
 /* Set the first five members as their types say, and zero the rest. */

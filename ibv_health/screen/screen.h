@@ -3,7 +3,7 @@
 #ifndef IBV_HEALTH_SCREEN_SCREEN_H
 #define IBV_HEALTH_SCREEN_SCREEN_H
 
-#include "cmd/sampling.h"
+#include "reader/sampling.h"
 #include "screen/live.h"
 
 /* After the first reading, until the sampling ends or the user quits. */

@@ -4,12 +4,12 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "cmd/selftest_ports.h"
-#include "cmd/selftest_rails.h"
 #include "reader/reader.h"
 #include "selftest/judge_rails.h"
 #include "selftest/meet.h"
+#include "selftest/ports.h"
 #include "selftest/session.h"
+#include "selftest/two_hosts.h"
 #include "source/table.h"
 #include "track/tracker.h"
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* What watch and record share: samples on a steady schedule, and signals. */
-#ifndef IBV_HEALTH_CMD_SAMPLING_H
-#define IBV_HEALTH_CMD_SAMPLING_H
+#ifndef IBV_HEALTH_READER_SAMPLING_H
+#define IBV_HEALTH_READER_SAMPLING_H
 
 #include "reader/reader.h"
 #include "track/tracker.h"

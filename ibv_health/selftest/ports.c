@@ -2,8 +2,8 @@
 /* Which ports "selftest" is about, and what the host says of each. */
 #include <sys/param.h>
 
-#include "cmd/selftest_ports.h"
 #include "hostio/hostfs.h"
+#include "selftest/ports.h"
 
 typedef VEC(struct selector) selectors;
 

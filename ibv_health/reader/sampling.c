@@ -6,7 +6,7 @@
 #include "base/clock.h"
 #include "base/diag.h"
 #include "base/signals.h"
-#include "cmd/sampling.h"
+#include "reader/sampling.h"
 
 #define DEFAULT_INTERVAL_MS 1000
 

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* The samples of several histories as one stream, in steps and with their surges. */
 #include "base/diag.h"
-#include "cmd/timeline.h"
 #include "history/digest.h"
 #include "history/surges.h"
+#include "history/timeline.h"
 
 struct timeline_source {
 	struct history_reader reader;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* The samples of several histories as one stream, in steps and with their surges. */
-#ifndef IBV_HEALTH_CMD_TIMELINE_H
-#define IBV_HEALTH_CMD_TIMELINE_H
+#ifndef IBV_HEALTH_HISTORY_TIMELINE_H
+#define IBV_HEALTH_HISTORY_TIMELINE_H
 
 #include "history/reader.h"
 

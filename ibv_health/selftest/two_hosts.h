@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* Runs the test between two hosts, rail by rail. */
-#ifndef IBV_HEALTH_CMD_SELFTEST_RAILS_H
-#define IBV_HEALTH_CMD_SELFTEST_RAILS_H
+#ifndef IBV_HEALTH_SELFTEST_TWO_HOSTS_H
+#define IBV_HEALTH_SELFTEST_TWO_HOSTS_H
 
 #include "config/run_config.h"
 #include "selftest/rails.h"

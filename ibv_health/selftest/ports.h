@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /* Which ports "selftest" is about, and what the host says of each. */
-#ifndef IBV_HEALTH_CMD_SELFTEST_PORTS_H
-#define IBV_HEALTH_CMD_SELFTEST_PORTS_H
+#ifndef IBV_HEALTH_SELFTEST_PORTS_H
+#define IBV_HEALTH_SELFTEST_PORTS_H
 
 #include "model/host.h"
 #include "model/selection.h"
