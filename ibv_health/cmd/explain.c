@@ -21,7 +21,7 @@ struct options {
 };
 
 /* A fan-out across a cluster may take long, so there is no timeout. */
-static bool read_answers(const char *path, struct accounts *accounts)
+static bool read_answers(const char *path, struct node_summaries *summaries)
 {
 	bool is_stdin = !strcmp(path, "-");
 	const char *name = is_stdin ? "standard input" : path;
@@ -41,7 +41,7 @@ static bool read_answers(const char *path, struct accounts *accounts)
 				    strerror(err));
 		return false;
 	}
-	answers = answers_parse(bytes, len, accounts);
+	answers = answers_parse(bytes, len, summaries);
 	free(bytes);
 	if (!answers)
 		diag("%s has no answer of a node; each runs: ibv_health explain --json",
@@ -90,14 +90,14 @@ static void parse_options(struct cli *cli, struct options *it)
 	strings_free(&sets);
 }
 
-static bool has_selected(const struct accounts *accounts,
+static bool has_selected(const struct node_summaries *summaries,
 			 const struct selector *only)
 {
 	bool has_data = false;
 
-	vec_for_each(account, accounts) {
-		has_data |= !account->no_data;
-		vec_for_each(port, &account->ports)
+	vec_for_each(summary, summaries) {
+		has_data |= !summary->no_data;
+		vec_for_each(port, &summary->ports)
 			if (selector_matches(only, port->device, port->port))
 				return true;
 	}
@@ -109,35 +109,36 @@ static bool has_selected(const struct accounts *accounts,
 static int run(struct cli *cli)
 {
 	struct explanation explanation;
-	struct accounts accounts = {};
+	struct node_summaries summaries = {};
 	struct options options = {};
 	bool ok = true;
 
 	parse_options(cli, &options);
 	vec_for_each(path, &options.from)
-		ok &= read_answers(*path, &accounts);
+		ok &= read_answers(*path, &summaries);
 	if (!options.from.len)
 		ok = summarize_histories(&options.archive.dirs,
 					 &options.archive.window,
-					 &cli->config.selection, &accounts);
+					 &cli->config.selection, &summaries);
 	vec_for_each(only, &cli->config.selection.only)
-		ok &= has_selected(&accounts, only);
+		ok &= has_selected(&summaries, only);
 	vec_for_each(node, &options.nodes)
-		answers_add_missing(&accounts, *node, "it gave no answer");
-	answers_settle(&accounts);
-	if (accounts.len == 1 && options.peer)
-		xreplace(&accounts.at->peer, options.peer);
+		answers_add_missing(&summaries, *node, "it gave no answer");
+	answers_settle(&summaries);
+	if (summaries.len == 1 && options.peer)
+		xreplace(&summaries.at->peer, options.peer);
 
-	explain(&accounts, options.peer, &explanation);
-	if (accounts.len && cli->format == FORMAT_JSON)
-		explain_print_json(
-			stdout, &explanation,
-			accounts.len == 1 ? record_to_json(accounts.at) : NULL);
-	else if (accounts.len)
+	explain(&summaries, options.peer, &explanation);
+	if (summaries.len && cli->format == FORMAT_JSON)
+		explain_print_json(stdout, &explanation,
+				   summaries.len == 1 ?
+					   summary_to_json(summaries.at) :
+					   NULL);
+	else if (summaries.len)
 		explain_print_text(stdout, &explanation);
 
 	explanation_free(&explanation);
-	accounts_free(&accounts);
+	node_summaries_free(&summaries);
 	archive_free(&options.archive);
 	strings_free(&options.from);
 	strings_free(&options.nodes);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
-/* Who is suspected of killing a job, and who suffered. It borrows from the accounts. */
+/* Who is suspected of killing a job, and who suffered. It borrows from the summaries. */
 #ifndef IBV_HEALTH_EXPLAIN_EXPLANATION_H
 #define IBV_HEALTH_EXPLAIN_EXPLANATION_H
 
@@ -7,7 +7,7 @@
 
 /* A port, a device or a host. */
 struct place {
-	const struct account *account;
+	const struct node_summary *summary;
 	const char *device; /* or NULL */
 	struct number port;
 };
@@ -42,11 +42,11 @@ struct suspect {
 
 struct victim {
 	struct place place;
-	const struct sign *sign;
+	const struct symptom *symptom;
 };
 
 struct explanation {
-	const struct accounts *accounts; /* sorted by host */
+	const struct node_summaries *summaries; /* sorted by host */
 	size_t with_data;
 	uint64_t since_ms, until_ms;
 	uint64_t stopped_ms; /* when most of the traffic did; or 0 */

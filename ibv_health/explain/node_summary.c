@@ -1,51 +1,53 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Looking things up in a node's account, and freeing it. */
+/* Looking things up in a node's summary, and freeing it. */
 #include "explain/node_summary.h"
 
-struct sign *signs_add(struct signs *signs, enum cause cause,
-		       unsigned int weight, const char *device,
-		       struct number port, uint64_t time_ms)
+struct symptom *symptoms_add(struct symptoms *symptoms, enum cause cause,
+			     unsigned int weight, const char *device,
+			     struct number port, uint64_t time_ms)
 {
-	struct sign *sign = vec_push(signs);
+	struct symptom *symptom = vec_push(symptoms);
 
-	*sign = (struct sign){ .cause = cause,
-			       .weight = weight,
-			       .device = xstrdup(device),
-			       .port = port,
-			       .from_ms = time_ms,
-			       .time_ms = time_ms };
-	return sign;
+	*symptom = (struct symptom){ .cause = cause,
+				     .weight = weight,
+				     .device = xstrdup(device),
+				     .port = port,
+				     .from_ms = time_ms,
+				     .time_ms = time_ms };
+	return symptom;
 }
 
-void sign_free(struct sign *sign)
+void symptom_free(struct symptom *symptom)
 {
-	free(sign->device);
-	free(sign->text);
+	free(symptom->device);
+	free(symptom->text);
 }
 
-void signs_free(struct signs *signs)
+void symptoms_free(struct symptoms *symptoms)
 {
-	vec_for_each(sign, signs)
-		sign_free(sign);
-	vec_free(signs);
+	vec_for_each(symptom, symptoms)
+		symptom_free(symptom);
+	vec_free(symptoms);
 }
 
-struct port_account *account_find_port(const struct account *account,
-				       const char *device, struct number port)
+struct port_summary *node_summary_find_port(const struct node_summary *summary,
+					    const char *device,
+					    struct number port)
 {
-	vec_for_each(one, &account->ports)
+	vec_for_each(one, &summary->ports)
 		if (device && !strcmp(one->device, device) &&
 		    (!port.known || number_same(one->port, port)))
 			return one;
 	return NULL;
 }
 
-int use_compare_software(const struct use *a, const struct use *b)
+int device_user_compare_software(const struct device_user *a,
+				 const struct device_user *b)
 {
 	int order = strverscmp(a->job ?: "", b->job ?: "");
 
 	order = order ?: strcmp(a->command ?: "", b->command ?: "");
-	order = order ?: strcmp(a->user ?: "", b->user ?: "");
+	order = order ?: strcmp(a->login ?: "", b->login ?: "");
 	order = order ?: a->libraries_seen - b->libraries_seen;
 	order = order ?: ORDER(a->libraries.len, b->libraries.len);
 	for (size_t i = 0; !order && i < a->libraries.len; i++)
@@ -53,48 +55,48 @@ int use_compare_software(const struct use *a, const struct use *b)
 	return order;
 }
 
-void use_free(struct use *use)
+void device_user_free(struct device_user *user)
 {
-	free(use->device);
-	free(use->command);
-	free(use->user);
-	free(use->job);
-	free(use->scheduler);
-	strings_free(&use->libraries);
+	free(user->device);
+	free(user->command);
+	free(user->login);
+	free(user->job);
+	free(user->scheduler);
+	strings_free(&user->libraries);
 }
 
-void account_free(struct account *account)
+void node_summary_free(struct node_summary *summary)
 {
-	free(account->host);
-	free(account->no_data);
-	free(account->peer);
-	strings_free(&account->addresses);
-	vec_for_each(port, &account->ports) {
+	free(summary->host);
+	free(summary->no_data);
+	free(summary->peer);
+	strings_free(&summary->addresses);
+	vec_for_each(port, &summary->ports) {
 		free(port->device);
 		strings_free(&port->addresses);
 	}
-	vec_free(&account->ports);
-	signs_free(&account->signs);
-	vec_for_each(fault, &account->faults) {
+	vec_free(&summary->ports);
+	symptoms_free(&summary->symptoms);
+	vec_for_each(fault, &summary->faults) {
 		free(fault->code);
 		free(fault->severity);
 		free(fault->device);
 	}
-	vec_free(&account->faults);
-	vec_for_each(use, &account->uses)
-		use_free(use);
-	vec_free(&account->uses);
-	vec_for_each(row, &account->reported) {
-		free(row->device);
-		free(row->version);
+	vec_free(&summary->faults);
+	vec_for_each(user, &summary->users)
+		device_user_free(user);
+	vec_free(&summary->users);
+	vec_for_each(version, &summary->reported) {
+		free(version->device);
+		free(version->version);
 	}
-	vec_free(&account->reported);
-	strings_free(&account->limits);
+	vec_free(&summary->reported);
+	strings_free(&summary->limits);
 }
 
-void accounts_free(struct accounts *accounts)
+void node_summaries_free(struct node_summaries *summaries)
 {
-	vec_for_each(account, accounts)
-		account_free(account);
-	vec_free(accounts);
+	vec_for_each(summary, summaries)
+		node_summary_free(summary);
+	vec_free(summaries);
 }

@@ -10,22 +10,22 @@
 #include "model/cause.h"
 #include "model/number.h"
 
-/* Below this weight, of 100, a sign or a suspect is weak. */
+/* Below this weight, of 100, a symptom or a suspect is weak. */
 #define WEIGHT_FIRM 50
 /* A healthy port has a surge of fewer errors now and then. */
 #define SMALL_SURGE 100
 
-enum sign_kind {
-	SIGN_PLAIN,
-	SIGN_SURGE, /* errors above the usual */
-	SIGN_ECHO, /* of trouble elsewhere, if there is any: pause that came in */
-	SIGN_AMBIGUOUS, /* it counts only if the job suffered then */
+enum symptom_kind {
+	SYMPTOM_PLAIN,
+	SYMPTOM_SURGE, /* errors above the usual */
+	SYMPTOM_ECHO, /* of trouble elsewhere, if there is any: pause that came in */
+	SYMPTOM_AMBIGUOUS, /* it counts only if the job suffered then */
 };
 
 /* Something that went wrong. */
-struct sign {
+struct symptom {
 	enum cause cause;
-	enum sign_kind kind;
+	enum symptom_kind kind;
 	unsigned int weight;
 	char *device; /* NULL for the host */
 	struct number port;
@@ -35,29 +35,29 @@ struct sign {
 	char *text;
 };
 
-struct signs {
-	struct sign *at;
+struct symptoms {
+	struct symptom *at;
 	size_t len, cap;
 };
 
 /* When a port carried traffic. */
-struct traffic {
+struct busy_period {
 	uint64_t level; /* bytes a second while it did; 0 if it never did */
 	uint64_t started_ms;
 	uint64_t stopped_ms, resumed_ms; /* its most telling silence */
 	uint64_t pause_ms; /* how long its habitual silences are */
 };
 
-struct port_account {
+struct port_summary {
 	char *device;
 	struct number port;
 	struct strings addresses;
-	struct traffic traffic;
+	struct busy_period traffic;
 };
 
 /* Processes that were alike, and had one device open at the same time. */
-struct use {
-	char *device, *command, *user, *job, *scheduler;
+struct device_user {
+	char *device, *command, *login, *job, *scheduler;
 	uint64_t pid, processes; /* the first, and how many */
 	struct strings libraries; /* NAME=VERSION; the version may be empty */
 	bool libraries_seen;
@@ -66,7 +66,7 @@ struct use {
 };
 
 /* A row that was new in EFA's table. */
-struct reported {
+struct reported_version {
 	char *device, *version;
 	uint64_t time_ms;
 };
@@ -79,7 +79,7 @@ struct stood_fault {
 	uint64_t since_ms, end_ms; /* with no end, it outlasted the window */
 };
 
-struct account {
+struct node_summary {
 	char *host;
 	char *no_data; /* why there is none; NULL if there is */
 	uint64_t since_ms, until_ms; /* as they were asked for */
@@ -88,39 +88,41 @@ struct account {
 	char *peer; /* the address that it was asked about */
 
 	struct strings addresses; /* that are no port's */
-	VEC(struct port_account) ports;
-	struct signs signs;
+	VEC(struct port_summary) ports;
+	struct symptoms symptoms;
 	VEC(struct stood_fault) faults;
-	VEC(struct use) uses;
-	VEC(struct reported) reported;
+	VEC(struct device_user) users;
+	VEC(struct reported_version) reported;
 	struct strings limits; /* what the record does not show */
 };
 
-struct accounts {
-	struct account *at;
+struct node_summaries {
+	struct node_summary *at;
 	size_t len, cap;
 };
 
 /* With no text yet. The result lasts until the next one is added. */
-struct sign *signs_add(struct signs *signs, enum cause cause,
-		       unsigned int weight, const char *device,
-		       struct number port, uint64_t time_ms);
+struct symptom *symptoms_add(struct symptoms *symptoms, enum cause cause,
+			     unsigned int weight, const char *device,
+			     struct number port, uint64_t time_ms);
 
-static inline bool sign_is_small_surge(const struct sign *sign)
+static inline bool symptom_is_small_surge(const struct symptom *symptom)
 {
-	return sign->kind == SIGN_SURGE && sign->amount < SMALL_SURGE;
+	return symptom->kind == SYMPTOM_SURGE && symptom->amount < SMALL_SURGE;
 }
 
-void sign_free(struct sign *sign);
-void signs_free(struct signs *signs);
+void symptom_free(struct symptom *symptom);
+void symptoms_free(struct symptoms *symptoms);
 
 /* An unknown port stands for the device's first. */
-struct port_account *account_find_port(const struct account *account,
-				       const char *device, struct number port);
+struct port_summary *node_summary_find_port(const struct node_summary *summary,
+					    const char *device,
+					    struct number port);
 /* 0 if they differ at most in their device, their pids and their times. */
-int use_compare_software(const struct use *a, const struct use *b);
-void use_free(struct use *use);
-void account_free(struct account *account);
-void accounts_free(struct accounts *accounts);
+int device_user_compare_software(const struct device_user *a,
+				 const struct device_user *b);
+void device_user_free(struct device_user *user);
+void node_summary_free(struct node_summary *summary);
+void node_summaries_free(struct node_summaries *summaries);
 
 #endif

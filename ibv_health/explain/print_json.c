@@ -3,13 +3,13 @@
 #include "explain/print.h"
 #include "render/view.h"
 
-struct host_use {
+struct host_user {
 	const char *host;
-	const struct use *use;
+	const struct device_user *user;
 };
 
-struct host_uses {
-	struct host_use *at;
+struct host_users {
+	struct host_user *at;
 	size_t len, cap;
 };
 
@@ -23,7 +23,7 @@ static struct json_object *json_place(const struct place *place)
 	struct json_object *object = json_object_new_object();
 
 	json_put_text(object, "host",
-		      place->account ? place->account->host : NULL);
+		      place->summary ? place->summary->host : NULL);
 	json_put_text(object, "device", place->device);
 	json_put_number(object, "port", place->port);
 	return object;
@@ -68,41 +68,41 @@ static struct json_object *json_victim(const void *context, size_t index)
 	const struct victim *victim = &explanation->victims.at[index];
 	struct json_object *object = json_place(&victim->place);
 
-	put_time(object, "time", victim->sign->time_ms);
-	json_put_text(object, "evidence", victim->sign->text);
+	put_time(object, "time", victim->symptom->time_ms);
+	json_put_text(object, "evidence", victim->symptom->text);
 	return object;
 }
 
-static struct json_object *json_use(const void *context, size_t index)
+static struct json_object *json_user(const void *context, size_t index)
 {
-	const struct host_use *it =
-		&((const struct host_uses *)context)->at[index];
-	const struct use *use = it->use;
+	const struct host_user *it =
+		&((const struct host_users *)context)->at[index];
+	const struct device_user *user = it->user;
 	struct json_object *object = json_object_new_object(), *libraries;
 
 	json_put_text(object, "host", it->host);
-	json_put_text(object, "device", use->device);
-	json_put_number(object, "pid", number_of(use->pid));
-	json_put_number(object, "processes", number_of(use->processes));
-	json_put_text(object, "command", use->command);
-	json_put_text(object, "user", use->user);
-	json_put_text(object, "job", use->job);
-	if (use->scheduler)
-		json_put_text(object, "scheduler", use->scheduler);
-	libraries =
-		json_put(object, "libraries",
-			 use->libraries_seen ? json_object_new_object() : NULL);
-	for (size_t i = 0; libraries && i < use->libraries.len; i++) {
-		char *name = xstrdup(use->libraries.at[i]), *version = name;
+	json_put_text(object, "device", user->device);
+	json_put_number(object, "pid", number_of(user->pid));
+	json_put_number(object, "processes", number_of(user->processes));
+	json_put_text(object, "command", user->command);
+	json_put_text(object, "user", user->login);
+	json_put_text(object, "job", user->job);
+	if (user->scheduler)
+		json_put_text(object, "scheduler", user->scheduler);
+	libraries = json_put(object, "libraries",
+			     user->libraries_seen ? json_object_new_object() :
+						    NULL);
+	for (size_t i = 0; libraries && i < user->libraries.len; i++) {
+		char *name = xstrdup(user->libraries.at[i]), *version = name;
 
 		strsep(&version, "=");
 		json_put_text(libraries, name, version);
 		free(name);
 	}
-	put_time(object, "opened", use->opened_ms);
-	if (use->opened_earlier)
+	put_time(object, "opened", user->opened_ms);
+	if (user->opened_earlier)
 		json_put_bool(object, "opened_earlier", true);
-	put_time(object, "closed", use->closed_ms);
+	put_time(object, "closed", user->closed_ms);
 	return object;
 }
 
@@ -116,42 +116,42 @@ static void add_limit(struct json_object *limits, const char *host,
 	json_put_text(object, "text", text);
 }
 
-static void put_accounts(struct json_object *document,
-			 const struct accounts *accounts)
+static void put_summaries(struct json_object *document,
+			  const struct node_summaries *summaries)
 {
 	struct json_object *no_data = json_put_array(document, "no_data");
 	struct json_object *limits = json_put_array(document, "limits");
 	struct json_object *reported = json_put_array(document, "efa_versions");
 
-	vec_for_each(account, accounts) {
-		if (account->no_data) {
-			json_append(no_data, json_text(account->host));
-			add_limit(limits, account->host, account->no_data);
+	vec_for_each(summary, summaries) {
+		if (summary->no_data) {
+			json_append(no_data, json_text(summary->host));
+			add_limit(limits, summary->host, summary->no_data);
 		}
-		vec_for_each(text, &account->limits)
-			add_limit(limits, account->host, *text);
-		vec_for_each(row, &account->reported) {
+		vec_for_each(text, &summary->limits)
+			add_limit(limits, summary->host, *text);
+		vec_for_each(version, &summary->reported) {
 			struct json_object *object =
 				json_append(reported, json_object_new_object());
 
-			json_put_text(object, "host", account->host);
-			json_put_text(object, "device", row->device);
-			json_put_text(object, "version", row->version);
-			put_time(object, "time", row->time_ms);
+			json_put_text(object, "host", summary->host);
+			json_put_text(object, "device", version->device);
+			json_put_text(object, "version", version->version);
+			put_time(object, "time", version->time_ms);
 		}
 	}
 }
 
 static void put_faults(struct json_object *document,
-		       const struct accounts *accounts)
+		       const struct node_summaries *summaries)
 {
 	struct json_object *all = json_put_array(document, "faults");
 
-	vec_for_each(account, accounts) {
-		vec_for_each(fault, &account->faults) {
+	vec_for_each(summary, summaries) {
+		vec_for_each(fault, &summary->faults) {
 			struct json_object *object =
 				json_append(all, json_place(&(struct place){
-							 account, fault->device,
+							 summary, fault->device,
 							 fault->port }));
 
 			json_put_text(object, "code", fault->code);
@@ -166,16 +166,16 @@ void explain_print_json(FILE *out, const struct explanation *explanation,
 			struct json_object *record)
 {
 	struct json_object *document = json_document(), *peer;
-	struct host_uses uses = {};
+	struct host_users users = {};
 
-	vec_for_each(account, explanation->accounts)
-		vec_for_each(use, &account->uses)
-			*vec_push(&uses) =
-				(struct host_use){ account->host, use };
+	vec_for_each(summary, explanation->summaries)
+		vec_for_each(user, &summary->users)
+			*vec_push(&users) =
+				(struct host_user){ summary->host, user };
 	put_time(document, "since", explanation->since_ms);
 	put_time(document, "until", explanation->until_ms);
 	json_put_number(document, "nodes",
-			number_of(explanation->accounts->len));
+			number_of(explanation->summaries->len));
 	put_time(document, "traffic_stopped", explanation->stopped_ms);
 	json_put_items(document, "suspects",
 		       &(struct json_items){ out, explanation->suspects.len,
@@ -183,17 +183,18 @@ void explain_print_json(FILE *out, const struct explanation *explanation,
 	json_put_items(document, "victims",
 		       &(struct json_items){ out, explanation->victims.len,
 					     json_victim, explanation });
-	put_faults(document, explanation->accounts);
-	put_accounts(document, explanation->accounts);
+	put_faults(document, explanation->summaries);
+	put_summaries(document, explanation->summaries);
 	if (explanation->peer) {
 		peer = json_put_object(document, "peer");
 		json_put_text(peer, "address", explanation->peer);
 		put_places(peer, "ports", &explanation->peers);
 	}
 	json_put_items(document, "userspace",
-		       &(struct json_items){ out, uses.len, json_use, &uses });
+		       &(struct json_items){ out, users.len, json_user,
+					     &users });
 	if (record)
 		json_put(document, "record", record);
 	json_print_compact(out, document);
-	vec_free(&uses);
+	vec_free(&users);
 }

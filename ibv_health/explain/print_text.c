@@ -18,7 +18,7 @@ enum {
 /* Something to say of one host. Those with the same words are said once. */
 struct remark {
 	char *words;
-	const struct account *account;
+	const struct node_summary *summary;
 	const char *device; /* or NULL */
 	uint64_t from_ms, to_ms;
 };
@@ -39,7 +39,7 @@ static void print_place(FILE *out, const struct place *place)
 {
 	char *port = view_place(place->device, place->port);
 
-	text_print(out, place->account->host);
+	text_print(out, place->summary->host);
 	fprintf(out, "%s%s", *port ? " " : "", port);
 	free(port);
 }
@@ -51,7 +51,7 @@ char *suspect_name(const struct suspect *suspect)
 	FILE *out = strbuf_open(&buf);
 
 	vec_for_each(place, &suspect->places)
-		hostlist_add(&hosts, place->account->host);
+		hostlist_add(&hosts, place->summary->host);
 	if (suspect->places.len == 1) {
 		print_place(out, suspect->places.at);
 	} else {
@@ -68,7 +68,7 @@ static int compare_remarks(const void *a, const void *b)
 
 	/* Most are the same, which strcmp() finds much sooner. */
 	return strcmp(x->words, y->words) ? strverscmp(x->words, y->words) :
-					    ORDER(x->account, y->account);
+					    ORDER(x->summary, y->summary);
 }
 
 static void print_group(const struct printer *printer,
@@ -79,7 +79,7 @@ static void print_group(const struct printer *printer,
 	FILE *out = printer->out;
 
 	for (const struct remark *it = first; it < end; it++) {
-		hostlist_add(&hosts, it->account->host);
+		hostlist_add(&hosts, it->summary->host);
 		if (it->device)
 			hostlist_add(&all, it->device);
 		from_ms = MIN(from_ms, it->from_ms);
@@ -133,10 +133,10 @@ static void print_remarks(const struct printer *printer, const char *heading,
 	vec_free(remarks);
 }
 
-static bool has_faults(const struct accounts *accounts)
+static bool has_faults(const struct node_summaries *summaries)
 {
-	vec_for_each(account, accounts)
-		if (account->faults.len)
+	vec_for_each(summary, summaries)
+		if (summary->faults.len)
 			return true;
 	return false;
 }
@@ -144,7 +144,7 @@ static bool has_faults(const struct accounts *accounts)
 static void print_no_suspect(const struct printer *printer,
 			     const struct explanation *explanation)
 {
-	size_t missing = explanation->accounts->len - explanation->with_data;
+	size_t missing = explanation->summaries->len - explanation->with_data;
 	FILE *out = printer->out;
 
 	if (!explanation->with_data) {
@@ -155,7 +155,7 @@ static void print_no_suspect(const struct printer *printer,
 	if (missing)
 		fprintf(out, " among the nodes with data, but %zu %s none",
 			missing, missing == 1 ? "has" : "have");
-	if (has_faults(explanation->accounts))
+	if (has_faults(explanation->summaries))
 		fputs(", but faults stood in that time; see below.\n", out);
 	else if (explanation->victims.len)
 		fputs(": ports saw timeouts or loss, and none shows a fault of its own.\n",
@@ -208,7 +208,7 @@ static void print_suspect(const struct printer *printer,
 		*vec_push(&ports) =
 			(struct remark){ .words = view_place(place->device,
 							     place->port),
-					 .account = place->account };
+					 .summary = place->summary };
 	}
 	print_remarks(printer, "", &ports, SIZE_MAX);
 	fprintf(out, "  What to do: %s\n", cause_advice(suspect->cause));
@@ -235,41 +235,42 @@ static void print_victims(const struct printer *printer,
 	struct remarks remarks = {};
 
 	vec_for_each(victim, &explanation->victims) {
-		const struct sign *sign = victim->sign;
-		const char *rose = strstr(sign->text, " rose by");
+		const struct symptom *symptom = victim->symptom;
+		const char *rose = strstr(symptom->text, " rose by");
 
 		*vec_push(&remarks) = (struct remark){
-			rose ? xasprintf("%.*s rose", (int)(rose - sign->text),
-					 sign->text) :
-			sign->kind == SIGN_ECHO ?
+			rose ? xasprintf("%.*s rose",
+					 (int)(rose - symptom->text),
+					 symptom->text) :
+			symptom->kind == SYMPTOM_ECHO ?
 			       xstrdup("held back by the network") :
-			       xstrdup(sign->text),
-			victim->place.account, victim->place.device,
-			sign->time_ms, 0
+			       xstrdup(symptom->text),
+			victim->place.summary, victim->place.device,
+			symptom->time_ms, 0
 		};
 	}
 	print_remarks(printer, "\nVictims, which show only effects:\n",
 		      &remarks, MAX_GROUPS);
 }
 
-static char *describe_use(const struct use *use)
+static char *describe_user(const struct device_user *user)
 {
 	struct strbuf buf;
 	FILE *out = strbuf_open(&buf);
 
-	fputs(use->command ?: "a process", out);
-	if (use->user)
-		fprintf(out, ", user %s", use->user);
-	if (use->job)
-		fprintf(out, ", %s %s", software_job_noun(use->scheduler),
-			use->job);
-	vec_for_each(library, &use->libraries) {
+	fputs(user->command ?: "a process", out);
+	if (user->login)
+		fprintf(out, ", user %s", user->login);
+	if (user->job)
+		fprintf(out, ", %s %s", software_job_noun(user->scheduler),
+			user->job);
+	vec_for_each(library, &user->libraries) {
 		const char *version = strchr(*library, '=') + 1;
 
 		fprintf(out, ", %.*s%s%s", (int)(version - 1 - *library),
 			*library, *version ? " " : "", version);
 	}
-	fputs(use->libraries_seen ? "" : ", libraries not seen", out);
+	fputs(user->libraries_seen ? "" : ", libraries not seen", out);
 	return strbuf_close(&buf);
 }
 
@@ -281,46 +282,46 @@ static char *describe_fault(const struct stood_fault *fault)
 			 (unsigned int)fault->port.value, fault->severity);
 }
 
-static void print_accounts(const struct printer *printer,
-			   const struct accounts *accounts)
+static void print_summaries(const struct printer *printer,
+			    const struct node_summaries *summaries)
 {
-	struct remarks missing = {}, limits = {}, uses = {}, faults = {};
+	struct remarks missing = {}, limits = {}, users = {}, faults = {};
 
-	vec_for_each(account, accounts) {
-		if (account->no_data)
+	vec_for_each(summary, summaries) {
+		if (summary->no_data)
 			*vec_push(&missing) = (struct remark){
-				.words = xstrdup(account->no_data),
-				.account = account
+				.words = xstrdup(summary->no_data),
+				.summary = summary
 			};
-		vec_for_each(fault, &account->faults)
+		vec_for_each(fault, &summary->faults)
 			*vec_push(&faults) = (struct remark){
-				describe_fault(fault), account, fault->device,
-				fault->since_ms >= account->first_ms ?
+				describe_fault(fault), summary, fault->device,
+				fault->since_ms >= summary->first_ms ?
 					fault->since_ms :
 					0,
 				fault->end_ms ?: UINT64_MAX
 			};
-		vec_for_each(text, &account->limits)
+		vec_for_each(text, &summary->limits)
 			*vec_push(&limits) =
 				(struct remark){ .words = xstrdup(*text),
-						 .account = account };
-		vec_for_each(use, &account->uses)
-			*vec_push(&uses) = (struct remark){
-				describe_use(use), account, use->device,
-				use->opened_earlier ? 0 : use->opened_ms,
-				use->closed_ms ?: UINT64_MAX
+						 .summary = summary };
+		vec_for_each(user, &summary->users)
+			*vec_push(&users) = (struct remark){
+				describe_user(user), summary, user->device,
+				user->opened_earlier ? 0 : user->opened_ms,
+				user->closed_ms ?: UINT64_MAX
 			};
-		vec_for_each(row, &account->reported)
-			*vec_push(&uses) = (struct remark){
+		vec_for_each(version, &summary->reported)
+			*vec_push(&users) = (struct remark){
 				xasprintf("a library reported %s to EFA",
-					  row->version),
-				account, row->device, row->time_ms, 0
+					  version->version),
+				summary, version->device, version->time_ms, 0
 			};
 	}
 	print_remarks(printer, "\nFaults that stood:\n", &faults, MAX_GROUPS);
 	print_remarks(printer, "\nNo data, so not known to be healthy:\n",
 		      &missing, SIZE_MAX);
-	print_remarks(printer, "\nUserspace:\n", &uses, MAX_GROUPS);
+	print_remarks(printer, "\nUserspace:\n", &users, MAX_GROUPS);
 	print_remarks(printer, "\nLimits of the record:\n", &limits,
 		      MAX_GROUPS);
 }
@@ -357,5 +358,5 @@ void explain_print_text(FILE *out, const struct explanation *explanation)
 		fprintf(out, "\nAnd %zu more; --json has all.\n",
 			count - MAX_SUSPECTS);
 	print_victims(&printer, explanation);
-	print_accounts(&printer, explanation->accounts);
+	print_summaries(&printer, explanation->summaries);
 }

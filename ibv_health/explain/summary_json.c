@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* A node's account in the JSON of explain, which another run reads back. */
+/* A node's summary in the JSON of explain, which another run reads back. */
 #include <sys/param.h>
 #include <time.h>
 
@@ -19,35 +19,35 @@ static const char *cause_word(struct number cause)
 }
 
 static const struct field port_fields[] = {
-	KEY(port_account, device),
-	KEY(port_account, port),
-	KEY(port_account, addresses),
-	FIELD(port_account, traffic.level, .key = "level"),
-	FIELD(port_account, traffic.started_ms, .key = "started"),
-	FIELD(port_account, traffic.stopped_ms, .key = "stopped"),
-	FIELD(port_account, traffic.resumed_ms, .key = "resumed"),
-	FIELD(port_account, traffic.pause_ms, .key = "pause"),
+	KEY(port_summary, device),
+	KEY(port_summary, port),
+	KEY(port_summary, addresses),
+	FIELD(port_summary, traffic.level, .key = "level"),
+	FIELD(port_summary, traffic.started_ms, .key = "started"),
+	FIELD(port_summary, traffic.stopped_ms, .key = "stopped"),
+	FIELD(port_summary, traffic.resumed_ms, .key = "resumed"),
+	FIELD(port_summary, traffic.pause_ms, .key = "pause"),
 	{},
 };
 
-static const struct field sign_fields[] = {
-	FIELD(sign, cause, .key = "cause", .word = cause_word),
-	KEY(sign, kind),
-	KEY(sign, weight),
-	KEY(sign, device),
-	KEY(sign, port),
-	FIELD(sign, from_ms, .key = "from"),
-	FIELD(sign, time_ms, .key = "time"),
-	FIELD(sign, end_ms, .key = "end"),
-	KEY(sign, amount),
-	KEY(sign, text),
+static const struct field symptom_fields[] = {
+	FIELD(symptom, cause, .key = "cause", .word = cause_word),
+	KEY(symptom, kind),
+	KEY(symptom, weight),
+	KEY(symptom, device),
+	KEY(symptom, port),
+	FIELD(symptom, from_ms, .key = "from"),
+	FIELD(symptom, time_ms, .key = "time"),
+	FIELD(symptom, end_ms, .key = "end"),
+	KEY(symptom, amount),
+	KEY(symptom, text),
 	{},
 };
 
 static const struct field reported_fields[] = {
-	KEY(reported, device),
-	KEY(reported, version),
-	FIELD(reported, time_ms, .key = "time"),
+	KEY(reported_version, device),
+	KEY(reported_version, version),
+	FIELD(reported_version, time_ms, .key = "time"),
 	{},
 };
 
@@ -62,30 +62,34 @@ static const struct field fault_fields[] = {
 };
 
 /* What is 0, unknown or empty is left out. */
-static const struct field account_fields[] = {
-	KEY(account, host),
-	KEY(account, no_data),
-	FIELD(account, since_ms, .key = "since"),
-	FIELD(account, until_ms, .key = "until"),
-	FIELD(account, due_ms, .key = "due"),
-	FIELD(account, first_ms, .key = "first"),
-	FIELD(account, last_ms, .key = "last"),
-	FIELD(account, interval_ms, .key = "interval"),
-	KEY(account, peer),
-	KEY(account, addresses),
-	KEY(account, limits),
-	LIST(account, ports, port_fields, .key = "ports"),
-	LIST(account, signs, sign_fields, .key = "signs"),
-	LIST(account, faults, fault_fields, .key = "faults"),
-	LIST(account, reported, reported_fields, .key = "reported"),
+static const struct field summary_fields[] = {
+	KEY(node_summary, host),
+	KEY(node_summary, no_data),
+	FIELD(node_summary, since_ms, .key = "since"),
+	FIELD(node_summary, until_ms, .key = "until"),
+	FIELD(node_summary, due_ms, .key = "due"),
+	FIELD(node_summary, first_ms, .key = "first"),
+	FIELD(node_summary, last_ms, .key = "last"),
+	FIELD(node_summary, interval_ms, .key = "interval"),
+	KEY(node_summary, peer),
+	KEY(node_summary, addresses),
+	KEY(node_summary, limits),
+	LIST(node_summary, ports, port_fields, .key = "ports"),
+	LIST(node_summary, symptoms, symptom_fields, .key = "signs"),
+	LIST(node_summary, faults, fault_fields, .key = "faults"),
+	LIST(node_summary, reported, reported_fields, .key = "reported"),
 	{},
 };
 
-static const struct field use_fields[] = {
-	KEY(use, device),    KEY(use, command),
-	KEY(use, user),	     KEY(use, job),
-	KEY(use, scheduler), KEY(use, pid),
-	KEY(use, processes), {},
+static const struct field user_fields[] = {
+	KEY(device_user, device),
+	KEY(device_user, command),
+	FIELD(device_user, login, .key = "user"),
+	KEY(device_user, job),
+	KEY(device_user, scheduler),
+	KEY(device_user, pid),
+	KEY(device_user, processes),
+	{},
 };
 
 static struct json_object *to_json(const struct field *fields,
@@ -134,9 +138,9 @@ static struct json_object *to_json(const struct field *fields,
 	return object;
 }
 
-struct json_object *record_to_json(const struct account *account)
+struct json_object *summary_to_json(const struct node_summary *summary)
 {
-	return to_json(account_fields, account);
+	return to_json(summary_fields, summary);
 }
 
 static struct json_object *member_of(struct json_object *object,
@@ -237,57 +241,57 @@ static uint64_t time_of(struct json_object *value)
 		       0;
 }
 
-static bool take_use(struct json_object *object, struct use *use)
+static bool take_user(struct json_object *object, struct device_user *user)
 {
 	struct json_object *libraries = member_of(object, "libraries");
 
-	use->opened_ms = time_of(member_of(object, "opened"));
-	use->closed_ms = time_of(member_of(object, "closed"));
-	use->opened_earlier =
+	user->opened_ms = time_of(member_of(object, "opened"));
+	user->closed_ms = time_of(member_of(object, "closed"));
+	user->opened_earlier =
 		json_object_get_boolean(member_of(object, "opened_earlier"));
-	use->libraries_seen = json_object_is_type(libraries, json_type_object);
-	if (use->libraries_seen) {
+	user->libraries_seen = json_object_is_type(libraries, json_type_object);
+	if (user->libraries_seen) {
 		json_object_object_foreach(libraries, name, version)
-			strings_add(&use->libraries,
+			strings_add(&user->libraries,
 				    xasprintf("%s=%s", name,
 					      text_of(version) ?: ""));
 	}
-	return from_json(use_fields, object, use) && use->device;
+	return from_json(user_fields, object, user) && user->device;
 }
 
-static bool is_whole(const struct account *account)
+static bool is_whole(const struct node_summary *summary)
 {
-	bool ok =
-		account->host && *account->host &&
-		(account->no_data ? !account->ports.len && !account->signs.len :
-				    account->last_ms != 0);
+	bool ok = summary->host && *summary->host &&
+		  (summary->no_data ?
+			   !summary->ports.len && !summary->symptoms.len :
+			   summary->last_ms != 0);
 
-	vec_for_each(port, &account->ports)
+	vec_for_each(port, &summary->ports)
 		ok &= !!port->device;
-	vec_for_each(sign, &account->signs)
-		ok &= sign->text && sign->weight &&
-		      !sign->device == (sign->cause == CAUSE_HOST);
-	vec_for_each(fault, &account->faults)
+	vec_for_each(symptom, &summary->symptoms)
+		ok &= symptom->text && symptom->weight &&
+		      !symptom->device == (symptom->cause == CAUSE_HOST);
+	vec_for_each(fault, &summary->faults)
 		ok &= fault->code && fault->severity;
-	vec_for_each(row, &account->reported)
-		ok &= row->device && row->version;
+	vec_for_each(version, &summary->reported)
+		ok &= version->device && version->version;
 	return ok;
 }
 
-const char *record_from_json(struct json_object *document,
-			     struct account *account)
+const char *summary_from_json(struct json_object *document,
+			      struct node_summary *summary)
 {
 	struct json_object *record = member_of(document, "record");
-	struct json_object *uses = member_of(document, "userspace");
+	struct json_object *users = member_of(document, "userspace");
 	bool ok;
 
 	if (!record)
 		return "it is not what explain --json prints for one node";
 	if (json_object_get_int(member_of(document, "schema")) != JSON_SCHEMA)
 		return "its answer needs a later ibv_health";
-	ok = from_json(account_fields, record, account);
-	for (size_t i = 0; i < length_of(uses); i++)
-		ok &= take_use(json_object_array_get_idx(uses, i),
-			       vec_push(&account->uses));
-	return ok && is_whole(account) ? NULL : "its answer is damaged";
+	ok = from_json(summary_fields, record, summary);
+	for (size_t i = 0; i < length_of(users); i++)
+		ok &= take_user(json_object_array_get_idx(users, i),
+				vec_push(&summary->users));
+	return ok && is_whole(summary) ? NULL : "its answer is damaged";
 }

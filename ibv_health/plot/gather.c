@@ -12,19 +12,19 @@ static void choose_ports(struct plot *plot, const struct strings *all,
 			 const struct window *window, struct strings *dirs)
 {
 	struct explanation explanation;
-	struct accounts accounts = {};
+	struct node_summaries summaries = {};
 	struct strings hosts = {};
 
-	summarize_histories(all, window, plot->view->selection, &accounts);
-	vec_for_each(account, &accounts)
-		strings_add(&hosts, xstrdup(account->host));
-	explain(&accounts, NULL, &explanation);
+	summarize_histories(all, window, plot->view->selection, &summaries);
+	vec_for_each(summary, &summaries)
+		strings_add(&hosts, xstrdup(summary->host));
+	explain(&summaries, NULL, &explanation);
 	plot_choose_suspects(plot, &explanation);
 	for (size_t i = 0; i < hosts.len; i++)
 		if (plot_has_host(plot, hosts.at[i]))
 			strings_add(dirs, xstrdup(all->at[i]));
 	explanation_free(&explanation);
-	accounts_free(&accounts);
+	node_summaries_free(&summaries);
 	strings_free(&hosts);
 }
 

@@ -57,9 +57,9 @@ static struct strip *add_strip(struct plot *plot, const char *host,
 static void choose_place(struct plot *plot, const struct place *place,
 			 const char *caption, size_t most)
 {
-	const char *host = place->account->host;
+	const char *host = place->summary->host;
 
-	vec_for_each(port, &place->account->ports) {
+	vec_for_each(port, &place->summary->ports) {
 		if (!place_covers(place->device, place->port, port->device,
 				  port->port) ||
 		    find_strip(plot, host, port->device, port->port))
@@ -88,15 +88,15 @@ void plot_choose_suspects(struct plot *plot,
 				     PLACES);
 		free(caption);
 	}
-	vec_for_each(account, explanation->accounts) {
-		const struct port_account *busiest = account->ports.at;
+	vec_for_each(summary, explanation->summaries) {
+		const struct port_summary *busiest = summary->ports.at;
 
-		if (!others || !busiest || plot_has_host(plot, account->host))
+		if (!others || !busiest || plot_has_host(plot, summary->host))
 			continue;
-		vec_for_each(port, &account->ports)
+		vec_for_each(port, &summary->ports)
 			if (port->traffic.level > busiest->traffic.level)
 				busiest = port;
-		add_strip(plot, account->host, busiest->device, busiest->port)
+		add_strip(plot, summary->host, busiest->device, busiest->port)
 			->caption =
 			xstrdup(count ? "no suspect, for comparison" : NULL);
 		others--;
@@ -104,7 +104,7 @@ void plot_choose_suspects(struct plot *plot,
 	plot->choice = xasprintf(
 		count ? "the suspects among %zu hosts" :
 			"%zu hosts, with no suspect: some of their ports",
-		explanation->accounts->len);
+		explanation->summaries->len);
 }
 
 bool plot_has_host(const struct plot *plot, const char *host)

@@ -53,11 +53,11 @@ double trace_rate(const struct trace *trace, size_t column)
 void scale_divide(struct scale *scale, double peak)
 {
 	double top = peak > 0 ? peak * scale->unit * 1.02 : 1;
-	double decade = pow(10, floor(log10(top / 5))), lead = top / 5 / decade;
+	double decade = pow(10, floor(log10(top / 5))), port = top / 5 / decade;
 
-	scale->step = decade * (lead > 5 ? 10 :
-				lead > 2 ? 5 :
-				lead > 1 ? 2 :
+	scale->step = decade * (port > 5 ? 10 :
+				port > 2 ? 5 :
+				port > 1 ? 2 :
 					   1);
 	scale->steps = (int)ceil(top / scale->step);
 }

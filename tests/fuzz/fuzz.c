@@ -145,20 +145,20 @@ void fuzz_judge(const struct policy *policy, struct tracker *tracker)
 	host_free(&host);
 }
 
-void fuzz_explain(struct accounts *accounts)
+void fuzz_explain(struct node_summaries *summaries)
 {
 	struct explanation explanation;
 	struct strbuf buf;
 
-	explain(accounts, NULL, &explanation);
+	explain(summaries, NULL, &explanation);
 	vec_for_each(suspect, &explanation.suspects)
 		assert(cause_name(suspect->cause) && suspect->places.len &&
 		       suspect->evidence.len);
 	explain_print_text(strbuf_open(&buf), &explanation);
 	fuzz_expect_printable(&buf);
-	explain_print_json(strbuf_open(&buf), &explanation,
-			   accounts->len == 1 ? record_to_json(accounts->at) :
-						NULL);
+	explain_print_json(
+		strbuf_open(&buf), &explanation,
+		summaries->len == 1 ? summary_to_json(summaries->at) : NULL);
 	fuzz_expect_json(&buf);
 	explanation_free(&explanation);
 }

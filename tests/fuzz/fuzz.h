@@ -26,7 +26,7 @@ void fuzz_expect_json(struct strbuf *buf);
 /* Prints a verdict in every format, and checks the results. */
 void fuzz_render(const struct host *host, const struct report *report);
 /* Explains them in both forms, and checks the results. */
-void fuzz_explain(struct accounts *accounts);
+void fuzz_explain(struct node_summaries *summaries);
 /* Judges two readings of a small host whose error counters rise. */
 void fuzz_judge(const struct policy *policy, struct tracker *tracker);
 

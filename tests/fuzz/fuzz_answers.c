@@ -8,15 +8,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	char *text = fuzz_copy(data, size), *address = address_parse(text);
 	char *again = address ? address_parse(address) : NULL;
-	struct accounts accounts = {};
+	struct node_summaries summaries = {};
 
 	assert(!address ||
 	       (text_equal(address, again) && address_matches(address, again)));
-	assert(answers_parse(text, size, &accounts) <= accounts.len);
-	answers_settle(&accounts);
-	if (accounts.len)
-		fuzz_explain(&accounts);
-	accounts_free(&accounts);
+	assert(answers_parse(text, size, &summaries) <= summaries.len);
+	answers_settle(&summaries);
+	if (summaries.len)
+		fuzz_explain(&summaries);
+	node_summaries_free(&summaries);
 	free(again);
 	free(address);
 	free(text);

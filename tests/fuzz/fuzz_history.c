@@ -16,7 +16,7 @@ struct reading {
 	struct view view;
 	struct plot plot;
 	struct sample sum;
-	struct inquiry inquiry;
+	struct summary_builder builder;
 	size_t samples;
 };
 
@@ -46,7 +46,7 @@ static void take(struct reading *reading, struct decoder *decoder)
 	struct sample *sample = &decoder->sample;
 
 	gap_add_changes(sample, &decoder->before_gap);
-	inquiry_add(&reading->inquiry, sample);
+	summary_builder_add(&reading->builder, sample);
 	print_sample(&reading->view, sample, ++reading->samples % 2);
 	sample_add(&reading->sum, sample);
 	plot_add(&reading->plot, sample);
@@ -71,9 +71,9 @@ static void expect_same_in_pieces(const char *text, size_t size, size_t samples,
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	const struct selection all = {};
-	struct accounts accounts = {};
+	struct node_summaries summaries = {};
 	struct reading reading = {
-		.inquiry = { .account = vec_push(&accounts),
+		.builder = { .summary = vec_push(&summaries),
 			     .selection = &all },
 		.view.selection = &all,
 		.plot = { .view = &reading.view,
@@ -91,11 +91,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		if (decoder.has_sample)
 			take(&reading, &decoder);
 	}
-	inquiry_finish(&reading.inquiry);
-	accounts.at->host = xstrdup("n1");
-	if (accounts.at->last_ms)
-		fuzz_explain(&accounts);
-	accounts_free(&accounts);
+	summary_builder_finish(&reading.builder);
+	summaries.at->host = xstrdup("n1");
+	if (summaries.at->last_ms)
+		fuzz_explain(&summaries);
+	node_summaries_free(&summaries);
 	expect_same_in_pieces((const char *)data, size, reading.samples,
 			      decoder.error);
 	if (reading.samples) {

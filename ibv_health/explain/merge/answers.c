@@ -22,23 +22,23 @@ struct open_answer {
 	struct json_tokener *tokener;
 };
 
-struct parser {
-	struct accounts *accounts;
+struct answer_parser {
+	struct node_summaries *summaries;
 	struct {
 		struct open_answer at[MAX_OPEN];
 		size_t len;
 	} open;
 	size_t line, answers;
 	bool has_labels;
-	struct accounts chatty; /* they said something, but no failure */
+	struct node_summaries chatty; /* they said something, but no failure */
 };
 
-void answers_add_missing(struct accounts *accounts, const char *host,
+void answers_add_missing(struct node_summaries *summaries, const char *host,
 			 const char *why)
 {
-	*vec_push(accounts) =
-		(struct account){ .host = xstrdup(host),
-				  .no_data = xstrndup(why, MAX_REASON) };
+	*vec_push(summaries) =
+		(struct node_summary){ .host = xstrdup(host),
+				       .no_data = xstrndup(why, MAX_REASON) };
 }
 
 /* srun labels lines with the number of a task. */
@@ -47,23 +47,23 @@ static bool names_host(const char *label)
 	return label[strspn(label, "0123456789")];
 }
 
-static void add_hosts(struct accounts *accounts, const char *set,
+static void add_hosts(struct node_summaries *summaries, const char *set,
 		      const char *why)
 {
 	struct strings hosts = {};
 
-	if (accounts->len < MAX_MISSING && names_host(set))
+	if (summaries->len < MAX_MISSING && names_host(set))
 		nodeset_expand(set, &hosts);
 	vec_for_each(host, &hosts)
-		answers_add_missing(accounts, *host, why);
+		answers_add_missing(summaries, *host, why);
 	strings_free(&hosts);
 }
 
-static void close_answer(struct parser *parser, struct open_answer *answer,
-			 const char *fault)
+static void close_answer(struct answer_parser *parser,
+			 struct open_answer *answer, const char *fault)
 {
 	if (fault)
-		answers_add_missing(parser->accounts,
+		answers_add_missing(parser->summaries,
 				    names_host(answer->label) ?
 					    answer->label :
 					    format_path("(line %zu)",
@@ -73,26 +73,26 @@ static void close_answer(struct parser *parser, struct open_answer *answer,
 	*answer = parser->open.at[--parser->open.len];
 }
 
-static void feed(struct parser *parser, struct open_answer *answer,
+static void feed(struct answer_parser *parser, struct open_answer *answer,
 		 const char *text)
 {
 	struct json_object *document =
 		json_tokener_parse_ex(answer->tokener, text, (int)strlen(text));
-	struct account account = {};
+	struct node_summary summary = {};
 	const char *fault = "its answer is damaged";
 
 	if (json_tokener_get_error(answer->tokener) == json_tokener_continue)
 		return;
 	if (document)
-		fault = record_from_json(document, &account);
+		fault = summary_from_json(document, &summary);
 	json_object_put(document);
 	if (fault) {
-		account_free(&account);
+		node_summary_free(&summary);
 	} else {
 		/* The name by which it was asked is the one that its user knows. */
 		if (names_host(answer->label) && !strpbrk(answer->label, "[,"))
-			xreplace(&account.host, answer->label);
-		*vec_push(parser->accounts) = account;
+			xreplace(&summary.host, answer->label);
+		*vec_push(parser->summaries) = summary;
 		parser->answers++;
 		parser->has_labels |= names_host(answer->label);
 	}
@@ -100,7 +100,7 @@ static void feed(struct parser *parser, struct open_answer *answer,
 }
 
 /* "clush: n[3-4] (2): exited ...", "srun: error: n9: task 3: ..." or "n2: ssh: ..." */
-static void take_noise(struct parser *parser, char *line)
+static void take_noise(struct answer_parser *parser, char *line)
 {
 	char *rest = line_split_prefix(line);
 	bool failed = rest && (line_is_launcher(line) || !strcmp(line, "srun"));
@@ -116,7 +116,7 @@ static void take_noise(struct parser *parser, char *line)
 		return;
 	add_hosts(failed || line_trouble(rest) ||
 				  text_after(rest, "ibv_health: ") ?
-			  parser->accounts :
+			  parser->summaries :
 			  &parser->chatty,
 		  line, rest);
 }
@@ -130,8 +130,8 @@ static size_t label_length(const char *line)
 								     0;
 }
 
-static struct open_answer *find_open(struct parser *parser, const char *label,
-				     size_t len)
+static struct open_answer *find_open(struct answer_parser *parser,
+				     const char *label, size_t len)
 {
 	vec_for_each(answer, &parser->open)
 		if (!strncmp(answer->label, label, len) && !answer->label[len])
@@ -139,7 +139,7 @@ static struct open_answer *find_open(struct parser *parser, const char *label,
 	return NULL;
 }
 
-static void take_line(struct parser *parser, char *line)
+static void take_line(struct answer_parser *parser, char *line)
 {
 	size_t len;
 	char *text;
@@ -170,9 +170,9 @@ static void take_line(struct parser *parser, char *line)
 	feed(parser, answer, text);
 }
 
-size_t answers_parse(char *bytes, size_t len, struct accounts *accounts)
+size_t answers_parse(char *bytes, size_t len, struct node_summaries *summaries)
 {
-	struct parser parser = { .accounts = accounts };
+	struct answer_parser parser = { .summaries = summaries };
 
 	text_normalize(bytes, len);
 	for (char *line; (line = strsep(&bytes, "\n"));) {
@@ -183,11 +183,11 @@ size_t answers_parse(char *bytes, size_t len, struct accounts *accounts)
 		close_answer(&parser, parser.open.at,
 			     "its answer is cut short");
 	/* Where answers have no labels, a word before a colon is no host. */
-	vec_for_each(account, &parser.chatty)
+	vec_for_each(summary, &parser.chatty)
 		if (parser.has_labels)
-			answers_add_missing(accounts, account->host,
-					    account->no_data);
-	accounts_free(&parser.chatty);
+			answers_add_missing(summaries, summary->host,
+					    summary->no_data);
+	node_summaries_free(&parser.chatty);
 	return parser.answers;
 }
 
@@ -200,9 +200,9 @@ static bool same_host(const char *a, const char *b)
 	       (!b[len] || (b[len] == '.' && !isdigit((unsigned char)*a)));
 }
 
-static bool is_copy(const struct account *a, const struct account *b)
+static bool is_copy(const struct node_summary *a, const struct node_summary *b)
 {
-	struct json_object *x = record_to_json(a), *y = record_to_json(b);
+	struct json_object *x = summary_to_json(a), *y = summary_to_json(b);
 	bool same;
 
 	json_object_object_del(x, "due");
@@ -216,8 +216,8 @@ static bool is_copy(const struct account *a, const struct account *b)
 /* The most telling first: with data, then its own answer, then by arrival. */
 static int compare_hosts(const void *a, const void *b)
 {
-	const struct account *x = *(struct account *const *)a;
-	const struct account *y = *(struct account *const *)b;
+	const struct node_summary *x = *(struct node_summary *const *)a;
+	const struct node_summary *y = *(struct node_summary *const *)b;
 	size_t x_len = strcspn(x->host, "."), y_len = strcspn(y->host, ".");
 	int order = ORDER(x_len, y_len) ?: strncmp(x->host, y->host, x_len);
 
@@ -227,22 +227,22 @@ static int compare_hosts(const void *a, const void *b)
 	return order ?: ORDER(x, y);
 }
 
-static void discard(struct account *account)
+static void discard(struct node_summary *summary)
 {
-	account_free(account);
-	*account = (struct account){};
+	node_summary_free(summary);
+	*summary = (struct node_summary){};
 }
 
-void answers_settle(struct accounts *accounts)
+void answers_settle(struct node_summaries *summaries)
 {
-	VEC(struct account *) sorted = {};
-	struct account *kept = NULL;
+	VEC(struct node_summary *) sorted = {};
+	struct node_summary *kept = NULL;
 
-	vec_for_each(account, accounts)
-		*vec_push(&sorted) = account;
+	vec_for_each(summary, summaries)
+		*vec_push(&sorted) = summary;
 	vec_sort(&sorted, compare_hosts);
 	vec_for_each(it, &sorted) {
-		struct account *next = *it;
+		struct node_summary *next = *it;
 		bool same = kept && same_host(kept->host, next->host);
 
 		if (same && kept->no_data && next->due_ms && !kept->due_ms) {
@@ -254,5 +254,5 @@ void answers_settle(struct accounts *accounts)
 		kept = next;
 	}
 	vec_free(&sorted);
-	vec_remove_if(account, accounts, !account->host, (void)0);
+	vec_remove_if(summary, summaries, !summary->host, (void)0);
 }

@@ -8,15 +8,15 @@
 #define ANSWERS_MAX_SIZE (256 << 20)
 
 /*
- * Adds an account for each answer, and one without data for each node that only
+ * Adds a summary for each answer, and one without data for each node that only
  * failed. Changes the len bytes and their final NUL. Returns how many answered.
  */
-size_t answers_parse(char *bytes, size_t len, struct accounts *accounts);
+size_t answers_parse(char *bytes, size_t len, struct node_summaries *summaries);
 
-/* Adds an account without data. */
-void answers_add_missing(struct accounts *accounts, const char *host,
+/* Adds a summary without data. */
+void answers_add_missing(struct node_summaries *summaries, const char *host,
 			 const char *why);
 /* Leaves one of each: a node that has answered is not missing, nor there twice. */
-void answers_settle(struct accounts *accounts);
+void answers_settle(struct node_summaries *summaries);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* The signs that only a comparison shows: a port or a record that stops early. */
+/* The symptoms that only a comparison shows: a port or a record that stops early. */
 #include <sys/param.h>
 
 #include "base/parse.h"
@@ -22,7 +22,7 @@ bool is_peer(const struct explanation *explanation, const struct place *place)
 	if (explanation->peers.len > MAX_LONE_HOSTS)
 		return false;
 	vec_for_each(peer, &explanation->peers)
-		if (peer->account == place->account &&
+		if (peer->summary == place->summary &&
 		    (!peer->device || !place->device ||
 		     place_covers(place->device, place->port, peer->device,
 				  peer->port)))
@@ -30,19 +30,20 @@ bool is_peer(const struct explanation *explanation, const struct place *place)
 	return false;
 }
 
-static void find_record_stop(const struct course *course,
-			     const struct account *account, struct signs *signs)
+static void find_record_stop(const struct job_timeline *job,
+			     const struct node_summary *summary,
+			     struct symptoms *symptoms)
 {
-	uint64_t others_ms = MIN(course->last_ms, account->due_ms);
-	struct sign *sign;
+	uint64_t others_ms = MIN(job->last_ms, summary->due_ms);
+	struct symptom *symptom;
 
-	if (others_ms <= account->last_ms + 2 * account->interval_ms + SKEW_MS)
+	if (others_ms <= summary->last_ms + 2 * summary->interval_ms + SKEW_MS)
 		return;
-	sign = signs_add(signs, CAUSE_HOST, 80, NULL, NUMBER_UNKNOWN,
-			 account->last_ms);
-	sign->text =
+	symptom = symptoms_add(symptoms, CAUSE_HOST, 80, NULL, NUMBER_UNKNOWN,
+			       summary->last_ms);
+	symptom->text =
 		xasprintf("its record stops, while the others' go on for %s",
-			  format_duration(others_ms - account->last_ms));
+			  format_duration(others_ms - summary->last_ms));
 }
 
 static bool is_near(uint64_t time_ms, uint64_t stopped_ms, uint64_t until_ms)
@@ -50,83 +51,85 @@ static bool is_near(uint64_t time_ms, uint64_t stopped_ms, uint64_t until_ms)
 	return time_ms + 2ULL * SKEW_MS >= stopped_ms && time_ms <= until_ms;
 }
 
-/* Returns whether it has a sign of its own, and notes its timeouts. */
-static bool is_accounted_for(const struct account *account,
-			     const struct port_account *port, uint64_t until_ms,
+/* Returns whether it has a symptom of its own, and notes its timeouts. */
+static bool is_accounted_for(const struct node_summary *summary,
+			     const struct port_summary *port, uint64_t until_ms,
 			     bool *timed_out)
 {
 	uint64_t stopped_ms = port->traffic.stopped_ms;
 
-	vec_for_each(sign, &account->signs) {
-		if (!place_covers(sign->device, sign->port, port->device,
+	vec_for_each(symptom, &summary->symptoms) {
+		if (!place_covers(symptom->device, symptom->port, port->device,
 				  port->port) ||
-		    !is_near(sign->end_ms ?: until_ms, stopped_ms, UINT64_MAX))
+		    !is_near(symptom->end_ms ?: until_ms, stopped_ms,
+			     UINT64_MAX))
 			continue;
-		if (sign->cause == CAUSE_NONE)
-			*timed_out |= sign->from_ms <= stopped_ms + NEAR_MS;
-		else if (sign->weight >= WEIGHT_FIRM &&
-			 sign->from_ms <= until_ms)
+		if (symptom->cause == CAUSE_NONE)
+			*timed_out |= symptom->from_ms <= stopped_ms + NEAR_MS;
+		else if (symptom->weight >= WEIGHT_FIRM &&
+			 symptom->from_ms <= until_ms)
 			return true;
 	}
 	return false;
 }
 
-static bool was_closed(const struct account *account,
-		       const struct port_account *port)
+static bool was_closed(const struct node_summary *summary,
+		       const struct port_summary *port)
 {
 	uint64_t stopped_ms = port->traffic.stopped_ms;
 
-	vec_for_each(use, &account->uses)
-		if (!strcmp(use->device, port->device) &&
-		    is_near(use->closed_ms, stopped_ms, stopped_ms + SKEW_MS))
+	vec_for_each(user, &summary->users)
+		if (!strcmp(user->device, port->device) &&
+		    is_near(user->closed_ms, stopped_ms, stopped_ms + SKEW_MS))
 			return true;
 	return false;
 }
 
 static void find_silence(const struct explanation *explanation,
-			 const struct course *course, const struct place *place,
-			 const struct port_account *port, struct signs *signs)
+			 const struct job_timeline *job,
+			 const struct place *place,
+			 const struct port_summary *port,
+			 struct symptoms *symptoms)
 {
-	const struct traffic *it = &port->traffic;
-	bool again = course->resumed_ms && it->stopped_ms > course->resumed_ms;
-	uint64_t others_ms = again ? course->last_ms : course->busy_until_ms;
+	const struct busy_period *it = &port->traffic;
+	bool again = job->resumed_ms && it->stopped_ms > job->resumed_ms;
+	uint64_t others_ms = again ? job->last_ms : job->busy_until_ms;
 	uint64_t until_ms =
-		MIN(others_ms, it->resumed_ms ?: place->account->last_ms);
+		MIN(others_ms, it->resumed_ms ?: place->summary->last_ms);
 	uint64_t lead_ms = minus_capped(until_ms, it->stopped_ms);
-	uint64_t habit_ms = MAX(it->pause_ms, course->pause_ms);
-	uint64_t least_ms = 2 * (again ? 0 : course->spread_ms) + habit_ms;
+	uint64_t habit_ms = MAX(it->pause_ms, job->pause_ms);
+	uint64_t least_ms = 2 * (again ? 0 : job->spread_ms) + habit_ms;
 	bool timed_out = false, witnessed, closed;
-	struct sign *sign;
+	struct symptom *symptom;
 
 	if (!it->stopped_ms || lead_ms < SKEW_MS ||
-	    is_accounted_for(place->account, port, until_ms + SKEW_MS,
+	    is_accounted_for(place->summary, port, until_ms + SKEW_MS,
 			     &timed_out))
 		return;
-	closed = was_closed(place->account, port);
+	closed = was_closed(place->summary, port);
 	witnessed = timed_out || is_peer(explanation, place) ||
-		    is_near(course->timeouts_ms, it->stopped_ms,
+		    is_near(job->timeouts_ms, it->stopped_ms,
 			    MAX(until_ms, it->stopped_ms) + NEAR_MS);
 	if (witnessed)
-		least_ms += SKEW_MS + place->account->interval_ms;
+		least_ms += SKEW_MS + place->summary->interval_ms;
 	else
-		least_ms = 2 * least_ms + place->account->interval_ms +
+		least_ms = 2 * least_ms + place->summary->interval_ms +
 			   (it->resumed_ms ? LONE_SILENCE_MS : LONE_LEAD_MS);
 	/* One that joined late, as for a checkpoint, may well leave early. */
 	if (lead_ms < least_ms ||
-	    (!timed_out &&
-	     it->started_ms > course->started_ms + LONE_LEAD_MS) ||
+	    (!timed_out && it->started_ms > job->started_ms + LONE_LEAD_MS) ||
 	    (!witnessed && closed))
 		return;
-	sign = signs_add(signs, CAUSE_SILENT_PORT,
-			 timed_out ? 66 :
-			 witnessed ? 58 :
-				     WEIGHT_LONE,
-			 port->device, port->port, it->stopped_ms);
+	symptom = symptoms_add(symptoms, CAUSE_SILENT_PORT,
+			       timed_out ? 66 :
+			       witnessed ? 58 :
+					   WEIGHT_LONE,
+			       port->device, port->port, it->stopped_ms);
 	/* Of ports that fail together, some may just have paused. */
-	sign->from_ms = minus_capped(it->stopped_ms,
-				     place->account->interval_ms + habit_ms);
-	sign->end_ms = it->resumed_ms;
-	sign->text = xasprintf(
+	symptom->from_ms = minus_capped(it->stopped_ms,
+					place->summary->interval_ms + habit_ms);
+	symptom->end_ms = it->resumed_ms;
+	symptom->text = xasprintf(
 		until_ms == it->resumed_ms ?
 			"its traffic stopped for %s, while the others' went on%s" :
 			"its traffic stopped %s before the others'%s",
@@ -134,36 +137,38 @@ static void find_silence(const struct explanation *explanation,
 		closed ? ", and its process closed the device" : "");
 }
 
-static bool is_lone(const struct sign *sign)
+static bool is_lone(const struct symptom *symptom)
 {
-	return sign->cause == CAUSE_SILENT_PORT && sign->weight == WEIGHT_LONE;
+	return symptom->cause == CAUSE_SILENT_PORT &&
+	       symptom->weight == WEIGHT_LONE;
 }
 
-void absences_find(const struct explanation *explanation,
-		   const struct course *course, struct signs *lists)
+void early_stops_find(const struct explanation *explanation,
+		      const struct job_timeline *job, struct symptoms *lists)
 {
-	const struct accounts *accounts = explanation->accounts;
+	const struct node_summaries *summaries = explanation->summaries;
 	size_t lone_hosts = 0;
 
-	for (size_t i = 0; i < accounts->len; i++) {
-		const struct account *account = &accounts->at[i];
+	for (size_t i = 0; i < summaries->len; i++) {
+		const struct node_summary *summary = &summaries->at[i];
 		bool lone = false;
 
-		if (account->no_data)
+		if (summary->no_data)
 			continue;
-		find_record_stop(course, account, &lists[i]);
-		vec_for_each(port, &account->ports)
-			if (course_has_port(course, port))
-				find_silence(explanation, course,
-					     &(struct place){ account,
+		find_record_stop(job, summary, &lists[i]);
+		vec_for_each(port, &summary->ports)
+			if (job_timeline_has_port(job, port))
+				find_silence(explanation, job,
+					     &(struct place){ summary,
 							      port->device,
 							      port->port },
 					     port, &lists[i]);
-		vec_for_each(sign, &lists[i])
-			lone |= is_lone(sign);
+		vec_for_each(symptom, &lists[i])
+			lone |= is_lone(symptom);
 		lone_hosts += lone;
 	}
-	for (size_t i = 0; lone_hosts > MAX_LONE_HOSTS && i < accounts->len;
+	for (size_t i = 0; lone_hosts > MAX_LONE_HOSTS && i < summaries->len;
 	     i++)
-		vec_remove_if(sign, &lists[i], is_lone(sign), sign_free(sign));
+		vec_remove_if(symptom, &lists[i], is_lone(symptom),
+			      symptom_free(symptom));
 }

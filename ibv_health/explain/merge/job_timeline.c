@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* The course of a job, as most of its ports saw it. */
+/* The timeline of a job, as most of its ports saw it. */
 #include <sys/param.h>
 
 #include "explain/merge/job_timeline.h"
@@ -38,40 +38,42 @@ static uint64_t take_percentile(struct values *values, unsigned int percent)
 	return value;
 }
 
-static void find_extent(const struct accounts *accounts, struct course *course)
+static void find_extent(const struct node_summaries *summaries,
+			struct job_timeline *job)
 {
 	struct values firsts = {}, lasts = {}, levels = {};
 
-	vec_for_each(account, accounts) {
-		if (account->no_data)
+	vec_for_each(summary, summaries) {
+		if (summary->no_data)
 			continue;
-		*vec_push(&firsts) = account->first_ms;
-		*vec_push(&lasts) = account->last_ms;
-		vec_for_each(port, &account->ports)
+		*vec_push(&firsts) = summary->first_ms;
+		*vec_push(&lasts) = summary->last_ms;
+		vec_for_each(port, &summary->ports)
 			if (port->traffic.level)
 				*vec_push(&levels) = port->traffic.level;
 	}
-	course->first_ms = take_percentile(&firsts, 50);
-	course->last_ms = take_percentile(&lasts, 50);
-	course->least_level = howmany(take_percentile(&levels, 95), IDLE_PART);
+	job->first_ms = take_percentile(&firsts, 50);
+	job->last_ms = take_percentile(&lasts, 50);
+	job->least_level = howmany(take_percentile(&levels, 95), IDLE_PART);
 }
 
-static void find_stop(const struct accounts *accounts, struct course *course)
+static void find_stop(const struct node_summaries *summaries,
+		      struct job_timeline *job)
 {
 	struct values starts = {}, ends = {}, pauses = {}, stops = {},
 		      resumes = {};
 
-	vec_for_each(account, accounts) {
-		vec_for_each(port, &account->ports) {
-			const struct traffic *it = &port->traffic;
+	vec_for_each(summary, summaries) {
+		vec_for_each(port, &summary->ports) {
+			const struct busy_period *it = &port->traffic;
 
-			if (!course_has_port(course, port))
+			if (!job_timeline_has_port(job, port))
 				continue;
 			*vec_push(&starts) = it->started_ms;
-			*vec_push(&ends) = it->stopped_ms ?: account->last_ms;
+			*vec_push(&ends) = it->stopped_ms ?: summary->last_ms;
 			*vec_push(&pauses) = it->pause_ms;
 			if (!it->stopped_ms ||
-			    minus_capped(it->resumed_ms ?: account->last_ms,
+			    minus_capped(it->resumed_ms ?: summary->last_ms,
 					 it->stopped_ms) <= 2 * it->pause_ms)
 				continue;
 			*vec_push(&stops) = it->stopped_ms;
@@ -79,37 +81,37 @@ static void find_stop(const struct accounts *accounts, struct course *course)
 		}
 	}
 	if (2 * stops.len >= ends.len) {
-		course->stopped_ms = percentile(&stops, 50);
-		course->resumed_ms = percentile(&resumes, 50);
+		job->stopped_ms = percentile(&stops, 50);
+		job->resumed_ms = percentile(&resumes, 50);
 	}
-	if (course->resumed_ms == UINT64_MAX)
-		course->resumed_ms = 0;
+	if (job->resumed_ms == UINT64_MAX)
+		job->resumed_ms = 0;
 	vec_free(&stops);
 	vec_free(&resumes);
-	course->started_ms = take_percentile(&starts, 50);
-	course->pause_ms = take_percentile(&pauses, 50);
-	course->busy_until_ms = percentile(&ends, 50);
-	course->spread_ms = take_percentile(&ends, 75) - course->busy_until_ms;
+	job->started_ms = take_percentile(&starts, 50);
+	job->pause_ms = take_percentile(&pauses, 50);
+	job->busy_until_ms = percentile(&ends, 50);
+	job->spread_ms = take_percentile(&ends, 75) - job->busy_until_ms;
 	/* One port of two that falls silent is not the job. */
-	if (course->busy_until_ms > course->stopped_ms + SKEW_MS)
-		course->stopped_ms = course->resumed_ms = 0;
+	if (job->busy_until_ms > job->stopped_ms + SKEW_MS)
+		job->stopped_ms = job->resumed_ms = 0;
 }
 
 /* Any cluster has stray timeouts. Those of a failure come together. */
-static void find_timeouts(const struct accounts *accounts,
-			  struct course *course)
+static void find_timeouts(const struct node_summaries *summaries,
+			  struct job_timeline *job)
 {
 	struct values times = {};
 	size_t best = 0, most = 0;
-	bool failed = accounts->len <= FEW_NODES;
+	bool failed = summaries->len <= FEW_NODES;
 	double by_chance;
 
-	vec_for_each(account, accounts)
-		vec_for_each(sign, &account->signs) {
-			if (sign->cause != CAUSE_NONE)
+	vec_for_each(summary, summaries)
+		vec_for_each(symptom, &summary->symptoms) {
+			if (symptom->cause != CAUSE_NONE)
 				continue;
-			*vec_push(&times) = sign->time_ms;
-			failed |= !sign_is_small_surge(sign);
+			*vec_push(&times) = symptom->time_ms;
+			failed |= !symptom_is_small_surge(symptom);
 		}
 	vec_sort(&times, compare_values);
 	for (size_t first = 0, end = 0; first < times.len; first++) {
@@ -121,19 +123,19 @@ static void find_timeouts(const struct accounts *accounts,
 			best = first;
 		}
 	}
-	by_chance =
-		(double)(times.len - most) * TIMEOUTS_MS /
-		(double)(minus_capped(course->last_ms, course->first_ms) + 1);
+	by_chance = (double)(times.len - most) * TIMEOUTS_MS /
+		    (double)(minus_capped(job->last_ms, job->first_ms) + 1);
 	if (most && ((most == times.len && (failed || most > 1)) ||
 		     (double)most >= 3 + 4 * by_chance))
-		course->timeouts_ms = times.at[best + most / 4];
+		job->timeouts_ms = times.at[best + most / 4];
 	vec_free(&times);
 }
 
-void course_find(const struct accounts *accounts, struct course *course)
+void job_timeline_find(const struct node_summaries *summaries,
+		       struct job_timeline *job)
 {
-	*course = (struct course){};
-	find_extent(accounts, course);
-	find_stop(accounts, course);
-	find_timeouts(accounts, course);
+	*job = (struct job_timeline){};
+	find_extent(summaries, job);
+	find_stop(summaries, job);
+	find_timeouts(summaries, job);
 }

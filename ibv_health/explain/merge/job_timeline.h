@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
-/* The course of a job, as most of its ports saw it. */
+/* The timeline of a job, as most of its ports saw it. */
 #ifndef IBV_HEALTH_EXPLAIN_MERGE_JOB_TIMELINE_H
 #define IBV_HEALTH_EXPLAIN_MERGE_JOB_TIMELINE_H
 
@@ -9,7 +9,7 @@
 #define SKEW_MS 5000
 
 /* Times are since the epoch, and 0 is none. */
-struct course {
+struct job_timeline {
 	uint64_t least_level; /* of a port that took part; 0 if none did */
 	uint64_t started_ms;
 	/* Until when the typical port was busy, and how far the later ones lag. */
@@ -19,13 +19,13 @@ struct course {
 	uint64_t first_ms, last_ms; /* of the typical record */
 };
 
-void course_find(const struct accounts *accounts, struct course *course);
+void job_timeline_find(const struct node_summaries *summaries,
+		       struct job_timeline *job);
 
-static inline bool course_has_port(const struct course *course,
-				   const struct port_account *port)
+static inline bool job_timeline_has_port(const struct job_timeline *job,
+					 const struct port_summary *port)
 {
-	return port->traffic.level &&
-	       port->traffic.level >= course->least_level;
+	return port->traffic.level && port->traffic.level >= job->least_level;
 }
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* From the accounts of a job's nodes to its suspects and victims. */
+/* From the summaries of a job's nodes to its suspects and victims. */
 #include <math.h>
 #include <sys/param.h>
 
@@ -20,7 +20,7 @@ enum {
 };
 
 struct members {
-	struct lead **at;
+	struct port_symptoms **at;
 	size_t len, cap;
 };
 
@@ -35,38 +35,39 @@ static void PRINTF(3, 4) add_evidence(struct suspect *suspect, uint64_t time_ms,
 	va_end(ap);
 }
 
-static const struct sign *main_sign(const struct lead *lead)
+static const struct symptom *main_symptom(const struct port_symptoms *port)
 {
-	return lead->main->sign;
+	return port->main->symptom;
 }
 
 static void add_users(struct suspect *suspect, const struct place *place)
 {
-	const struct use *last = NULL;
+	const struct device_user *last = NULL;
 
-	vec_for_each(use, &place->account->uses) {
-		if ((place->device && strcmp(use->device, place->device)) ||
-		    use->opened_ms > suspect->time_ms + SKEW_MS ||
-		    (use->closed_ms &&
-		     use->closed_ms + SKEW_MS < suspect->time_ms) ||
-		    (last && !use_compare_software(last, use)) ||
+	vec_for_each(user, &place->summary->users) {
+		if ((place->device && strcmp(user->device, place->device)) ||
+		    user->opened_ms > suspect->time_ms + SKEW_MS ||
+		    (user->closed_ms &&
+		     user->closed_ms + SKEW_MS < suspect->time_ms) ||
+		    (last && !device_user_compare_software(last, user)) ||
 		    suspect->evidence.len >= 2UL * MAX_EVIDENCE)
 			continue;
-		last = use;
+		last = user;
 		add_evidence(suspect, 0, "it was in use by %s%s%s",
-			     use->command ?: "a process",
-			     use->job ? " of job " : "", use->job ?: "");
+			     user->command ?: "a process",
+			     user->job ? " of job " : "", user->job ?: "");
 	}
 }
 
-static void add_own_evidence(struct suspect *suspect, const struct lead *lead)
+static void add_own_evidence(struct suspect *suspect,
+			     const struct port_symptoms *port)
 {
-	for (const struct clue *it = lead->clues;
-	     it < lead->clues + lead->count; it++)
-		if (it != lead->main && suspect->evidence.len < MAX_EVIDENCE)
-			add_evidence(suspect, it->sign->time_ms, "%s",
-				     it->sign->text);
-	if (lead->main->stopped_traffic)
+	for (const struct scored_symptom *it = port->scored;
+	     it < port->scored + port->count; it++)
+		if (it != port->main && suspect->evidence.len < MAX_EVIDENCE)
+			add_evidence(suspect, it->symptom->time_ms, "%s",
+				     it->symptom->text);
+	if (port->main->stopped_traffic)
 		add_evidence(suspect, 0, "its traffic stopped then");
 }
 
@@ -76,33 +77,33 @@ static struct suspect *add_suspect(struct explanation *explanation,
 				   enum cause cause, size_t hosts)
 {
 	struct suspect *suspect = vec_push(&explanation->suspects);
-	const struct lead *best = members->at[0];
+	const struct port_symptoms *best = members->at[0];
 	bool named = false;
 
 	suspect->cause = cause;
 	suspect->time_ms = UINT64_MAX;
 	vec_for_each(member, members) {
-		struct lead *lead = *member;
+		struct port_symptoms *port = *member;
 
-		lead->taken = true;
-		*vec_push(&suspect->places) = lead->main->place;
-		suspect->time_ms = MIN(suspect->time_ms, lead->time_ms);
-		named |= is_peer(explanation, &lead->main->place);
-		if (lead->weight > best->weight)
-			best = lead;
+		port->taken = true;
+		*vec_push(&suspect->places) = port->main->place;
+		suspect->time_ms = MIN(suspect->time_ms, port->time_ms);
+		named |= is_peer(explanation, &port->main->place);
+		if (port->weight > best->weight)
+			best = port;
 	}
 	suspect->weight = best->weight;
 	if (members->len == 1) {
-		add_evidence(suspect, main_sign(best)->time_ms, "%s",
-			     main_sign(best)->text);
+		add_evidence(suspect, main_symptom(best)->time_ms, "%s",
+			     main_symptom(best)->text);
 		add_own_evidence(suspect, best);
 	} else {
 		add_evidence(
 			suspect, suspect->time_ms,
 			"%zu ports of %zu host%s at one moment; on %s %s, %s",
 			members->len, hosts, plural(hosts),
-			best->main->place.account->host,
-			best->main->place.device, main_sign(best)->text);
+			best->main->place.summary->host,
+			best->main->place.device, main_symptom(best)->text);
 	}
 	if (hosts == 1)
 		add_users(suspect, &best->main->place);
@@ -114,16 +115,16 @@ static struct suspect *add_suspect(struct explanation *explanation,
 	return suspect;
 }
 
-static bool may_be_fabric(const struct lead *lead)
+static bool may_be_fabric(const struct port_symptoms *port)
 {
-	return main_sign(lead)->kind != SIGN_AMBIGUOUS &&
-	       (main_sign(lead)->cause == CAUSE_LINK ||
-		main_sign(lead)->cause == CAUSE_SILENT_PORT);
+	return main_symptom(port)->kind != SYMPTOM_AMBIGUOUS &&
+	       (main_symptom(port)->cause == CAUSE_LINK ||
+		main_symptom(port)->cause == CAUSE_SILENT_PORT);
 }
 
-static bool is_echo(const struct lead *lead)
+static bool is_echo(const struct port_symptoms *port)
 {
-	return main_sign(lead)->kind == SIGN_ECHO;
+	return main_symptom(port)->kind == SYMPTOM_ECHO;
 }
 
 struct edge {
@@ -139,23 +140,23 @@ static int compare_edges(const void *a, const void *b)
 }
 
 /* When it may have begun, by another host's clock. */
-static uint64_t earliest(const struct lead *lead)
+static uint64_t earliest(const struct port_symptoms *port)
 {
-	const struct sign *sign = main_sign(lead);
+	const struct symptom *symptom = main_symptom(port);
 
-	return minus_capped(MAX(sign->from_ms,
-				minus_capped(sign->time_ms, VAGUEST_MS)),
+	return minus_capped(MAX(symptom->from_ms,
+				minus_capped(symptom->time_ms, VAGUEST_MS)),
 			    SKEW_MS / 2);
 }
 
-static uint64_t latest(const struct lead *lead)
+static uint64_t latest(const struct port_symptoms *port)
 {
-	return main_sign(lead)->time_ms + SKEW_MS / 2;
+	return main_symptom(port)->time_ms + SKEW_MS / 2;
 }
 
 /* Finds the most that began at one moment. Returns how many others there are. */
-static size_t gather_moment(struct leads *leads,
-			    bool (*fits)(const struct lead *),
+static size_t gather_moment(struct scored_ports *ports,
+			    bool (*fits)(const struct port_symptoms *),
 			    struct members *members)
 {
 	VEC(struct edge) edges = {};
@@ -163,11 +164,11 @@ static size_t gather_moment(struct leads *leads,
 	uint64_t moment = 0;
 	size_t all;
 
-	vec_for_each(lead, leads) {
-		if (lead->taken || !lead->main || !fits(lead))
+	vec_for_each(port, ports) {
+		if (port->taken || !port->main || !fits(port))
 			continue;
-		*vec_push(&edges) = (struct edge){ earliest(lead), 1 };
-		*vec_push(&edges) = (struct edge){ latest(lead), -1 };
+		*vec_push(&edges) = (struct edge){ earliest(port), 1 };
+		*vec_push(&edges) = (struct edge){ latest(port), -1 };
 	}
 	vec_sort(&edges, compare_edges);
 	vec_for_each(edge, &edges) {
@@ -180,11 +181,11 @@ static size_t gather_moment(struct leads *leads,
 	all = edges.len / 2;
 	vec_free(&edges);
 	members->len = 0;
-	vec_for_each(lead, leads)
-		if (!lead->taken && lead->main && fits(lead) &&
-		    earliest(lead) <= moment + SKEW_MS / 2 &&
-		    moment <= latest(lead) + SKEW_MS / 2)
-			*vec_push(members) = lead;
+	vec_for_each(port, ports)
+		if (!port->taken && port->main && fits(port) &&
+		    earliest(port) <= moment + SKEW_MS / 2 &&
+		    moment <= latest(port) + SKEW_MS / 2)
+			*vec_push(members) = port;
 	return all - members->len;
 }
 
@@ -194,8 +195,8 @@ static size_t count_hosts(const struct members *members)
 
 	vec_for_each(it, members)
 		hosts += it == members->at ||
-			 (*it)->main->place.account !=
-				 it[-1]->main->place.account;
+			 (*it)->main->place.summary !=
+				 it[-1]->main->place.summary;
 	return hosts;
 }
 
@@ -205,20 +206,22 @@ static double count_members(const struct members *members)
 	size_t thirds = 0;
 
 	vec_for_each(it, members)
-		thirds += sign_is_small_surge(main_sign(*it)) ? 1 : 3;
+		thirds += symptom_is_small_surge(main_symptom(*it)) ? 1 : 3;
 	return (double)thirds / 3;
 }
 
 /* Two hosts with a port each may be the two ends of one cable. */
-static void find_moments(struct explanation *explanation, struct leads *leads,
-			 bool (*fits)(const struct lead *), enum cause cause)
+static void find_moments(struct explanation *explanation,
+			 struct scored_ports *ports,
+			 bool (*fits)(const struct port_symptoms *),
+			 enum cause cause)
 {
 	uint64_t window_ms =
 		minus_capped(explanation->until_ms, explanation->since_ms);
 	struct members members = {};
 
 	for (int i = 0; i < MAX_MOMENTS; i++) {
-		size_t others = gather_moment(leads, fits, &members);
+		size_t others = gather_moment(ports, fits, &members);
 		size_t hosts = count_hosts(&members);
 		double by_chance = (double)others * 2 * SKEW_MS /
 				   (double)MAX(window_ms, 60 * 1000);
@@ -233,55 +236,55 @@ static void find_moments(struct explanation *explanation, struct leads *leads,
 }
 
 /* Pause spreads, so those that receive it are victims of whatever else went wrong. */
-static void set_aside_echoes(struct leads *leads)
+static void set_aside_echoes(struct scored_ports *ports)
 {
 	uint64_t first_ms = UINT64_MAX;
 
-	vec_for_each(lead, leads)
-		if (lead->main && !is_echo(lead) &&
-		    lead->weight >= WEIGHT_FIRM + 10)
-			first_ms = MIN(first_ms, main_sign(lead)->from_ms);
-	vec_for_each(lead, leads)
-		if (lead->main && is_echo(lead) &&
-		    first_ms <= latest(lead) + SKEW_MS)
-			lead->main = NULL;
+	vec_for_each(port, ports)
+		if (port->main && !is_echo(port) &&
+		    port->weight >= WEIGHT_FIRM + 10)
+			first_ms = MIN(first_ms, main_symptom(port)->from_ms);
+	vec_for_each(port, ports)
+		if (port->main && is_echo(port) &&
+		    first_ms <= latest(port) + SKEW_MS)
+			port->main = NULL;
 }
 
 static int compare_amounts(const void *a, const void *b)
 {
-	return ORDER(main_sign(*(struct lead *const *)b)->amount,
-		     main_sign(*(struct lead *const *)a)->amount);
+	return ORDER(main_symptom(*(struct port_symptoms *const *)b)->amount,
+		     main_symptom(*(struct port_symptoms *const *)a)->amount);
 }
 
 /* No timeouts followed, and it was small, or middling and out of the job's way. */
-static bool was_harmless(const struct lead *lead)
+static bool was_harmless(const struct port_symptoms *port)
 {
-	uint64_t most = lead->main->doubt ? LARGE_SURGE : SMALL_SURGE;
+	uint64_t most = port->main->doubt ? LARGE_SURGE : SMALL_SURGE;
 
-	for (size_t i = 0; i < lead->count; i++)
-		if (lead->clues[i].sign->kind != SIGN_SURGE ||
-		    lead->clues[i].sign->amount >= most)
+	for (size_t i = 0; i < port->count; i++)
+		if (port->scored[i].symptom->kind != SYMPTOM_SURGE ||
+		    port->scored[i].symptom->amount >= most)
 			return false;
-	return !lead->main->witnessed;
+	return !port->main->witnessed;
 }
 
 /* A surge is noise if many ports have its like, or if it did no harm. */
 static void set_aside_noise(const struct explanation *explanation,
-			    struct leads *leads)
+			    struct scored_ports *ports)
 {
 	struct members surges = {};
 	uint64_t noise;
 
-	vec_for_each(lead, leads)
-		if (!lead->taken && lead->main &&
-		    main_sign(lead)->kind == SIGN_SURGE)
-			*vec_push(&surges) = lead;
+	vec_for_each(port, ports)
+		if (!port->taken && port->main &&
+		    main_symptom(port)->kind == SYMPTOM_SURGE)
+			*vec_push(&surges) = port;
 	vec_sort(&surges, compare_amounts);
 	noise = surges.len > MANY_HOSTS ?
-			4 * main_sign(surges.at[MANY_HOSTS])->amount :
+			4 * main_symptom(surges.at[MANY_HOSTS])->amount :
 			0;
 	vec_for_each(it, &surges)
-		if ((main_sign(*it)->amount <= MIN(noise, LARGE_SURGE) &&
+		if ((main_symptom(*it)->amount <= MIN(noise, LARGE_SURGE) &&
 		     !is_peer(explanation, &(*it)->main->place)) ||
 		    was_harmless(*it))
 			(*it)->main = NULL;
@@ -290,14 +293,14 @@ static void set_aside_noise(const struct explanation *explanation,
 
 /* Where most records have the gap, it is the recorders' doing. */
 static void set_aside_common_gaps(const struct explanation *explanation,
-				  struct leads *leads)
+				  struct scored_ports *ports)
 {
 	struct members gaps = {};
 
-	vec_for_each(lead, leads)
-		if (lead->main && main_sign(lead)->cause == CAUSE_HOST &&
-		    main_sign(lead)->kind == SIGN_AMBIGUOUS)
-			*vec_push(&gaps) = lead;
+	vec_for_each(port, ports)
+		if (port->main && main_symptom(port)->cause == CAUSE_HOST &&
+		    main_symptom(port)->kind == SYMPTOM_AMBIGUOUS)
+			*vec_push(&gaps) = port;
 	if (gaps.len > 1 && 2 * gaps.len > explanation->with_data)
 		vec_for_each(it, &gaps)
 			(*it)->main = NULL;
@@ -306,47 +309,49 @@ static void set_aside_common_gaps(const struct explanation *explanation,
 
 /* A host's ports that fall silent together are one suspect. */
 static void add_single_suspects(struct explanation *explanation,
-				struct leads *leads)
+				struct scored_ports *ports)
 {
 	struct members members = {};
 
-	vec_for_each(lead, leads) {
-		if (lead->taken || !lead->main)
+	vec_for_each(port, ports) {
+		if (port->taken || !port->main)
 			continue;
 		members.len = 0;
-		*vec_push(&members) = lead;
-		for (struct lead *it = lead + 1;
-		     main_sign(lead)->cause == CAUSE_SILENT_PORT &&
-		     it < leads->at + leads->len &&
-		     it->clues->place.account == lead->clues->place.account;
+		*vec_push(&members) = port;
+		for (struct port_symptoms *it = port + 1;
+		     main_symptom(port)->cause == CAUSE_SILENT_PORT &&
+		     it < ports->at + ports->len &&
+		     it->scored->place.summary == port->scored->place.summary;
 		     it++)
 			if (!it->taken && it->main &&
-			    main_sign(it)->cause == CAUSE_SILENT_PORT &&
-			    earliest(it) <= latest(lead) &&
-			    earliest(lead) <= latest(it))
+			    main_symptom(it)->cause == CAUSE_SILENT_PORT &&
+			    earliest(it) <= latest(port) &&
+			    earliest(port) <= latest(it))
 				*vec_push(&members) = it;
-		add_suspect(explanation, &members, main_sign(lead)->cause, 1);
+		add_suspect(explanation, &members, main_symptom(port)->cause,
+			    1);
 	}
 	vec_free(&members);
 }
 
 static void add_victims(struct explanation *explanation,
-			const struct leads *leads)
+			const struct scored_ports *ports)
 {
-	vec_for_each(lead, leads) {
-		const struct clue *worst = NULL;
+	vec_for_each(port, ports) {
+		const struct scored_symptom *worst = NULL;
 
-		for (size_t i = 0; !lead->taken && i < lead->count; i++) {
-			const struct clue *it = &lead->clues[i];
+		for (size_t i = 0; !port->taken && i < port->count; i++) {
+			const struct scored_symptom *it = &port->scored[i];
 
-			if ((it->sign->cause == CAUSE_NONE ||
-			     it->sign->kind == SIGN_ECHO) &&
-			    (!worst || it->sign->weight > worst->sign->weight))
+			if ((it->symptom->cause == CAUSE_NONE ||
+			     it->symptom->kind == SYMPTOM_ECHO) &&
+			    (!worst ||
+			     it->symptom->weight > worst->symptom->weight))
 				worst = it;
 		}
 		if (worst)
 			*vec_push(&explanation->victims) =
-				(struct victim){ worst->place, worst->sign };
+				(struct victim){ worst->place, worst->symptom };
 	}
 }
 
@@ -357,7 +362,7 @@ static int compare_suspects(const void *a, const void *b)
 	int order = ORDER(y->weight, x->weight);
 
 	order = order ?: ORDER(x->time_ms, y->time_ms);
-	order = order ?: ORDER(p->account, q->account);
+	order = order ?: ORDER(p->summary, q->summary);
 	order = order ?: strverscmp(p->device ?: "", q->device ?: "");
 	return order ?: ORDER(p->port.value, q->port.value);
 }
@@ -388,77 +393,78 @@ static bool has_address(const struct strings *addresses, const char *address)
 /* A host that merely has the address counts only if no port does. */
 static void find_peers(struct explanation *explanation)
 {
-	vec_for_each(account, explanation->accounts)
-		vec_for_each(port, &account->ports)
+	vec_for_each(summary, explanation->summaries)
+		vec_for_each(port, &summary->ports)
 			if (has_address(&port->addresses, explanation->peer))
 				*vec_push(&explanation->peers) =
-					(struct place){ account, port->device,
+					(struct place){ summary, port->device,
 							port->port };
 	if (explanation->peers.len)
 		return;
-	vec_for_each(account, explanation->accounts)
-		if (has_address(&account->addresses, explanation->peer))
-			vec_push(&explanation->peers)->account = account;
+	vec_for_each(summary, explanation->summaries)
+		if (has_address(&summary->addresses, explanation->peer))
+			vec_push(&explanation->peers)->summary = summary;
 }
 
 static void find_window(struct explanation *explanation)
 {
 	explanation->since_ms = UINT64_MAX;
-	vec_for_each(account, explanation->accounts) {
-		uint64_t since_ms = account->since_ms ?: account->first_ms;
+	vec_for_each(summary, explanation->summaries) {
+		uint64_t since_ms = summary->since_ms ?: summary->first_ms;
 
 		if (since_ms)
 			explanation->since_ms =
 				MIN(explanation->since_ms, since_ms);
 		explanation->until_ms =
 			MAX(explanation->until_ms,
-			    account->until_ms ?: account->last_ms);
-		explanation->with_data += !account->no_data;
-		explanation->peer = explanation->peer ?: account->peer;
+			    summary->until_ms ?: summary->last_ms);
+		explanation->with_data += !summary->no_data;
+		explanation->peer = explanation->peer ?: summary->peer;
 	}
 	if (explanation->since_ms == UINT64_MAX)
 		explanation->since_ms = 0;
 }
 
-static int compare_accounts(const void *a, const void *b)
+static int compare_summaries(const void *a, const void *b)
 {
-	const struct account *x = a, *y = b;
+	const struct node_summary *x = a, *y = b;
 
 	return strverscmp(x->host, y->host) ?: ORDER(x->first_ms, y->first_ms);
 }
 
-void explain(struct accounts *accounts, const char *peer,
+void explain(struct node_summaries *summaries, const char *peer,
 	     struct explanation *explanation)
 {
-	struct signs *absences = xcalloc(accounts->len + 1, sizeof(*absences));
-	struct leads leads = {};
-	struct course course;
+	struct symptoms *early_stops =
+		xcalloc(summaries->len + 1, sizeof(*early_stops));
+	struct scored_ports ports = {};
+	struct job_timeline job;
 
-	vec_sort(accounts, compare_accounts);
+	vec_sort(summaries, compare_summaries);
 	*explanation =
-		(struct explanation){ .accounts = accounts, .peer = peer };
+		(struct explanation){ .summaries = summaries, .peer = peer };
 	find_window(explanation);
 	if (explanation->peer)
 		find_peers(explanation);
-	course_find(accounts, &course);
-	explanation->stopped_ms = course.stopped_ms;
-	explanation->had_traffic = course.least_level;
+	job_timeline_find(summaries, &job);
+	explanation->stopped_ms = job.stopped_ms;
+	explanation->had_traffic = job.least_level;
 
-	absences_find(explanation, &course, absences);
-	leads_find(explanation, &course, absences, &leads);
-	set_aside_common_gaps(explanation, &leads);
-	set_aside_echoes(&leads);
-	find_moments(explanation, &leads, may_be_fabric, CAUSE_FABRIC);
-	find_moments(explanation, &leads, is_echo, CAUSE_CONGESTION);
-	set_aside_noise(explanation, &leads);
-	add_single_suspects(explanation, &leads);
-	add_victims(explanation, &leads);
+	early_stops_find(explanation, &job, early_stops);
+	score_symptoms(explanation, &job, early_stops, &ports);
+	set_aside_common_gaps(explanation, &ports);
+	set_aside_echoes(&ports);
+	find_moments(explanation, &ports, may_be_fabric, CAUSE_FABRIC);
+	find_moments(explanation, &ports, is_echo, CAUSE_CONGESTION);
+	set_aside_noise(explanation, &ports);
+	add_single_suspects(explanation, &ports);
+	add_victims(explanation, &ports);
 	rank(explanation);
 
-	leads_free(&leads);
-	for (size_t i = 0; i < accounts->len; i++)
-		signs_free(&absences[i]);
-	free(absences);
+	scored_ports_free(&ports);
+	for (size_t i = 0; i < summaries->len; i++)
+		symptoms_free(&early_stops[i]);
+	free(early_stops);
 }
 
 void explanation_free(struct explanation *explanation)

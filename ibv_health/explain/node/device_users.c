@@ -6,20 +6,21 @@
 #include "explain/node/device_users.h"
 
 enum {
-	MAX_USES = 1024,
+	MAX_USERS = 1024,
 	/* An answer stays short on a host with an address for each container. */
 	MAX_ADDRESSES = 16,
-	/* Processes that are alike, and come this soon after another, are one use. */
+	/* Processes that are alike, and come this soon after another, are one user. */
 	JOIN_MS = 60 * 1000,
 };
 
-static struct use use_of(const struct circumstance *holder, uint64_t closed_ms)
+static struct device_user user_of(const struct circumstance *holder,
+				  uint64_t closed_ms)
 {
-	struct use use = {
+	struct device_user user = {
 		.device = xstrdup(holder->device),
 		.command = xstrdup(circumstance_detail(holder, "command")),
-		.user = xstrdup(circumstance_detail(holder, "user") ?:
-					circumstance_detail(holder, "uid")),
+		.login = xstrdup(circumstance_detail(holder, "user") ?:
+					 circumstance_detail(holder, "uid")),
 		.job = xstrdup(circumstance_detail(holder, "job")),
 		.scheduler = xstrdup(circumstance_detail(holder, "scheduler")),
 		.pid = strtoull(holder->name, NULL, 10),
@@ -32,44 +33,44 @@ static struct use use_of(const struct circumstance *holder, uint64_t closed_ms)
 
 	vec_for_each(detail, &holder->details)
 		if (text_after(*detail, LIBRARY_DETAIL) && strchr(*detail, '='))
-			strings_add(&use.libraries,
+			strings_add(&user.libraries,
 				    xstrdup(*detail + strlen(LIBRARY_DETAIL)));
-	strings_sort(&use.libraries);
-	return use;
+	strings_sort(&user.libraries);
+	return user;
 }
 
-static void add_limit(struct account *account, char *text)
+static void add_limit(struct node_summary *summary, char *text)
 {
-	if (strings_have(&account->limits, text))
+	if (strings_have(&summary->limits, text))
 		free(text);
 	else
-		strings_add(&account->limits, text);
+		strings_add(&summary->limits, text);
 }
 
-static void add_use(struct account *account, struct use use)
+static void add_user(struct node_summary *summary, struct device_user user)
 {
-	vec_for_each(old, &account->uses) {
-		if (strcmp(old->device, use.device) ||
-		    use_compare_software(old, &use) ||
+	vec_for_each(old, &summary->users) {
+		if (strcmp(old->device, user.device) ||
+		    device_user_compare_software(old, &user) ||
 		    (old->closed_ms &&
-		     old->closed_ms + JOIN_MS < use.opened_ms))
+		     old->closed_ms + JOIN_MS < user.opened_ms))
 			continue;
 		old->processes++;
-		old->opened_earlier |= use.opened_earlier;
-		old->opened_ms = MIN(old->opened_ms, use.opened_ms);
-		old->closed_ms = old->closed_ms ? use.closed_ms : 0;
-		use_free(&use);
+		old->opened_earlier |= user.opened_earlier;
+		old->opened_ms = MIN(old->opened_ms, user.opened_ms);
+		old->closed_ms = old->closed_ms ? user.closed_ms : 0;
+		device_user_free(&user);
 		return;
 	}
-	if (account->uses.len == MAX_USES) {
-		use_free(account->uses.at);
-		memmove(account->uses.at, account->uses.at + 1,
-			--account->uses.len * sizeof(use));
+	if (summary->users.len == MAX_USERS) {
+		device_user_free(summary->users.at);
+		memmove(summary->users.at, summary->users.at + 1,
+			--summary->users.len * sizeof(user));
 		add_limit(
-			account,
+			summary,
 			xstrdup("only the last 1024 uses of devices are listed"));
 	}
-	*vec_push(&account->uses) = use;
+	*vec_push(&summary->users) = user;
 }
 
 /* One that was lost in the window is still the one that an error names. */
@@ -85,51 +86,51 @@ static void add_addresses(const struct circumstance *one, struct strings *to)
 }
 
 static void add_reported(const struct circumstance *one,
-			 struct account *account)
+			 struct node_summary *summary)
 {
-	if (one->earlier || one->since_ms < account->first_ms)
+	if (one->earlier || one->since_ms < summary->first_ms)
 		return;
-	vec_for_each(row, &account->reported)
-		if (!strcmp(row->device, one->device) &&
-		    !strcmp(row->version, one->name))
+	vec_for_each(version, &summary->reported)
+		if (!strcmp(version->device, one->device) &&
+		    !strcmp(version->version, one->name))
 			return;
-	*vec_push(&account->reported) =
-		(struct reported){ xstrdup(one->device), xstrdup(one->name),
-				   one->since_ms };
+	*vec_push(&summary->reported) =
+		(struct reported_version){ xstrdup(one->device),
+					   xstrdup(one->name), one->since_ms };
 }
 
-static void take(struct usage *usage, const struct circumstance *one,
-		 struct account *account)
+static void take(struct user_tracker *users, const struct circumstance *one,
+		 struct node_summary *summary)
 {
-	struct port_account *port =
-		account_find_port(account, one->device, one->port);
+	struct port_summary *port =
+		node_summary_find_port(summary, one->device, one->port);
 
 	if (circumstance_is(one, CIRCUMSTANCE_HOLDER) && port) {
 		const struct circumstance *was =
-			circumstances_find(&usage->holders, one);
+			circumstances_find(&users->holders, one);
 		struct circumstance first = *one;
 
 		/* A recorder that starts again sees the same process anew. */
 		first.since_ms = was ? was->since_ms : one->since_ms;
 		first.earlier = was ? was->earlier : one->earlier;
-		circumstances_put(&usage->holders, &first);
+		circumstances_put(&users->holders, &first);
 	} else if (circumstance_is(one, CIRCUMSTANCE_ADDRESSES)) {
 		if (port || !*one->device)
 			add_addresses(one, port ? &port->addresses :
-						  &account->addresses);
+						  &summary->addresses);
 	} else if (circumstance_is(one, CIRCUMSTANCE_EFA_VERSION) && port) {
-		add_reported(one, account);
+		add_reported(one, summary);
 	} else if (circumstance_is(one, CIRCUMSTANCE_UNSEEN)) {
-		add_limit(account, xasprintf("the recorder could not see %s",
+		add_limit(summary, xasprintf("the recorder could not see %s",
 					     one->name));
 	}
 }
 
-void usage_add(struct usage *usage, const struct sample *sample,
-	       struct account *account)
+void user_tracker_add(struct user_tracker *users, const struct sample *sample,
+		      struct node_summary *summary)
 {
-	struct circumstances *holders = &usage->holders;
-	bool changed = sample->circumstances_changed || !usage->last_ms;
+	struct circumstances *holders = &users->holders;
+	bool changed = sample->circumstances_changed || !users->last_ms;
 
 	for (size_t i = 0; changed && i < holders->len;) {
 		struct circumstance *holder = &holders->at[i];
@@ -139,36 +140,38 @@ void usage_add(struct usage *usage, const struct sample *sample,
 			continue;
 		}
 		/* One that ended in a gap was last seen before it. */
-		add_use(account,
-			use_of(holder, events_find(&sample->events, EVENT_GAP) ?
-					       usage->last_ms :
-					       sample->time_ms));
+		add_user(summary, user_of(holder, events_find(&sample->events,
+							      EVENT_GAP) ?
+							  users->last_ms :
+							  sample->time_ms));
 		circumstances_remove(holders, holder);
 	}
 	if (changed)
 		vec_for_each(one, &sample->circumstances)
-			take(usage, one, account);
-	usage->recorded |= sample->circumstances.len;
-	usage->last_ms = sample->time_ms;
+			take(users, one, summary);
+	users->recorded |= sample->circumstances.len;
+	users->last_ms = sample->time_ms;
 }
 
-static bool is_of_a_port(const struct account *account, const char *address)
+static bool is_of_a_port(const struct node_summary *summary,
+			 const char *address)
 {
-	vec_for_each(port, &account->ports)
+	vec_for_each(port, &summary->ports)
 		if (strings_have(&port->addresses, address))
 			return true;
 	return false;
 }
 
-void usage_finish(struct usage *usage, struct account *account)
+void user_tracker_finish(struct user_tracker *users,
+			 struct node_summary *summary)
 {
-	vec_for_each(holder, &usage->holders)
-		add_use(account, use_of(holder, 0));
-	circumstances_free(&usage->holders);
-	vec_remove_if(address, &account->addresses,
-		      is_of_a_port(account, *address), free(*address));
-	if (usage->last_ms && !usage->recorded)
+	vec_for_each(holder, &users->holders)
+		add_user(summary, user_of(holder, 0));
+	circumstances_free(&users->holders);
+	vec_remove_if(address, &summary->addresses,
+		      is_of_a_port(summary, *address), free(*address));
+	if (users->last_ms && !users->recorded)
 		add_limit(
-			account,
+			summary,
 			xstrdup("its recorder kept no addresses and no processes"));
 }

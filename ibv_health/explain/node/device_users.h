@@ -7,16 +7,17 @@
 #include "model/sample.h"
 
 /* A zeroed one is ready. */
-struct usage {
+struct user_tracker {
 	struct circumstances holders; /* of the last sample */
 	uint64_t last_ms;
 	bool recorded; /* the recorder knew of circumstances at all */
 };
 
-/* For each sample of the window. The account already has the sample's ports. */
-void usage_add(struct usage *usage, const struct sample *sample,
-	       struct account *account);
+/* For each sample of the window. The summary already has the sample's ports. */
+void user_tracker_add(struct user_tracker *users, const struct sample *sample,
+		      struct node_summary *summary);
 /* Also frees it. */
-void usage_finish(struct usage *usage, struct account *account);
+void user_tracker_finish(struct user_tracker *users,
+			 struct node_summary *summary);
 
 #endif

@@ -136,16 +136,16 @@ void flow_add(struct flow *flow, const struct row *row, uint64_t time_ms)
 }
 
 /* The last silence tells most, unless it is one of a habit and another is not. */
-static struct traffic traffic_of(const struct direction *it)
+static struct busy_period traffic_of(const struct direction *it)
 {
 	uint64_t last = minus_capped(it->known_ms, it->busy_ms);
 	uint64_t habit = length_of(it->second);
-	struct traffic traffic = { .level = (uint64_t)fmin(it->level, 1e15),
-				   .started_ms = it->started_ms,
-				   .pause_ms = habit };
+	struct busy_period traffic = { .level = (uint64_t)fmin(it->level, 1e15),
+				       .started_ms = it->started_ms,
+				       .pause_ms = habit };
 
 	if (!traffic.level)
-		return (struct traffic){};
+		return (struct busy_period){};
 	if (last < 2 * habit + LEAST_SILENCE_MS &&
 	    length_of(it->longest) >= 2 * habit + 2ULL * LEAST_SILENCE_MS) {
 		traffic.stopped_ms = it->longest.from_ms;
@@ -157,10 +157,11 @@ static struct traffic traffic_of(const struct direction *it)
 }
 
 /* A port that hears nothing may go on sending, so the earlier stop counts. */
-struct traffic flow_traffic(const struct flow *flow)
+struct busy_period flow_traffic(const struct flow *flow)
 {
-	struct traffic rx = traffic_of(&flow->rx), tx = traffic_of(&flow->tx);
-	struct traffic chosen = rx;
+	struct busy_period rx = traffic_of(&flow->rx),
+			   tx = traffic_of(&flow->tx);
+	struct busy_period chosen = rx;
 
 	if (rx.level < tx.level / 100 ||
 	    (tx.level >= rx.level / 100 && tx.stopped_ms &&
@@ -172,8 +173,8 @@ struct traffic flow_traffic(const struct flow *flow)
 	return chosen;
 }
 
-void flow_add_signs(const struct flow *flow, const struct port_account *port,
-		    struct signs *signs)
+void flow_add_symptoms(const struct flow *flow, const struct port_summary *port,
+		       struct symptoms *symptoms)
 {
 	static const char *const words[] = {
 		[HOLDUP_SENT_PAUSE] = "it paused its link",
@@ -184,20 +185,22 @@ void flow_add_signs(const struct flow *flow, const struct port_account *port,
 	for (enum holdup_kind kind = 0; kind < HOLDUPS; kind++) {
 		const struct holdup *holdup = &flow->longest[kind];
 		uint64_t ms = minus_capped(holdup->end_ms, holdup->from_ms);
-		struct sign *sign;
+		struct symptom *symptom;
 
 		/* One reading of a slow counter is a moment, unless it is all pause. */
 		if (ms < LASTING_MS ||
 		    (holdup->end_ms == holdup->time_ms && holdup->share < 0.8))
 			continue;
-		sign = signs_add(signs, CAUSE_CONGESTION,
-				 kind == HOLDUP_SENT_PAUSE ? 70 : 55,
-				 port->device, port->port, holdup->time_ms);
-		sign->kind = kind == HOLDUP_SENT_PAUSE ? SIGN_PLAIN : SIGN_ECHO;
-		sign->from_ms = holdup->from_ms;
-		sign->end_ms = holdup->end_ms;
-		sign->text = xasprintf("%s for %s, up to %.0f%% of the time",
-				       words[kind], format_duration(ms),
-				       100 * holdup->share);
+		symptom =
+			symptoms_add(symptoms, CAUSE_CONGESTION,
+				     kind == HOLDUP_SENT_PAUSE ? 70 : 55,
+				     port->device, port->port, holdup->time_ms);
+		symptom->kind = kind == HOLDUP_SENT_PAUSE ? SYMPTOM_PLAIN :
+							    SYMPTOM_ECHO;
+		symptom->from_ms = holdup->from_ms;
+		symptom->end_ms = holdup->end_ms;
+		symptom->text = xasprintf("%s for %s, up to %.0f%% of the time",
+					  words[kind], format_duration(ms),
+					  100 * holdup->share);
 	}
 }

@@ -36,9 +36,9 @@ struct flow {
 };
 
 void flow_add(struct flow *flow, const struct row *row, uint64_t time_ms);
-struct traffic flow_traffic(const struct flow *flow);
-/* Adds a sign for each way in which it was held back for long. */
-void flow_add_signs(const struct flow *flow, const struct port_account *port,
-		    struct signs *signs);
+struct busy_period flow_traffic(const struct flow *flow);
+/* Adds a symptom for each way in which it was held back for long. */
+void flow_add_symptoms(const struct flow *flow, const struct port_summary *port,
+		       struct symptoms *symptoms);
 
 #endif

@@ -15,7 +15,7 @@ struct history_pass {
 };
 
 static void summarize(struct history_pass *pass, uint64_t from_ms,
-		      struct account *account)
+		      struct node_summary *summary)
 {
 	const struct window *window = pass->window;
 	struct history_reader reader = {
@@ -23,36 +23,36 @@ static void summarize(struct history_pass *pass, uint64_t from_ms,
 		.window = { .since_ms = from_ms, .until_ms = window->until_ms },
 		.quiet = pass->wants_earlier,
 	};
-	struct inquiry inquiry = { .account = account,
-				   .selection = pass->selection };
+	struct summary_builder builder = { .summary = summary,
+					   .selection = pass->selection };
 	int err = history_open(&reader);
 	const struct sample *sample;
 
-	*account = (struct account){
+	*summary = (struct node_summary){
 		.since_ms = window->since_ms,
 		.until_ms = window->has_until ? window->until_ms : 0,
 		.due_ms = MIN(window->until_ms, window->now_ms),
 	};
 	while (!err && (sample = history_next(&reader))) {
-		account->interval_ms = reader.interval_ms;
-		inquiry_add(&inquiry, sample);
+		summary->interval_ms = reader.interval_ms;
+		summary_builder_add(&builder, sample);
 	}
-	pass->wants_earlier = inquiry.surges.wants_earlier;
-	inquiry_finish(&inquiry);
-	if (!account->last_ms) {
-		struct account none = { .since_ms = account->since_ms,
-					.until_ms = account->until_ms,
-					.due_ms = account->due_ms };
+	pass->wants_earlier = builder.surges.wants_earlier;
+	summary_builder_finish(&builder);
+	if (!summary->last_ms) {
+		struct node_summary none = { .since_ms = summary->since_ms,
+					     .until_ms = summary->until_ms,
+					     .due_ms = summary->due_ms };
 
-		account_free(account);
-		*account = none;
+		node_summary_free(summary);
+		*summary = none;
 		reader.samples = 0;
 	} else if (reader.damaged) {
-		strings_add(&account->limits,
+		strings_add(&summary->limits,
 			    xstrdup("a part of its history is damaged"));
 	}
-	account->no_data = history_why_empty(&reader, err, &pass->failed);
-	account->host = history_host_label(&reader);
+	summary->no_data = history_why_empty(&reader, err, &pass->failed);
+	summary->host = history_host_label(&reader);
 	history_close(&reader);
 }
 
@@ -63,7 +63,7 @@ static void summarize(struct history_pass *pass, uint64_t from_ms,
 bool summarize_histories(const struct strings *dirs,
 			 const struct window *window,
 			 const struct selection *selection,
-			 struct accounts *accounts)
+			 struct node_summaries *summaries)
 {
 	uint64_t since_ms = window->since_ms;
 	uint64_t hour_ms = since_ms / HOUR_MS * HOUR_MS;
@@ -73,17 +73,17 @@ bool summarize_histories(const struct strings *dirs,
 		struct history_pass pass = { .window = window,
 					     .selection = selection,
 					     .path = *dir };
-		struct account *account = vec_push(accounts);
+		struct node_summary *summary = vec_push(summaries);
 
-		summarize(&pass, hour_ms, account);
+		summarize(&pass, hour_ms, summary);
 		if (pass.wants_earlier && hour_ms &&
 		    since_ms - hour_ms < USUAL_MS) {
-			account_free(account);
+			node_summary_free(summary);
 			summarize(&pass, minus_capped(since_ms, USUAL_MS),
-				  account);
+				  summary);
 		}
 		if (pass.failed)
-			diag("%s", account->no_data);
+			diag("%s", summary->no_data);
 		ok &= !pass.failed;
 	}
 	return ok;

@@ -7,10 +7,10 @@
 #include "history/reader.h"
 #include "model/selection.h"
 
-/* Adds an account for each directory. False if one has no history to read. */
+/* Adds a summary for each directory. False if one has no history to read. */
 bool summarize_histories(const struct strings *dirs,
 			 const struct window *window,
 			 const struct selection *selection,
-			 struct accounts *accounts);
+			 struct node_summaries *summaries);
 
 #endif

@@ -15,14 +15,15 @@ static enum severity rank(const char *name)
 }
 
 /* One of each code and place, however often it came and went. */
-static void add_fault(struct account *account, const struct circumstance *one)
+static void add_fault(struct node_summary *summary,
+		      const struct circumstance *one)
 {
 	const char *code = circumstance_detail(one, "code");
 	const char *severity = circumstance_detail(one, "severity");
 
 	if (!code || !severity)
 		return;
-	vec_for_each(fault, &account->faults) {
+	vec_for_each(fault, &summary->faults) {
 		if (strcmp(fault->code, code) ||
 		    strcmp(fault->device ?: "", one->device) ||
 		    !number_same(fault->port, one->port))
@@ -32,8 +33,8 @@ static void add_fault(struct account *account, const struct circumstance *one)
 		fault->end_ms = 0;
 		return;
 	}
-	if (account->faults.len < MAX_FAULTS)
-		*vec_push(&account->faults) = (struct stood_fault){
+	if (summary->faults.len < MAX_FAULTS)
+		*vec_push(&summary->faults) = (struct stood_fault){
 			.code = xstrdup(code),
 			.severity = xstrdup(severity),
 			.device = *one->device ? xstrdup(one->device) : NULL,
@@ -42,14 +43,14 @@ static void add_fault(struct account *account, const struct circumstance *one)
 		};
 }
 
-void stood_faults_add(struct account *account, const struct sample *sample,
+void stood_faults_add(struct node_summary *summary, const struct sample *sample,
 		      const struct selection *selection)
 {
-	vec_for_each(fault, &account->faults)
+	vec_for_each(fault, &summary->faults)
 		fault->end_ms = fault->end_ms ?: sample->time_ms;
 	vec_for_each(one, &sample->circumstances)
 		if (circumstance_is(one, CIRCUMSTANCE_FAULT) &&
 		    (!*one->device ||
 		     selection_has(selection, one->device, one->port)))
-			add_fault(account, one);
+			add_fault(summary, one);
 }

@@ -8,7 +8,7 @@
 #include "model/selection.h"
 
 /* For the window's first sample, and each whose circumstances have changed. */
-void stood_faults_add(struct account *account, const struct sample *sample,
+void stood_faults_add(struct node_summary *summary, const struct sample *sample,
 		      const struct selection *selection);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Boils one node's samples down to its account. */
+/* Boils one node's samples down to its summary. */
 #include <inttypes.h>
 #include <sys/param.h>
 
@@ -12,8 +12,8 @@
 #include "health/evaluate.h"
 
 enum {
-	/* Drops that are closer than this are one bout of flapping. */
-	BOUT_MS = 60 * 1000,
+	/* Drops that are closer than this are one episode of flapping. */
+	EPISODE_MS = 60 * 1000,
 	/* A recorder's restart takes less. */
 	LONG_GAP_MS = 10 * 1000,
 	/* And its upgrade less than this. */
@@ -21,7 +21,7 @@ enum {
 	THIN_AT = 4096,
 };
 
-struct bout {
+struct flap_episode {
 	uint64_t from_ms, time_ms, end_ms; /* no end while the port is down */
 	uint64_t by_state, by_counter;
 };
@@ -30,7 +30,7 @@ struct watched_port {
 	struct link link,
 		active; /* the last known, and the last while Active */
 	uint64_t read_ms; /* of the link */
-	struct bout bout;
+	struct flap_episode episode;
 	struct flow flow;
 	bool is_virtual, was_used, was_active;
 };
@@ -40,25 +40,25 @@ static bool is_active(const struct link *link)
 	return number_is(link->state, IBV_PORT_ACTIVE);
 }
 
-static size_t port_index(struct inquiry *inquiry, const struct row *row,
+static size_t port_index(struct summary_builder *builder, const struct row *row,
 			 size_t hint)
 {
-	struct account *account = inquiry->account;
-	struct port_account *port;
+	struct node_summary *summary = builder->summary;
+	struct port_summary *port;
 
-	for (size_t i = 0; i < account->ports.len; i++) {
-		size_t index = (hint + i) % account->ports.len;
+	for (size_t i = 0; i < summary->ports.len; i++) {
+		size_t index = (hint + i) % summary->ports.len;
 
-		port = &account->ports.at[index];
+		port = &summary->ports.at[index];
 		if (number_same(port->port, row->port) &&
 		    !strcmp(port->device, row->device))
 			return index;
 	}
-	port = vec_push(&account->ports);
+	port = vec_push(&summary->ports);
 	port->device = xstrdup(row->device);
 	port->port = row->port;
-	(void)vec_push(&inquiry->ports);
-	return account->ports.len - 1;
+	(void)vec_push(&builder->ports);
+	return summary->ports.len - 1;
 }
 
 /* A virtual function comes and goes with its pod, unless it was at work. */
@@ -71,36 +71,38 @@ static bool may_go(const struct watched_port *port, uint64_t time_ms,
 		       time_ms;
 }
 
-static void end_bout(struct account *account, struct watched_port *watched,
-		     const struct port_account *port)
+static void end_episode(struct node_summary *summary,
+			struct watched_port *watched,
+			const struct port_summary *port)
 {
-	const struct bout bout = watched->bout;
-	uint64_t drops = MAX(bout.by_state, bout.by_counter);
+	const struct flap_episode episode = watched->episode;
+	uint64_t drops = MAX(episode.by_state, episode.by_counter);
 	char state[LINK_NAME_SIZE];
 	struct strbuf text;
-	struct sign *sign;
+	struct symptom *symptom;
 	FILE *out;
 
-	watched->bout = (struct bout){};
-	if (!bout.time_ms)
+	watched->episode = (struct flap_episode){};
+	if (!episode.time_ms)
 		return;
-	sign = signs_add(&account->signs, CAUSE_LINK, bout.end_ms ? 76 : 82,
-			 port->device, port->port, bout.time_ms);
-	sign->from_ms = bout.from_ms;
-	sign->end_ms = bout.end_ms;
+	symptom = symptoms_add(&summary->symptoms, CAUSE_LINK,
+			       episode.end_ms ? 76 : 82, port->device,
+			       port->port, episode.time_ms);
+	symptom->from_ms = episode.from_ms;
+	symptom->end_ms = episode.end_ms;
 	out = strbuf_open(&text);
 	fputs("the link went down", out);
 	if (drops > 1)
 		fprintf(out, " %" PRIu64 " times", drops);
-	if (!bout.end_ms)
+	if (!episode.end_ms)
 		fprintf(out, ", and stayed %s",
 			link_name(state, &watched->link));
-	else if (bout.end_ms > bout.time_ms)
+	else if (episode.end_ms > episode.time_ms)
 		fprintf(out, drops > 1 ? " in %s" : " for %s",
-			format_duration(bout.end_ms - bout.time_ms));
+			format_duration(episode.end_ms - episode.time_ms));
 	else
 		fputs(" for a moment", out);
-	sign->text = strbuf_close(&text);
+	symptom->text = strbuf_close(&text);
 }
 
 static uint64_t counted_drops(const struct sample *sample,
@@ -120,55 +122,55 @@ static uint64_t counted_drops(const struct sample *sample,
 	return drops;
 }
 
-static void follow_drops(struct inquiry *inquiry, size_t index,
+static void follow_drops(struct summary_builder *builder, size_t index,
 			 const struct sample *sample, const struct row *row)
 {
-	struct watched_port *port = &inquiry->ports.at[index];
-	struct account *account = inquiry->account;
+	struct watched_port *port = &builder->ports.at[index];
+	struct node_summary *summary = builder->summary;
 	bool fell = is_active(&port->link) && row->link.state.known &&
 		    !is_active(&row->link);
 	uint64_t counted = counted_drops(sample, row), now = sample->time_ms;
-	struct bout *bout = &port->bout;
+	struct flap_episode *episode = &port->episode;
 
-	if (bout->end_ms && now > bout->end_ms + BOUT_MS)
-		end_bout(account, port, &account->ports.at[index]);
-	if ((fell || counted) && !may_go(port, now, account->interval_ms)) {
-		if (!bout->time_ms)
-			*bout = (struct bout){
+	if (episode->end_ms && now > episode->end_ms + EPISODE_MS)
+		end_episode(summary, port, &summary->ports.at[index]);
+	if ((fell || counted) && !may_go(port, now, summary->interval_ms)) {
+		if (!episode->time_ms)
+			*episode = (struct flap_episode){
 				.from_ms =
 					port->read_ms ?: sample_start(sample),
 				.time_ms = now
 			};
-		bout->by_state += fell;
-		bout->by_counter = add_capped(bout->by_counter, counted);
-		bout->end_ms = 0;
+		episode->by_state += fell;
+		episode->by_counter = add_capped(episode->by_counter, counted);
+		episode->end_ms = 0;
 	}
-	if (bout->time_ms && !bout->end_ms && is_active(&row->link))
-		bout->end_ms = now;
+	if (episode->time_ms && !episode->end_ms && is_active(&row->link))
+		episode->end_ms = now;
 }
 
-static void follow_rate(struct inquiry *inquiry,
+static void follow_rate(struct summary_builder *builder,
 			const struct watched_port *port,
 			const struct sample *sample, const struct row *row)
 {
 	uint64_t was = port->active.rate_mbps.value;
-	struct sign *sign;
+	struct symptom *symptom;
 
 	if (!is_active(&row->link) || !row->link.rate_mbps.known ||
 	    row->link.rate_mbps.value >= was)
 		return;
-	sign = signs_add(&inquiry->account->signs, CAUSE_LINK, 58, row->device,
-			 row->port, sample->time_ms);
-	sign->from_ms = port->read_ms;
-	sign->text =
+	symptom = symptoms_add(&builder->summary->symptoms, CAUSE_LINK, 58,
+			       row->device, row->port, sample->time_ms);
+	symptom->from_ms = port->read_ms;
+	symptom->text =
 		xasprintf("its rate fell from %s to %s Gb/s", format_gbps(was),
 			  format_gbps(row->link.rate_mbps.value));
 }
 
-static void add_row(struct inquiry *inquiry, size_t index,
+static void add_row(struct summary_builder *builder, size_t index,
 		    const struct sample *sample, const struct row *row)
 {
-	struct watched_port *port = &inquiry->ports.at[index];
+	struct watched_port *port = &builder->ports.at[index];
 	const struct circumstance role = { .kind = (char *)CIRCUMSTANCE_ROLE,
 					   .device = row->device,
 					   .port = row->port,
@@ -177,12 +179,12 @@ static void add_row(struct inquiry *inquiry, size_t index,
 	if (sample->circumstances_changed)
 		port->is_virtual =
 			circumstances_find(&sample->circumstances, &role);
-	if (sample->time_ms >= inquiry->account->since_ms) {
+	if (sample->time_ms >= builder->summary->since_ms) {
 		const struct series *bytes =
 			port->was_used ? NULL : row_role(row, ROLE_RX_BYTES);
 
-		follow_drops(inquiry, index, sample, row);
-		follow_rate(inquiry, port, sample, row);
+		follow_drops(builder, index, sample, row);
+		follow_rate(builder, port, sample, row);
 		flow_add(&port->flow, row, sample->time_ms);
 		port->was_used |= bytes && bytes->reading.value;
 		port->was_active |= is_active(&row->link);
@@ -195,164 +197,166 @@ static void add_row(struct inquiry *inquiry, size_t index,
 		port->active = row->link;
 }
 
-static void follow_pcie(struct inquiry *inquiry, const struct sample *sample)
+static void follow_pcie(struct summary_builder *builder,
+			const struct sample *sample)
 {
 	vec_for_each(one, &sample->circumstances) {
 		const struct circumstance *was =
-			circumstances_find(&inquiry->pcie_links, one);
-		struct sign *sign;
+			circumstances_find(&builder->pcie_links, one);
+		struct symptom *symptom;
 		char *from, *to;
 
 		if (!circumstance_is(one, CIRCUMSTANCE_PCIE_LINK) ||
-		    !selection_has_device(inquiry->selection, one->device))
+		    !selection_has_device(builder->selection, one->device))
 			continue;
-		if (was && sample->time_ms >= inquiry->account->since_ms &&
+		if (was && sample->time_ms >= builder->summary->since_ms &&
 		    (circumstance_number(one, "mts").value <
 			     circumstance_number(was, "mts").value ||
 		     circumstance_number(one, "lanes").value <
 			     circumstance_number(was, "lanes").value)) {
-			sign = signs_add(&inquiry->account->signs, CAUSE_PCIE,
-					 65, one->device, one->port,
-					 sample->time_ms);
+			symptom = symptoms_add(&builder->summary->symptoms,
+					       CAUSE_PCIE, 65, one->device,
+					       one->port, sample->time_ms);
 			/* The links are read every ten seconds. */
-			sign->from_ms =
+			symptom->from_ms =
 				minus_capped(sample->time_ms, 10 * 1000);
 			from = circumstance_describe_pcie(was);
 			to = circumstance_describe_pcie(one);
-			sign->text = xasprintf(
+			symptom->text = xasprintf(
 				"the PCIe link of %s retrained from %s to %s",
 				one->name, from, to);
 			free(from);
 			free(to);
 		}
-		circumstances_put(&inquiry->pcie_links, one);
+		circumstances_put(&builder->pcie_links, one);
 	}
 }
 
-static void add_gap(struct inquiry *inquiry, const struct sample *sample,
-		    const struct event *gap)
+static void add_gap(struct summary_builder *builder,
+		    const struct sample *sample, const struct event *gap)
 {
-	struct account *account = inquiry->account;
+	struct node_summary *summary = builder->summary;
 	uint64_t end_ms = gap->time_ms + gap->lasted_ms;
 	bool restarted = false;
-	struct sign *sign;
+	struct symptom *symptom;
 
-	if (!account->last_ms)
+	if (!summary->last_ms)
 		return;
-	inquiry->unrecorded_ms += gap->lasted_ms;
+	builder->unrecorded_ms += gap->lasted_ms;
 	vec_for_each(event, &sample->events)
 		restarted |= !strcmp(event->code, EVENT_COUNTER_RESET) &&
 			     !event->counter;
 	if (!restarted && gap->lasted_ms < LONG_GAP_MS)
 		return;
-	sign = signs_add(&account->signs, CAUSE_HOST,
-			 restarted			 ? 84 :
-			 gap->lasted_ms < TELLING_GAP_MS ? 46 :
-							   66,
-			 NULL, NUMBER_UNKNOWN, gap->time_ms);
-	sign->kind = restarted ? SIGN_PLAIN : SIGN_AMBIGUOUS;
-	sign->end_ms = end_ms;
-	sign->text = xasprintf(
+	symptom = symptoms_add(&summary->symptoms, CAUSE_HOST,
+			       restarted		       ? 84 :
+			       gap->lasted_ms < TELLING_GAP_MS ? 46 :
+								 66,
+			       NULL, NUMBER_UNKNOWN, gap->time_ms);
+	symptom->kind = restarted ? SYMPTOM_PLAIN : SYMPTOM_AMBIGUOUS;
+	symptom->end_ms = end_ms;
+	symptom->text = xasprintf(
 		"its record stops for %s%s", format_duration(gap->lasted_ms),
 		restarted ?
 			", and then its counters begin anew, as after a restart" :
 			"");
 }
 
-static void add_event(struct inquiry *inquiry, const struct sample *sample,
-		      const struct event *event)
+static void add_event(struct summary_builder *builder,
+		      const struct sample *sample, const struct event *event)
 {
-	struct account *account = inquiry->account;
-	const struct port_account *port =
-		account_find_port(account, event->device, event->port);
+	struct node_summary *summary = builder->summary;
+	const struct port_summary *port =
+		node_summary_find_port(summary, event->device, event->port);
 
 	if (!strcmp(event->code, EVENT_GAP))
-		add_gap(inquiry, sample, event);
+		add_gap(builder, sample, event);
 	else if (event->device &&
-		 selection_has_device(inquiry->selection, event->device) &&
+		 selection_has_device(builder->selection, event->device) &&
 		 !(port && !strcmp(event->code, EVENT_DEVICE_REMOVED) &&
-		   may_go(&inquiry->ports.at[port - account->ports.at],
-			  event->time_ms, account->interval_ms)))
-		signs_add_event(account, event);
+		   may_go(&builder->ports.at[port - summary->ports.at],
+			  event->time_ms, summary->interval_ms)))
+		symptoms_add_event(summary, event);
 }
 
-void inquiry_add(struct inquiry *inquiry, const struct sample *sample)
+void summary_builder_add(struct summary_builder *builder,
+			 const struct sample *sample)
 {
-	struct account *account = inquiry->account;
+	struct node_summary *summary = builder->summary;
 	size_t next = 0;
 
-	surges_add(&inquiry->surges, sample);
+	surges_add(&builder->surges, sample);
 	vec_for_each(row, &sample->rows) {
 		if (!row_has_traffic(row) ||
-		    !selection_has(inquiry->selection, row->device, row->port))
+		    !selection_has(builder->selection, row->device, row->port))
 			continue;
-		next = port_index(inquiry, row, next);
-		add_row(inquiry, next++, sample, row);
+		next = port_index(builder, row, next);
+		add_row(builder, next++, sample, row);
 	}
 	if (sample->circumstances_changed)
-		follow_pcie(inquiry, sample);
-	if (sample->time_ms < account->since_ms)
+		follow_pcie(builder, sample);
+	if (sample->time_ms < summary->since_ms)
 		return;
 	vec_for_each(event, &sample->events)
-		add_event(inquiry, sample, event);
-	if (sample->circumstances_changed || !account->last_ms)
-		stood_faults_add(account, sample, inquiry->selection);
-	account->first_ms = account->first_ms ?: sample_start(sample);
-	account->last_ms = MAX(account->last_ms, sample->time_ms);
-	usage_add(&inquiry->usage, sample, account);
-	if (account->signs.len > THIN_AT + inquiry->ports.len * 32)
-		signs_thin(&account->signs);
+		add_event(builder, sample, event);
+	if (sample->circumstances_changed || !summary->last_ms)
+		stood_faults_add(summary, sample, builder->selection);
+	summary->first_ms = summary->first_ms ?: sample_start(sample);
+	summary->last_ms = MAX(summary->last_ms, sample->time_ms);
+	user_tracker_add(&builder->users, sample, summary);
+	if (summary->symptoms.len > THIN_AT + builder->ports.len * 32)
+		symptoms_thin(&summary->symptoms);
 }
 
-static void finish_port(struct account *account, struct watched_port *watched,
-			struct port_account *port)
+static void finish_port(struct node_summary *summary,
+			struct watched_port *watched, struct port_summary *port)
 {
-	bool dropped = watched->bout.time_ms;
+	bool dropped = watched->episode.time_ms;
 	char state[LINK_NAME_SIZE];
-	struct sign *sign;
+	struct symptom *symptom;
 
-	end_bout(account, watched, port);
+	end_episode(summary, watched, port);
 	port->traffic = flow_traffic(&watched->flow);
-	flow_add_signs(&watched->flow, port, &account->signs);
+	flow_add_symptoms(&watched->flow, port, &summary->symptoms);
 	if (dropped || watched->was_active || !watched->was_used ||
 	    watched->is_virtual || !watched->link.state.known)
 		return;
-	sign = signs_add(&account->signs, CAUSE_LINK, 55, port->device,
-			 port->port, account->first_ms);
-	sign->kind = SIGN_AMBIGUOUS;
-	sign->text =
+	symptom = symptoms_add(&summary->symptoms, CAUSE_LINK, 55, port->device,
+			       port->port, summary->first_ms);
+	symptom->kind = SYMPTOM_AMBIGUOUS;
+	symptom->text =
 		xasprintf("it was %s all along, and had once carried traffic",
 			  link_name(state, &watched->link));
 }
 
-void inquiry_finish(struct inquiry *inquiry)
+void summary_builder_finish(struct summary_builder *builder)
 {
-	struct account *account = inquiry->account;
-	uint64_t slack_ms = 2 * account->interval_ms + 2000;
-	uint64_t missing_ms = inquiry->unrecorded_ms;
+	struct node_summary *summary = builder->summary;
+	uint64_t slack_ms = 2 * summary->interval_ms + 2000;
+	uint64_t missing_ms = builder->unrecorded_ms;
 
-	for (size_t i = 0; i < account->ports.len; i++)
-		finish_port(account, &inquiry->ports.at[i],
-			    &account->ports.at[i]);
-	surges_finish(&inquiry->surges);
-	vec_for_each(surge, &inquiry->surges.found)
-		if (selection_has(inquiry->selection, surge->device,
+	for (size_t i = 0; i < summary->ports.len; i++)
+		finish_port(summary, &builder->ports.at[i],
+			    &summary->ports.at[i]);
+	surges_finish(&builder->surges);
+	vec_for_each(surge, &builder->surges.found)
+		if (selection_has(builder->selection, surge->device,
 				  surge->port))
-			signs_add_surge(account, surge);
-	signs_thin(&account->signs);
-	usage_finish(&inquiry->usage, account);
+			symptoms_add_surge(summary, surge);
+	symptoms_thin(&summary->symptoms);
+	user_tracker_finish(&builder->users, summary);
 
-	if (account->since_ms &&
-	    account->first_ms > account->since_ms + slack_ms)
-		missing_ms += account->first_ms - account->since_ms;
-	if ((account->since_ms || account->until_ms) && account->last_ms &&
-	    account->due_ms > account->last_ms + slack_ms)
-		missing_ms += account->due_ms - account->last_ms;
+	if (summary->since_ms &&
+	    summary->first_ms > summary->since_ms + slack_ms)
+		missing_ms += summary->first_ms - summary->since_ms;
+	if ((summary->since_ms || summary->until_ms) && summary->last_ms &&
+	    summary->due_ms > summary->last_ms + slack_ms)
+		missing_ms += summary->due_ms - summary->last_ms;
 	if (missing_ms)
-		strings_add(&account->limits,
+		strings_add(&summary->limits,
 			    xasprintf("%s of that time is not on record",
 				      format_duration(missing_ms)));
-	surges_free(&inquiry->surges);
-	vec_free(&inquiry->ports);
-	circumstances_free(&inquiry->pcie_links);
+	surges_free(&builder->surges);
+	vec_free(&builder->ports);
+	circumstances_free(&builder->pcie_links);
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
-/* Boils one node's samples down to its account. */
+/* Boils one node's samples down to its summary. */
 #ifndef IBV_HEALTH_EXPLAIN_NODE_SUMMARY_BUILDER_H
 #define IBV_HEALTH_EXPLAIN_NODE_SUMMARY_BUILDER_H
 
@@ -10,20 +10,21 @@
 struct watched_port;
 
 /* Set the first two members, and zero the rest. */
-struct inquiry {
-	struct account *account; /* with its window and its interval */
+struct summary_builder {
+	struct node_summary *summary; /* with its window and its interval */
 	const struct selection *selection;
 
 	struct surges surges;
-	struct usage usage;
-	VEC(struct watched_port) ports; /* one for each of the account's */
+	struct user_tracker users;
+	VEC(struct watched_port) ports; /* one for each of the summary's */
 	struct circumstances pcie_links;
 	uint64_t unrecorded_ms;
 };
 
 /* Samples from before the window show what is usual. */
-void inquiry_add(struct inquiry *inquiry, const struct sample *sample);
-/* Completes the account, and frees the rest. */
-void inquiry_finish(struct inquiry *inquiry);
+void summary_builder_add(struct summary_builder *builder,
+			 const struct sample *sample);
+/* Completes the summary, and frees the rest. */
+void summary_builder_finish(struct summary_builder *builder);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Which counters and events are signs of which cause, and how much each weighs. */
+/* Which counters and events are symptoms of which cause, and how much each weighs. */
 #include <math.h>
 #include <sys/param.h>
 
@@ -43,14 +43,14 @@ static const struct weighing {
 	[GRADE_TX_TIMEOUT] = { CAUSE_NONE, 20, 0 },
 };
 
-void signs_add_surge(struct account *account, const struct surge *surge)
+void symptoms_add_surge(struct node_summary *summary, const struct surge *surge)
 {
 	const struct weighing *grade = &grades[surge->grade];
 	double weight = grade->weight;
-	struct sign *sign;
+	struct symptom *symptom;
 	char *size;
 
-	if (!weight || surge->end_ms < account->since_ms)
+	if (!weight || surge->end_ms < summary->since_ms)
 		return;
 	if (grade->least) {
 		if (!surge->stands_out || surge->total < grade->least)
@@ -58,23 +58,24 @@ void signs_add_surge(struct account *account, const struct surge *surge)
 		weight += fmin(28, 10 * log10((double)surge->total /
 					      (double)grade->least));
 	}
-	sign = signs_add(&account->signs, grade->cause, (unsigned int)weight,
-			 surge->device, surge->port, surge->time_ms);
-	sign->kind = grade->least ? SIGN_SURGE : SIGN_PLAIN;
-	sign->from_ms = surge->from_ms;
-	sign->end_ms = surge->end_ms;
-	sign->amount = surge->total;
+	symptom = symptoms_add(&summary->symptoms, grade->cause,
+			       (unsigned int)weight, surge->device, surge->port,
+			       surge->time_ms);
+	symptom->kind = grade->least ? SYMPTOM_SURGE : SYMPTOM_PLAIN;
+	symptom->from_ms = surge->from_ms;
+	symptom->end_ms = surge->end_ms;
+	symptom->amount = surge->total;
 	size = surge_describe(surge);
-	sign->text = xasprintf("%s rose %s", surge->counter, size);
+	symptom->text = xasprintf("%s rose %s", surge->counter, size);
 	free(size);
 }
 
-static struct sign *add_log_line(struct account *account,
-				 const struct event *event)
+static struct symptom *add_log_line(struct node_summary *summary,
+				    const struct event *event)
 {
 	const struct log_kind *kind = log_kind_of(event->message);
 	unsigned int weight = 40;
-	struct sign *sign;
+	struct symptom *symptom;
 
 	if (kind && kind->weight <= LOG_WEIGHT_CRITICAL)
 		weight = 85;
@@ -82,48 +83,51 @@ static struct sign *add_log_line(struct account *account,
 		 (kind->weight != LOG_WEIGHT_WARNING ||
 		  kind->cause == CAUSE_LINK || kind->cause == CAUSE_CONGESTION))
 		weight = 60;
-	sign = signs_add(&account->signs, kind ? kind->cause : CAUSE_ADAPTER,
-			 weight, event->device, event->port, event->time_ms);
-	sign->end_ms = event->time_ms;
-	sign->text = xasprintf("the kernel logged: %s", event->message);
-	return sign;
+	symptom = symptoms_add(&summary->symptoms,
+			       kind ? kind->cause : CAUSE_ADAPTER, weight,
+			       event->device, event->port, event->time_ms);
+	symptom->end_ms = event->time_ms;
+	symptom->text = xasprintf("the kernel logged: %s", event->message);
+	return symptom;
 }
 
-static void end_timeout(struct account *account, const struct event *event)
+static void end_timeout(struct node_summary *summary, const struct event *event)
 {
-	vec_for_each(sign, &account->signs)
-		if (sign->cause == CAUSE_ADAPTER && !sign->end_ms &&
-		    !strcmp(sign->device, event->device))
-			sign->end_ms = event->time_ms;
+	vec_for_each(symptom, &summary->symptoms)
+		if (symptom->cause == CAUSE_ADAPTER && !symptom->end_ms &&
+		    !strcmp(symptom->device, event->device))
+			symptom->end_ms = event->time_ms;
 }
 
-void signs_add_event(struct account *account, const struct event *event)
+void symptoms_add_event(struct node_summary *summary, const struct event *event)
 {
 	bool timed_out = !strcmp(event->code, EVENT_DEVICE_TIMEOUT);
-	struct sign *sign;
+	struct symptom *symptom;
 
 	if (!strcmp(event->code, EVENT_DEVICE_RECOVERED) ||
 	    !strcmp(event->code, EVENT_DEVICE_ADDED)) {
-		end_timeout(account, event);
+		end_timeout(summary, event);
 		return;
 	}
 	if (!strcmp(event->code, EVENT_KERNEL_LOG)) {
-		sign = add_log_line(account, event);
+		symptom = add_log_line(summary, event);
 	} else if (timed_out || !strcmp(event->code, EVENT_DEVICE_REMOVED)) {
-		sign = signs_add(&account->signs, CAUSE_ADAPTER, 85,
-				 event->device, event->port, event->time_ms);
-		sign->text =
+		symptom = symptoms_add(&summary->symptoms, CAUSE_ADAPTER, 85,
+				       event->device, event->port,
+				       event->time_ms);
+		symptom->text =
 			xasprintf("%s%s",
 				  timed_out ? "the device timed out: " : "",
 				  event->message);
 	} else {
 		return;
 	}
-	sign->from_ms = minus_capped(
-		sign->time_ms, timed_out ? TIMEOUT_MS : account->interval_ms);
+	symptom->from_ms =
+		minus_capped(symptom->time_ms,
+			     timed_out ? TIMEOUT_MS : summary->interval_ms);
 }
 
-static int compare_kinds(const struct sign *x, const struct sign *y)
+static int compare_kinds(const struct symptom *x, const struct symptom *y)
 {
 	return strverscmp(x->device ?: "", y->device ?: "") ?:
 		       ORDER(x->port.value, y->port.value) ?:
@@ -132,7 +136,7 @@ static int compare_kinds(const struct sign *x, const struct sign *y)
 
 static int compare_times(const void *a, const void *b)
 {
-	const struct sign *x = a, *y = b;
+	const struct symptom *x = a, *y = b;
 
 	return ORDER(x->time_ms, y->time_ms) ?:
 		       compare_kinds(x, y)   ?:
@@ -141,27 +145,29 @@ static int compare_times(const void *a, const void *b)
 
 static int compare_weights(const void *a, const void *b)
 {
-	const struct sign *x = a, *y = b;
+	const struct symptom *x = a, *y = b;
 
 	return compare_kinds(x, y)		   ?:
 		       ORDER(y->weight, x->weight) ?:
 						     compare_times(y, x);
 }
 
-void signs_thin(struct signs *signs)
+void symptoms_thin(struct symptoms *symptoms)
 {
 	size_t kept = 0, alike = 0;
 
-	vec_sort(signs, compare_weights);
-	vec_for_each(sign, signs) {
-		alike = kept && !compare_kinds(&signs->at[kept - 1], sign) ?
+	vec_sort(symptoms, compare_weights);
+	vec_for_each(symptom, symptoms) {
+		alike = kept && !compare_kinds(&symptoms->at[kept - 1],
+					       symptom) ?
 				alike + 1 :
 				0;
-		if (alike < (sign->cause == CAUSE_NONE ? 2 : KEPT_OF_A_CAUSE))
-			signs->at[kept++] = *sign;
+		if (alike <
+		    (symptom->cause == CAUSE_NONE ? 2 : KEPT_OF_A_CAUSE))
+			symptoms->at[kept++] = *symptom;
 		else
-			sign_free(sign);
+			symptom_free(symptom);
 	}
-	signs->len = kept;
-	vec_sort(signs, compare_times);
+	symptoms->len = kept;
+	vec_sort(symptoms, compare_times);
 }
