@@ -19,10 +19,10 @@ static int run(struct cli *cli)
 	struct report report = {}, held = {};
 	struct steps steps = {};
 	struct host host;
-	const struct exam exam = { .host = &host,
-				   .policy = &cli->config.policy,
-				   .selection = &cli->config.selection,
-				   .report = &report };
+	const struct rule_input input = { .host = &host,
+					  .policy = &cli->config.policy,
+					  .selection = &cli->config.selection,
+					  .report = &report };
 	int status;
 
 	cli_parse(cli, options);
@@ -32,7 +32,7 @@ static int run(struct cli *cli)
 	hosts_collect(cli, wanted | verdict_sources(&cli->config), &host);
 
 	check_for_doctor(&cli->config, &host, &report, &held);
-	doctor_examine(&exam, &steps);
+	doctor_examine(&input, &steps);
 	memory_report_held(&held, &report);
 
 	if (cli->format == FORMAT_JSON)

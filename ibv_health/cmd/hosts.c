@@ -78,10 +78,10 @@ static void judge_newest(void *context)
 	struct host *host = &hosts->at[hosts->len - 1];
 	struct report *report = vec_push(&judging->cluster->reports);
 
-	judge_host(&(struct exam){ .host = host,
-				   .policy = &cli->config.policy,
-				   .selection = &cli->config.selection,
-				   .report = report });
+	judge_host(&(struct rule_input){ .host = host,
+					 .policy = &cli->config.policy,
+					 .selection = &cli->config.selection,
+					 .report = report });
 	if (cli->format != FORMAT_TEXT)
 		strings_copy(&report->config_files, &cli->config.applied);
 	cluster_describe_newest(judging->cluster);

@@ -10,9 +10,10 @@
 /* The usual defaults, 64 KiB and 8 MiB, are far below what any job registers. */
 #define ENOUGH_MEMLOCK (1ULL << 30)
 
-static void advise_no_devices(const struct exam *exam, struct finding *finding)
+static void advise_no_devices(const struct rule_input *input,
+			      struct finding *finding)
 {
-	const char *hidden = next_hidden_device(exam, &(size_t){ 0 });
+	const char *hidden = next_hidden_device(input, &(size_t){ 0 });
 
 	if (hidden)
 		finding_advise(
@@ -25,14 +26,14 @@ static void advise_no_devices(const struct exam *exam, struct finding *finding)
 			"If the host has an adapter, load the module that this names: lspci -k. For Soft-RoCE, run: rdma link add rxe0 type rxe netdev NETDEV");
 }
 
-enum step_reach step_modules(const struct exam *exam, FILE *detail)
+enum step_reach step_modules(const struct rule_input *input, FILE *detail)
 {
-	const struct host *host = exam->host;
-	size_t count = exam->host->devices.len;
+	const struct host *host = input->host;
+	size_t count = input->host->devices.len;
 
-	vec_for_each(finding, &exam->report->findings)
+	vec_for_each(finding, &input->report->findings)
 		if (finding->code == FINDING_NO_DEVICES)
-			advise_no_devices(exam, finding);
+			advise_no_devices(input, finding);
 	if (host->ib_core == PRESENCE_UNKNOWN)
 		return step_says(detail, STEP_NOT_CHECKED,
 				 "the sysroot has no /sys/class/infiniband");
@@ -50,14 +51,14 @@ enum step_reach step_modules(const struct exam *exam, FILE *detail)
 		fputs("; rdma_ucm, which only librdmacm needs, is not", detail);
 	if (host->ib_uverbs == ABSENT && count)
 		ADD_FOR_HOST(
-			exam, MODULE_MISSING,
+			input, MODULE_MISSING,
 			"ib_uverbs is not loaded, so no program can find a device");
 	return STEP_CHECKED;
 }
 
-enum step_reach step_ibstat(const struct exam *exam, FILE *detail)
+enum step_reach step_ibstat(const struct rule_input *input, FILE *detail)
 {
-	const struct host *host = exam->host;
+	const struct host *host = input->host;
 
 	if (!host->ibstat)
 		return step_says(detail, STEP_NOT_CHECKED,
@@ -70,12 +71,12 @@ enum step_reach step_ibstat(const struct exam *exam, FILE *detail)
 			 host->ibstat_kind ?: "an unknown program");
 }
 
-static void report_missing_node(const struct exam *exam,
+static void report_missing_node(const struct rule_input *input,
 				const struct device *device)
 {
-	bool stale = node_of(exam, device)->is_stale;
+	bool stale = node_of(input, device)->is_stale;
 	struct finding *finding = ADD_FOR_DEVICE(
-		exam, DEVICE_NODE_MISSING, device, "/dev/infiniband/%s %s",
+		input, DEVICE_NODE_MISSING, device, "/dev/infiniband/%s %s",
 		device->uverbs,
 		stale ? "is not this device's node" : "is missing");
 
@@ -83,19 +84,19 @@ static void report_missing_node(const struct exam *exam,
 		finding,
 		"%s: udevadm trigger --action=add /sys/class/infiniband_verbs/%s",
 		stale ? "Remove it, and run" : "Run", device->uverbs);
-	if (exam->host->in_container)
+	if (input->host->in_container)
 		finding_advise(
 			finding,
 			"Pass it into the container: docker run --device /dev/infiniband/%s. If it is kept out on purpose, add: --exclude %s",
 			device->uverbs, device->name);
 }
 
-static void report_denied_node(const struct exam *exam,
+static void report_denied_node(const struct rule_input *input,
 			       const struct device *device, int err)
 {
-	const struct uverbs_node *node = node_of(exam, device);
+	const struct uverbs_node *node = node_of(input, device);
 	struct finding *finding =
-		ADD_FOR_DEVICE(exam, DEVICE_NODE_DENIED, device,
+		ADD_FOR_DEVICE(input, DEVICE_NODE_DENIED, device,
 			       "this user may not open /dev/infiniband/%s: %s",
 			       device->uverbs, strerror(err));
 
@@ -111,20 +112,20 @@ static void report_denied_node(const struct exam *exam,
 			node->mode.value, node->group.value, device->uverbs);
 }
 
-static enum presence judge_node(const struct exam *exam,
+static enum presence judge_node(const struct rule_input *input,
 				const struct device *device)
 {
-	const struct uverbs_node *node = node_of(exam, device);
+	const struct uverbs_node *node = node_of(input, device);
 	int err = node->err;
 
 	if (!device->uverbs) {
-		if (!exam->host->whole)
+		if (!input->host->whole)
 			return PRESENCE_UNKNOWN;
 		finding_advise(
 			ADD_FOR_DEVICE(
-				exam, DEVICE_NODE_MISSING, device,
+				input, DEVICE_NODE_MISSING, device,
 				"the kernel offers no uverbs node for it"),
-			exam->host->ib_uverbs == ABSENT ?
+			input->host->ib_uverbs == ABSENT ?
 				"Run: modprobe ib_uverbs" :
 				"Its driver serves only the kernel, or failed: see dmesg. If jobs do not use it, leave it out with --exclude.");
 		return ABSENT;
@@ -134,25 +135,25 @@ static enum presence judge_node(const struct exam *exam,
 	/* libibverbs gets round a wrong node where there is /dev/char. */
 	if (node->presence == ABSENT ||
 	    (node->is_stale && device->verbs != VERBS_OPENED)) {
-		report_missing_node(exam, device);
+		report_missing_node(input, device);
 		return ABSENT;
 	}
 	if (!err && device->verbs == VERBS_DENIED)
 		err = device->verbs_errno;
 	if (err)
-		report_denied_node(exam, device, err);
+		report_denied_node(input, device, err);
 	return err ? ABSENT : PRESENT;
 }
 
-enum step_reach step_nodes(const struct exam *exam, FILE *detail)
+enum step_reach step_nodes(const struct rule_input *input, FILE *detail)
 {
 	size_t counts[PRESENT + 1] = {}, known;
 
-	for_each_examined(device, exam)
-		counts[judge_node(exam, device)]++;
+	for_each_examined(device, input)
+		counts[judge_node(input, device)]++;
 	known = counts[PRESENT] + counts[ABSENT];
 	if (!known && !counts[PRESENCE_UNKNOWN])
-		return step_has_none(exam, detail, "device");
+		return step_has_none(input, detail, "device");
 	if (!known)
 		return step_says(detail, STEP_NOT_CHECKED,
 				 "the sysroot has no device nodes");
@@ -162,17 +163,18 @@ enum step_reach step_nodes(const struct exam *exam, FILE *detail)
 		counts[PRESENT], known, plural(known));
 }
 
-enum step_reach step_open(const struct exam *exam, FILE *detail)
+enum step_reach step_open(const struct rule_input *input, FILE *detail)
 {
 	size_t count = 0, asked = 0, tried = 0, opened = 0;
 
-	vec_for_each(finding, &exam->report->findings)
+	vec_for_each(finding, &input->report->findings)
 		if (finding->code == FINDING_DEVICE_OPEN_FAILED &&
 		    !finding->is_unread &&
-		    node_of(exam, host_find_device(exam->host, finding->device))
+		    node_of(input,
+			    host_find_device(input->host, finding->device))
 			    ->is_stale)
 			finding_advise(finding, "Mend its device node first.");
-	vec_for_each(device, &exam->host->devices) {
+	vec_for_each(device, &input->host->devices) {
 		if (!device_is_for_jobs(device))
 			continue;
 		count++;
@@ -182,11 +184,11 @@ enum step_reach step_open(const struct exam *exam, FILE *detail)
 		asked += device->verbs != VERBS_NOT_TRIED;
 	}
 	if (!count)
-		return step_has_none(exam, detail, "device");
-	if (!asked && (!exam->host->live || exam->policy->no_open))
+		return step_has_none(input, detail, "device");
+	if (!asked && (!input->host->live || input->policy->no_open))
 		return step_says(
 			detail, STEP_NOT_CHECKED, "%s",
-			exam->host->live ?
+			input->host->live ?
 				"told not to open devices" :
 				"a sysroot's devices cannot be opened");
 	return step_says(detail, tried ? STEP_CHECKED : STEP_NOT_CHECKED,
@@ -224,14 +226,14 @@ static void advise_memlock(const struct host *host, struct finding *finding)
 			"Run: echo '* - memlock unlimited' > /etc/security/limits.d/rdma.conf, and log in again. A service needs LimitMEMLOCK=infinity in its unit.");
 }
 
-enum step_reach step_memlock(const struct exam *exam, FILE *detail)
+enum step_reach step_memlock(const struct rule_input *input, FILE *detail)
 {
-	const struct host *host = exam->host;
+	const struct host *host = input->host;
 	char text[FORMAT_SIZE];
 	const char *limit = format_limit(text, host->memlock_bytes.value);
 
-	if (!exam->host->devices.len)
-		return step_has_none(exam, detail, "device");
+	if (!input->host->devices.len)
+		return step_has_none(input, detail, "device");
 	if (!host->memlock_bytes.known)
 		return step_says(detail, STEP_NOT_CHECKED,
 				 "there is no /proc/self/limits");
@@ -248,7 +250,7 @@ enum step_reach step_memlock(const struct exam *exam, FILE *detail)
 	advise_memlock(
 		host,
 		ADD_FOR_HOST(
-			exam, MEMLOCK_LOW,
+			input, MEMLOCK_LOW,
 			"RLIMIT_MEMLOCK is %s, expected at least 1 GiB: registering more memory fails",
 			limit));
 	return STEP_CHECKED;

@@ -4,9 +4,9 @@
 #include "doctor/doctor.h"
 #include "doctor/steps.h"
 
-static enum step_reach step_config(const struct exam *exam, FILE *detail)
+static enum step_reach step_config(const struct rule_input *input, FILE *detail)
 {
-	const struct strings *files = &exam->report->config_files;
+	const struct strings *files = &input->report->config_files;
 
 	if (!files->len)
 		return step_says(detail, STEP_NOT_APPLICABLE,
@@ -53,28 +53,28 @@ static void adapt_verdict(struct report *report)
 		      finding_free(finding));
 }
 
-static void run_step(const struct exam *exam, const struct step_kind *kind,
-		     struct step *step)
+static void run_step(const struct rule_input *input,
+		     const struct step_kind *kind, struct step *step)
 {
 	struct strbuf buf;
 	FILE *detail = strbuf_open(&buf);
 
 	step->name = kind->name;
-	if (exam->host->sources.late & kind->needs)
+	if (input->host->sources.late & kind->needs)
 		step->reach = step_says(detail, STEP_NOT_CHECKED, "no answer");
 	else
-		step->reach = kind->run(exam, detail);
+		step->reach = kind->run(input, detail);
 	step->detail = strbuf_close(&buf);
 }
 
-void doctor_examine(const struct exam *exam, struct steps *steps)
+void doctor_examine(const struct rule_input *input, struct steps *steps)
 {
-	adapt_verdict(exam->report);
+	adapt_verdict(input->report);
 	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
-		run_step(exam, &kinds[i], vec_push(steps));
-	report_finish(exam->report, exam->policy->severities);
+		run_step(input, &kinds[i], vec_push(steps));
+	report_finish(input->report, input->policy->severities);
 	vec_for_each(step, steps)
-		vec_for_each(finding, &exam->report->findings)
+		vec_for_each(finding, &input->report->findings)
 			if (text_equal(finding->step, step->name) &&
 			    finding->severity > step->severity)
 				step->severity = finding->severity;

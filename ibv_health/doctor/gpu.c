@@ -29,19 +29,19 @@ static const struct device *served_by(const struct host *host,
 }
 
 /* Returns how many bridges could not be read. */
-static size_t judge_acs(const struct exam *exam)
+static size_t judge_acs(const struct rule_input *input)
 {
 	size_t unread = 0;
 
-	vec_for_each(bridge, &exam->host->gpudirect.bridges) {
+	vec_for_each(bridge, &input->host->gpudirect.bridges) {
 		const struct device *device =
-			served_by(exam->host, bridge->path);
+			served_by(input->host, bridge->path);
 
 		unread += device && !bridge->control.known;
 		if (device && (bridge->control.value & ACS_UPSTREAM))
 			finding_advise(
 				ADD_FOR_DEVICE(
-					exam, ACS_REDIRECTS, device,
+					input, ACS_REDIRECTS, device,
 					"ACS on %s sends traffic with its GPU through the CPU",
 					basename(bridge->path)),
 				"Unless this host passes devices to virtual machines, turn ACS off in the BIOS, or until the next boot run: setpci -s %s ECAP_ACS+6.w=0000",
@@ -72,14 +72,14 @@ static bool is_grace(const char *model)
 			 strstr(model, "GB300"));
 }
 
-enum step_reach step_gpu(const struct exam *exam, FILE *detail)
+enum step_reach step_gpu(const struct rule_input *input, FILE *detail)
 {
-	const struct host *host = exam->host;
+	const struct host *host = input->host;
 	const struct device *translated = NULL;
 	bool dma_buf = false, any = false;
 	size_t unread;
 
-	for_each_examined(device, exam) {
+	for_each_examined(device, input) {
 		any = true;
 		dma_buf |= takes_dma_buf(host, device);
 		if (!translated && device->iommu &&
@@ -98,7 +98,7 @@ enum step_reach step_gpu(const struct exam *exam, FILE *detail)
 							  "dma-buf");
 	else
 		fputs(ADD_FOR_HOST(
-			      exam, PEER_MEMORY_MISSING,
+			      input, PEER_MEMORY_MISSING,
 			      "neither peer memory nor dma-buf can register GPU memory")
 			      ->message,
 		      detail);
@@ -107,10 +107,10 @@ enum step_reach step_gpu(const struct exam *exam, FILE *detail)
 				 "; a virtual machine needs ACS and the IOMMU");
 	if (translated && !is_grace(host->gpu_model))
 		ADD_FOR_DEVICE(
-			exam, IOMMU_TRANSLATES, translated,
+			input, IOMMU_TRANSLATES, translated,
 			"the IOMMU translates its DMA (%s), which can slow or break its access to GPU memory",
 			translated->iommu);
-	unread = judge_acs(exam);
+	unread = judge_acs(input);
 	return step_says(detail, unread ? STEP_NOT_CHECKED : STEP_CHECKED, "%s",
 			 unread ? "; only root can read ACS" : "");
 }

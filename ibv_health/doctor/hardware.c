@@ -39,23 +39,23 @@ static void advise_module(struct finding *finding,
 		       function->address);
 }
 
-enum step_reach step_pci(const struct exam *exam, FILE *detail)
+enum step_reach step_pci(const struct rule_input *input, FILE *detail)
 {
-	size_t with_device = 0, excused = 0, count = exam->host->pci.len;
+	size_t with_device = 0, excused = 0, count = input->host->pci.len;
 
-	vec_for_each(function, &exam->host->pci) {
+	vec_for_each(function, &input->host->pci) {
 		with_device += function->has_device;
 		excused += !function->has_device && function->excused;
 		if (function->has_device || function->excused)
 			continue;
-		vec_for_each(finding, &exam->report->findings)
+		vec_for_each(finding, &input->report->findings)
 			if (text_equal(finding->subject, function->address))
 				advise_module(finding, function);
 	}
-	if (exam->host->pci_bus == PRESENCE_UNKNOWN)
+	if (input->host->pci_bus == PRESENCE_UNKNOWN)
 		return step_says(detail, STEP_NOT_CHECKED,
 				 "the sysroot has no /sys/bus/pci");
-	if (exam->selection->only.len)
+	if (input->selection->only.len)
 		return step_says(detail, STEP_NOT_CHECKED,
 				 "only some devices were asked about");
 	if (!count)
@@ -68,13 +68,13 @@ enum step_reach step_pci(const struct exam *exam, FILE *detail)
 	return STEP_CHECKED;
 }
 
-enum step_reach step_pcie(const struct exam *exam, FILE *detail)
+enum step_reach step_pcie(const struct rule_input *input, FILE *detail)
 {
-	size_t compared, links = count_pcie_links(exam->host, &compared);
+	size_t compared, links = count_pcie_links(input->host, &compared);
 
-	judge_pcie_slots(exam);
-	if (!links && (exam->host->whole || !exam->host->devices.len))
-		return step_has_none(exam, detail,
+	judge_pcie_slots(input);
+	if (!links && (input->host->whole || !input->host->devices.len))
+		return step_has_none(input, detail,
 				     "device with a PCIe link of its own");
 	if (!compared)
 		return step_says(
@@ -101,7 +101,7 @@ static int compare_firmware(const void *a, const void *b)
 }
 
 /* The odd ones are those that differ from the most, or else from the newest. */
-static void judge_identical(const struct exam *exam,
+static void judge_identical(const struct rule_input *input,
 			    const struct device *const *cards, size_t count)
 {
 	const char *usual = NULL;
@@ -120,7 +120,7 @@ static void judge_identical(const struct exam *exam,
 		if (strcmp(cards[i]->firmware, usual))
 			finding_advise(
 				ADD_FOR_DEVICE(
-					exam, FIRMWARE_MISMATCH, cards[i],
+					input, FIRMWARE_MISMATCH, cards[i],
 					"firmware %s, but %zu identical device%s (%s) run%s %s",
 					cards[i]->firmware, most, plural(most),
 					cards[i]->board_id,
@@ -129,45 +129,46 @@ static void judge_identical(const struct exam *exam,
 }
 
 /* EFA has none on Linux 6.1, and an idle VF gets its own when a job is given it. */
-static void judge_guid(const struct exam *exam, const struct device *device)
+static void judge_guid(const struct rule_input *input,
+		       const struct device *device)
 {
 	if (number_is(device->node_guid, 0) &&
 	    number_is(device->node_type, IBV_NODE_CA) &&
 	    device_has_role(device, PORT_NETWORK))
 		ADD_FOR_DEVICE(
-			exam, GUID_ZERO, device,
+			input, GUID_ZERO, device,
 			"its node GUID is 0, so the connection manager and NCCL cannot tell it from others");
 }
 
-enum step_reach step_log(const struct exam *exam, FILE *detail)
+enum step_reach step_log(const struct rule_input *input, FILE *detail)
 {
-	if (exam->host->sources.failed & FROM(KERNEL_LOG))
+	if (input->host->sources.failed & FROM(KERNEL_LOG))
 		return step_says(
 			detail, STEP_NOT_CHECKED,
 			"/dev/kmsg cannot be read, or is a file of over 64 MiB");
-	if (!(exam->host->sources.read & FROM(KERNEL_LOG)))
+	if (!(input->host->sources.read & FROM(KERNEL_LOG)))
 		return step_says(detail, STEP_NOT_CHECKED, "%s",
-				 exam->host->whole ?
+				 input->host->whole ?
 					 "this user may not read /dev/kmsg" :
 					 "the sysroot has no /dev/kmsg");
-	if (!exam->host->log.now_ms.known)
+	if (!input->host->log.now_ms.known)
 		return step_says(detail, STEP_NOT_CHECKED,
 				 "the sysroot has no /proc/uptime");
 	return step_says(
 		detail, STEP_CHECKED,
 		"the kernel's last %s, and devices given up since boot",
-		format_duration(lifetime_of_line(&exam->policy->lifetimes)));
+		format_duration(lifetime_of_line(&input->policy->lifetimes)));
 }
 
-enum step_reach step_firmware(const struct exam *exam, FILE *detail)
+enum step_reach step_firmware(const struct rule_input *input, FILE *detail)
 {
 	VEC(const struct device *) cards = {};
 	size_t kinds = 0, count = 0;
 
-	for_each_examined(device, exam) {
-		judge_guid(exam, device);
+	for_each_examined(device, input) {
+		judge_guid(input, device);
 		/* A configuration that names a firmware has the last word on it. */
-		if (policy_for_device(exam->policy, device->name).firmware)
+		if (policy_for_device(input->policy, device->name).firmware)
 			count++;
 		else if (!device->is_vf && device->board_id &&
 			 *device->board_id && device->firmware &&
@@ -180,7 +181,7 @@ enum step_reach step_firmware(const struct exam *exam, FILE *detail)
 				   !compare_cards(cards.at[i], cards.at[next]);
 		     next++)
 			;
-		judge_identical(exam, cards.at + i, next - i);
+		judge_identical(input, cards.at + i, next - i);
 	}
 	if (cards.len)
 		fprintf(detail, "%zu device%s of %zu kind%s%s", cards.len,
@@ -191,12 +192,12 @@ enum step_reach step_firmware(const struct exam *exam, FILE *detail)
 	vec_free(&cards);
 	if (!kinds && !count)
 		return step_has_none(
-			exam, detail,
+			input, detail,
 			"device that names its board and firmware");
 	return STEP_CHECKED;
 }
 
-static void judge_reporting(const struct exam *exam,
+static void judge_reporting(const struct rule_input *input,
 			    const struct device *device,
 			    const struct efa_table *table, const char *what)
 {
@@ -205,10 +206,10 @@ static void judge_reporting(const struct exam *exam,
 	char *advice;
 
 	if (step == EFA_STEP_DEVICE_ERROR)
-		finding = ADD_FOR_DEVICE(exam, EFA_REPORTING_FAILED, device,
+		finding = ADD_FOR_DEVICE(input, EFA_REPORTING_FAILED, device,
 					 "%s", what);
 	else if (step != EFA_STEP_NONE)
-		finding = ADD_FOR_DEVICE(exam, EFA_REPORTING_OFF, device, "%s",
+		finding = ADD_FOR_DEVICE(input, EFA_REPORTING_OFF, device, "%s",
 					 what);
 	else
 		return;
@@ -218,11 +219,11 @@ static void judge_reporting(const struct exam *exam,
 	free(advice);
 }
 
-enum step_reach step_efa(const struct exam *exam, FILE *detail)
+enum step_reach step_efa(const struct rule_input *input, FILE *detail)
 {
 	size_t count = 0, working = 0, unknown = 0;
 
-	for_each_examined(device, exam) {
+	for_each_examined(device, input) {
 		const struct efa_table *table = &device->setup->efa;
 		char *what;
 
@@ -230,17 +231,17 @@ enum step_reach step_efa(const struct exam *exam, FILE *detail)
 			continue;
 		count++;
 		/* A partial copy may lack the table of a driver that has one. */
-		if (table->read == EFA_NO_TABLE && !exam->host->whole) {
+		if (table->read == EFA_NO_TABLE && !input->host->whole) {
 			unknown++;
 			continue;
 		}
 		what = efa_describe(table);
 		working += efa_missing_step(table) == EFA_STEP_NONE;
-		judge_reporting(exam, device, table, what);
+		judge_reporting(input, device, table, what);
 		free(what);
 	}
 	if (!count)
-		return step_has_none(exam, detail, "EFA device");
+		return step_has_none(input, detail, "EFA device");
 	if (unknown == count)
 		return step_says(detail, STEP_NOT_CHECKED,
 				 "the sysroot has no host_info directory");
@@ -259,14 +260,15 @@ static bool is_offline(const char *value)
 	return value && *value && strcmp(value, "online");
 }
 
-static void judge_mic(const struct exam *exam, const struct mic_card *card)
+static void judge_mic(const struct rule_input *input,
+		      const struct mic_card *card)
 {
 	const char *name = card->name;
 
 	if (is_offline(card->state) || is_offline(card->scif_status))
 		finding_advise(
 			ADD_FOR_DEVICE(
-				exam, SCIF_OFFLINE, card,
+				input, SCIF_OFFLINE, card,
 				"SCIF cannot reach %s: its state is %s and its scif_status is %s, expected online",
 				name, mic_word(card->state),
 				mic_word(card->scif_status)),
@@ -275,33 +277,33 @@ static void judge_mic(const struct exam *exam, const struct mic_card *card)
 				"Unless it is just booting or waking, run: micctrl --reboot --wait %s",
 			name);
 	else if (!card->state || !card->scif_status)
-		ADD_FOR_DEVICE(exam, STEP_UNREADABLE, card,
+		ADD_FOR_DEVICE(input, STEP_UNREADABLE, card,
 			       "its state is %s and its scif_status is %s",
 			       mic_word(card->state),
 			       mic_word(card->scif_status));
 }
 
 /* scif0's port is always Active, so only the cards' own files tell. */
-enum step_reach step_mic(const struct exam *exam, FILE *detail)
+enum step_reach step_mic(const struct rule_input *input, FILE *detail)
 {
-	bool has_scif = host_find_device(exam->host, "scif0"), any = false;
+	bool has_scif = host_find_device(input->host, "scif0"), any = false;
 
-	if (!selection_has_device(exam->selection, "scif0") &&
-	    exam->selection->only.len)
+	if (!selection_has_device(input->selection, "scif0") &&
+	    input->selection->only.len)
 		return step_says(detail, STEP_NOT_APPLICABLE,
 				 "scif0 was not asked about");
-	if (!exam->host->mics.len && !has_scif)
+	if (!input->host->mics.len && !has_scif)
 		return step_says(detail, STEP_NOT_APPLICABLE,
 				 "no Intel MIC card");
 	fputs(has_scif ? "scif0 is there" : "there is no scif0", detail);
-	vec_for_each(card, &exam->host->mics) {
+	vec_for_each(card, &input->host->mics) {
 		fprintf(detail, "; %s %s, SCIF %s", card->name,
 			mic_word(card->state), mic_word(card->scif_status));
 		any |= !text_equal(card->state, "") ||
 		       !text_equal(card->scif_status, "");
-		judge_mic(exam, card);
+		judge_mic(input, card);
 	}
-	if (!exam->host->mics.len)
+	if (!input->host->mics.len)
 		fputs(", but /sys/class/mic shows no card", detail);
 	return any ? STEP_CHECKED : STEP_NOT_CHECKED;
 }

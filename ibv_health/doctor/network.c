@@ -27,15 +27,15 @@ struct roce_ports {
 	size_t len, cap;
 };
 
-enum step_reach step_ports(const struct exam *exam, FILE *detail)
+enum step_reach step_ports(const struct rule_input *input, FILE *detail)
 {
-	const struct report *report = exam->report;
+	const struct report *report = input->report;
 
 	vec_for_each(finding, &report->findings)
 		if (finding->code == FINDING_TOO_FEW_PORTS)
 			finding_advise(finding, "See the other findings.");
 	if (!report->ports)
-		return step_has_none(exam, detail, "port");
+		return step_has_none(input, detail, "port");
 	/* With none good and no finding here, the fault is a whole device's. */
 	return step_says(detail,
 			 report->good_ports ? STEP_CHECKED : STEP_NOT_CHECKED,
@@ -60,9 +60,10 @@ static uint64_t path_mtu(const struct port *port, const char *provider)
 	return 0;
 }
 
-static void list_roce_ports(const struct exam *exam, struct roce_ports *ports)
+static void list_roce_ports(const struct rule_input *input,
+			    struct roce_ports *ports)
 {
-	for_each_examined(device, exam)
+	for_each_examined(device, input)
 		vec_for_each(port, &device->ports)
 			if (port_is_roce(device, port) &&
 			    port_role(port) <= PORT_VIRTUAL)
@@ -73,11 +74,11 @@ static void list_roce_ports(const struct exam *exam, struct roce_ports *ports)
 }
 
 /* A container is often given one of the host's netdevs, and sees every port. */
-static void report_netdev(const struct exam *exam, const struct roce_port *roce,
-			  bool another_is_here)
+static void report_netdev(const struct rule_input *input,
+			  const struct roce_port *roce, bool another_is_here)
 {
 	struct finding *finding = ADD_FOR_PORT(
-		exam, NETDEV_MISSING, roce->device, roce->port,
+		input, NETDEV_MISSING, roce->device, roce->port,
 		"its netdev %s is not in this network namespace, so its addresses cannot be used here",
 		roce->port->netdev);
 
@@ -85,12 +86,13 @@ static void report_netdev(const struct exam *exam, const struct roce_port *roce,
 		finding->severity = SEVERITY_NOTICE;
 }
 
-static void report_gid(const struct exam *exam, const struct roce_port *roce)
+static void report_gid(const struct rule_input *input,
+		       const struct roce_port *roce)
 {
 	const char *netdev = roce->port->netdev ?: "NETDEV";
 	bool link_local = roce->setup->gid == GID_LINK_LOCAL;
 	struct finding *finding = ADD_FOR_PORT(
-		exam, GID_MISSING, roce->device, roce->port,
+		input, GID_MISSING, roce->device, roce->port,
 		link_local ?
 			"%s has only a link-local address, so it reaches no other subnet" :
 			"no GID is backed by an address: %s has none, so queue pairs cannot connect",
@@ -121,12 +123,12 @@ static int compare_mtus(const void *a, const void *b)
 		       (int)(x->port->num - y->port->num);
 }
 
-static struct finding *report_mtu(const struct exam *exam,
+static struct finding *report_mtu(const struct rule_input *input,
 				  const struct roce_port *small,
 				  const struct roce_port *large)
 {
 	struct finding *finding =
-		ADD_FOR_PORT(exam, MTU_MISMATCH, small->device, small->port,
+		ADD_FOR_PORT(input, MTU_MISMATCH, small->device, small->port,
 			     "MTU %" PRIu64 ", but %s/%u has %" PRIu64
 			     ": large messages between such ports fail",
 			     small->mtu_bytes, large->device->name,
@@ -142,7 +144,7 @@ static struct finding *report_mtu(const struct exam *exam,
 }
 
 /* Adapters of different kinds are usually on different networks. */
-static void judge_mtus(const struct exam *exam, struct roce_ports *ports)
+static void judge_mtus(const struct rule_input *input, struct roce_ports *ports)
 {
 	const struct roce_port *largest = NULL, *of_kind = NULL;
 
@@ -156,9 +158,9 @@ static void judge_mtus(const struct exam *exam, struct roce_ports *ports)
 		if (!roce->mtu_bytes || roce->setup->netdev == ABSENT)
 			continue;
 		if (roce->mtu_bytes < of_kind->mtu_bytes)
-			report_mtu(exam, roce, of_kind);
+			report_mtu(input, roce, of_kind);
 		else if (roce->mtu_bytes < largest->mtu_bytes)
-			report_mtu(exam, roce, largest)->severity =
+			report_mtu(input, roce, largest)->severity =
 				SEVERITY_NOTICE;
 	}
 }
@@ -208,7 +210,7 @@ static const struct roce_port *find_usual(const struct roce_ports *ports,
 								      NULL;
 }
 
-static void judge_addresses(const struct exam *exam,
+static void judge_addresses(const struct rule_input *input,
 			    const struct roce_ports *ports,
 			    const struct roce_port *roce)
 {
@@ -216,7 +218,7 @@ static void judge_addresses(const struct exam *exam,
 
 	if (usual)
 		ADD_FOR_PORT(
-			exam, GID_INDEX_DIFFERS, roce->device, roce->port,
+			input, GID_INDEX_DIFFERS, roce->device, roce->port,
 			"its IPv4 address for RoCE v2 is at GID index %" PRIu64
 			", but that of %s/%u at %" PRIu64,
 			roce->setup->gid_index.value, usual->device->name,
@@ -228,14 +230,15 @@ static void judge_addresses(const struct exam *exam,
 		    text_equal(other->port->netdev, roce->port->netdev))
 			continue;
 		ADD_FOR_PORT(
-			exam, ARP_AMBIGUOUS, roce->device, roce->port,
+			input, ARP_AMBIGUOUS, roce->device, roce->port,
 			"%s is in one subnet with %s and answers ARP for it, so a peer may send to the wrong adapter",
 			roce->port->netdev, other->port->netdev);
 		return;
 	}
 }
 
-static void report_pfc(const struct exam *exam, const struct roce_port *roce,
+static void report_pfc(const struct rule_input *input,
+		       const struct roce_port *roce,
 		       const struct roce_port *usual)
 {
 	const struct port *port = roce->port;
@@ -246,7 +249,7 @@ static void report_pfc(const struct exam *exam, const struct roce_port *roce,
 		if (usual->port->pfc_mask.value >> i & 1)
 			fprintf(out, " %d:on", i);
 	finding_advise(
-		ADD_FOR_PORT(exam, PFC_DIFFERS, roce->device, port,
+		ADD_FOR_PORT(input, PFC_DIFFERS, roce->device, port,
 			     "its priorities with flow control are 0x%02" PRIx64
 			     ", but those of %s/%u are 0x%02" PRIx64,
 			     port->pfc_mask.value, usual->device->name,
@@ -259,39 +262,39 @@ static void report_pfc(const struct exam *exam, const struct roce_port *roce,
 	free(priorities.text);
 }
 
-enum step_reach step_ethernet(const struct exam *exam, FILE *detail)
+enum step_reach step_ethernet(const struct rule_input *input, FILE *detail)
 {
 	struct roce_ports ports = {};
 	size_t read = 0, count;
 
-	list_roce_ports(exam, &ports);
+	list_roce_ports(input, &ports);
 	vec_for_each(roce, &ports) {
 		const struct roce_port *usual =
 			find_usual(&ports, roce, pfc_of);
 
 		if (usual)
-			report_pfc(exam, roce, usual);
+			report_pfc(input, roce, usual);
 	}
 	count = ports.len;
 	vec_free(&ports);
-	for_each_examined(device, exam)
+	for_each_examined(device, input)
 		vec_for_each(port, &device->ports)
 			read += !!(port->sources.read & FROM(ETHERNET));
 	if (!count && !read)
-		return step_has_none(exam, detail, "port with a netdev");
+		return step_has_none(input, detail, "port with a netdev");
 	return step_says(
 		detail, read ? STEP_CHECKED : STEP_NOT_CHECKED,
 		"%zu port%s with a netdev's statistics, whose rises check judges",
 		read, plural(read));
 }
 
-enum step_reach step_roce(const struct exam *exam, FILE *detail)
+enum step_reach step_roce(const struct rule_input *input, FILE *detail)
 {
 	size_t count, up = 0, known = 0, addressed = 0;
 	struct roce_ports ports = {};
 	bool any_here = false;
 
-	list_roce_ports(exam, &ports);
+	list_roce_ports(input, &ports);
 	vec_for_each(roce, &ports)
 		any_here |= roce->setup->netdev == PRESENT;
 	vec_for_each(roce, &ports) {
@@ -302,21 +305,21 @@ enum step_reach step_roce(const struct exam *exam, FILE *detail)
 		up++;
 		known += gid != GID_UNKNOWN;
 		if (roce->setup->netdev == ABSENT) {
-			report_netdev(exam, roce, any_here);
+			report_netdev(input, roce, any_here);
 			continue;
 		}
 		addressed += gid == GID_ADDRESS || gid == GID_LINK_LOCAL;
 		if (gid == GID_NO_ADDRESS || gid == GID_LINK_LOCAL)
-			report_gid(exam, roce);
+			report_gid(input, roce);
 	}
 	vec_for_each(roce, &ports)
-		judge_addresses(exam, &ports, roce);
-	judge_mtus(exam, &ports);
+		judge_addresses(input, &ports, roce);
+	judge_mtus(input, &ports);
 	count = ports.len;
 	vec_free(&ports);
 
 	if (!count)
-		return step_has_none(exam, detail, "RoCE port");
+		return step_has_none(input, detail, "RoCE port");
 	fprintf(detail, "%zu of %zu port%s up", up, count, plural(count));
 	if (known)
 		return step_says(detail, STEP_CHECKED,
@@ -325,12 +328,12 @@ enum step_reach step_roce(const struct exam *exam, FILE *detail)
 			 up ? ", but no GID table could be read" : "");
 }
 
-static void advise_subnet_manager(const struct exam *exam)
+static void advise_subnet_manager(const struct rule_input *input)
 {
-	vec_for_each(finding, &exam->report->findings) {
+	vec_for_each(finding, &input->report->findings) {
 		const struct device *device =
 			finding->code == FINDING_PORT_NOT_ACTIVE ?
-				host_find_device(exam->host, finding->device) :
+				host_find_device(input->host, finding->device) :
 				NULL;
 		const struct port *port =
 			device ? device_find_port(device, finding->port.value) :
@@ -344,12 +347,12 @@ static void advise_subnet_manager(const struct exam *exam)
 	}
 }
 
-enum step_reach step_infiniband(const struct exam *exam, FILE *detail)
+enum step_reach step_infiniband(const struct rule_input *input, FILE *detail)
 {
 	size_t count = 0, known = 0, managed = 0;
 
-	advise_subnet_manager(exam);
-	for_each_examined(device, exam) {
+	advise_subnet_manager(input);
+	for_each_examined(device, input) {
 		vec_for_each(port, &device->ports) {
 			/* SCIF may call itself InfiniBand, and has no subnet. */
 			if (!port_is_infiniband(port) ||
@@ -363,18 +366,18 @@ enum step_reach step_infiniband(const struct exam *exam, FILE *detail)
 			if (port->pkey.known &&
 			    !(port->pkey.value & FULL_MEMBER))
 				ADD_FOR_PORT(
-					exam, PKEY_LIMITED, device, port,
+					input, PKEY_LIMITED, device, port,
 					"its first P_Key, 0x%04" PRIx64
 					", is of limited membership, and two such ports cannot talk",
 					port->pkey.value);
 			if (number_is(port->sm_lid, 0))
 				ADD_FOR_PORT(
-					exam, SM_MISSING, device, port,
+					input, SM_MISSING, device, port,
 					"Active, but it knows no subnet manager: its SM LID is 0");
 		}
 	}
 	if (!count)
-		return step_has_none(exam, detail, "InfiniBand port");
+		return step_has_none(input, detail, "InfiniBand port");
 	if (!known)
 		return step_says(detail, STEP_NOT_CHECKED,
 				 "no port's LIDs could be read");
@@ -383,21 +386,21 @@ enum step_reach step_infiniband(const struct exam *exam, FILE *detail)
 			 managed, count, plural(count));
 }
 
-enum step_reach step_namespace(const struct exam *exam, FILE *detail)
+enum step_reach step_namespace(const struct rule_input *input, FILE *detail)
 {
-	const struct host *host = exam->host;
+	const struct host *host = input->host;
 	size_t counters[PRESENT + 1] = {}, netdevs = 0;
 	size_t devices = 0, at = 0;
 
 	if (!host->whole)
 		return step_says(detail, STEP_NOT_CHECKED,
 				 "what a copy lacks may just not be copied");
-	for (const char *name; (name = next_hidden_device(exam, &at));
+	for (const char *name; (name = next_hidden_device(input, &at));
 	     devices++)
-		ADD_FOR_HOST(exam, NAMESPACE_HIDES,
+		ADD_FOR_HOST(input, NAMESPACE_HIDES,
 			     "the device %s is in another network namespace",
 			     name);
-	for_each_examined(device, exam) {
+	for_each_examined(device, input) {
 		counters[device->setup->counters]++;
 		vec_for_each(port, &device->ports)
 			netdevs += port->setup.netdev == ABSENT;
@@ -407,7 +410,7 @@ enum step_reach step_namespace(const struct exam *exam, FILE *detail)
 		counters[ABSENT] = 0;
 	if (counters[ABSENT])
 		ADD_FOR_HOST(
-			exam, NAMESPACE_HIDES,
+			input, NAMESPACE_HIDES,
 			"sysfs has no counters in this network namespace, and netlink gives only the driver's own");
 
 	fputs(host->in_container ? "in a container; " : "", detail);

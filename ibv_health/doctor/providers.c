@@ -18,21 +18,21 @@ static const struct provider *find_provider(const struct library *library,
 	return best;
 }
 
-static void report_unlisted(const struct exam *exam,
+static void report_unlisted(const struct rule_input *input,
 			    const struct device *device, const char *name)
 {
-	const struct library *library = &exam->host->library;
+	const struct library *library = &input->host->library;
 	const char *dir = library->config_dir;
 	struct finding *finding;
 
 	if (library->config_errno)
 		finding = ADD_FOR_DEVICE(
-			exam, PROVIDER_MISSING, device,
+			input, PROVIDER_MISSING, device,
 			"the %s provider is not loaded: cannot read %s: %s",
 			name, dir, strerror(library->config_errno));
 	else
 		finding = ADD_FOR_DEVICE(
-			exam, PROVIDER_MISSING, device,
+			input, PROVIDER_MISSING, device,
 			"the %s provider is not loaded: no readable %s.driver in %s names it",
 			name, name, dir);
 	if (library->config_errno == EACCES)
@@ -45,10 +45,10 @@ static void report_unlisted(const struct exam *exam,
 }
 
 /* Reports a provider that the files show to be missing. */
-static enum presence judge_files(const struct exam *exam,
+static enum presence judge_files(const struct rule_input *input,
 				 const struct device *device)
 {
-	const struct library *library = &exam->host->library;
+	const struct library *library = &input->host->library;
 	const char *name = device->setup->provider;
 	const struct provider *provider;
 
@@ -56,24 +56,24 @@ static enum presence judge_files(const struct exam *exam,
 		return PRESENCE_UNKNOWN;
 	provider = find_provider(library, name);
 	if (!provider) {
-		report_unlisted(exam, device, name);
+		report_unlisted(input, device, name);
 		return ABSENT;
 	}
 	if (provider->other_abi)
 		ADD_FOR_DEVICE(
-			exam, PROVIDER_MISSING, device,
+			input, PROVIDER_MISSING, device,
 			"the %s provider is from another release than libibverbs: found %s, expected %s",
 			name, provider->other_abi, basename(provider->file));
 	else if (provider->presence == ABSENT)
 		ADD_FOR_DEVICE(
-			exam, PROVIDER_MISSING, device,
+			input, PROVIDER_MISSING, device,
 			"the %s provider is not installed: there is no %s",
 			name, provider->file);
 	return provider->presence;
 }
 
 /* What libibverbs did outranks the files, which only explain it. */
-static enum presence judge_provider(const struct exam *exam,
+static enum presence judge_provider(const struct rule_input *input,
 				    const struct device *device)
 {
 	enum presence presence;
@@ -83,28 +83,28 @@ static enum presence judge_provider(const struct exam *exam,
 		return PRESENT;
 	if (device->verbs == VERBS_NO_LIBRARY) {
 		finding_advise(
-			ADD_FOR_DEVICE(exam, PROVIDER_MISSING, device,
+			ADD_FOR_DEVICE(input, PROVIDER_MISSING, device,
 				       "libibverbs cannot be loaded"),
 			"Install libibverbs1 and ibverbs-providers, or with rpm, libibverbs.");
 		return ABSENT;
 	}
-	presence = judge_files(exam, device);
+	presence = judge_files(input, device);
 	/* libibverbs also drops a device whose node it cannot see. */
 	if (presence == ABSENT || device->verbs != VERBS_NO_PROVIDER ||
-	    !node_of(exam, device)->mode.known)
+	    !node_of(input, device)->mode.known)
 		return presence;
 	finding_advise(
 		ADD_FOR_DEVICE(
-			exam, PROVIDER_MISSING, device,
+			input, PROVIDER_MISSING, device,
 			"no provider that libibverbs could load takes it"),
 		"The provider is damaged, or older than the adapter or its driver. For the reason, run: IBV_SHOW_WARNINGS=1 ibv_devices");
 	return ABSENT;
 }
 
 /* Releases can share a private ABI number, and then load without complaint. */
-static void judge_releases(const struct exam *exam)
+static void judge_releases(const struct rule_input *input)
 {
-	const struct library *library = &exam->host->library;
+	const struct library *library = &input->host->library;
 	const struct provider *first = NULL;
 	size_t count = 0;
 
@@ -117,27 +117,27 @@ static void judge_releases(const struct exam *exam)
 	}
 	if (count)
 		ADD_FOR_HOST(
-			exam, PROVIDER_MISMATCH,
+			input, PROVIDER_MISMATCH,
 			"libibverbs is from rdma-core %s, but %zu provider%s not: %s is from %s",
 			library->release, count, count == 1 ? " is" : "s are",
 			first->name, first->release);
 }
 
-enum step_reach step_providers(const struct exam *exam, FILE *detail)
+enum step_reach step_providers(const struct rule_input *input, FILE *detail)
 {
-	const struct library *library = &exam->host->library;
+	const struct library *library = &input->host->library;
 	size_t counts[PRESENT + 1] = {}, known;
 
-	for_each_examined(device, exam)
-		counts[judge_provider(exam, device)]++;
+	for_each_examined(device, input)
+		counts[judge_provider(input, device)]++;
 	known = counts[PRESENT] + counts[ABSENT];
 	if (!known && !counts[PRESENCE_UNKNOWN])
-		return step_has_none(exam, detail, "device");
-	judge_releases(exam);
+		return step_has_none(input, detail, "device");
+	judge_releases(input);
 	if (known)
 		fprintf(detail, "found for %zu of %zu device%s",
 			counts[PRESENT], known, plural(known));
-	else if (library->path || exam->host->live)
+	else if (library->path || input->host->live)
 		fputs("the files do not tell which provider is needed", detail);
 	else
 		fputs("the sysroot has no libibverbs", detail);

@@ -3,23 +3,23 @@
 #include "base/text.h"
 #include "doctor/steps.h"
 
-const struct uverbs_node *node_of(const struct exam *exam,
+const struct uverbs_node *node_of(const struct rule_input *input,
 				  const struct device *device)
 {
 	static const struct uverbs_node unknown;
 
-	vec_for_each(node, &exam->host->nodes)
+	vec_for_each(node, &input->host->nodes)
 		if (text_equal(node->name, device->uverbs))
 			return node;
 	return &unknown;
 }
 
-const char *next_hidden_device(const struct exam *exam, size_t *at)
+const char *next_hidden_device(const struct rule_input *input, size_t *at)
 {
-	while (*at < exam->host->uverbs.len) {
-		const char *name = exam->host->uverbs.at[(*at)++].device;
+	while (*at < input->host->uverbs.len) {
+		const char *name = input->host->uverbs.at[(*at)++].device;
 
-		if (!host_find_device(exam->host, name))
+		if (!host_find_device(input->host, name))
 			return name;
 	}
 	return NULL;
@@ -36,10 +36,10 @@ enum step_reach step_says(FILE *detail, enum step_reach reach, const char *fmt,
 	return reach;
 }
 
-enum step_reach step_has_none(const struct exam *exam, FILE *detail,
+enum step_reach step_has_none(const struct rule_input *input, FILE *detail,
 			      const char *kind)
 {
-	vec_for_each(device, &exam->host->devices)
+	vec_for_each(device, &input->host->devices)
 		if (!has_answered(device))
 			return step_says(detail, STEP_NOT_CHECKED,
 					 "%s did not answer", device->name);

@@ -6,7 +6,7 @@
 #include "doctor/result.h"
 #include "rules/rule_input.h"
 
-typedef enum step_reach step_fn(const struct exam *exam, FILE *detail);
+typedef enum step_reach step_fn(const struct rule_input *input, FILE *detail);
 
 /* doctor_hardware.c */
 step_fn step_pci, step_pcie, step_firmware, step_efa, step_mic, step_log;
@@ -20,8 +20,8 @@ step_fn step_providers;
 step_fn step_ports, step_roce, step_ethernet, step_infiniband, step_namespace;
 
 /* Each device that answered, and that jobs here may use. */
-#define for_each_examined(device, exam)                                     \
-	vec_for_each(device, &(exam)->host->devices)                        \
+#define for_each_examined(device, input)                                    \
+	vec_for_each(device, &(input)->host->devices)                       \
 		if (!device_is_for_jobs(device) || !has_answered(device)) { \
 		} else
 
@@ -31,16 +31,16 @@ static inline bool has_answered(const struct device *device)
 }
 
 /* Never NULL: nothing is known of a node that was not read. */
-const struct uverbs_node *node_of(const struct exam *exam,
+const struct uverbs_node *node_of(const struct rule_input *input,
 				  const struct device *device);
 /* Those with a uverbs entry, which shows in every network namespace, alone. */
-const char *next_hidden_device(const struct exam *exam, size_t *at);
+const char *next_hidden_device(const struct rule_input *input, size_t *at);
 
 /* Prints the line and returns reach. */
 enum step_reach step_says(FILE *detail, enum step_reach reach, const char *fmt,
 			  ...) PRINTF(3, 4);
 /* For a step that found none of its kind, which a silent device may be. */
-enum step_reach step_has_none(const struct exam *exam, FILE *detail,
+enum step_reach step_has_none(const struct rule_input *input, FILE *detail,
 			      const char *kind);
 
 #endif

@@ -267,11 +267,11 @@ static void read_event(struct decoder *decoder, struct fields *fields)
 	event->counter = xstrdup(*counter ? counter : NULL);
 }
 
-static void read_circumstance(struct decoder *decoder, bool holds,
-			      struct fields *fields)
+static void read_fact(struct decoder *decoder, bool holds,
+		      struct fields *fields)
 {
-	struct circumstances *all = &decoder->sample.circumstances;
-	struct circumstance one = {}, *old;
+	struct lasting_facts *all = &decoder->sample.facts;
+	struct lasting_fact one = {}, *old;
 
 	one.device = take_text(fields);
 	one.port = take_number(fields);
@@ -283,14 +283,14 @@ static void read_circumstance(struct decoder *decoder, bool holds,
 		while (fields->next)
 			*vec_push(&one.details) = take_text(fields);
 	}
-	old = circumstances_find(all, &one);
-	if (holds && !old && all->len == HISTORY_MAX_CIRCUMSTANCES)
+	old = lasting_facts_find(all, &one);
+	if (holds && !old && all->len == HISTORY_MAX_FACTS)
 		fail(fields, "too many circumstances");
 	if (!fields->fault && holds)
-		circumstances_put(all, &one);
+		lasting_facts_put(all, &one);
 	else if (!fields->fault && old)
-		circumstances_remove(all, old);
-	decoder->sample.circumstances_changed = true;
+		lasting_facts_remove(all, old);
+	decoder->sample.facts_changed = true;
 	vec_free(&one.details);
 }
 
@@ -331,7 +331,7 @@ static void begin_sample(struct decoder *decoder)
 	struct sample *sample = &decoder->sample;
 
 	decoder->has_sample = decoder->after_gap = false;
-	sample->circumstances_changed = false;
+	sample->facts_changed = false;
 	events_free(&sample->events);
 	vec_for_each(row, &sample->rows) {
 		columns_of(decoder, row)->has_span = false;
@@ -356,7 +356,7 @@ static void read_header(struct decoder *decoder, const char *word,
 	xreplace(&decoder->host, *host ? host : NULL);
 	if (fields->next)
 		decoder->interval_ms = take_at_most(fields, HISTORY_MAX_TIME);
-	decoder->sample.circumstances_changed = true;
+	decoder->sample.facts_changed = true;
 }
 
 static void read_line(struct decoder *decoder, struct fields *fields)
@@ -381,7 +381,7 @@ static void read_line(struct decoder *decoder, struct fields *fields)
 	else if (!strcmp(word, "start"))
 		read_start(decoder);
 	else if (!strcmp(word, "#holds") || !strcmp(word, "#ended"))
-		read_circumstance(decoder, !strcmp(word, "#holds"), fields);
+		read_fact(decoder, !strcmp(word, "#holds"), fields);
 	else if (*word != '#')
 		fail(fields, "an unknown kind of line");
 }

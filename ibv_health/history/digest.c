@@ -31,8 +31,8 @@ void sample_add(struct sample *sum, const struct sample *sample)
 	sum->elapsed_ms = add_capped(sum->elapsed_ms, sample->elapsed_ms);
 	vec_for_each(row, &sample->rows)
 		add_row(rows_get_same(&sum->rows, row), row);
-	vec_for_each(one, &sample->circumstances)
-		if (circumstance_is(one, CIRCUMSTANCE_FAULT))
-			circumstances_put(&sum->circumstances, one);
+	vec_for_each(one, &sample->facts)
+		if (lasting_fact_is(one, FACT_FAULT))
+			lasting_facts_put(&sum->facts, one);
 	events_copy(&sum->events, &sample->events);
 }

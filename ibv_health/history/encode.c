@@ -246,8 +246,8 @@ static void put_event(struct encoder *encoder, const struct event *event)
 	put(encoder, "\n");
 }
 
-static void begin_circumstance(struct encoder *encoder, const char *word,
-			       const struct circumstance *one)
+static void begin_fact(struct encoder *encoder, const char *word,
+		       const struct lasting_fact *one)
 {
 	put(encoder, word);
 	put_text(encoder, one->device);
@@ -256,35 +256,34 @@ static void begin_circumstance(struct encoder *encoder, const char *word,
 	put_text(encoder, one->name);
 }
 
-static void put_circumstances(struct encoder *encoder,
-			      const struct circumstances *now)
+static void put_facts(struct encoder *encoder, const struct lasting_facts *now)
 {
-	struct circumstances *known = &encoder->circumstances;
+	struct lasting_facts *known = &encoder->facts;
 
 	for (size_t i = known->len; i--;) {
-		if (circumstances_find(now, &known->at[i]))
+		if (lasting_facts_find(now, &known->at[i]))
 			continue;
-		begin_circumstance(encoder, "#ended", &known->at[i]);
+		begin_fact(encoder, "#ended", &known->at[i]);
 		put(encoder, "\n");
-		circumstances_remove(known, &known->at[i]);
+		lasting_facts_remove(known, &known->at[i]);
 	}
 	vec_for_each(one, now) {
-		const struct circumstance *was = circumstances_find(known, one);
+		const struct lasting_fact *was = lasting_facts_find(known, one);
 
 		if (was && was->since_ms == one->since_ms &&
-		    circumstance_same_details(was, one))
+		    lasting_fact_same_details(was, one))
 			continue;
-		begin_circumstance(encoder, "#holds", one);
+		begin_fact(encoder, "#holds", one);
 		put_number(encoder, number_of(one->since_ms));
 		put_number(encoder, number_of(one->earlier));
 		vec_for_each(detail, &one->details)
 			put_text(encoder, *detail);
 		put(encoder, "\n");
-		circumstances_put(known, one);
+		lasting_facts_put(known, one);
 	}
 }
 
-void encode_sample(struct encoder *encoder, const struct segment_facts *facts,
+void encode_sample(struct encoder *encoder, const struct segment_header *header,
 		   const struct sample *sample, bool after_gap)
 {
 	bool is_first = !encoder->has_header;
@@ -294,8 +293,8 @@ void encode_sample(struct encoder *encoder, const struct segment_facts *facts,
 		encoder->has_header = true;
 		put(encoder, HISTORY_MAGIC);
 		put_number(encoder, number_of(HISTORY_VERSION));
-		put_text(encoder, facts->host);
-		put_number(encoder, number_of(facts->interval_ms));
+		put_text(encoder, header->host);
+		put_number(encoder, number_of(header->interval_ms));
 		put(encoder, "\n");
 	}
 	if (after_gap)
@@ -305,8 +304,8 @@ void encode_sample(struct encoder *encoder, const struct segment_facts *facts,
 	for (size_t i = 0; i < sample->rows.len; i++)
 		put_row(encoder, &encoder->rows.at[i], &sample->rows.at[i],
 			sample->elapsed_ms);
-	if (is_first || sample->circumstances_changed)
-		put_circumstances(encoder, &sample->circumstances);
+	if (is_first || sample->facts_changed)
+		put_facts(encoder, &sample->facts);
 	vec_for_each(event, &sample->events)
 		put_event(encoder, event);
 	put(encoder, "sample");
@@ -320,7 +319,7 @@ void encoder_free(struct encoder *encoder)
 	vec_for_each(row, &encoder->rows)
 		free_row(row);
 	vec_free(&encoder->rows);
-	circumstances_free(&encoder->circumstances);
+	lasting_facts_free(&encoder->facts);
 	free(encoder->text.data);
 	memset(encoder, 0, sizeof(*encoder));
 }

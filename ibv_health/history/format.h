@@ -13,7 +13,7 @@
 #define HISTORY_MAX_ROWS 65536
 #define HISTORY_MAX_COUNTERS 4096 /* in a row */
 #define HISTORY_MAX_EVENTS (1 << 20) /* in a sample */
-#define HISTORY_MAX_CIRCUMSTANCES 65536
+#define HISTORY_MAX_FACTS 65536
 #define HISTORY_MAX_TIME 253402300799999ULL /* the end of the year 9999 */
 
 struct encoded_row;
@@ -21,7 +21,7 @@ struct encoded_row;
 /* What the segment has been told so far. A zeroed one begins a segment. */
 struct encoder {
 	VEC(struct encoded_row) rows;
-	struct circumstances circumstances;
+	struct lasting_facts facts;
 	bool has_header;
 	struct {
 		char *data;
@@ -29,7 +29,7 @@ struct encoder {
 	} text;
 };
 
-struct segment_facts {
+struct segment_header {
 	const char *host; /* or NULL */
 	uint64_t interval_ms;
 };
@@ -38,7 +38,7 @@ struct segment_facts {
  * Leaves the sample's lines in encoder->text. after_gap says that the interval
  * before it is not on record.
  */
-void encode_sample(struct encoder *encoder, const struct segment_facts *facts,
+void encode_sample(struct encoder *encoder, const struct segment_header *header,
 		   const struct sample *sample, bool after_gap);
 /* Makes it a zeroed one again. */
 void encoder_free(struct encoder *encoder);

@@ -145,7 +145,7 @@ struct sample *history_next(struct history_reader *reader)
 			decoder->interval_ms ?: sample->elapsed_ms;
 		reader->has_last = true;
 		if (inside) {
-			sample->circumstances_changed |= !reader->samples++;
+			sample->facts_changed |= !reader->samples++;
 			return sample;
 		}
 	}

@@ -222,7 +222,7 @@ static int append(struct writer *writer, const struct sample *sample)
 		if (err)
 			return err;
 	}
-	encode_sample(encoder, &writer->facts, sample, !writer->continuous);
+	encode_sample(encoder, &writer->header, sample, !writer->continuous);
 	if (writer->others_size &&
 	    is_over(writer, writer->size + encoder->text.len))
 		make_room(writer, writer->size + encoder->text.len);
@@ -263,7 +263,7 @@ static void sync_if_due(struct writer *writer, bool has_events)
 	writer->sync_is_urgent |= has_events;
 	if (!finish_sync(writer) ||
 	    (!writer->sync_is_urgent &&
-	     deadline_after(writer->facts.interval_ms) <= writer->sync_by))
+	     deadline_after(writer->header.interval_ms) <= writer->sync_by))
 		return;
 	writer->sync =
 		(struct aiocb){ .aio_fildes = writer->fd,

@@ -12,7 +12,7 @@
 struct writer {
 	const char *path;
 	uint64_t max_size;
-	struct segment_facts facts;
+	struct segment_header header;
 
 	int dir, lock, fd;
 	struct segment segment; /* the open one, if fd is */

@@ -67,6 +67,6 @@ static int ask(void *arg, struct reply *reply)
 int devlink_health(const char *bus, const char *function, uint64_t wait_until,
 		   struct reply *reply)
 {
-	return gate_get(function, "devlink", wait_until, ask,
-			&(struct question){ bus, function, NULL }, reply);
+	return rtnl_guard_get(function, "devlink", wait_until, ask,
+			      &(struct question){ bus, function, NULL }, reply);
 }

@@ -7,7 +7,7 @@
 
 /*
  * Gives "NAME:errors", "NAME:failed" and "NAME:recovers" for each reporter of the
- * function itself. It waits, and gives EBUSY, as gate_get() does.
+ * function itself. It waits, and gives EBUSY, as rtnl_guard_get() does.
  */
 int devlink_health(const char *bus, const char *function, uint64_t wait_until,
 		   struct reply *reply);

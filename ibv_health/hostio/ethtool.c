@@ -220,5 +220,6 @@ int ethtool_query(const char *netdev, bool (*is_wanted)(const char *name),
 {
 	struct question question = { .netdev = netdev, .is_wanted = is_wanted };
 
-	return gate_get(netdev, "ethtool", wait_until, ask, &question, reply);
+	return rtnl_guard_get(netdev, "ethtool", wait_until, ask, &question,
+			      reply);
 }

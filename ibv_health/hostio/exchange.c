@@ -12,7 +12,7 @@
 /* Long enough for the ports of one round. */
 #define FAMILY_KEPT_MS 1000
 
-struct listener {
+struct receiver {
 	size_t header_size;
 	exchange_fn *take;
 	void *context;
@@ -20,13 +20,13 @@ struct listener {
 
 static int on_message(struct nl_msg *msg, void *arg)
 {
-	const struct listener *listener = arg;
+	const struct receiver *receiver = arg;
 	struct nlattr *attrs[MAX_TYPE + 1];
 
-	if (nlmsg_parse(nlmsg_hdr(msg), listener->header_size, attrs, MAX_TYPE,
+	if (nlmsg_parse(nlmsg_hdr(msg), receiver->header_size, attrs, MAX_TYPE,
 			NULL))
 		return NL_OK;
-	return listener->take(listener->context, attrs);
+	return receiver->take(receiver->context, attrs);
 }
 
 static int on_error(struct sockaddr_nl *peer, struct nlmsgerr *error, void *arg)
@@ -49,7 +49,7 @@ struct nl_msg *exchange_begin(int type, int flags, const void *header,
 int exchange_run(int protocol, struct nl_msg *request, size_t header_size,
 		 exchange_fn *take, void *context)
 {
-	struct listener listener = { header_size, take, context };
+	struct receiver receiver = { header_size, take, context };
 	struct nl_sock *sock = nl_socket_alloc();
 	int err = EIO;
 
@@ -61,7 +61,7 @@ int exchange_run(int protocol, struct nl_msg *request, size_t header_size,
 	nl_socket_disable_msg_peek(sock);
 	nl_socket_set_msg_buf_size(sock, 64 * 1024);
 	nl_socket_modify_cb(sock, NL_CB_VALID, NL_CB_CUSTOM, on_message,
-			    &listener);
+			    &receiver);
 	nl_socket_modify_err_cb(sock, NL_CB_CUSTOM, on_error, &err);
 	if (nl_connect(sock, protocol))
 		err = EPROTONOSUPPORT;
@@ -73,7 +73,7 @@ int exchange_run(int protocol, struct nl_msg *request, size_t header_size,
 	return err;
 }
 
-struct family {
+struct generic_family {
 	const char *name;
 	int id;
 	uint64_t expires_ms;
@@ -82,7 +82,7 @@ struct family {
 static int take_family(void *context, struct nlattr **attrs)
 {
 	struct nlattr *name = attrs[CTRL_ATTR_FAMILY_NAME];
-	struct family *family = context;
+	struct generic_family *family = context;
 
 	if (!name || !attrs[CTRL_ATTR_FAMILY_ID] ||
 	    nla_strcmp(name, family->name))
@@ -94,9 +94,9 @@ static int take_family(void *context, struct nlattr **attrs)
 /* Returns 0 if there is none. A module's id ends with it, so none is kept for long. */
 static int family_id(const char *name)
 {
-	static VEC(struct family) families;
+	static VEC(struct generic_family) families;
 	struct genlmsghdr header = { .cmd = CTRL_CMD_GETFAMILY, .version = 1 };
-	struct family *family = NULL;
+	struct generic_family *family = NULL;
 
 	vec_for_each(known, &families)
 		if (!strcmp(known->name, name))
@@ -104,7 +104,8 @@ static int family_id(const char *name)
 	family = family ?: vec_push(&families);
 	if (deadline_left(family->expires_ms))
 		return family->id;
-	*family = (struct family){ name, 0, deadline_after(FAMILY_KEPT_MS) };
+	*family = (struct generic_family){ name, 0,
+					   deadline_after(FAMILY_KEPT_MS) };
 	/* Asking for it by name would have the kernel load its module. */
 	if (generic_run(exchange_begin(GENL_ID_CTRL, NLM_F_DUMP, &header,
 				       sizeof(header)),

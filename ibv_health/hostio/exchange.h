@@ -19,7 +19,7 @@ int exchange_run(int protocol, struct nl_msg *request, size_t header_size,
 
 /*
  * The same for generic netlink. NULL if the kernel lacks the family.
- * Call it only inside gate.h, and with a name that is a constant.
+ * Call it only inside rtnl_guard.h, and with a name that is a constant.
  */
 struct nl_msg *generic_begin(const char *family, int command, int flags);
 int generic_run(struct nl_msg *request, exchange_fn *take, void *context);

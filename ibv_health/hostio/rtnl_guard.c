@@ -13,9 +13,9 @@
 /* A call that took this long says that the next one may too. */
 #define SLOW_MS 100
 
-static pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t guard = PTHREAD_MUTEX_INITIALIZER;
 static _Atomic uint64_t inside_until; /* of the call that is inside, or 0 */
-/* Under the gate: the longest call of the round that waits until then. */
+/* Under the guard: the longest call of the round that waits until then. */
 static uint64_t longest_ms, longest_until;
 
 struct call {
@@ -31,7 +31,7 @@ static bool enter(uint64_t wait_until)
 		uint64_t until = clock_ms(CLOCK_REALTIME) + wait_ms, other;
 
 		if (!pthread_mutex_timedlock(
-			    &gate,
+			    &guard,
 			    &(struct timespec){ until / 1000,
 						until % 1000 * 1000000 }))
 			return true;
@@ -77,12 +77,12 @@ static int pass(void *arg, struct reply *reply)
 	if (!enter(call->wait_until))
 		return EBUSY;
 	err = has_time(call->wait_until) ? ask_inside(call, reply) : EBUSY;
-	pthread_mutex_unlock(&gate);
+	pthread_mutex_unlock(&guard);
 	return err;
 }
 
-int gate_get(const char *subject, const char *topic, uint64_t wait_until,
-	     reply_ask_fn *ask, void *question, struct reply *reply)
+int rtnl_guard_get(const char *subject, const char *topic, uint64_t wait_until,
+		   reply_ask_fn *ask, void *question, struct reply *reply)
 {
 	return reply_get(subject, topic, pass,
 			 &(struct call){ ask, question, wait_until }, reply);

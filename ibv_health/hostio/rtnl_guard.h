@@ -10,7 +10,7 @@
  * without asking, if that does not come, or while another such call of this or an
  * earlier run is stuck: each further one would wait behind it for ever.
  */
-int gate_get(const char *subject, const char *topic, uint64_t wait_until,
-	     reply_ask_fn *ask, void *question, struct reply *reply);
+int rtnl_guard_get(const char *subject, const char *topic, uint64_t wait_until,
+		   reply_ask_fn *ask, void *question, struct reply *reply);
 
 #endif

@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* The sorted list of circumstances, and their details. */
+/* The sorted list of lasting facts, and their details. */
 #include <inttypes.h>
 
 #include "base/parse.h"
 #include "base/text.h"
 #include "model/lasting_fact.h"
 
-int circumstance_compare(const void *a, const void *b)
+int lasting_fact_compare(const void *a, const void *b)
 {
-	const struct circumstance *x = a, *y = b;
+	const struct lasting_fact *x = a, *y = b;
 	int order = strcmp(x->device, y->device);
 
 	order = order ?: ORDER(x->port.known, y->port.known);
@@ -17,41 +17,41 @@ int circumstance_compare(const void *a, const void *b)
 	return order ?: strverscmp(x->name, y->name);
 }
 
-struct circumstance *circumstances_find(const struct circumstances *all,
-					const struct circumstance *key)
+struct lasting_fact *lasting_facts_find(const struct lasting_facts *all,
+					const struct lasting_fact *key)
 {
 	if (!all->len)
 		return NULL;
 	return bsearch(key, all->at, all->len, sizeof(*key),
-		       circumstance_compare);
+		       lasting_fact_compare);
 }
 
-struct circumstance *circumstances_get(struct circumstances *all,
+struct lasting_fact *lasting_facts_get(struct lasting_facts *all,
 				       const char *kind, const char *device,
 				       struct number port, const char *name)
 {
-	const struct circumstance key = { .kind = (char *)kind,
+	const struct lasting_fact key = { .kind = (char *)kind,
 					  .device = (char *)device,
 					  .port = port,
 					  .name = (char *)name };
-	struct circumstance *one = circumstances_find(all, &key);
+	struct lasting_fact *one = lasting_facts_find(all, &key);
 
 	if (one)
 		return one;
 	for (one = vec_push(all);
-	     one > all->at && circumstance_compare(one - 1, &key) > 0; one--)
+	     one > all->at && lasting_fact_compare(one - 1, &key) > 0; one--)
 		*one = one[-1];
-	*one = (struct circumstance){ .kind = xstrdup(kind),
+	*one = (struct lasting_fact){ .kind = xstrdup(kind),
 				      .device = xstrdup(device),
 				      .port = port,
 				      .name = xstrdup(name) };
 	return one;
 }
 
-void circumstances_put(struct circumstances *all,
-		       const struct circumstance *from)
+void lasting_facts_put(struct lasting_facts *all,
+		       const struct lasting_fact *from)
 {
-	struct circumstance *to = circumstances_get(
+	struct lasting_fact *to = lasting_facts_get(
 		all, from->kind, from->device, from->port, from->name);
 
 	to->since_ms = from->since_ms;
@@ -61,7 +61,7 @@ void circumstances_put(struct circumstances *all,
 		strings_add(&to->details, xstrdup(*detail));
 }
 
-static void circumstance_free(struct circumstance *one)
+static void lasting_fact_free(struct lasting_fact *one)
 {
 	free(one->kind);
 	free(one->device);
@@ -69,28 +69,28 @@ static void circumstance_free(struct circumstance *one)
 	strings_free(&one->details);
 }
 
-void circumstances_remove(struct circumstances *all, struct circumstance *one)
+void lasting_facts_remove(struct lasting_facts *all, struct lasting_fact *one)
 {
-	circumstance_free(one);
+	lasting_fact_free(one);
 	all->len--;
 	memmove(one, one + 1, (all->at + all->len - one) * sizeof(*one));
 }
 
-void circumstances_free(struct circumstances *all)
+void lasting_facts_free(struct lasting_facts *all)
 {
 	vec_for_each(one, all)
-		circumstance_free(one);
+		lasting_fact_free(one);
 	vec_free(all);
 }
 
-void circumstance_add_detail(struct circumstance *one, const char *key,
+void lasting_fact_add_detail(struct lasting_fact *one, const char *key,
 			     const char *value)
 {
 	if (value)
 		strings_add(&one->details, xasprintf("%s=%s", key, value));
 }
 
-const char *circumstance_detail(const struct circumstance *one, const char *key)
+const char *lasting_fact_detail(const struct lasting_fact *one, const char *key)
 {
 	vec_for_each(detail, &one->details) {
 		const char *rest = text_after(*detail, key);
@@ -101,26 +101,26 @@ const char *circumstance_detail(const struct circumstance *one, const char *key)
 	return NULL;
 }
 
-struct number circumstance_number(const struct circumstance *one,
+struct number lasting_fact_number(const struct lasting_fact *one,
 				  const char *key)
 {
 	uint64_t value;
 
-	return parse_u64(circumstance_detail(one, key) ?: "", &value) ?
+	return parse_u64(lasting_fact_detail(one, key) ?: "", &value) ?
 		       number_of(value) :
 		       NUMBER_UNKNOWN;
 }
 
 /* A speed in MT/s reads as one in Mb/s does: 2500 is "2.5". */
-char *circumstance_describe_pcie(const struct circumstance *one)
+char *lasting_fact_describe_pcie(const struct lasting_fact *one)
 {
 	return xasprintf("%s GT/s x%" PRIu64,
-			 format_gbps(circumstance_number(one, "mts").value),
-			 circumstance_number(one, "lanes").value);
+			 format_gbps(lasting_fact_number(one, "mts").value),
+			 lasting_fact_number(one, "lanes").value);
 }
 
-bool circumstance_same_details(const struct circumstance *a,
-			       const struct circumstance *b)
+bool lasting_fact_same_details(const struct lasting_fact *a,
+			       const struct lasting_fact *b)
 {
 	if (a->details.len != b->details.len)
 		return false;

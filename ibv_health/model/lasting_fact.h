@@ -10,19 +10,19 @@
 #include "model/number.h"
 
 /* The kinds; Documentation/history-format.md has the name and details of each. */
-#define CIRCUMSTANCE_ADDRESSES "addresses"
-#define CIRCUMSTANCE_EFA_VERSION "efa_version"
-#define CIRCUMSTANCE_FAULT "fault"
-#define CIRCUMSTANCE_HOLDER "holder"
-#define CIRCUMSTANCE_PCIE_LINK "pcie_link"
-#define CIRCUMSTANCE_ROLE "role"
-#define CIRCUMSTANCE_UNSEEN "unseen"
-#define CIRCUMSTANCE_VERDICT "verdict"
+#define FACT_ADDRESSES "addresses"
+#define FACT_EFA_VERSION "efa_version"
+#define FACT_FAULT "fault"
+#define FACT_HOLDER "holder"
+#define FACT_PCIE_LINK "pcie_link"
+#define FACT_ROLE "role"
+#define FACT_UNSEEN "unseen"
+#define FACT_VERDICT "verdict"
 
 /* A holder's key for each library begins with this. */
 #define LIBRARY_DETAIL "library:"
 
-struct circumstance {
+struct lasting_fact {
 	/* These four tell it from the others. */
 	char *kind; /* text, so that a later release's kinds pass through */
 	char *device; /* empty for the whole host */
@@ -34,49 +34,49 @@ struct circumstance {
 	struct strings details; /* each is KEY=VALUE */
 };
 
-/* In the order of circumstance_compare(). */
-struct circumstances {
-	struct circumstance *at;
+/* In the order of lasting_fact_compare(). */
+struct lasting_facts {
+	struct lasting_fact *at;
 	size_t len, cap;
 };
 
-int circumstance_compare(const void *a, const void *b);
-struct circumstance *circumstances_find(const struct circumstances *all,
-					const struct circumstance *key);
+int lasting_fact_compare(const void *a, const void *b);
+struct lasting_fact *lasting_facts_find(const struct lasting_facts *all,
+					const struct lasting_fact *key);
 /* Finds it, or adds it in its place, which may move the others. */
-struct circumstance *circumstances_get(struct circumstances *all,
+struct lasting_fact *lasting_facts_get(struct lasting_facts *all,
 				       const char *kind, const char *device,
 				       struct number port, const char *name);
 /* Adds a copy, in place of the one that it equals. */
-void circumstances_put(struct circumstances *all,
-		       const struct circumstance *from);
-void circumstances_remove(struct circumstances *all, struct circumstance *one);
-void circumstances_free(struct circumstances *all);
+void lasting_facts_put(struct lasting_facts *all,
+		       const struct lasting_fact *from);
+void lasting_facts_remove(struct lasting_facts *all, struct lasting_fact *one);
+void lasting_facts_free(struct lasting_facts *all);
 
-static inline bool circumstance_is(const struct circumstance *one,
+static inline bool lasting_fact_is(const struct lasting_fact *one,
 				   const char *kind)
 {
 	return !strcmp(one->kind, kind);
 }
 
 /* An unknown value adds nothing. */
-void circumstance_add_detail(struct circumstance *one, const char *key,
+void lasting_fact_add_detail(struct lasting_fact *one, const char *key,
 			     const char *value);
 /* The first value of that key, or NULL. */
-const char *circumstance_detail(const struct circumstance *one,
+const char *lasting_fact_detail(const struct lasting_fact *one,
 				const char *key);
 /* An unknown number if it has no such detail. */
-struct number circumstance_number(const struct circumstance *one,
+struct number lasting_fact_number(const struct lasting_fact *one,
 				  const char *key);
 /* When a fault began, which may be before this recorder first saw it. */
-static inline uint64_t circumstance_began(const struct circumstance *one)
+static inline uint64_t lasting_fact_began(const struct lasting_fact *one)
 {
-	return circumstance_number(one, "began").value ?: one->since_ms;
+	return lasting_fact_number(one, "began").value ?: one->since_ms;
 }
 
 /* Makes "16 GT/s x8" of a PCIe link. */
-char *circumstance_describe_pcie(const struct circumstance *one);
-bool circumstance_same_details(const struct circumstance *a,
-			       const struct circumstance *b);
+char *lasting_fact_describe_pcie(const struct lasting_fact *one);
+bool lasting_fact_same_details(const struct lasting_fact *a,
+			       const struct lasting_fact *b);
 
 #endif

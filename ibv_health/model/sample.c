@@ -328,7 +328,7 @@ void sample_free(struct sample *sample)
 	rows_free(&sample->rows);
 	rows_free(&sample->absent);
 	events_free(&sample->events);
-	circumstances_free(&sample->circumstances);
+	lasting_facts_free(&sample->facts);
 	kernel_log_free(&sample->log);
 	faults_free(&sample->faults);
 	repairs_free(&sample->repairs);

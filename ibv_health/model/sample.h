@@ -80,7 +80,7 @@ struct drop {
  * The state and each link-down counter see the same drops, each at its own
  * moment and none of them all. A burst of drops counts as the most that one saw.
  */
-struct burst {
+struct drop_tally {
 	uint64_t by_state, by_device, by_netdev;
 	uint64_t last_ms;
 };
@@ -106,7 +106,7 @@ struct row {
 	bool up; /* it has been, and the link has not dropped since */
 	bool ever_up;
 	struct link last_link; /* the last known of each value */
-	struct burst burst;
+	struct drop_tally tally;
 	VEC(struct drop) drops; /* oldest first */
 	uint64_t minute_from_ms; /* when its series began to add up their rises */
 	uint64_t flap_ms; /* when a link_flap event was last added */
@@ -128,8 +128,8 @@ struct sample {
 	struct rows rows; /* in the order of row_compare() */
 	struct events events;
 	const char *host; /* or NULL; borrowed */
-	struct circumstances circumstances; /* of the recorder only */
-	bool circumstances_changed; /* they may differ from the last sample's */
+	struct lasting_facts facts; /* of the recorder only */
+	bool facts_changed; /* they may differ from the last sample's */
 
 	/* From a tracker only. */
 	uint64_t boot_ms; /* time_ms, on CLOCK_BOOTTIME */

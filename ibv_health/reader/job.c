@@ -31,7 +31,7 @@ struct job {
 	struct jobs processes;
 
 	/* For the thread that reads */
-	struct visit visit;
+	struct read_context ctx;
 	struct reread reread;
 	pid_t marked;
 	uint64_t slowly_ms, rarely_ms, anew_ms;
@@ -42,37 +42,37 @@ struct job {
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-static struct job *job_of(struct visit *visit)
+static struct job *job_of(struct read_context *ctx)
 {
-	return (void *)((char *)visit - offsetof(struct job, visit));
+	return (void *)((char *)ctx - offsetof(struct job, ctx));
 }
 
-static void publish(struct visit *visit)
+static void publish(struct read_context *ctx)
 {
-	struct job *job = job_of(visit);
+	struct job *job = job_of(ctx);
 
-	job->has_problems |= visit->problems.len;
+	job->has_problems |= ctx->problems.len;
 	pthread_mutex_lock(&lock);
-	transfer_send(&job->partial, visit, job->counters_sent);
+	transfer_send(&job->partial, ctx, job->counters_sent);
 	pthread_mutex_unlock(&lock);
 }
 
 static void read_source(struct job *job, enum source_id id, struct port *port)
 {
-	struct visit *visit = &job->visit;
+	struct read_context *ctx = &job->ctx;
 
-	visit->source = id;
-	visit->port = port;
-	visit->result = VISIT_READ;
-	job->counters_sent = visit->device ? visit_counters(visit)->len : 0;
-	sources[id]->read(visit);
-	job->has_new_failure |= visit_note_result(visit);
-	publish(visit);
+	ctx->source = id;
+	ctx->port = port;
+	ctx->result = RESULT_READ;
+	job->counters_sent = ctx->device ? ctx_counters(ctx)->len : 0;
+	sources[id]->read(ctx);
+	job->has_new_failure |= ctx_note_result(ctx);
+	publish(ctx);
 }
 
 static bool is_left_out(const struct job *job)
 {
-	struct number type = job->visit.device->node_type;
+	struct number type = job->ctx.device->node_type;
 
 	return job->options->ibstat_types_only && type.known &&
 	       (type.value < IBV_NODE_CA || type.value > IBV_NODE_ROUTER);
@@ -81,11 +81,11 @@ static bool is_left_out(const struct job *job)
 /* Returns false if a source saw a change, and the rest were not read. */
 static bool read_sources(struct job *job, source_set due)
 {
-	struct visit *visit = &job->visit;
-	struct device *device = visit->device;
+	struct read_context *ctx = &job->ctx;
+	struct device *device = ctx->device;
 
-	for_each_source(id, due & visit->wanted) {
-		bool again = !visit->anew &&
+	for_each_source(id, due & ctx->wanted) {
+		bool again = !ctx->anew &&
 			     source_infos[id].period != PERIOD_EVERY_ROUND;
 
 		if (is_left_out(job))
@@ -96,14 +96,14 @@ static bool read_sources(struct job *job, source_set due)
 		}
 		for (size_t i = 0;
 		     source_infos[id].scope == SCOPE_PORT &&
-		     i < device->ports.len && (visit->anew || !visit->changed);
+		     i < device->ports.len && (ctx->anew || !ctx->changed);
 		     i++) {
 			if (again)
 				sources_clear(SOURCE_BIT(id),
 					      &device->ports.at[i]);
 			read_source(job, id, &device->ports.at[i]);
 		}
-		if (visit->changed && !visit->anew)
+		if (ctx->changed && !ctx->anew)
 			return false;
 	}
 	return true;
@@ -111,8 +111,8 @@ static bool read_sources(struct job *job, source_set due)
 
 static void forget_device(struct job *job)
 {
-	device_forget(job->visit.device);
-	visit_leave_port(&job->visit);
+	device_forget(job->ctx.device);
+	ctx_leave_port(&job->ctx);
 	reread_close(&job->reread);
 	pthread_mutex_lock(&lock);
 	transfer_forget(&job->partial);
@@ -124,20 +124,20 @@ static void read_due(struct job *job)
 	source_set due = sources_of_period(PERIOD_EVERY_ROUND);
 	source_set rare = sources_of_period(PERIOD_RARELY);
 	bool rarely = !deadline_left(job->rarely_ms);
-	struct visit *visit = &job->visit;
+	struct read_context *ctx = &job->ctx;
 
 	/* A fresh start forgets the rare sources, so it waits for their turn. */
-	visit->anew |= (rarely && !deadline_left(job->anew_ms)) ||
-		       reread_is_stale(&job->reread, &visit->dir);
-	visit->slowly = !deadline_left(job->slowly_ms);
-	visit->changed = false;
-	if (visit->slowly)
+	ctx->anew |= (rarely && !deadline_left(job->anew_ms)) ||
+		     reread_is_stale(&job->reread, &ctx->dir);
+	ctx->slowly = !deadline_left(job->slowly_ms);
+	ctx->changed = false;
+	if (ctx->slowly)
 		due |= sources_of_period(PERIOD_SLOWLY);
-	if (visit->anew || !read_sources(job, due)) {
-		visit->anew = visit->slowly = true;
+	if (ctx->anew || !read_sources(job, due)) {
+		ctx->anew = ctx->slowly = true;
 		forget_device(job);
-		if (visit->reread)
-			reread_watch(visit->reread, &visit->dir, "");
+		if (ctx->reread)
+			reread_watch(ctx->reread, &ctx->dir, "");
 		read_sources(job, ~rare);
 		/* What could not be read is tried again sooner. */
 		job->anew_ms = deadline_after(
@@ -145,11 +145,11 @@ static void read_due(struct job *job)
 						      PERIOD_ON_CHANGE]);
 	}
 	if (rarely) {
-		visit->changed = false;
+		ctx->changed = false;
 		job->rarely_ms = deadline_after(period_ms[PERIOD_RARELY]);
 		read_sources(job, rare);
 	}
-	if (visit->slowly)
+	if (ctx->slowly)
 		job->slowly_ms = deadline_after(period_ms[PERIOD_SLOWLY]);
 }
 
@@ -162,32 +162,32 @@ static char *device_path(const struct device *device)
 
 static enum device_read read_device(struct job *job)
 {
-	struct visit *visit = &job->visit;
-	char *path = device_path(visit->device);
+	struct read_context *ctx = &job->ctx;
+	char *path = device_path(ctx->device);
 	enum device_read read = READ_DONE;
 	int err = 0;
 
-	if (visit->dir.fd < 0) {
-		err = hostfs_open_dir(NULL, path, &visit->dir);
-		visit->anew = true;
+	if (ctx->dir.fd < 0) {
+		err = hostfs_open_dir(NULL, path, &ctx->dir);
+		ctx->anew = true;
 	}
 	job->has_new_failure = job->has_problems = false;
 	if (err) {
 		forget_device(job);
-		visit->source = SOURCE_NODE_TYPE;
-		visit->port = NULL;
-		visit_problem(visit, "its directory", strerror(err));
-		publish(visit);
-	} else if (stuck_try_enter(&visit->dir, &job->marked)) {
-		if (visit->anew)
-			xreplace(&visit->dir.path, path);
+		ctx->source = SOURCE_NODE_TYPE;
+		ctx->port = NULL;
+		ctx_problem(ctx, "its directory", strerror(err));
+		publish(ctx);
+	} else if (stuck_try_enter(&ctx->dir, &job->marked)) {
+		if (ctx->anew)
+			xreplace(&ctx->dir.path, path);
 		read_due(job);
-		visit_leave_port(visit);
+		ctx_leave_port(ctx);
 	} else {
 		read = READ_STILL_STUCK;
 	}
 	if (is_left_out(job) || ((job->has_problems || job->has_new_failure ||
-				  visit->device->verbs > VERBS_OPENED) &&
+				  ctx->device->verbs > VERBS_OPENED) &&
 				 !hostfs_exists(NULL, path)))
 		read = READ_GONE;
 	free(path);
@@ -196,16 +196,16 @@ static enum device_read read_device(struct job *job)
 
 static void read_alone(struct job *job)
 {
-	struct visit *visit = &job->visit;
+	struct read_context *ctx = &job->ctx;
 
-	if (visit->device) {
+	if (ctx->device) {
 		/* It stays closed: closing it would drop the lock of stuck.h. */
-		free(visit->dir.path);
-		visit->dir.path = device_path(visit->device);
-		sources_clear(SOURCE_BIT(job->source), visit->device->setup);
-	} else if (!visit->process &&
+		free(ctx->dir.path);
+		ctx->dir.path = device_path(ctx->device);
+		sources_clear(SOURCE_BIT(job->source), ctx->device->setup);
+	} else if (!ctx->process &&
 		   source_infos[job->source].period != PERIOD_EVERY_ROUND) {
-		sources_clear(SOURCE_BIT(job->source), visit->host);
+		sources_clear(SOURCE_BIT(job->source), ctx->host);
 	}
 	read_source(job, job->source, NULL);
 }
@@ -216,12 +216,12 @@ static void start_processes(struct job *list)
 	const struct request request = { .wanted = FROM(PROCESS),
 					 .deadline = list->deadline };
 
-	vec_for_each(process, &list->visit.host->processes) {
+	vec_for_each(process, &list->ctx.host->processes) {
 		struct job *job = job_new(list->options, SOURCE_PROCESS, NULL,
 					  process->pid);
 
-		job->visit.host = list->visit.host;
-		job->visit.process = process;
+		job->ctx.host = list->ctx.host;
+		job->ctx.process = process;
 		job_start(job, &request);
 		pthread_mutex_lock(&lock);
 		*vec_push(&list->processes) = job;
@@ -231,15 +231,15 @@ static void start_processes(struct job *list)
 
 static void release_device(struct job *job)
 {
-	struct visit *visit = &job->visit;
+	struct read_context *ctx = &job->ctx;
 
-	if (visit->device)
-		device_free(visit->device);
-	free(visit->device);
-	visit->device = NULL;
-	reply_free(&visit->verbs);
+	if (ctx->device)
+		device_free(ctx->device);
+	free(ctx->device);
+	ctx->device = NULL;
+	reply_free(&ctx->verbs);
 	reread_free(&job->reread);
-	hostfs_close_dir(&visit->dir);
+	hostfs_close_dir(&ctx->dir);
 }
 
 static void run(struct task *task)
@@ -268,7 +268,7 @@ struct job *job_new(const struct reader_options *options, enum source_id source,
 		    const char *name, uint64_t id)
 {
 	struct job *job = xcalloc(1, sizeof(*job));
-	struct visit *visit = &job->visit;
+	struct read_context *ctx = &job->ctx;
 
 	job->task.run = run;
 	job->options = options;
@@ -276,17 +276,17 @@ struct job *job_new(const struct reader_options *options, enum source_id source,
 	job->id = id;
 	job->name = xstrdup(name);
 	job->anew = true;
-	visit->selection = options->selection;
-	visit->publish = publish;
-	visit->dir.fd = -1;
+	ctx->selection = options->selection;
+	ctx->publish = publish;
+	ctx->dir.fd = -1;
 	if (options->repeats && source == SOURCE_NODE_TYPE)
-		visit->reread = &job->reread;
+		ctx->reread = &job->reread;
 	if (source_infos[source].scope == SCOPE_HOST)
-		visit->host = xcalloc(1, sizeof(*visit->host));
+		ctx->host = xcalloc(1, sizeof(*ctx->host));
 	if (name)
-		visit->device = xcalloc(1, sizeof(*visit->device));
+		ctx->device = xcalloc(1, sizeof(*ctx->device));
 	if (name && source != SOURCE_NODE_TYPE)
-		visit->device->setup = xcalloc(1, sizeof(struct device_setup));
+		ctx->device->setup = xcalloc(1, sizeof(struct device_setup));
 	return job;
 }
 
@@ -299,7 +299,7 @@ void job_rename(struct job *job, const char *name)
 void job_start(struct job *job, const struct request *request)
 {
 	bool alone = job->source != SOURCE_NODE_TYPE;
-	struct visit *visit = &job->visit;
+	struct read_context *ctx = &job->ctx;
 
 	if (!(request->wanted & SOURCE_BIT(job->source)))
 		return;
@@ -314,17 +314,17 @@ void job_start(struct job *job, const struct request *request)
 		return;
 	job->due_ms =
 		deadline_after(period_ms[source_infos[job->source].period]);
-	if (visit->device && job->anew)
-		xreplace(&visit->device->name, job->name);
-	visit->wanted = request->wanted;
+	if (ctx->device && job->anew)
+		xreplace(&ctx->device->name, job->name);
+	ctx->wanted = request->wanted;
 	if (!alone)
-		visit->wanted &= sources_of_scope(SCOPE_DEVICE) |
-				 sources_of_scope(SCOPE_PORT);
-	visit->anew = job->anew || alone;
+		ctx->wanted &= sources_of_scope(SCOPE_DEVICE) |
+			       sources_of_scope(SCOPE_PORT);
+	ctx->anew = job->anew || alone;
 	job->anew = job->timed_out = false;
 	job->deadline = request->deadline;
 	/* The rest of the time is for the reads that come after a wait. */
-	visit->wait_until = request->deadline - job->options->timeout_ms / 5;
+	ctx->wait_until = request->deadline - job->options->timeout_ms / 5;
 	pool_add(&job->task);
 }
 

@@ -145,13 +145,13 @@ static struct device *take_device(struct host *host, struct host *old,
 }
 
 static void take_own_answer(const struct answer *answer, struct wire *parts,
-			    struct visit *visit)
+			    struct read_context *ctx)
 {
-	struct device *device = visit->device;
+	struct device *device = ctx->device;
 
 	if (answer->kind == ANSWER_TIMED_OUT)
 		forget_values(device);
-	transfer_receive(parts, visit);
+	transfer_receive(parts, ctx);
 	if (answer->kind == ANSWER_STILL_OUT ||
 	    answer->read == READ_STILL_STUCK)
 		forget_values(device);
@@ -166,7 +166,7 @@ static void take_own_answer(const struct answer *answer, struct wire *parts,
 static void take_answer(struct wire *reply, struct host *host, struct host *old)
 {
 	struct source_status *status = &host->sources;
-	struct visit visit = { .host = host };
+	struct read_context ctx = { .host = host };
 	struct wire parts = { .reading = true };
 	struct answer answer = {};
 	char *name = NULL;
@@ -178,25 +178,25 @@ static void take_answer(struct wire *reply, struct host *host, struct host *old)
 	reply->pos += answer.len;
 
 	if (answer.source == SOURCE_NODE_TYPE) {
-		visit.device = take_device(host, old, answer.id);
-		free(visit.device->name);
-		visit.device->name = name;
+		ctx.device = take_device(host, old, answer.id);
+		free(ctx.device->name);
+		ctx.device->name = name;
 		name = NULL;
-		take_own_answer(&answer, &parts, &visit);
+		take_own_answer(&answer, &parts, &ctx);
 	} else if (answer.source == SOURCE_PROCESS) {
-		visit.process = vec_push(&host->processes);
-		visit.process->pid = answer.id;
-		visit.process->late = answer.kind != ANSWER_FRESH;
-		transfer_receive(&parts, &visit);
+		ctx.process = vec_push(&host->processes);
+		ctx.process->pid = answer.id;
+		ctx.process->late = answer.kind != ANSWER_FRESH;
+		transfer_receive(&parts, &ctx);
 	} else {
 		if (name) {
-			visit.device = &host->devices.at[host->devices.len - 1];
-			status = &visit.device->sources;
-			if (!visit.device->setup)
-				visit.device->setup =
+			ctx.device = &host->devices.at[host->devices.len - 1];
+			status = &ctx.device->sources;
+			if (!ctx.device->setup)
+				ctx.device->setup =
 					xcalloc(1, sizeof(struct device_setup));
 		}
-		transfer_receive(&parts, &visit);
+		transfer_receive(&parts, &ctx);
 		if (answer.kind == ANSWER_FRESH)
 			status->late &= ~SOURCE_BIT(answer.source);
 		else if (answer.kind != ANSWER_PENDING)

@@ -8,7 +8,7 @@
 
 struct part {
 	enum source_id source; /* or FORGET */
-	enum visit_result result;
+	enum source_result result;
 	uint32_t port; /* its index */
 	uint32_t counters, problems; /* so many follow the fields */
 };
@@ -104,19 +104,19 @@ static void carry_fields(struct wire *wire, const struct field *fields,
 	}
 }
 
-static void *owner_of(const struct visit *visit)
+static void *owner_of(const struct read_context *ctx)
 {
-	switch (source_infos[visit->source].scope) {
+	switch (source_infos[ctx->source].scope) {
 	case SCOPE_HOST:
-		return visit->host;
+		return ctx->host;
 	case SCOPE_DEVICE:
-		return visit->device;
+		return ctx->device;
 	case SCOPE_PORT:
-		return visit->port;
+		return ctx->port;
 	case SCOPE_SETUP:
-		return visit->device ? visit->device->setup : NULL;
+		return ctx->device ? ctx->device->setup : NULL;
 	default:
-		return visit->process;
+		return ctx->process;
 	}
 }
 
@@ -132,23 +132,23 @@ void transfer_forget(struct wire *wire)
 	wire_value(wire, &(struct part){ .source = FORGET });
 }
 
-void transfer_send(struct wire *wire, struct visit *visit, size_t counters)
+void transfer_send(struct wire *wire, struct read_context *ctx, size_t counters)
 {
 	struct counters none = {};
-	struct counters *all = visit->device ? visit_counters(visit) : &none;
+	struct counters *all = ctx->device ? ctx_counters(ctx) : &none;
 	struct part part = {
-		.source = visit->source,
-		.result = visit->result,
-		.port = visit->device && visit->port ?
-				visit->port - visit->device->ports.at :
+		.source = ctx->source,
+		.result = ctx->result,
+		.port = ctx->device && ctx->port ?
+				ctx->port - ctx->device->ports.at :
 				0,
-		.problems = visit->problems.len,
+		.problems = ctx->problems.len,
 	};
 
 	vec_for_each(counter, all)
 		part.counters += counter->source == part.source;
 	wire_value(wire, &part);
-	carry_fields(wire, sources[part.source]->fields, owner_of(visit));
+	carry_fields(wire, sources[part.source]->fields, owner_of(ctx));
 	for (size_t i = 0; part.counters && i < all->len; i++) {
 		struct counter *counter = &all->at[i];
 		struct counter_update update = { counter->reading.value, i,
@@ -162,16 +162,16 @@ void transfer_send(struct wire *wire, struct visit *visit, size_t counters)
 		if (update.named)
 			wire_string(wire, &counter->name);
 	}
-	vec_for_each(problem, &visit->problems) {
+	vec_for_each(problem, &ctx->problems) {
 		wire_string(wire, &problem->text);
 		free(problem->text);
 	}
-	vec_free(&visit->problems);
+	vec_free(&ctx->problems);
 }
 
-static void receive_counter(struct wire *wire, const struct visit *visit)
+static void receive_counter(struct wire *wire, const struct read_context *ctx)
 {
-	struct counters *counters = visit_counters(visit);
+	struct counters *counters = ctx_counters(ctx);
 	struct counter_update update = {};
 	struct counter *counter;
 	char *name = NULL;
@@ -180,59 +180,58 @@ static void receive_counter(struct wire *wire, const struct visit *visit)
 	if (update.named) {
 		wire_string(wire, &name);
 		if (update.index == counters->len)
-			visit_add_counter(visit, name);
+			ctx_add_counter(ctx, name);
 		free(name);
 	}
-	if (visit->result == VISIT_BUSY)
+	if (ctx->result == RESULT_BUSY)
 		return;
 	counter = &counters->at[update.index];
 	counter->reading = (struct number){ update.known, update.value };
 	counter->saturated = update.saturated;
-	counter->read_ms = visit->host->start_ms;
+	counter->read_ms = ctx->host->start_ms;
 }
 
 /* They take the place of those from the source's last reading. */
-static void receive_problems(struct wire *wire, const struct visit *visit,
+static void receive_problems(struct wire *wire, const struct read_context *ctx,
 			     size_t count)
 {
-	struct problems *problems = &visit->device->problems;
+	struct problems *problems = &ctx->device->problems;
 	struct number port =
-		visit->port ? number_of(visit->port->num) : NUMBER_UNKNOWN;
+		ctx->port ? number_of(ctx->port->num) : NUMBER_UNKNOWN;
 
 	vec_remove_if(problem, problems,
-		      problem->source == visit->source &&
+		      problem->source == ctx->source &&
 			      number_same(problem->port, port),
 		      free(problem->text));
 	while (count--) {
 		struct problem *problem = vec_push(problems);
 
-		problem->source = visit->source;
+		problem->source = ctx->source;
 		problem->port = port;
 		wire_string(wire, &problem->text);
 	}
 }
 
-void transfer_receive(struct wire *wire, struct visit *visit)
+void transfer_receive(struct wire *wire, struct read_context *ctx)
 {
 	while (wire->pos < wire->len) {
 		struct part part = {};
 
 		wire_value(wire, &part);
 		if (part.source == FORGET) {
-			device_forget(visit->device);
+			device_forget(ctx->device);
 			continue;
 		}
-		visit->source = part.source;
-		visit->result = part.result;
-		visit->port = source_infos[part.source].scope == SCOPE_PORT ?
-				      &visit->device->ports.at[part.port] :
-				      NULL;
-		carry_fields(wire, sources[part.source]->fields,
-			     owner_of(visit));
+		ctx->source = part.source;
+		ctx->result = part.result;
+		ctx->port = source_infos[part.source].scope == SCOPE_PORT ?
+				    &ctx->device->ports.at[part.port] :
+				    NULL;
+		carry_fields(wire, sources[part.source]->fields, owner_of(ctx));
 		while (part.counters--)
-			receive_counter(wire, visit);
-		if (visit->device)
-			receive_problems(wire, visit, part.problems);
-		visit_note_result(visit);
+			receive_counter(wire, ctx);
+		if (ctx->device)
+			receive_problems(wire, ctx, part.problems);
+		ctx_note_result(ctx);
 	}
 }

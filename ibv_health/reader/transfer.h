@@ -73,9 +73,10 @@ struct answer {
 
 /* Tells the parent to forget what the device said before. */
 void transfer_forget(struct wire *wire);
-/* Takes over visit->problems. The parent has the first so many counters. */
-void transfer_send(struct wire *wire, struct visit *visit, size_t counters);
-/* Applies all parts to the visit's host, device or process. */
-void transfer_receive(struct wire *wire, struct visit *visit);
+/* Takes over ctx->problems. The parent has the first so many counters. */
+void transfer_send(struct wire *wire, struct read_context *ctx,
+		   size_t counters);
+/* Applies all parts to the context's host, device or process. */
+void transfer_receive(struct wire *wire, struct read_context *ctx);
 
 #endif

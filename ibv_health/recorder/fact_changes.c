@@ -12,8 +12,8 @@
 
 /* Each detail that the other lacks, as "VERB KEY VALUE". */
 static void put_extra(FILE *out, const char *verb,
-		      const struct circumstance *one,
-		      const struct circumstance *other)
+		      const struct lasting_fact *one,
+		      const struct lasting_fact *other)
 {
 	vec_for_each(detail, &one->details)
 		if (!strings_have(&other->details, *detail))
@@ -23,8 +23,8 @@ static void put_extra(FILE *out, const char *verb,
 }
 
 static void tell_addresses(struct sample *sample,
-			   const struct circumstance *old,
-			   const struct circumstance *now)
+			   const struct lasting_fact *old,
+			   const struct lasting_fact *now)
 {
 	struct strbuf buf;
 	FILE *out = strbuf_open(&buf);
@@ -36,19 +36,19 @@ static void tell_addresses(struct sample *sample,
 	free(buf.text);
 }
 
-static void tell_holder(struct sample *sample, const struct circumstance *one,
+static void tell_holder(struct sample *sample, const struct lasting_fact *one,
 			bool opened)
 {
-	const char *user = circumstance_detail(one, "user") ?:
-				   circumstance_detail(one, "uid");
-	const char *job = circumstance_detail(one, "job");
-	const char *scheduler = circumstance_detail(one, "scheduler");
+	const char *user = lasting_fact_detail(one, "user") ?:
+				   lasting_fact_detail(one, "uid");
+	const char *job = lasting_fact_detail(one, "job");
+	const char *scheduler = lasting_fact_detail(one, "scheduler");
 	char *work =
 		job ? xasprintf(", %s %s", software_job_noun(scheduler), job) :
 		      NULL;
 	char *who =
 		xasprintf("by %s (pid %s%s%s%s)",
-			  circumstance_detail(one, "command") ?: "a process",
+			  lasting_fact_detail(one, "command") ?: "a process",
 			  one->name, user ? ", user " : "", user ?: "",
 			  work ?: "");
 
@@ -60,10 +60,10 @@ static void tell_holder(struct sample *sample, const struct circumstance *one,
 	free(work);
 }
 
-static void tell_verdict(struct sample *sample, const struct circumstance *old,
+static void tell_verdict(struct sample *sample, const struct lasting_fact *old,
 			 const struct report *verdict)
 {
-	const char *was = circumstance_detail(old, "status");
+	const char *was = lasting_fact_detail(old, "status");
 	const char *is = severity_name(verdict->status);
 	char *why = verdict->status == SEVERITY_OK ?
 			    NULL :
@@ -75,11 +75,11 @@ static void tell_verdict(struct sample *sample, const struct circumstance *old,
 	free(why);
 }
 
-static void tell_pcie(struct sample *sample, const struct circumstance *old,
-		      const struct circumstance *now)
+static void tell_pcie(struct sample *sample, const struct lasting_fact *old,
+		      const struct lasting_fact *now)
 {
-	char *from = circumstance_describe_pcie(old);
-	char *to = circumstance_describe_pcie(now);
+	char *from = lasting_fact_describe_pcie(old);
+	char *to = lasting_fact_describe_pcie(now);
 
 	ADD_EVENT(PCIE_CHANGE, now, "the link of %s: %s -> %s", now->name, from,
 		  to);
@@ -87,62 +87,62 @@ static void tell_pcie(struct sample *sample, const struct circumstance *old,
 	free(to);
 }
 
-static void tell_change(struct sample *sample, const struct circumstance *old,
-			const struct circumstance *now,
+static void tell_change(struct sample *sample, const struct lasting_fact *old,
+			const struct lasting_fact *now,
 			const struct report *verdict)
 {
-	if (circumstance_is(now, CIRCUMSTANCE_VERDICT))
+	if (lasting_fact_is(now, FACT_VERDICT))
 		tell_verdict(sample, old, verdict);
-	else if (circumstance_is(now, CIRCUMSTANCE_PCIE_LINK))
+	else if (lasting_fact_is(now, FACT_PCIE_LINK))
 		tell_pcie(sample, old, now);
 	/* A host's own come and go with every container. */
-	else if (circumstance_is(now, CIRCUMSTANCE_ADDRESSES) && *now->device)
+	else if (lasting_fact_is(now, FACT_ADDRESSES) && *now->device)
 		tell_addresses(sample, old, now);
 }
 
 static void tell_beginning(struct sample *sample,
-			   const struct circumstance *one)
+			   const struct lasting_fact *one)
 {
-	if (circumstance_is(one, CIRCUMSTANCE_HOLDER))
+	if (lasting_fact_is(one, FACT_HOLDER))
 		tell_holder(sample, one, true);
-	else if (circumstance_is(one, CIRCUMSTANCE_EFA_VERSION))
+	else if (lasting_fact_is(one, FACT_EFA_VERSION))
 		ADD_EVENT(EFA_VERSION, one, "a library reported %s", one->name);
 }
 
 /* What a device cannot show just now has not ended, nor has a lost PCIe link. */
-static void keep_unread(const struct circumstances *old,
-			const struct host *host, struct circumstances *now)
+static void keep_unread(const struct lasting_facts *old,
+			const struct host *host, struct lasting_facts *now)
 {
 	vec_for_each(was, old) {
-		bool is_link = circumstance_is(was, CIRCUMSTANCE_PCIE_LINK);
+		bool is_link = lasting_fact_is(was, FACT_PCIE_LINK);
 		const struct device *device;
 
-		if (!is_link && (!was->port.known ||
-				 circumstance_is(was, CIRCUMSTANCE_FAULT)))
+		if (!is_link &&
+		    (!was->port.known || lasting_fact_is(was, FACT_FAULT)))
 			continue;
 		device = host_find_device(host, was->device);
 		if (device &&
-		    (is_link ? !circumstances_find(now, was) : !device->fresh))
-			circumstances_put(now, was);
+		    (is_link ? !lasting_facts_find(now, was) : !device->fresh))
+			lasting_facts_put(now, was);
 	}
 }
 
-void track_circumstances(struct sample *sample, const struct host *host,
-			 const struct report *verdict)
+void track_facts(struct sample *sample, const struct host *host,
+		 const struct report *verdict)
 {
-	struct circumstances *old = &sample->circumstances, now = {};
+	struct lasting_facts *old = &sample->facts, now = {};
 	size_t kept = 0;
 	bool changed = false;
 
 	survey_host(host, verdict, &now);
 	keep_unread(old, host, &now);
 	vec_for_each(one, &now) {
-		const struct circumstance *was = circumstances_find(old, one);
+		const struct lasting_fact *was = lasting_facts_find(old, one);
 
 		one->since_ms = was ? was->since_ms : sample->time_ms;
 		one->earlier = was ? was->earlier : !sample->knows_userspace;
 		kept += !!was;
-		if (was && circumstance_same_details(was, one))
+		if (was && lasting_fact_same_details(was, one))
 			continue;
 		changed = true;
 		if (was)
@@ -151,11 +151,11 @@ void track_circumstances(struct sample *sample, const struct host *host,
 			tell_beginning(sample, one);
 	}
 	for (size_t i = 0; kept < old->len && i < old->len; i++)
-		if (circumstance_is(&old->at[i], CIRCUMSTANCE_HOLDER) &&
-		    !circumstances_find(&now, &old->at[i]))
+		if (lasting_fact_is(&old->at[i], FACT_HOLDER) &&
+		    !lasting_facts_find(&now, &old->at[i]))
 			tell_holder(sample, &old->at[i], false);
-	sample->circumstances_changed = changed || kept < old->len;
+	sample->facts_changed = changed || kept < old->len;
 	sample->knows_userspace = host->userspace.looked;
-	circumstances_free(old);
+	lasting_facts_free(old);
 	*old = now;
 }

@@ -8,7 +8,7 @@
 #include "model/sample.h"
 
 /* After tracker_update(): brings the sample's up to date, and adds events. */
-void track_circumstances(struct sample *sample, const struct host *host,
-			 const struct report *verdict);
+void track_facts(struct sample *sample, const struct host *host,
+		 const struct report *verdict);
 
 #endif

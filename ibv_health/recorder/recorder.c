@@ -105,7 +105,7 @@ static void judge(struct recorder *recorder)
 	report_free(&recorder->report);
 	recorder->report = (struct report){};
 	verdict_judge(policy, tracker, host, &recorder->report);
-	track_circumstances(&tracker->sample, host, &recorder->report);
+	track_facts(&tracker->sample, host, &recorder->report);
 	if (recorder->state_path && state_is_due(recorder))
 		save_state(recorder);
 }
@@ -124,7 +124,7 @@ static bool record(struct recorder *recorder)
 
 	while ((step = sampling_next(sampling))) {
 		judge(recorder);
-		recorder->writer.facts.host = host->name;
+		recorder->writer.header.host = host->name;
 		if (step == SAMPLING_SAMPLE)
 			writer_add(&recorder->writer, sample);
 		if (textfile->path)
@@ -159,7 +159,7 @@ bool recorder_run(struct recorder *recorder)
 	choose_sources(recorder);
 	if (recorder->textfile.path)
 		textfile_start(&recorder->textfile);
-	recorder->writer.facts.interval_ms = sampling->interval_ms;
+	recorder->writer.header.interval_ms = sampling->interval_ms;
 
 	ok = writer_open(&recorder->writer);
 	if (ok) {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Lists the circumstances that one reading of a host shows. */
+/* Lists the lasting facts that one reading of a host shows. */
 #include <inttypes.h>
 
 #include "base/parse.h"
@@ -8,7 +8,7 @@
 #include "model/names.h"
 #include "recorder/survey.h"
 
-static void add_number(struct circumstance *one, const char *key,
+static void add_number(struct lasting_fact *one, const char *key,
 		       struct number number)
 {
 	if (number.known)
@@ -16,22 +16,22 @@ static void add_number(struct circumstance *one, const char *key,
 			    xasprintf("%s=%" PRIu64, key, number.value));
 }
 
-static void add_address(struct circumstance *one, const char *address)
+static void add_address(struct lasting_fact *one, const char *address)
 {
 	vec_for_each(detail, &one->details)
 		if (!strcmp(strchr(*detail, '=') + 1, address))
 			return;
-	circumstance_add_detail(one, address_type(address), address);
+	lasting_fact_add_detail(one, address_type(address), address);
 }
 
 static void survey_port(const struct host *host, const struct device *device,
-			const struct port *port, struct circumstances *all)
+			const struct port *port, struct lasting_facts *all)
 {
 	const char *netdev = port->netdev ?: port->ipoib_netdev;
 	struct number num = number_of(port->num);
 	uint64_t lid = port->lid.value;
-	struct circumstance *one = circumstances_get(
-		all, CIRCUMSTANCE_ADDRESSES, device->name, num, "");
+	struct lasting_fact *one =
+		lasting_facts_get(all, FACT_ADDRESSES, device->name, num, "");
 
 	/* 0xffff is what a port has before a subnet manager gives it one. */
 	if (lid && lid != UINT16_MAX && port->lmc.value && port->lmc.value < 8)
@@ -46,48 +46,46 @@ static void survey_port(const struct host *host, const struct device *device,
 		if (text_equal(ip->netdev, netdev))
 			add_address(one, ip->address);
 	if (port_role(port) != PORT_NETWORK)
-		circumstances_get(all, CIRCUMSTANCE_ROLE, device->name, num,
+		lasting_facts_get(all, FACT_ROLE, device->name, num,
 				  role_name(number_of(port_role(port))));
 }
 
 static void survey_device(const struct host *host, const struct device *device,
-			  struct circumstances *all)
+			  struct lasting_facts *all)
 {
 	vec_for_each(port, &device->ports)
 		survey_port(host, device, port, all);
 	if (!device->setup)
 		return;
 	vec_for_each(hop, &device->setup->hops) {
-		struct circumstance *one;
+		struct lasting_fact *one;
 
 		if (!hop->speed_mts.known || !hop->lanes.known)
 			continue;
-		one = circumstances_get(all, CIRCUMSTANCE_PCIE_LINK,
-					device->name, NUMBER_UNKNOWN,
-					hop->lower);
+		one = lasting_facts_get(all, FACT_PCIE_LINK, device->name,
+					NUMBER_UNKNOWN, hop->lower);
 		add_number(one, "mts", hop->speed_mts);
 		add_number(one, "lanes", hop->lanes);
 	}
 }
 
 static void survey_holder(const struct process *process, const char *device,
-			  struct circumstances *all)
+			  struct lasting_facts *all)
 {
 	char pid[FORMAT_SIZE];
-	struct circumstance *one;
+	struct lasting_fact *one;
 
 	snprintf(pid, sizeof(pid), "%u", process->pid);
-	one = circumstances_get(all, CIRCUMSTANCE_HOLDER, device,
-				NUMBER_UNKNOWN, pid);
-	circumstance_add_detail(one, "command", process->command);
-	circumstance_add_detail(one, "user", process->user);
+	one = lasting_facts_get(all, FACT_HOLDER, device, NUMBER_UNKNOWN, pid);
+	lasting_fact_add_detail(one, "command", process->command);
+	lasting_fact_add_detail(one, "user", process->user);
 	add_number(one, "uid", process->uid);
-	circumstance_add_detail(one, "job", process->job);
-	circumstance_add_detail(one, "scheduler", process->scheduler);
+	lasting_fact_add_detail(one, "job", process->job);
+	lasting_fact_add_detail(one, "scheduler", process->scheduler);
 	if (process->read != PROCESS_READ)
-		circumstance_add_detail(one, "libraries", "unseen");
+		lasting_fact_add_detail(one, "libraries", "unseen");
 	if (process->libraries.len)
-		circumstance_add_detail(one, LIBRARY_DETAIL "libibverbs",
+		lasting_fact_add_detail(one, LIBRARY_DETAIL "libibverbs",
 					process->libraries.at->release ?: "");
 	vec_for_each(library, &process->stack)
 		strings_add(&one->details,
@@ -95,7 +93,7 @@ static void survey_holder(const struct process *process, const char *device,
 				      library->version ?: ""));
 }
 
-static void survey_userspace(const struct host *host, struct circumstances *all)
+static void survey_userspace(const struct host *host, struct lasting_facts *all)
 {
 	const struct userspace *userspace = &host->userspace;
 
@@ -104,55 +102,52 @@ static void survey_userspace(const struct host *host, struct circumstances *all)
 			if (host_find_device(host, *device))
 				survey_holder(process, *device, all);
 	vec_for_each(row, &userspace->efa_versions)
-		circumstances_get(all, CIRCUMSTANCE_EFA_VERSION, row->device,
+		lasting_facts_get(all, FACT_EFA_VERSION, row->device,
 				  NUMBER_UNKNOWN, row->version);
 	vec_for_each(what, &userspace->unseen)
-		circumstances_get(all, CIRCUMSTANCE_UNSEEN, "", NUMBER_UNKNOWN,
-				  *what);
+		lasting_facts_get(all, FACT_UNSEEN, "", NUMBER_UNKNOWN, *what);
 	if (host->sources.late & FROM(USERSPACE))
-		circumstances_get(
-			all, CIRCUMSTANCE_UNSEEN, "", NUMBER_UNKNOWN,
+		lasting_facts_get(
+			all, FACT_UNSEEN, "", NUMBER_UNKNOWN,
 			"who holds the devices, while a process gave no answer");
 }
 
 /* Its words are left out, since those of a rise change with every sample. */
 static void survey_fault(const struct finding *finding,
-			 struct circumstances *all)
+			 struct lasting_facts *all)
 {
 	const char *code = finding_code_name(finding->code);
 	const char *what = finding->counter ?: finding->subject;
-	struct circumstance *one = circumstances_get(
-		all, CIRCUMSTANCE_FAULT, finding->device ?: "", finding->port,
+	struct lasting_fact *one = lasting_facts_get(
+		all, FACT_FAULT, finding->device ?: "", finding->port,
 		what ? format_path("%s %s", code, what) : code);
 
 	if (one->details.len)
 		return;
-	circumstance_add_detail(one, "code", code);
-	circumstance_add_detail(one, "severity",
+	lasting_fact_add_detail(one, "code", code);
+	lasting_fact_add_detail(one, "severity",
 				severity_name(finding->severity));
-	circumstance_add_detail(one, "counter", finding->counter);
+	lasting_fact_add_detail(one, "counter", finding->counter);
 	add_number(one, "began", number_if_nonzero(finding->since_ms));
 }
 
 void survey_host(const struct host *host, const struct report *verdict,
-		 struct circumstances *all)
+		 struct lasting_facts *all)
 {
-	struct circumstance *one;
+	struct lasting_fact *one;
 
-	one = circumstances_get(all, CIRCUMSTANCE_ADDRESSES, "", NUMBER_UNKNOWN,
-				"");
+	one = lasting_facts_get(all, FACT_ADDRESSES, "", NUMBER_UNKNOWN, "");
 	vec_for_each(ip, &host->ip_addresses)
 		add_address(one, ip->address);
-	one = circumstances_get(all, CIRCUMSTANCE_VERDICT, "", NUMBER_UNKNOWN,
-				"");
-	circumstance_add_detail(one, "status", severity_name(verdict->status));
+	one = lasting_facts_get(all, FACT_VERDICT, "", NUMBER_UNKNOWN, "");
+	lasting_fact_add_detail(one, "status", severity_name(verdict->status));
 	if (verdict->status != SEVERITY_OK) {
 		char *place = finding_place(verdict->findings.at);
 
-		circumstance_add_detail(
+		lasting_fact_add_detail(
 			one, "finding",
 			finding_code_name(verdict->findings.at->code));
-		circumstance_add_detail(one, "place", *place ? place : NULL);
+		lasting_fact_add_detail(one, "place", *place ? place : NULL);
 		free(place);
 	}
 	vec_for_each(finding, &verdict->findings)

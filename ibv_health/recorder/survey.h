@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
-/* Lists the circumstances that one reading of a host shows. */
+/* Lists the lasting facts that one reading of a host shows. */
 #ifndef IBV_HEALTH_RECORDER_SURVEY_H
 #define IBV_HEALTH_RECORDER_SURVEY_H
 
@@ -9,6 +9,6 @@
 
 /* Their times are left for the caller to fill in. */
 void survey_host(const struct host *host, const struct report *verdict,
-		 struct circumstances *all);
+		 struct lasting_facts *all);
 
 #endif

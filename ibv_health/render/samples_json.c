@@ -108,22 +108,22 @@ static void put_faults(struct json_object *document, const struct view *view,
 {
 	struct json_object *all = NULL, *object;
 
-	vec_for_each(one, &sample->circumstances) {
-		if (!circumstance_is(one, CIRCUMSTANCE_FAULT) ||
+	vec_for_each(one, &sample->facts) {
+		if (!lasting_fact_is(one, FACT_FAULT) ||
 		    (*one->device &&
 		     !selection_has(view->selection, one->device, one->port)))
 			continue;
 		all = all ?: json_put_array(document, "faults");
 		object = json_append(all, json_object_new_object());
-		json_put_text(object, "code", circumstance_detail(one, "code"));
+		json_put_text(object, "code", lasting_fact_detail(one, "code"));
 		json_put_text(object, "severity",
-			      circumstance_detail(one, "severity"));
+			      lasting_fact_detail(one, "severity"));
 		json_put_text(object, "device", one->device);
 		json_put_number(object, "port", one->port);
 		json_put_text(object, "counter",
-			      circumstance_detail(one, "counter"));
+			      lasting_fact_detail(one, "counter"));
 		json_put_text(object, "since",
-			      view_utc(circumstance_began(one)));
+			      view_utc(lasting_fact_began(one)));
 	}
 }
 

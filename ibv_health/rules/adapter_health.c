@@ -6,19 +6,19 @@
 #include "base/text.h"
 #include "rules/adapter_health.h"
 
-static struct finding *judge_sensor(const struct exam *exam,
+static struct finding *judge_sensor(const struct rule_input *input,
 				    const struct device *device,
 				    const struct counter *sensor)
 {
 	const struct counter *own = counters_find(
 		&device->counters, format_path("%s:limit", sensor->name));
-	uint64_t limit = exam->policy->counters.temperature ?:
+	uint64_t limit = input->policy->counters.temperature ?:
 				 own ? own->reading.value :
 				       0;
 
 	if (!limit || sensor->reading.value < limit)
 		return NULL;
-	return ADD_FOR_DEVICE(exam, TEMPERATURE_HIGH, device,
+	return ADD_FOR_DEVICE(input, TEMPERATURE_HIGH, device,
 			      "%s is at %" PRIu64 " C, expected below %" PRIu64,
 			      sensor->name + strlen(TEMPERATURE_COUNTER),
 			      sensor->reading.value, limit);
@@ -42,7 +42,7 @@ static bool state_counts(const struct device *device, const char *reporter)
 			  !strcmp(reporter, "fw_fatal");
 }
 
-static struct finding *judge_reporter(const struct exam *exam,
+static struct finding *judge_reporter(const struct rule_input *input,
 				      const struct device *device,
 				      const struct counter *failed)
 {
@@ -52,7 +52,7 @@ static struct finding *judge_reporter(const struct exam *exam,
 	name[strlen(name) - strlen(":failed")] = '\0';
 	if (!state_counts(device, name))
 		return NULL;
-	finding = ADD_FOR_DEVICE(exam, FIRMWARE_ERRORS, device,
+	finding = ADD_FOR_DEVICE(input, FIRMWARE_ERRORS, device,
 				 "its health reporter %s is in error", name);
 	finding->severity = SEVERITY_CRITICAL;
 	finding->lifetime = LIFETIME_STATE;
@@ -64,7 +64,8 @@ static struct finding *judge_reporter(const struct exam *exam,
 	return finding;
 }
 
-void judge_levels(const struct exam *exam, const struct device *device)
+void judge_adapter_health(const struct rule_input *input,
+			  const struct device *device)
 {
 	vec_for_each(counter, &device->counters) {
 		struct finding *finding = NULL;
@@ -73,10 +74,10 @@ void judge_levels(const struct exam *exam, const struct device *device)
 			continue;
 		if (counter->source == SOURCE_DEVLINK &&
 		    !fnmatch(FIRMWARE_COUNTER "*:failed", counter->name, 0))
-			finding = judge_reporter(exam, device, counter);
+			finding = judge_reporter(input, device, counter);
 		else if (counter->source == SOURCE_TEMPERATURE &&
 			 fnmatch("*:limit", counter->name, 0))
-			finding = judge_sensor(exam, device, counter);
+			finding = judge_sensor(input, device, counter);
 		if (finding)
 			finding->counter = xstrdup(counter->name);
 	}

@@ -5,6 +5,7 @@
 
 #include "rules/rule_input.h"
 
-void judge_levels(const struct exam *exam, const struct device *device);
+void judge_adapter_health(const struct rule_input *input,
+			  const struct device *device);
 
 #endif

@@ -8,7 +8,7 @@
 #include "rules/baseline.h"
 
 struct subject {
-	const struct exam *exam;
+	const struct rule_input *input;
 	const struct device *device;
 	struct number port;
 	const char *step;
@@ -46,7 +46,7 @@ static void compare(struct subject *s, const char *what, const char *found,
 		strings_add(&s->unshown, xstrdup(what));
 	if (!found || !strcasecmp(found, expected))
 		return;
-	finding = report_add(s->exam->report, FINDING_BASELINE_DIFFERS,
+	finding = report_add(s->input->report, FINDING_BASELINE_DIFFERS,
 			     s->device->name, s->port,
 			     "%s %s, but the baseline has %s", what, found,
 			     expected);
@@ -76,11 +76,11 @@ static void report_unshown(struct subject *s)
 	vec_for_each(what, &s->unshown)
 		fprintf(out, "%s%s", ftell(out) ? ", " : "", *what);
 	finding_advise(
-		report_add(s->exam->report, FINDING_MINIMUM_UNCHECKED,
+		report_add(s->input->report, FINDING_MINIMUM_UNCHECKED,
 			   s->device->name, s->port,
 			   "not compared with the baseline: %s",
 			   strbuf_close(&list)),
-		s->exam->host->from_text ?
+		s->input->host->from_text ?
 			"This text does not show that; ibv_health check on the host does." :
 			"The active MTU takes an open device, a netdev the host's network namespace, and a PCIe link bare metal.");
 	free(list.text);
@@ -91,10 +91,10 @@ static void judge_firmware(struct subject *s, const char *expected)
 {
 	const char *found = s->device->firmware;
 
-	if (!found && s->exam->host->from_text)
+	if (!found && s->input->host->from_text)
 		strings_add(&s->unshown, xstrdup("firmware"));
 	else if (!text_equal(found, expected))
-		ADD_FOR_DEVICE(s->exam, FIRMWARE_MISMATCH, s->device,
+		ADD_FOR_DEVICE(s->input, FIRMWARE_MISMATCH, s->device,
 			       "firmware %s, expected %s",
 			       found && *found ? found : "unknown", expected);
 }
@@ -128,17 +128,17 @@ static void judge_adapter(struct subject *s,
 	report_unshown(s);
 }
 
-void judge_adapters(const struct exam *exam)
+void judge_adapters(const struct rule_input *input)
 {
-	vec_for_each(device, &exam->host->devices) {
+	vec_for_each(device, &input->host->devices) {
 		const struct expected_device expected =
-			policy_for_device(exam->policy, device->name);
+			policy_for_device(input->policy, device->name);
 
 		/* A glob is not meant for the VFs that share their parent's name. */
 		if (expected.name && device->read == READ_DONE &&
 		    (!strcmp(expected.name, device->name) ||
 		     device_has_role(device, PORT_NETWORK)))
-			judge_adapter(&(struct subject){ .exam = exam,
+			judge_adapter(&(struct subject){ .input = input,
 							 .device = device,
 							 .step = "pcie" },
 				      &expected);
@@ -183,11 +183,11 @@ static bool failed_to_read(const struct device *device, const struct port *port)
 	return false;
 }
 
-void judge_settings(const struct exam *exam, const struct device *device,
+void judge_settings(const struct rule_input *input, const struct device *device,
 		    const struct port *port,
 		    const struct expected_port *expected)
 {
-	struct subject s = { exam, device, number_of(port->num), "ports", {} };
+	struct subject s = { input, device, number_of(port->num), "ports", {} };
 
 	compare_number(&s, "MTU", port->mtu_bytes, expected->mtu_bytes);
 	if (!text_equal(port->ipoib, "absent"))
@@ -196,7 +196,7 @@ void judge_settings(const struct exam *exam, const struct device *device,
 	if (expected->bond_members)
 		judge_members(&s, port, expected->bond_members);
 	if (expected->pkey && failed_to_read(device, port))
-		ADD_FOR_PORT(exam, PORT_UNREADABLE, device, port,
+		ADD_FOR_PORT(input, PORT_UNREADABLE, device, port,
 			     "its first P_Key could not be read");
 	else if (expected->pkey)
 		compare(&s, "first P_Key",

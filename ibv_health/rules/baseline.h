@@ -5,8 +5,8 @@
 
 #include "rules/rule_input.h"
 
-void judge_adapters(const struct exam *exam);
-void judge_settings(const struct exam *exam, const struct device *device,
+void judge_adapters(const struct rule_input *input);
+void judge_settings(const struct rule_input *input, const struct device *device,
 		    const struct port *port,
 		    const struct expected_port *expected);
 

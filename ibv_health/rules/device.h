@@ -14,8 +14,9 @@ enum port_fault judge_device(const struct host *host, bool expected,
 void judge_host_sources(const struct host *host, const struct sample *sample,
 			struct report *report);
 /* What a port, or with none a device, gave before and no longer does. */
-void judge_lost_sources(const struct exam *exam, const struct device *device,
-			const struct port *port, const struct row *row);
+void judge_lost_sources(const struct rule_input *input,
+			const struct device *device, const struct port *port,
+			const struct row *row);
 /* PCI functions that have no RDMA device. */
 void judge_pci(const struct host *host, struct report *report);
 

@@ -93,7 +93,7 @@ static bool is_on_efa(const struct host *host)
 	return 2 * efa > ports;
 }
 
-bool gpu_apply(const struct exam *exam, struct policy *policy)
+bool gpu_apply(const struct rule_input *input, struct policy *policy)
 {
 	static const struct gpu_row none;
 	const struct gpu_row *ours, *theirs;
@@ -102,10 +102,10 @@ bool gpu_apply(const struct exam *exam, struct policy *policy)
 	if (!product)
 		return false;
 	if (!strcasecmp(product, "auto"))
-		product = exam->host->gpu_model;
+		product = input->host->gpu_model;
 	if (!product) {
-		ADD_FOR_HOST(exam, GPU_UNKNOWN, "--gpu auto finds no GPU %s",
-			     exam->host->from_text ?
+		ADD_FOR_HOST(input, GPU_UNKNOWN, "--gpu auto finds no GPU %s",
+			     input->host->from_text ?
 				     "in saved text" :
 				     "in /proc/driver/nvidia/gpus");
 		return false;
@@ -113,17 +113,17 @@ bool gpu_apply(const struct exam *exam, struct policy *policy)
 	ours = built_in_row(product);
 	theirs = configured_row(policy, product);
 	if (!ours && !theirs) {
-		ADD_FOR_HOST(exam, GPU_UNKNOWN, "unknown GPU product '%s'",
+		ADD_FOR_HOST(input, GPU_UNKNOWN, "unknown GPU product '%s'",
 			     product);
 		return false;
 	}
 	theirs = theirs ?: &none;
-	if (!ours || is_on_efa(exam->host)) {
+	if (!ours || is_on_efa(input->host)) {
 		if (ours && !policy->expect_ports && !theirs->ports &&
 		    !policy->ports.len)
 			finding_advise(
 				ADD_FOR_HOST(
-					exam, MINIMUM_UNCHECKED,
+					input, MINIMUM_UNCHECKED,
 					"on EFA the GPU product does not give the number of ports"),
 				"It depends on the instance type and on how it was launched: give --expect-ports.");
 		ours = &none;

@@ -13,7 +13,7 @@ bool gpu_is_known(const struct policy *policy);
  * Fills in the count and the rate where the policy, a shallow copy of the
  * exam's, has none. Returns whether there is a product to go by.
  */
-bool gpu_apply(const struct exam *exam, struct policy *policy);
+bool gpu_apply(const struct rule_input *input, struct policy *policy);
 
 /* The number of bridges above both of two paths in /sys/devices; b may be NULL. */
 unsigned int gpu_shared_depth(const char *a, const char *b);

@@ -35,7 +35,7 @@ struct candidate {
 };
 
 struct judgement {
-	const struct exam *exam;
+	const struct rule_input *input;
 	const struct host *host;
 	const struct policy *policy;
 	const struct selection *selection;
@@ -115,7 +115,7 @@ static struct candidate *consider_port(struct judgement *j,
 				shared;
 	candidate->counters = j->report->findings.len;
 	if (named && shared != FAULT_UNREAD && port_is_up(port))
-		judge_settings(j->exam, device, port, &section);
+		judge_settings(j->input, device, port, &section);
 	if (candidate->fault)
 		return candidate;
 	/* Whoever gives a minimum has said what is fast enough. */
@@ -201,7 +201,7 @@ static void consider_network_port(struct judgement *j,
 	if (port_is_up(port) && (candidate->named || !j->has_named))
 		judge_bond(device, port, j->report);
 	if (row)
-		judge_lost_sources(j->exam, device, port, row);
+		judge_lost_sources(j->input, device, port, row);
 }
 
 /* An idle VF and a management device are not, unless they are stuck. */
@@ -225,9 +225,9 @@ static void consider_device(struct judgement *j, const struct device *device)
 		shared = judge_device(j->host, j->expected && network, device,
 				      j->report);
 		report_rises(j, device, NUMBER_UNKNOWN);
-		judge_levels(j->exam, device);
+		judge_adapter_health(j->input, device);
 		if (row && shared != FAULT_UNREAD)
-			judge_lost_sources(j->exam, device, NULL, row);
+			judge_lost_sources(j->input, device, NULL, row);
 	}
 	if (network)
 		note_unlisted_ports(j, device, shared);
@@ -489,29 +489,30 @@ static void weigh_slow_ports(struct judgement *j)
 				(struct pcie_need){ candidate->device,
 						    candidate->min_rate_mbps };
 	}
-	judge_pcie(j->exam, &needs);
+	judge_pcie(j->input, &needs);
 	vec_free(&needs);
 }
 
-void judge_host(const struct exam *given)
+void judge_host(const struct rule_input *given)
 {
 	static const struct sample no_sample;
-	const struct exam *exam =
-		&(struct exam){ given->host, given->policy, given->selection,
-				given->report, given->sample ?: &no_sample };
-	const struct host *host = exam->host;
-	struct policy policy = *exam->policy;
-	struct report *report = exam->report;
-	bool has_gpu = gpu_apply(exam, &policy);
-	struct judgement j = { .exam = exam,
+	const struct rule_input *input =
+		&(struct rule_input){ given->host, given->policy,
+				      given->selection, given->report,
+				      given->sample ?: &no_sample };
+	const struct host *host = input->host;
+	struct policy policy = *input->policy;
+	struct report *report = input->report;
+	bool has_gpu = gpu_apply(input, &policy);
+	struct judgement j = { .input = input,
 			       .host = host,
 			       .policy = &policy,
-			       .selection = exam->selection,
+			       .selection = input->selection,
 			       .report = report,
-			       .sample = exam->sample };
+			       .sample = input->sample };
 
 	vec_for_each(section, &policy.ports)
-		j.has_named = j.has_named || section_applies(exam, section);
+		j.has_named = j.has_named || section_applies(input, section);
 	j.expected = policy.expect_ports || j.has_named;
 	vec_for_each(device, &host->devices)
 		consider_device(&j, device);
@@ -519,12 +520,12 @@ void judge_host(const struct exam *given)
 	judge_count(&j);
 	weigh_candidates(&j, has_gpu);
 	weigh_slow_ports(&j);
-	judge_presence(exam, (struct tally){ j.expected, j.shortfall });
+	judge_missing_ports(input, (struct tally){ j.expected, j.shortfall });
 	vec_for_each(error, &host->text_errors)
-		ADD_FOR_HOST(exam, IBSTAT_ERROR, "%s", *error);
+		ADD_FOR_HOST(input, IBSTAT_ERROR, "%s", *error);
 	judge_host_sources(host, j.sample, report);
-	judge_adapters(exam);
-	judge_kernel_log(exam);
+	judge_adapters(input);
+	judge_kernel_log(input);
 	if (!j.selection->only.len)
 		judge_pci(host, report);
 	report_finish(report, policy.severities);

@@ -6,6 +6,6 @@
 #include "rules/rule_input.h"
 
 /* Adds to the report, and finishes it. */
-void judge_host(const struct exam *exam);
+void judge_host(const struct rule_input *input);
 
 #endif

@@ -66,14 +66,15 @@ static bool works_again(const struct sample *sample,
 	return false;
 }
 
-static void judge_line(const struct exam *exam, const struct log_line *line,
-		       struct adapter adapter)
+static void judge_line(const struct rule_input *input,
+		       const struct log_line *line, struct adapter adapter)
 {
 	const char *device = adapter.device ? adapter.device->name : NULL;
-	const struct sample *sample = exam->sample;
+	const struct sample *sample = input->sample;
 	uint64_t age_ms = minus_capped(sample->log.now_ms.value, line->time_ms);
-	uint64_t left_ms = log_line_left_ms(
-		&sample->log, line, lifetime_of_line(&exam->policy->lifetimes));
+	uint64_t left_ms =
+		log_line_left_ms(&sample->log, line,
+				 lifetime_of_line(&input->policy->lifetimes));
 	bool given_up = line->kind->weight == LOG_WEIGHT_GIVEN_UP;
 	enum severity severity = line->severity;
 	struct finding *finding;
@@ -92,7 +93,7 @@ static void judge_line(const struct exam *exam, const struct log_line *line,
 		return;
 
 	finding = report_add(
-		exam->report, FINDING_KERNEL_LOG, device, NUMBER_UNKNOWN,
+		input->report, FINDING_KERNEL_LOG, device, NUMBER_UNKNOWN,
 		"logged%s%s%s: %s", sample->log.now_ms.known ? " " : "",
 		sample->log.now_ms.known ? format_duration(age_ms) : "",
 		sample->log.now_ms.known ? " ago" : "", line->text);
@@ -107,21 +108,21 @@ static void judge_line(const struct exam *exam, const struct log_line *line,
 		finding->rests_on = FROM(PCI);
 }
 
-void judge_kernel_log(const struct exam *exam)
+void judge_kernel_log(const struct rule_input *input)
 {
-	const struct host *host = exam->host;
+	const struct host *host = input->host;
 
-	vec_for_each(line, &exam->sample->log.lines) {
+	vec_for_each(line, &input->sample->log.lines) {
 		if (!line->severity)
 			continue;
 		vec_for_each(device, &host->devices)
 			if (device_has_role(device, PORT_NETWORK))
-				judge_line(exam, line,
+				judge_line(input, line,
 					   (struct adapter){ device, NULL });
 		/* It may tell why an adapter has no device. */
 		vec_for_each(function, &host->pci)
 			if (!function->has_device && !function->excused)
-				judge_line(exam, line,
+				judge_line(input, line,
 					   (struct adapter){ NULL, function });
 	}
 }

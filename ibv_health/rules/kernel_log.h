@@ -5,6 +5,6 @@
 
 #include "rules/rule_input.h"
 
-void judge_kernel_log(const struct exam *exam);
+void judge_kernel_log(const struct rule_input *input);
 
 #endif

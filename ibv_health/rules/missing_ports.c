@@ -5,12 +5,12 @@
 /* More Ethernet adapters than this are no longer just for management. */
 #define MAX_MANAGEMENT_CARDS 2
 
-static void report_missing(const struct exam *exam,
+static void report_missing(const struct rule_input *input,
 			   const struct selector *wanted, const char *why,
 			   bool spare)
 {
 	if (why)
-		report_add(exam->report, FINDING_PORT_MISSING, wanted->device,
+		report_add(input->report, FINDING_PORT_MISSING, wanted->device,
 			   wanted->port, "missing: %s", why)
 			->severity =
 			spare ? SEVERITY_NOTICE : SEVERITY_CRITICAL;
@@ -27,15 +27,15 @@ static const char *why_unmatched(const struct host *host,
 	return "no device that matches has a network port";
 }
 
-static void require(const struct exam *exam, char *name, struct number port,
-		    bool spare)
+static void require(const struct rule_input *input, char *name,
+		    struct number port, bool spare)
 {
 	struct selector wanted = { name, port, name_is_glob(name) };
-	const char *why = host_lacks(exam->host, &wanted);
+	const char *why = host_lacks(input->host, &wanted);
 
 	if (!why && wanted.is_glob)
-		why = why_unmatched(exam->host, &wanted);
-	report_missing(exam, &wanted, why, spare);
+		why = why_unmatched(input->host, &wanted);
+	report_missing(input, &wanted, why, spare);
 }
 
 static bool names_device(const struct policy *policy, const char *name)
@@ -46,17 +46,17 @@ static bool names_device(const struct policy *policy, const char *name)
 	return false;
 }
 
-bool section_applies(const struct exam *exam,
+bool section_applies(const struct rule_input *input,
 		     const struct expected_port *section)
 {
-	const char *wanted = exam->policy->given.minimums.link_layer;
+	const char *wanted = input->policy->given.minimums.link_layer;
 	const char *layer = section->minimums.link_layer;
 
 	if (wanted && layer && strcmp(wanted, layer))
 		return false;
-	if (selection_has_port(exam->selection, section->device, section->num))
+	if (selection_has_port(input->selection, section->device, section->num))
 		return true;
-	vec_for_each(device, &exam->host->devices)
+	vec_for_each(device, &input->host->devices)
 		if (device_find_port(device, section->num) &&
 		    selector_matches(&(struct selector){ section->device,
 							 NUMBER_UNKNOWN, true },
@@ -65,33 +65,33 @@ bool section_applies(const struct exam *exam,
 	return false;
 }
 
-static void judge_missing(const struct exam *exam, struct tally tally)
+static void judge_missing(const struct rule_input *input, struct tally tally)
 {
-	bool spare = exam->policy->given.ports && !tally.shortfall;
+	bool spare = input->policy->given.ports && !tally.shortfall;
 
-	vec_for_each(port, &exam->policy->ports)
-		if (section_applies(exam, port))
-			require(exam, port->device, number_of(port->num),
+	vec_for_each(port, &input->policy->ports)
+		if (section_applies(input, port))
+			require(input, port->device, number_of(port->num),
 				spare);
-	vec_for_each(device, &exam->policy->devices)
-		if (selection_has_device(exam->selection, device->name) &&
-		    !names_device(exam->policy, device->name))
-			require(exam, device->name, NUMBER_UNKNOWN, spare);
-	vec_for_each(only, &exam->selection->only)
-		if (!selection_withdraws(exam->selection, only))
-			report_missing(exam, only, host_lacks(exam->host, only),
-				       false);
+	vec_for_each(device, &input->policy->devices)
+		if (selection_has_device(input->selection, device->name) &&
+		    !names_device(input->policy, device->name))
+			require(input, device->name, NUMBER_UNKNOWN, spare);
+	vec_for_each(only, &input->selection->only)
+		if (!selection_withdraws(input->selection, only))
+			report_missing(input, only,
+				       host_lacks(input->host, only), false);
 }
 
-static void judge_no_devices(const struct exam *exam, struct tally tally)
+static void judge_no_devices(const struct rule_input *input, struct tally tally)
 {
-	const struct host *host = exam->host;
+	const struct host *host = input->host;
 	const struct strings *why =
 		host->problems.len ? &host->problems : &host->text_errors;
 	struct finding *finding = report_add(
-		exam->report, FINDING_NO_DEVICES, NULL, NUMBER_UNKNOWN,
+		input->report, FINDING_NO_DEVICES, NULL, NUMBER_UNKNOWN,
 		"no RDMA devices%s%s%s",
-		exam->selection->only.len || exam->selection->exclude.len ?
+		input->selection->only.len || input->selection->exclude.len ?
 			" among those selected" :
 			"",
 		why->len ? ": " : "", why->len ? why->at[0] : "");
@@ -127,23 +127,23 @@ static bool is_lost(const struct host *host, const struct row *row)
 	return true;
 }
 
-static void judge_gone(const struct exam *exam, const struct row *row,
+static void judge_gone(const struct rule_input *input, const struct row *row,
 		       struct tally tally)
 {
 	uint64_t until_ms =
-		row->gone_ms + lifetime_of_drop(&exam->policy->lifetimes);
+		row->gone_ms + lifetime_of_drop(&input->policy->lifetimes);
 	bool enough = tally.expected && !tally.shortfall;
-	bool lost = is_lost(exam->host, row);
+	bool lost = is_lost(input->host, row);
 	struct finding *finding;
 
-	if ((!lost && until_ms <= exam->sample->boot_ms) ||
-	    is_reported_missing(exam->report, row))
+	if ((!lost && until_ms <= input->sample->boot_ms) ||
+	    is_reported_missing(input->report, row))
 		return;
-	finding = report_add(exam->report, FINDING_PORT_MISSING, row->device,
+	finding = report_add(input->report, FINDING_PORT_MISSING, row->device,
 			     row->port, "missing: its adapter %s",
 			     lost ? "was in use, and is gone" :
 				    "was there at an earlier reading");
-	if (enough && (!row->ever_up || exam->policy->ports.len))
+	if (enough && (!row->ever_up || input->policy->ports.len))
 		finding->severity = SEVERITY_NOTICE;
 	else if (enough || !lost)
 		finding->severity = SEVERITY_WARNING;
@@ -154,23 +154,23 @@ static void judge_gone(const struct exam *exam, const struct row *row,
 	finding->until_ms = until_ms;
 }
 
-void judge_presence(const struct exam *exam, struct tally tally)
+void judge_missing_ports(const struct rule_input *input, struct tally tally)
 {
-	const struct host *host = exam->host;
+	const struct host *host = input->host;
 
 	if (host->unanswered) {
-		ADD_FOR_HOST(exam, HOST_UNREACHABLE, "no whole answer: %s",
+		ADD_FOR_HOST(input, HOST_UNREACHABLE, "no whole answer: %s",
 			     host->unanswered);
 		return;
 	}
-	judge_missing(exam, tally);
-	vec_for_each(row, &exam->sample->absent)
+	judge_missing(input, tally);
+	vec_for_each(row, &input->sample->absent)
 		if (row->permanent && row->port.known && row->gone_ms &&
-		    selection_has_port(exam->selection, row->device,
+		    selection_has_port(input->selection, row->device,
 				       row->port.value))
-			judge_gone(exam, row, tally);
+			judge_gone(input, row, tally);
 	if (!host->devices.len)
-		judge_no_devices(exam, tally);
+		judge_no_devices(input, tally);
 }
 
 bool lacks_adapter(const struct host *host, const struct sample *sample)

@@ -11,10 +11,10 @@ struct tally {
 	bool shortfall;
 };
 
-/* Whether the exam is about that [port] section. */
-bool section_applies(const struct exam *exam,
+/* Whether the input is about that [port] section. */
+bool section_applies(const struct rule_input *input,
 		     const struct expected_port *section);
-void judge_presence(const struct exam *exam, struct tally tally);
+void judge_missing_ports(const struct rule_input *input, struct tally tally);
 
 /* Whether a host without devices shows no sign that it should have any. */
 bool lacks_adapter(const struct host *host, const struct sample *sample);

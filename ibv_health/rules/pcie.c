@@ -67,7 +67,7 @@ bool pcie_starves(const struct device *device, uint64_t mbps)
 }
 
 /* A speed in MT/s reads as one in Mb/s does: 2500 is "2.5". */
-static void judge_hop(const struct exam *exam, const struct hop_use *use,
+static void judge_hop(const struct rule_input *input, const struct hop_use *use,
 		      size_t sharers, const struct pcie_needs *needs)
 {
 	const struct pcie_hop *hop = use->hop;
@@ -100,7 +100,7 @@ static void judge_hop(const struct exam *exam, const struct hop_use *use,
 		fprintf(out, "%s%s", i == 1 ? "; it also serves " : ", ",
 			use[i].device->name);
 	what = strbuf_close(&buf);
-	finding = ADD_FOR_DEVICE(exam, PCIE_DEGRADED, use->device,
+	finding = ADD_FOR_DEVICE(input, PCIE_DEGRADED, use->device,
 				 "the PCIe link from %s to %s runs at %s",
 				 hop->lower, hop->upper, what);
 	finding->subject = xstrdup(hop->lower);
@@ -114,7 +114,8 @@ static void judge_hop(const struct exam *exam, const struct hop_use *use,
 }
 
 /* Returns how many there are. With an exam, it also judges each. */
-static size_t visit_links(const struct host *host, const struct exam *exam,
+static size_t visit_links(const struct host *host,
+			  const struct rule_input *input,
 			  const struct pcie_needs *needs, size_t *compared)
 {
 	VEC(struct hop_use) uses = {};
@@ -138,16 +139,16 @@ static size_t visit_links(const struct host *host, const struct exam *exam,
 		links++;
 		*compared += can_compare(hop->speed_mts, hop->max_speed_mts) ||
 			     can_compare(hop->lanes, hop->max_lanes);
-		if (exam)
-			judge_hop(exam, &uses.at[i], next - i, needs);
+		if (input)
+			judge_hop(input, &uses.at[i], next - i, needs);
 	}
 	vec_free(&uses);
 	return links;
 }
 
-void judge_pcie(const struct exam *exam, const struct pcie_needs *needs)
+void judge_pcie(const struct rule_input *input, const struct pcie_needs *needs)
 {
-	visit_links(exam->host, exam, needs, &(size_t){ 0 });
+	visit_links(input->host, input, needs, &(size_t){ 0 });
 }
 
 size_t count_pcie_links(const struct host *host, size_t *compared)
@@ -155,8 +156,8 @@ size_t count_pcie_links(const struct host *host, size_t *compared)
 	return visit_links(host, NULL, NULL, compared);
 }
 
-static void judge_slot(const struct exam *exam, const struct device *device,
-		       const struct port *port)
+static void judge_slot(const struct rule_input *input,
+		       const struct device *device, const struct port *port)
 {
 	vec_for_each(hop, &device->setup->hops) {
 		uint64_t most =
@@ -165,7 +166,7 @@ static void judge_slot(const struct exam *exam, const struct device *device,
 		if (!most || most >= port->rate_mbps.value)
 			continue;
 		ADD_FOR_PORT(
-			exam, PCIE_TOO_SMALL, device, port,
+			input, PCIE_TOO_SMALL, device, port,
 			"the PCIe link from %s to %s is at most %s GT/s x%" PRIu64
 			", which carries %" PRIu64 " of the port's %s Gb/s",
 			hop->lower, hop->upper,
@@ -176,12 +177,12 @@ static void judge_slot(const struct exam *exam, const struct device *device,
 	}
 }
 
-void judge_pcie_slots(const struct exam *exam)
+void judge_pcie_slots(const struct rule_input *input)
 {
-	vec_for_each(device, &exam->host->devices)
+	vec_for_each(device, &input->host->devices)
 		vec_for_each(port, &device->ports)
 			if (device->setup && port_is_up(port) &&
 			    port_role(port) == PORT_NETWORK &&
 			    !port_is_nominal(device, port))
-				judge_slot(exam, device, port);
+				judge_slot(input, device, port);
 }

@@ -19,9 +19,9 @@ struct pcie_needs {
 /* Whether a link on the way to the device is degraded to below that rate. */
 bool pcie_starves(const struct device *device, uint64_t mbps);
 /* A degraded link is critical if it cannot carry one of the needs. */
-void judge_pcie(const struct exam *exam, const struct pcie_needs *needs);
+void judge_pcie(const struct rule_input *input, const struct pcie_needs *needs);
 /* The ports that are faster than a link on their way could ever be. */
-void judge_pcie_slots(const struct exam *exam);
+void judge_pcie_slots(const struct rule_input *input);
 /* Returns how many links there are, and how many of them show enough to be judged. */
 size_t count_pcie_links(const struct host *host, size_t *compared);
 

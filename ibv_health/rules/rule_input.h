@@ -8,7 +8,7 @@
 #include "model/sample.h"
 #include "model/selection.h"
 
-struct exam {
+struct rule_input {
 	/* Read with USE_CHECK's sources and the selection. */
 	const struct host *host;
 	const struct policy *policy;
@@ -18,14 +18,14 @@ struct exam {
 		*sample; /* of the host's tracker; NULL for saved text */
 };
 
-#define ADD_FOR_HOST(exam, code, ...)                                    \
-	report_add((exam)->report, FINDING_##code, NULL, NUMBER_UNKNOWN, \
+#define ADD_FOR_HOST(input, code, ...)                                    \
+	report_add((input)->report, FINDING_##code, NULL, NUMBER_UNKNOWN, \
 		   __VA_ARGS__)
-#define ADD_FOR_DEVICE(exam, code, device, ...)                    \
-	report_add((exam)->report, FINDING_##code, (device)->name, \
+#define ADD_FOR_DEVICE(input, code, device, ...)                    \
+	report_add((input)->report, FINDING_##code, (device)->name, \
 		   NUMBER_UNKNOWN, __VA_ARGS__)
-#define ADD_FOR_PORT(exam, code, device, port, ...)                \
-	report_add((exam)->report, FINDING_##code, (device)->name, \
+#define ADD_FOR_PORT(input, code, device, port, ...)                \
+	report_add((input)->report, FINDING_##code, (device)->name, \
 		   number_of((port)->num), __VA_ARGS__)
 
 #endif

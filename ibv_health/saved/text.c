@@ -20,7 +20,7 @@
 #define BUCKETS 16384
 
 /* Why a name without a card is taken for a host, in rising order of certainty. */
-enum evidence {
+enum host_evidence {
 	EVIDENCE_NONE,
 	EVIDENCE_PREFIX, /* which a ticket's "Note:" has too */
 	EVIDENCE_FAILURE,
@@ -32,64 +32,65 @@ enum evidence {
  * A name in the text, which may turn out to be a host. Its lines may come until
  * the text ends, and take a third of the memory of the host that they describe.
  */
-struct speaker {
+struct host_lines {
 	char *name;
 	struct bytes lines; /* those of its cards, each with a NUL */
 	bool has_card;
 	char *unanswered;
-	enum evidence evidence;
+	enum host_evidence evidence;
 	/* The line that best says why it has no card. */
 	char *remark;
 	enum line_trouble trouble;
 };
 
-struct group {
-	struct speaker **at;
+struct host_group {
+	struct host_lines **at;
 	size_t len, cap;
 };
 
 struct saved_text {
-	/* The speakers of all. Each bucket is a tsearch() tree, so none gets slow. */
+	/* The lines of every host. Each bucket is a tsearch() tree, so none gets slow. */
 	void *by_name[BUCKETS];
-	struct group all;
+	struct host_group all;
 	/* Whose a line without a prefix is: nobody's, or a banner's or a prompt's. */
-	struct group unprefixed;
+	struct host_group unprefixed;
 	bool under_launcher; /* the banner is pdsh's own */
 	size_t rule_len; /* of the banners, once there was one */
 	/* The last prefix, and its hosts. */
 	const char *prefix; /* the name of its only host, or set */
 	char *set;
-	struct group prefixed;
+	struct host_group prefixed;
 	size_t rules[2]; /* rule_len() of the last two lines, the nearer first */
 	char *title; /* the last line that followed a rule */
 	struct bytes pending; /* a line whose end has yet to come */
 	size_t records, lines;
-	uint64_t kept; /* bytes, in the lines of all speakers */
+	uint64_t kept; /* bytes, in the lines of all hosts */
 	bool set_too_large;
 	char *error;
 };
 
 static int compare_names(const void *a, const void *b)
 {
-	return strcmp(((const struct speaker *)a)->name,
-		      ((const struct speaker *)b)->name);
+	return strcmp(((const struct host_lines *)a)->name,
+		      ((const struct host_lines *)b)->name);
 }
 
-static struct speaker *add_speaker(struct saved_text *parser)
+static struct host_lines *add_host_lines(struct saved_text *parser)
 {
-	struct speaker *speaker = xcalloc(1, sizeof(*speaker));
+	struct host_lines *host_lines = xcalloc(1, sizeof(*host_lines));
 
-	*vec_push(&parser->all) = speaker;
+	*vec_push(&parser->all) = host_lines;
 	parser->records++;
-	return speaker;
+	return host_lines;
 }
 
-/* Returns the speaker of that name, which if it is new is nameless, or else made. */
-static struct speaker *find_speaker(struct saved_text *parser, const char *name,
-				    struct speaker *nameless)
+/* Returns the lines of the host of that name, which if it is new is nameless, or else made. */
+static struct host_lines *find_host_lines(struct saved_text *parser,
+					  const char *name,
+					  struct host_lines *nameless)
 {
-	const struct speaker key = { .name = (char *)name };
-	struct speaker **found;
+	const struct host_lines key = { .name = (char *)name };
+	struct host_lines **found;
 	size_t hash = 0;
 
 	for (const char *c = name; *c; c++)
@@ -97,7 +98,7 @@ static struct speaker *find_speaker(struct saved_text *parser, const char *name,
 	found = tfind(&key, &parser->by_name[hash % BUCKETS], compare_names);
 	if (found)
 		return *found;
-	nameless = nameless ?: add_speaker(parser);
+	nameless = nameless ?: add_host_lines(parser);
 	nameless->name = xstrdup(name);
 	if (!tsearch(nameless, &parser->by_name[hash % BUCKETS], compare_names))
 		die("out of memory");
@@ -106,7 +107,7 @@ static struct speaker *find_speaker(struct saved_text *parser, const char *name,
 
 /* With literal, text that is no set of hosts is one name as it stands. */
 static void find_group(struct saved_text *parser, const char *set, bool literal,
-		       struct group *group)
+		       struct host_group *group)
 {
 	struct strings names = {};
 	int err = nodeset_expand(set, &names);
@@ -116,19 +117,19 @@ static void find_group(struct saved_text *parser, const char *set, bool literal,
 		strings_add(&names, xstrdup(set));
 	group->len = 0;
 	vec_for_each(name, &names)
-		*vec_push(group) = find_speaker(parser, *name, NULL);
+		*vec_push(group) = find_host_lines(parser, *name, NULL);
 	strings_free(&names);
 }
 
-static struct group *group_of_prefix(struct saved_text *parser,
-				     const char *prefix, bool literal)
+static struct host_group *group_of_prefix(struct saved_text *parser,
+					  const char *prefix, bool literal)
 {
-	struct group *group = &parser->prefixed;
+	struct host_group *group = &parser->prefixed;
 
 	/* pdsh changes the prefix with nearly every line, and folds no names. */
 	if (literal && !strpbrk(prefix, "[,")) {
 		group->len = 0;
-		*vec_push(group) = find_speaker(parser, prefix, NULL);
+		*vec_push(group) = find_host_lines(parser, prefix, NULL);
 		parser->prefix = group->at[0]->name;
 	} else if (!group->len || strcmp(parser->prefix, prefix)) {
 		find_group(parser, prefix, literal, group);
@@ -138,8 +139,9 @@ static struct group *group_of_prefix(struct saved_text *parser,
 	return group;
 }
 
-static void take_card_line(struct saved_text *parser, const struct group *group,
-			   const char *line, enum saved_line kind)
+static void take_card_line(struct saved_text *parser,
+			   const struct host_group *group, const char *line,
+			   enum saved_line kind)
 {
 	size_t size = strlen(line) + 1;
 
@@ -147,15 +149,16 @@ static void take_card_line(struct saved_text *parser, const struct group *group,
 	parser->kept += (uint64_t)group->len * size;
 	if (parser->kept >> 20 >= MAX_KEPT_MIB)
 		return;
-	vec_for_each(speaker, group) {
-		bytes_add(&(*speaker)->lines, line, size);
-		(*speaker)->has_card |= kind == SAVED_HEADING;
+	vec_for_each(host_lines, group) {
+		bytes_add(&(*host_lines)->lines, line, size);
+		(*host_lines)->has_card |= kind == SAVED_HEADING;
 	}
 }
 
 /* What is no line of a card matters if the host has none, or was cut off. */
-static void take_remark(struct saved_text *parser, const struct group *group,
-			const char *line, enum evidence evidence)
+static void take_remark(struct saved_text *parser,
+			const struct host_group *group, const char *line,
+			enum host_evidence evidence)
 {
 	enum line_trouble trouble = line_trouble(line);
 	bool launcher = evidence == EVIDENCE_LAUNCHER;
@@ -164,20 +167,21 @@ static void take_remark(struct saved_text *parser, const struct group *group,
 		evidence = EVIDENCE_FAILURE;
 	parser->lines += group->len;
 	vec_for_each(it, group) {
-		struct speaker *speaker = *it;
+		struct host_lines *host_lines = *it;
 
-		if (evidence > speaker->evidence)
-			speaker->evidence = evidence;
-		if (!speaker->unanswered &&
+		if (evidence > host_lines->evidence)
+			host_lines->evidence = evidence;
+		if (!host_lines->unanswered &&
 		    (launcher ||
-		     (trouble == LINE_DISCONNECTED && speaker->has_card)))
-			speaker->unanswered = xstrndup(line, SAVED_MESSAGE_MAX);
-		if (launcher || (speaker->remark &&
-				 (!trouble || trouble < speaker->trouble)))
+		     (trouble == LINE_DISCONNECTED && host_lines->has_card)))
+			host_lines->unanswered =
+				xstrndup(line, SAVED_MESSAGE_MAX);
+		if (launcher || (host_lines->remark &&
+				 (!trouble || trouble < host_lines->trouble)))
 			continue;
-		free(speaker->remark);
-		speaker->remark = xstrndup(line, SAVED_MESSAGE_MAX);
-		speaker->trouble = trouble;
+		free(host_lines->remark);
+		host_lines->remark = xstrndup(line, SAVED_MESSAGE_MAX);
+		host_lines->trouble = trouble;
 	}
 }
 
@@ -223,27 +227,27 @@ static bool take_banner(struct saved_text *parser, const char *line)
 	if (!parser->under_launcher)
 		find_group(parser, set, true, &parser->unprefixed);
 	free(set);
-	vec_for_each(speaker, &parser->unprefixed)
-		(*speaker)->evidence = EVIDENCE_LAUNCHER;
+	vec_for_each(host_lines, &parser->unprefixed)
+		(*host_lines)->evidence = EVIDENCE_LAUNCHER;
 	return true;
 }
 
 /* What comes before the first prompt is from the same shell. */
 static bool take_prompt(struct saved_text *parser, char *line)
 {
-	struct speaker *first = parser->all.at[0], *speaker;
+	struct host_lines *first = parser->all.at[0], *host_lines;
 	bool lists_devices;
 	char *name = line_prompt_host(line, &lists_devices);
 
 	if (!name)
 		return false;
-	speaker = find_speaker(parser, name, first->name ? NULL : first);
-	if (lists_devices && speaker->evidence < EVIDENCE_PROMPT)
-		speaker->evidence = EVIDENCE_PROMPT;
+	host_lines = find_host_lines(parser, name, first->name ? NULL : first);
+	if (lists_devices && host_lines->evidence < EVIDENCE_PROMPT)
+		host_lines->evidence = EVIDENCE_PROMPT;
 	parser->under_launcher = false;
 	parser->rule_len = 0;
 	parser->unprefixed.len = 0;
-	*vec_push(&parser->unprefixed) = speaker;
+	*vec_push(&parser->unprefixed) = host_lines;
 	return true;
 }
 
@@ -315,14 +319,14 @@ static bool differ_in_digits_only(const char *a, const char *b)
 	}
 }
 
-static int compare_speakers(const void *a, const void *b)
+static int compare_host_lines(const void *a, const void *b)
 {
-	return strverscmp((*(struct speaker *const *)a)->name ?: "",
-			  (*(struct speaker *const *)b)->name ?: "");
+	return strverscmp((*(struct host_lines *const *)a)->name ?: "",
+			  (*(struct host_lines *const *)b)->name ?: "");
 }
 
 /* In the order of their names, a host with cards passes certainty on to its likes. */
-static void find_siblings(struct speaker **at, size_t len, ptrdiff_t step)
+static void find_siblings(struct host_lines **at, size_t len, ptrdiff_t step)
 {
 	const char *sibling = NULL;
 
@@ -335,18 +339,19 @@ static void find_siblings(struct speaker **at, size_t len, ptrdiff_t step)
 	}
 }
 
-static void explain_silence(const struct speaker *speaker, struct host *host)
+static void explain_silence(const struct host_lines *host_lines,
+			    struct host *host)
 {
-	if (host->devices.len || (host->unanswered && !speaker->trouble))
+	if (host->devices.len || (host->unanswered && !host_lines->trouble))
 		return;
 	free(host->unanswered);
-	if (speaker->trouble)
-		host->unanswered = xstrdup(speaker->remark);
+	if (host_lines->trouble)
+		host->unanswered = xstrdup(host_lines->remark);
 	else
 		host->unanswered =
 			xasprintf("it listed no device%s%s",
-				  speaker->remark ? ", and said: " : "",
-				  speaker->remark ?: "");
+				  host_lines->remark ? ", and said: " : "",
+				  host_lines->remark ?: "");
 }
 
 static void check_limits(struct saved_text *parser)
@@ -368,21 +373,22 @@ static void check_limits(struct saved_text *parser)
 			MAX_RECORDS);
 }
 
-/* Takes the speaker's name and lines. */
-static struct host make_host(struct saved_text *parser, struct speaker *speaker)
+/* Takes over the name and the lines. */
+static struct host make_host(struct saved_text *parser,
+			     struct host_lines *host_lines)
 {
-	struct saved_cards cards = { .host = { .name = speaker->name,
+	struct saved_cards cards = { .host = { .name = host_lines->name,
 					       .unanswered =
-						       speaker->unanswered,
+						       host_lines->unanswered,
 					       .from_text = true } };
-	const struct bytes *lines = &speaker->lines;
+	const struct bytes *lines = &host_lines->lines;
 
 	for (size_t at = 0; at < lines->len && !parser->error;
 	     at += strlen(lines->at + at) + 1) {
 		parser->records += saved_cards_take(&cards, lines->at + at);
 		check_limits(parser);
 	}
-	vec_free(&speaker->lines);
+	vec_free(&host_lines->lines);
 	return cards.host;
 }
 
@@ -390,24 +396,24 @@ static struct host make_host(struct saved_text *parser, struct speaker *speaker)
 static char *make_hosts(struct saved_text *parser,
 			const struct saved_output *output)
 {
-	enum evidence enough = EVIDENCE_LAUNCHER;
-	struct group *all = &parser->all;
+	enum host_evidence enough = EVIDENCE_LAUNCHER;
+	struct host_group *all = &parser->all;
 	char *error = NULL;
 
-	vec_for_each(speaker, all)
-		if ((*speaker)->name && (*speaker)->has_card)
+	vec_for_each(host_lines, all)
+		if ((*host_lines)->name && (*host_lines)->has_card)
 			enough = EVIDENCE_FAILURE;
-	vec_sort(all, compare_speakers);
+	vec_sort(all, compare_host_lines);
 	find_siblings(all->at, all->len, 1);
 	find_siblings(all->at + all->len - 1, all->len, -1);
 	vec_for_each(it, all) {
-		struct speaker *speaker = *it;
-		struct host host = make_host(parser, speaker);
+		struct host_lines *host_lines = *it;
+		struct host host = make_host(parser, host_lines);
 
 		if (!parser->error &&
-		    (host.devices.len || speaker->evidence >= enough ||
+		    (host.devices.len || host_lines->evidence >= enough ||
 		     (enough == EVIDENCE_FAILURE && host.text_errors.len))) {
-			explain_silence(speaker, &host);
+			explain_silence(host_lines, &host);
 			if (output->coming)
 				output->coming(output->context, host.name);
 			saved_merge(&host, output->selection);
@@ -416,14 +422,14 @@ static char *make_hosts(struct saved_text *parser,
 				output->added(output->context);
 		} else {
 			if (!error &&
-			    (host.text_errors.len || speaker->trouble))
+			    (host.text_errors.len || host_lines->trouble))
 				error = xstrdup(host.text_errors.len ?
 							host.text_errors.at[0] :
-							speaker->remark);
+							host_lines->remark);
 			host_free(&host);
 		}
-		free(speaker->remark);
-		free(speaker);
+		free(host_lines->remark);
+		free(host_lines);
 	}
 	return error;
 }
@@ -432,7 +438,7 @@ struct saved_text *saved_text_begin(void)
 {
 	struct saved_text *parser = xcalloc(1, sizeof(*parser));
 
-	*vec_push(&parser->unprefixed) = add_speaker(parser);
+	*vec_push(&parser->unprefixed) = add_host_lines(parser);
 	return parser;
 }
 
@@ -471,7 +477,7 @@ void saved_text_fail(struct saved_text *parser, const char *reason)
 	xreplace(&parser->error, reason);
 }
 
-static void keep_speaker(void *speaker)
+static void keep_host_lines(void *host_lines)
 {
 }
 
@@ -483,7 +489,7 @@ char *saved_text_end(struct saved_text *parser,
 	take_pending(parser);
 	vec_free(&parser->pending);
 	for (size_t i = 0; i < BUCKETS; i++)
-		tdestroy(parser->by_name[i], keep_speaker);
+		tdestroy(parser->by_name[i], keep_host_lines);
 	dropped = make_hosts(parser, output);
 
 	error = parser->error;

@@ -7,10 +7,10 @@
 
 #include "base/vec.h"
 
-struct pen_piece;
+struct line_piece;
 
 /* Set the first five members, and zero the rest. */
-struct pen {
+struct line_writer {
 	FILE *out;
 	bool colour, unicode;
 	unsigned int columns;
@@ -18,12 +18,12 @@ struct pen {
 		lines; /* of the screen that it draws over; 0 for plain text */
 
 	unsigned int line;
-	VEC(struct pen_piece) pieces; /* of the line that has not ended yet */
+	VEC(struct line_piece) pieces; /* of the line that has not ended yet */
 };
 
 /* The style is an escape sequence or NULL. The text may come from the host. */
-void pen_put(struct pen *pen, const char *style, const char *fmt, ...)
-	PRINTF(3, 4);
-void pen_end_line(struct pen *pen);
+void line_writer_put(struct line_writer *writer, const char *style,
+		     const char *fmt, ...) PRINTF(3, 4);
+void line_writer_end_line(struct line_writer *writer);
 
 #endif

@@ -36,7 +36,7 @@ struct live_port {
 	VEC(uint64_t) risen; /* for each series, since watching began */
 };
 
-struct layout {
+struct column_layout {
 	int place, state, trend;
 	bool rate, packets, congestion;
 };
@@ -151,10 +151,11 @@ void live_add(struct live *live, const struct sample *sample)
 }
 
 /* On a narrow screen the rate goes first, then the trend, the packets and congestion. */
-static struct layout lay_out(const struct live *live,
-			     const struct sample *sample, unsigned int columns)
+static struct column_layout lay_out(const struct live *live,
+				    const struct sample *sample,
+				    unsigned int columns)
 {
-	struct layout layout = {
+	struct column_layout layout = {
 		.place = view_place_width(live->view, &sample->rows, 4),
 		.state = sizeof("Active") - 1,
 	};
@@ -178,37 +179,40 @@ static struct layout lay_out(const struct live *live,
 	return layout;
 }
 
-static void put_figures(struct pen *pen, const struct layout *layout,
-			const char *style, const char *const figures[6])
+static void put_figures(struct line_writer *writer,
+			const struct column_layout *layout, const char *style,
+			const char *const figures[6])
 {
 	if (layout->rate)
-		pen_put(pen, style, " %*s", RATE_WIDTH, figures[0]);
-	pen_put(pen, style, " %*s %*s", GBPS_WIDTH, figures[1], GBPS_WIDTH,
-		figures[2]);
+		line_writer_put(writer, style, " %*s", RATE_WIDTH, figures[0]);
+	line_writer_put(writer, style, " %*s %*s", GBPS_WIDTH, figures[1],
+			GBPS_WIDTH, figures[2]);
 	if (layout->packets)
-		pen_put(pen, style, " %*s %*s", PACKETS_WIDTH, figures[3],
-			PACKETS_WIDTH, figures[4]);
+		line_writer_put(writer, style, " %*s %*s", PACKETS_WIDTH,
+				figures[3], PACKETS_WIDTH, figures[4]);
 	if (layout->congestion)
-		pen_put(pen, style, " %*s", VIEW_CONGESTION_WIDTH, figures[5]);
+		line_writer_put(writer, style, " %*s", VIEW_CONGESTION_WIDTH,
+				figures[5]);
 }
 
-static void put_heading(struct pen *pen, const struct live *live,
-			const struct layout *layout)
+static void put_heading(struct line_writer *writer, const struct live *live,
+			const struct column_layout *layout)
 {
 	static const char *const names[] = { "RATE",	 "RX Gb/s",
 					     "TX Gb/s",	 "RX pkt/s",
 					     "TX pkt/s", "CONGESTION" };
 
-	pen_put(pen, BOLD, "%-*s %-*s", layout->place, "PORT", layout->state,
-		"STATE");
-	put_figures(pen, layout, BOLD, names);
+	line_writer_put(writer, BOLD, "%-*s %-*s", layout->place, "PORT",
+			layout->state, "STATE");
+	put_figures(writer, layout, BOLD, names);
 	if (layout->trend)
-		pen_put(pen, BOLD, " %-*s", layout->trend, "TREND");
-	pen_put(pen, BOLD, live->view->counters.len ? " COUNTERS" : " ERRORS");
-	pen_end_line(pen);
+		line_writer_put(writer, BOLD, " %-*s", layout->trend, "TREND");
+	line_writer_put(writer, BOLD,
+			live->view->counters.len ? " COUNTERS" : " ERRORS");
+	line_writer_end_line(writer);
 }
 
-static void put_trend(struct pen *pen, const struct live *live,
+static void put_trend(struct line_writer *writer, const struct live *live,
 		      const struct live_port *port, int width)
 {
 	static const char *const bars[][8] = {
@@ -229,11 +233,11 @@ static void put_trend(struct pen *pen, const struct live *live,
 					  " " :
 					  bars[live->unicode][level]);
 	}
-	pen_put(pen, NULL, " %s", text);
+	line_writer_put(writer, NULL, " %s", text);
 }
 
 /* Those that are rising now come first, so that a cut line keeps them. */
-static void put_counters(struct pen *pen, const struct live *live,
+static void put_counters(struct line_writer *writer, const struct live *live,
 			 const struct row *row, const struct live_port *port)
 {
 	for (int rising = 1; rising >= 0; rising--) {
@@ -245,24 +249,26 @@ static void put_counters(struct pen *pen, const struct live *live,
 			if (rising && series->info->unit == UNIT_GAUGE &&
 			    number_is(series->reading, 0) &&
 			    counter_member(series->name, member))
-				pen_put(pen, RED, " %s=down", member);
+				line_writer_put(writer, RED, " %s=down",
+						member);
 			if (!is_shown(live, series) ||
 			    !!series->delta.value != rising)
 				continue;
 			if (!series_is_error(series))
 				style = NULL;
 			if (series->saturated)
-				pen_put(pen, style, " %s=saturated",
-					series->name);
+				line_writer_put(writer, style, " %s=saturated",
+						series->name);
 			else if (port->risen.at[i])
-				pen_put(pen, style, " %s+%" PRIu64,
-					series->name, port->risen.at[i]);
+				line_writer_put(writer, style, " %s+%" PRIu64,
+						series->name,
+						port->risen.at[i]);
 		}
 	}
 }
 
-static void put_port(struct pen *pen, const struct live *live,
-		     const struct layout *layout, const struct row *row,
+static void put_port(struct line_writer *writer, const struct live *live,
+		     const struct column_layout *layout, const struct row *row,
 		     const struct live_port *port)
 {
 	const char *const figures[] = { view_rate(row),
@@ -274,69 +280,73 @@ static void put_port(struct pen *pen, const struct live *live,
 	char *place = view_place(row->device, row->port), state[LINK_NAME_SIZE];
 	bool active = number_is(row->link.state, IBV_PORT_ACTIVE);
 
-	pen_put(pen, NULL, "%-*s ", layout->place, place);
-	pen_put(pen, active || !row->port.known ? NULL : RED, "%-*s",
-		layout->state,
-		row->port.known ? link_name(state, &row->link) : "-");
-	put_figures(pen, layout, NULL, figures);
+	line_writer_put(writer, NULL, "%-*s ", layout->place, place);
+	line_writer_put(writer, active || !row->port.known ? NULL : RED, "%-*s",
+			layout->state,
+			row->port.known ? link_name(state, &row->link) : "-");
+	put_figures(writer, layout, NULL, figures);
 	if (layout->trend)
-		put_trend(pen, live, port, layout->trend);
-	put_counters(pen, live, row, port);
-	pen_end_line(pen);
+		put_trend(writer, live, port, layout->trend);
+	put_counters(writer, live, row, port);
+	line_writer_end_line(writer);
 	free(place);
 }
 
-static void put_title(struct pen *pen, const struct live *live,
+static void put_title(struct line_writer *writer, const struct live *live,
 		      const struct sample *sample)
 {
-	pen_put(pen, BOLD, "%s", live->host ?: "ibv_health");
-	pen_put(pen, NULL, "  %s  every %s%s",
-		view_local(sample->time_ms, VIEW_DATE_TIME, false),
-		format_duration(live->interval_ms),
-		pen->lines ? "  q quits" : "");
-	pen_end_line(pen);
+	line_writer_put(writer, BOLD, "%s", live->host ?: "ibv_health");
+	line_writer_put(writer, NULL, "  %s  every %s%s",
+			view_local(sample->time_ms, VIEW_DATE_TIME, false),
+			format_duration(live->interval_ms),
+			writer->lines ? "  q quits" : "");
+	line_writer_end_line(writer);
 }
 
-static void put_notes(struct pen *pen, const struct live *live,
+static void put_notes(struct line_writer *writer, const struct live *live,
 		      const struct sample *sample, size_t count, size_t folded)
 {
 	const char *gap = "";
 
 	if (!count && !folded)
-		pen_put(pen, NULL, "No RDMA port is in sight.");
+		line_writer_put(writer, NULL, "No RDMA port is in sight.");
 	if (count > live->page) {
-		pen_put(pen, NULL, "Ports %zu-%zu of %zu; arrow keys scroll.",
-			live->first + 1, live->first + live->page, count);
+		line_writer_put(writer, NULL,
+				"Ports %zu-%zu of %zu; arrow keys scroll.",
+				live->first + 1, live->first + live->page,
+				count);
 		gap = "  ";
 	}
 	if (folded) {
-		pen_put(pen, NULL, "%s%zu idle VF%s not shown.", gap, folded,
-			plural(folded));
+		line_writer_put(writer, NULL, "%s%zu idle VF%s not shown.", gap,
+				folded, plural(folded));
 		gap = "  ";
 	}
 	vec_for_each(row, &sample->rows) {
 		if (row_counts_netdev(row)) {
-			pen_put(pen, NULL,
+			line_writer_put(
+				writer, NULL,
 				"%s~ counted by the netdev, RDMA or not", gap);
 			break;
 		}
 	}
-	if (pen->lines || pen->pieces.len)
-		pen_end_line(pen);
+	if (writer->lines || writer->pieces.len)
+		line_writer_end_line(writer);
 }
 
-static void put_events(struct pen *pen, const struct live *live, size_t count)
+static void put_events(struct line_writer *writer, const struct live *live,
+		       size_t count)
 {
 	for (size_t i = live->recent.len - count; i < live->recent.len; i++) {
 		const struct event *event = &live->recent.at[i];
 		char *place = view_place(event->device, event->port);
 
-		pen_put(pen, NULL, "%s %s%s",
-			view_local(event->time_ms, VIEW_TIME, false), place,
-			*place ? " " : "");
-		pen_put(pen, YELLOW, "%s", event->code);
-		pen_put(pen, NULL, ": %s", event->message);
-		pen_end_line(pen);
+		line_writer_put(writer, NULL, "%s %s%s",
+				view_local(event->time_ms, VIEW_TIME, false),
+				place, *place ? " " : "");
+		line_writer_put(writer, YELLOW, "%s", event->code);
+		line_writer_put(writer, NULL, ": %s", event->message);
+		line_writer_end_line(writer);
 		free(place);
 	}
 }
@@ -344,12 +354,12 @@ static void put_events(struct pen *pen, const struct live *live, size_t count)
 void live_draw(struct live *live, const struct sample *sample, FILE *out,
 	       unsigned int columns, unsigned int lines)
 {
-	struct pen pen = { .out = out,
-			   .colour = live->colour,
-			   .unicode = live->unicode,
-			   .columns = columns,
-			   .lines = lines };
-	const struct layout layout = lay_out(live, sample, columns);
+	struct line_writer writer = { .out = out,
+				      .colour = live->colour,
+				      .unicode = live->unicode,
+				      .columns = columns,
+				      .lines = lines };
+	const struct column_layout layout = lay_out(live, sample, columns);
 	size_t events =
 		lines ? MIN(live->recent.len, lines / 6) : live->recent.len;
 	struct row_list rows = view_rows(live->view, &sample->rows);
@@ -374,15 +384,15 @@ void live_draw(struct live *live, const struct sample *sample, FILE *out,
 
 	if (lines)
 		fputs("\033[H", out);
-	put_title(&pen, live, sample);
-	put_heading(&pen, live, &layout);
+	put_title(&writer, live, sample);
+	put_heading(&writer, live, &layout);
 	for (size_t i = live->first;
 	     i < shown.len && i < live->first + live->page; i++)
-		put_port(&pen, live, &layout, &sample->rows.at[shown.at[i]],
+		put_port(&writer, live, &layout, &sample->rows.at[shown.at[i]],
 			 &live->ports.at[shown.at[i]]);
-	put_notes(&pen, live, sample, shown.len, folded);
-	put_events(&pen, live, events);
-	if (pen.line < lines)
+	put_notes(&writer, live, sample, shown.len, folded);
+	put_events(&writer, live, events);
+	if (writer.line < lines)
 		fputs("\033[J", out);
 	vec_free(&shown);
 }

@@ -33,7 +33,7 @@ enum heard {
 	HEARD_CLOSE
 };
 
-struct door {
+struct listener {
 	struct peer *peer;
 	const struct meeting *meeting;
 	int sockets[RESOLVE_MAX];
@@ -123,7 +123,7 @@ static bool has_token(const struct greeting *theirs, const char *token)
 	return !differences;
 }
 
-static int listen_at(struct door *door, const struct socket_address *at)
+static int listen_at(struct listener *listener, const struct socket_address *at)
 {
 	int fd = new_socket(at), err;
 
@@ -138,7 +138,7 @@ static int listen_at(struct door *door, const struct socket_address *at)
 		close(fd);
 		return err;
 	}
-	door->sockets[door->socket_count++] = fd;
+	listener->sockets[listener->socket_count++] = fd;
 	return 0;
 }
 
@@ -151,53 +151,55 @@ static bool is_repeated(const struct resolved *all, size_t index)
 	return false;
 }
 
-static bool open_door(struct door *door)
+static bool open_listener(struct listener *listener)
 {
-	const struct resolved *all = &door->meeting->addresses;
+	const struct resolved *all = &listener->meeting->addresses;
 	int err = 0;
 
 	for (size_t i = 0; i < all->count; i++) {
-		err = is_repeated(all, i) ? err : listen_at(door, &all->at[i]);
+		err = is_repeated(all, i) ? err :
+					    listen_at(listener, &all->at[i]);
 		/* A host need not have both IPv4 and IPv6. */
 		if (err && err != EAFNOSUPPORT && err != EADDRNOTAVAIL)
 			break;
-		if (door->socket_count && i + 1 == all->count)
+		if (listener->socket_count && i + 1 == all->count)
 			return true;
 	}
-	return peer_give_up(door->peer, "cannot listen on %s: %s",
-			    door->meeting->place, strerror(err));
+	return peer_give_up(listener->peer, "cannot listen on %s: %s",
+			    listener->meeting->place, strerror(err));
 }
 
 /* Returns its descriptor. */
-static int take_visitor(struct door *door, size_t index)
+static int take_visitor(struct listener *listener, size_t index)
 {
-	struct visitor *visitor = &door->visitors[index];
+	struct visitor *visitor = &listener->visitors[index];
 	int fd = visitor->fd;
 
 	memmove(visitor, visitor + 1,
-		(--door->visitor_count - index) * sizeof(*visitor));
+		(--listener->visitor_count - index) * sizeof(*visitor));
 	return fd;
 }
 
-static void let_in(struct door *door, int socket)
+static void let_in(struct listener *listener, int socket)
 {
 	int fd = accept4(socket, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
 
 	if (fd < 0)
 		return;
-	if (door->visitor_count == MAX_VISITORS)
-		close(take_visitor(door, 0));
-	door->visitors[door->visitor_count++] = (struct visitor){ .fd = fd };
-	door->connections++;
+	if (listener->visitor_count == MAX_VISITORS)
+		close(take_visitor(listener, 0));
+	listener->visitors[listener->visitor_count++] =
+		(struct visitor){ .fd = fd };
+	listener->connections++;
 }
 
 /* Returns whether the wait goes on. */
-static bool serve_visitor(struct door *door, size_t index)
+static bool serve_visitor(struct listener *listener, size_t index)
 {
-	struct visitor *visitor = &door->visitors[index];
-	const char *token = door->meeting->token;
+	struct visitor *visitor = &listener->visitors[index];
+	const char *token = listener->meeting->token;
 	enum heard heard = hear(visitor);
-	struct peer *peer = door->peer;
+	struct peer *peer = listener->peer;
 
 	if (heard == HEARD_PART)
 		return true;
@@ -205,61 +207,62 @@ static bool serve_visitor(struct door *door, size_t index)
 	    (!token || has_token(&visitor->greeting, token))) {
 		const struct greeting theirs = visitor->greeting;
 
-		peer->fd = take_visitor(door, index);
+		peer->fd = take_visitor(listener, index);
 		if (greet(peer, NULL))
 			check_version(peer, &theirs);
 		return false;
 	}
-	close(take_visitor(door, index));
+	close(take_visitor(listener, index));
 	return token || heard == HEARD_CLOSE ||
 	       peer_give_up(peer,
 			    "what connected to %s is not ibv_health selftest",
-			    door->meeting->place);
+			    listener->meeting->place);
 }
 
-static bool keep_door(struct door *door)
+static bool run_listener(struct listener *listener)
 {
 	struct pollfd waits[RESOLVE_MAX + MAX_VISITORS + 1];
-	size_t sockets = door->socket_count, visitors = door->visitor_count;
-	struct peer *peer = door->peer;
+	size_t sockets = listener->socket_count,
+	       visitors = listener->visitor_count;
+	struct peer *peer = listener->peer;
 
 	for (size_t i = 0; i < sockets + visitors; i++)
 		waits[i] = (struct pollfd){
-			.fd = i < sockets ? door->sockets[i] :
-					    door->visitors[i - sockets].fd,
+			.fd = i < sockets ? listener->sockets[i] :
+					    listener->visitors[i - sockets].fd,
 			.events = POLLIN
 		};
 	if (!waiter_poll(peer->waiter, waits, sockets + visitors,
 			 peer->deadline))
 		return peer_give_up(
 			peer, "no peer came to %s before the timeout%s",
-			door->meeting->place,
-			!door->connections ?
+			listener->meeting->place,
+			!listener->connections ?
 				"" :
-			door->meeting->token ?
+			listener->meeting->token ?
 				", only connections without the token" :
 				", only silent connections");
 	for (size_t i = visitors; i--;)
-		if (waits[sockets + i].revents && !serve_visitor(door, i))
+		if (waits[sockets + i].revents && !serve_visitor(listener, i))
 			return false;
 	for (size_t i = 0; i < sockets; i++)
 		if (waits[i].revents)
-			let_in(door, door->sockets[i]);
+			let_in(listener, listener->sockets[i]);
 	return true;
 }
 
 bool meet_listen(struct peer *peer, const struct meeting *meeting)
 {
-	struct door door = { .peer = peer, .meeting = meeting };
+	struct listener listener = { .peer = peer, .meeting = meeting };
 
 	waiter_say(peer->waiter, "waiting for the peer on %s", meeting->place);
-	if (open_door(&door))
-		while (keep_door(&door))
+	if (open_listener(&listener))
+		while (run_listener(&listener))
 			;
-	while (door.socket_count)
-		close(door.sockets[--door.socket_count]);
-	while (door.visitor_count)
-		close(take_visitor(&door, 0));
+	while (listener.socket_count)
+		close(listener.sockets[--listener.socket_count]);
+	while (listener.visitor_count)
+		close(take_visitor(&listener, 0));
 	return !peer->rails->problem;
 }
 

@@ -41,15 +41,15 @@ static bool add_hop(const char *function, const struct kind *kind,
 	return total.known || err == ENOENT;
 }
 
-static void read_aer(struct visit *visit)
+static void read_aer(struct read_context *ctx)
 {
-	const char *function = own_function(visit->device);
+	const char *function = own_function(ctx->device);
 	struct number sums[ARRAY_SIZE(kinds)] = {},
 		      *fatal = &sums[ARRAY_SIZE(kinds) - 1];
 	char *hop = format_path("%s", function ?: ""), *slash;
 	bool whole = true;
 
-	visit_begin(visit);
+	ctx_begin_counters(ctx);
 	for (; strstr(hop, "/pci") && (slash = strrchr(hop, '/'));
 	     *slash = '\0') {
 		struct number below;
@@ -66,9 +66,9 @@ static void read_aer(struct visit *visit)
 			*fatal = number_of(MAX(fatal->value, below.value));
 	}
 	for (size_t i = 0; whole && i < ARRAY_SIZE(kinds); i++)
-		visit_put(visit, kinds[i].name, sums[i]);
+		ctx_put_counter(ctx, kinds[i].name, sums[i]);
 	if (!whole)
-		visit->result = VISIT_FAILED;
+		ctx->result = RESULT_FAILED;
 }
 
 const struct source source_aer = { .read = read_aer };

@@ -26,9 +26,9 @@ static bool is_foreign(const struct device *device, const char *member)
 	return foreign && device->driver;
 }
 
-static void find_bond(struct visit *visit)
+static void find_bond(struct read_context *ctx)
 {
-	struct port *port = visit->port;
+	struct port *port = ctx->port;
 	char value[HOSTFS_VALUE_SIZE], *rest = value;
 	struct strings names = {};
 	bool foreign = false;
@@ -38,7 +38,7 @@ static void find_bond(struct visit *visit)
 	/* Without its GIDs, an adapter's port is known by its own function's netdev. */
 	bond = is_bond(port->netdev) ?
 		       xstrdup(port->netdev) :
-	       visit->device->driver ?
+	       ctx->device->driver ?
 		       hostfs_link_name(NULL,
 					netdev_path(port->netdev, "master")) :
 		       NULL;
@@ -50,7 +50,7 @@ static void find_bond(struct visit *visit)
 	for (char *name; (name = strsep(&rest, " "));) {
 		if (!netdev_name_is_valid(name))
 			continue;
-		foreign |= is_foreign(visit->device, name);
+		foreign |= is_foreign(ctx->device, name);
 		strings_add(&names, xstrdup(name));
 	}
 	strings_sort(&names);
@@ -73,57 +73,58 @@ static void find_bond(struct visit *visit)
 	free(bond);
 }
 
-static struct number read_state(struct visit *visit, const char *member,
+static struct number read_state(struct read_context *ctx, const char *member,
 				bool has_carrier, struct number aggregator)
 {
 	char value[HOSTFS_VALUE_SIZE];
-	bool lacp = text_equal(visit->port->bond_mode, "802.3ad");
+	bool lacp = text_equal(ctx->port->bond_mode, "802.3ad");
 	struct number own;
 
-	if (!visit_value(visit, netdev_path(member, "bonding_slave/mii_status"),
-			 value))
+	if (!ctx_read_value(ctx,
+			    netdev_path(member, "bonding_slave/mii_status"),
+			    value))
 		return NUMBER_UNKNOWN;
 	/* Without link monitoring, the bond calls every member up. */
 	if (strcmp(value, "up") || !has_carrier)
 		return number_of(MEMBER_DOWN);
 	own = aggregator.known ?
-		      visit_counter(
-			      visit,
+		      ctx_read_counter(
+			      ctx,
 			      netdev_path(member,
 					  "bonding_slave/ad_aggregator_id")) :
 		      NUMBER_UNKNOWN;
 	if (own.known && own.value != aggregator.value)
 		return number_of(MEMBER_OUTSIDE);
-	if (!lacp && !text_equal(visit->port->bond_mode, "active-backup"))
+	if (!lacp && !text_equal(ctx->port->bond_mode, "active-backup"))
 		return number_of(MEMBER_ACTIVE);
 	/* Under LACP nothing waits as a backup: the member is not distributing. */
-	if (visit_value(visit, netdev_path(member, "bonding_slave/state"),
-			value) &&
+	if (ctx_read_value(ctx, netdev_path(member, "bonding_slave/state"),
+			   value) &&
 	    !strcmp(value, "backup"))
 		return number_of(lacp ? MEMBER_OUT_OF_SYNC : MEMBER_BACKUP);
 	return number_of(MEMBER_ACTIVE);
 }
 
-static void put_counter(struct visit *visit, const char *what,
+static void put_counter(struct read_context *ctx, const char *what,
 			const char *member, struct number reading)
 {
-	visit_put(visit, format_path(MEMBER_COUNTER "%s:%s", member, what),
-		  reading);
+	ctx_put_counter(ctx, format_path(MEMBER_COUNTER "%s:%s", member, what),
+			reading);
 }
 
 /*
  * Reading the carrier takes the kernel's network lock, and its counts do not. It
  * is read only if the bond does not watch it, and then when a count has moved.
  */
-static bool has_carrier(struct visit *visit, struct bond_member *member,
+static bool has_carrier(struct read_context *ctx, struct bond_member *member,
 			struct number downs)
 {
 	struct number changes = downs;
 
-	if (visit->port->bond_watches)
+	if (ctx->port->bond_watches)
 		return true;
-	changes.value += visit_counter(visit, netdev_path(member->netdev,
-							  "carrier_up_count"))
+	changes.value += ctx_read_counter(ctx, netdev_path(member->netdev,
+							   "carrier_up_count"))
 				 .value;
 	if (!changes.known || !number_same(changes, member->carrier_changes))
 		member->carrier = read_number(NULL, netdev_path(member->netdev,
@@ -132,17 +133,17 @@ static bool has_carrier(struct visit *visit, struct bond_member *member,
 	return !number_is(member->carrier, 0);
 }
 
-static void read_member(struct visit *visit, struct bond_member *member,
+static void read_member(struct read_context *ctx, struct bond_member *member,
 			struct number aggregator)
 {
 	const char *name = member->netdev;
 	/* The first sees short drops, and the second those that the ARP monitor finds. */
 	struct number carrier =
-		visit_counter(visit, netdev_path(name, "carrier_down_count"));
-	struct number failures = visit_counter(
-		visit, netdev_path(name, "bonding_slave/link_failure_count"));
+		ctx_read_counter(ctx, netdev_path(name, "carrier_down_count"));
+	struct number failures = ctx_read_counter(
+		ctx, netdev_path(name, "bonding_slave/link_failure_count"));
 	struct number state = read_state(
-		visit, name, has_carrier(visit, member, carrier), aggregator);
+		ctx, name, has_carrier(ctx, member, carrier), aggregator);
 
 	if (!number_same(state, member->state))
 		member->rate_mbps = netdev_speed(name);
@@ -153,27 +154,26 @@ static void read_member(struct visit *visit, struct bond_member *member,
 	member->drops = carrier.known && carrier.value >= failures.value ?
 				carrier :
 				failures;
-	put_counter(visit, "working", name, member->working);
-	put_counter(visit, "drops", name, member->drops);
+	put_counter(ctx, "working", name, member->working);
+	put_counter(ctx, "drops", name, member->drops);
 }
 
-static void read_bond(struct visit *visit)
+static void read_bond(struct read_context *ctx)
 {
 	struct number aggregator = NUMBER_UNKNOWN, sum = number_of(0);
-	struct port *port = visit->port;
+	struct port *port = ctx->port;
 
 	/* Its list of members and their speeds take the kernel's network lock. */
-	if (port->netdev && visit->slowly)
-		find_bond(visit);
-	visit_begin(visit);
+	if (port->netdev && ctx->slowly)
+		find_bond(ctx);
+	ctx_begin_counters(ctx);
 	if (!port->bond)
 		return;
 	if (text_equal(port->bond_mode, "802.3ad"))
-		aggregator = visit_counter(
-			visit,
-			netdev_path(port->bond, "bonding/ad_aggregator"));
+		aggregator = ctx_read_counter(
+			ctx, netdev_path(port->bond, "bonding/ad_aggregator"));
 	vec_for_each(member, &port->members) {
-		read_member(visit, member, aggregator);
+		read_member(ctx, member, aggregator);
 		sum.known &= member->state.known;
 		if (number_is(member->state, MEMBER_ACTIVE)) {
 			sum.known &= member->rate_mbps.known;

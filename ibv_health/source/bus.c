@@ -32,18 +32,18 @@ const struct driver *find_driver(const struct hostdir *dir)
 }
 
 /* It has no uverbs node, and is named smi* or shares an adapter's function. */
-static bool is_smi(const struct visit *visit)
+static bool is_smi(const struct read_context *ctx)
 {
-	const char *name = visit->device->name;
+	const char *name = ctx->device->name;
 	bool likely = text_after(name, "smi"), has_node = false;
 	struct uverbs_nodes nodes = {};
 	struct strings shared = {};
 	char *own =
 		NULL; /* its directory's name, which a copy may have changed */
 
-	hostfs_list(&visit->dir, "device/infiniband", &shared);
+	hostfs_list(&ctx->dir, "device/infiniband", &shared);
 	if (likely || shared.len > strings_have(&shared, name))
-		own = hostfs_link_name(NULL, visit->dir.path) ?: xstrdup(name);
+		own = hostfs_link_name(NULL, ctx->dir.path) ?: xstrdup(name);
 	if (own)
 		uverbs_list(&(struct selection){}, false, &nodes);
 	vec_for_each(node, &nodes) {
@@ -58,41 +58,41 @@ static bool is_smi(const struct visit *visit)
 	return likely && !has_node;
 }
 
-static void read_bus(struct visit *visit)
+static void read_bus(struct read_context *ctx)
 {
-	struct device *device = visit->device;
+	struct device *device = ctx->device;
 	struct strings of_parent = {};
 	struct stat st;
 
-	if (!hostfs_is_snapshot() && !fstat(visit->dir.fd, &st))
+	if (!hostfs_is_snapshot() && !fstat(ctx->dir.fd, &st))
 		device->instance = st.st_ino;
-	device->board_id = visit_optional(visit, "board_id");
-	device->parent = hostfs_link_name(&visit->dir, "device");
-	device->driver = hostfs_link_name(&visit->dir, "device/driver");
-	device->family = identify(&visit->dir, device->driver);
+	device->board_id = ctx_read_optional(ctx, "board_id");
+	device->parent = hostfs_link_name(&ctx->dir, "device");
+	device->driver = hostfs_link_name(&ctx->dir, "device/driver");
+	device->family = identify(&ctx->dir, device->driver);
 	if (!device->family && !device->driver)
 		device->family = driver_by_device(device->name);
-	device->is_smi = is_smi(visit);
+	device->is_smi = is_smi(ctx);
 	/* A sub-function is to us as a VF is. */
-	device->is_vf = hostfs_exists(&visit->dir, "device/physfn") ||
-			hostfs_exists(&visit->dir, "device/sfnum");
+	device->is_vf = hostfs_exists(&ctx->dir, "device/physfn") ||
+			hostfs_exists(&ctx->dir, "device/sfnum");
 	if (device->is_vf &&
-	    hostfs_list(&visit->dir, "device/physfn/infiniband", &of_parent))
-		hostfs_list(&visit->dir, "device/../infiniband", &of_parent);
+	    hostfs_list(&ctx->dir, "device/physfn/infiniband", &of_parent))
+		hostfs_list(&ctx->dir, "device/../infiniband", &of_parent);
 	device->sees_parent = of_parent.len;
 	strings_free(&of_parent);
 }
 
 /* A software device has none of its own, but its netdev may. */
-static void read_function(struct visit *visit)
+static void read_function(struct read_context *ctx)
 {
-	struct device *device = visit->device;
+	struct device *device = ctx->device;
 	const char *netdev =
 		device->ports.len ? device->ports.at->netdev : NULL;
 
 	if (device->driver || !netdev)
 		device->function = hostfs_real_path(
-			format_path("%s/device", visit->dir.path));
+			format_path("%s/device", ctx->dir.path));
 	else
 		device->function =
 			hostfs_real_path(netdev_path(netdev, "device"));

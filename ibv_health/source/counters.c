@@ -21,28 +21,28 @@ bool ports_show_counters(const struct hostdir *dir)
 }
 
 /* Where an earlier source has taken the name, it becomes "FOLDER/NAME". */
-static struct counter *find_or_add(struct visit *visit, const char *folder,
+static struct counter *find_or_add(struct read_context *ctx, const char *folder,
 				   const char *name)
 {
-	struct counters *counters = visit_counters(visit);
+	struct counters *counters = ctx_counters(ctx);
 	struct counter *counter = counters_find(counters, name);
 	char *unique;
 
 	if (!counter)
-		return visit_add_counter(visit, name);
-	if (counter->source == visit->source)
+		return ctx_add_counter(ctx, name);
+	if (counter->source == ctx->source)
 		return counter;
 	unique = xasprintf("%s/%s", folder, name);
-	counter = find_or_add(visit, folder, unique);
+	counter = find_or_add(ctx, folder, unique);
 	free(unique);
 	return counter;
 }
 
 /* Mends the readings of the drivers that need it. */
-static void finish_hw_counters(struct visit *visit)
+static void finish_hw_counters(struct read_context *ctx)
 {
-	const struct driver *family = visit->device->family;
-	struct counters *counters = visit_counters(visit);
+	const struct driver *family = ctx->device->family;
+	struct counters *counters = ctx_counters(ctx);
 
 	/* All ones is what it gives for a value that it could not decode. */
 	if (driver_is(family, "ionic"))
@@ -64,53 +64,52 @@ static void finish_hw_counters(struct visit *visit)
 		total = a->reading.known && b->reading.known ?
 				number_of(a->reading.value + b->reading.value) :
 				NUMBER_UNKNOWN;
-		find_or_add(visit, "hw_counters", sum->name)->reading = total;
+		find_or_add(ctx, "hw_counters", sum->name)->reading = total;
 	}
 }
 
 /* A representor repeats its function's, and a bridge logs each read as an error. */
-static bool has_own_counters(struct visit *visit)
+static bool has_own_counters(struct read_context *ctx)
 {
-	bool has = visit->port ?
-			   port_role(visit->port) <= PORT_VIRTUAL :
-			   !device_has_role(visit->device, PORT_MANAGEMENT);
+	bool has = ctx->port ? port_role(ctx->port) <= PORT_VIRTUAL :
+			       !device_has_role(ctx->device, PORT_MANAGEMENT);
 
-	visit->result = VISIT_NOT_CHECKED;
+	ctx->result = RESULT_NOT_CHECKED;
 	return has;
 }
 
 /* Returns whether the folder is there. */
-static bool list_folder(struct visit *visit, const char *folder)
+static bool list_folder(struct read_context *ctx, const char *folder)
 {
 	struct strings names = {};
-	int err = visit_list(visit, folder, &names);
+	int err = ctx_list(ctx, folder, &names);
 
 	vec_for_each(name, &names)
 		if (strcmp(*name, "lifespan"))
-			find_or_add(visit, folder, *name);
+			find_or_add(ctx, folder, *name);
 	strings_free(&names);
 	return !err;
 }
 
-static void read_folder(struct visit *visit, const char *folder)
+static void read_folder(struct read_context *ctx, const char *folder)
 {
-	struct counters *counters = visit_counters(visit);
-	char path[VISIT_PATH_SIZE];
+	struct counters *counters = ctx_counters(ctx);
+	char path[CTX_PATH_SIZE];
 
-	visit->result = VISIT_FAILED;
+	ctx->result = RESULT_FAILED;
 	vec_for_each(counter, counters) {
-		if (counter->source != visit->source || counter->info->is_sum)
+		if (counter->source != ctx->source || counter->info->is_sum)
 			continue;
-		if (!visit_counter_again(visit, counter)) {
+		if (!ctx_reread_counter(ctx, counter)) {
 			/* It was listed, so it is no longer than NAME_MAX. */
 			stpcpy(stpcpy(stpcpy(path, folder), "/"),
 			       basename(counter->name));
-			visit_counter_from(visit, counter, path);
+			ctx_read_counter_from(ctx, counter, path);
 		}
 		counter->saturated =
 			counter_is_saturated(counter, counter->wide);
 		if (counter->reading.known)
-			visit->result = VISIT_READ;
+			ctx->result = RESULT_READ;
 	}
 }
 
@@ -120,15 +119,15 @@ static void read_folder(struct visit *visit, const char *folder)
  * files dereferences NULL (CVE-2025-22089). The kernel's version does not tell
  * whether it has the fix, so the ports decide.
  */
-static void read_device_counters(struct visit *visit)
+static void read_device_counters(struct read_context *ctx)
 {
-	if (!has_own_counters(visit))
+	if (!has_own_counters(ctx))
 		return;
-	if (visit->anew &&
-	    (hostfs_is_snapshot() || ports_show_counters(&visit->dir)))
-		list_folder(visit, "hw_counters");
-	read_folder(visit, "hw_counters");
-	finish_hw_counters(visit);
+	if (ctx->anew &&
+	    (hostfs_is_snapshot() || ports_show_counters(&ctx->dir)))
+		list_folder(ctx, "hw_counters");
+	read_folder(ctx, "hw_counters");
+	finish_hw_counters(ctx);
 }
 
 static void note_width(struct counters *counters)
@@ -141,54 +140,53 @@ static void note_width(struct counters *counters)
 		counter->wide = wide;
 }
 
-static void read_pma_counters(struct visit *visit)
+static void read_pma_counters(struct read_context *ctx)
 {
 	const char *folder =
-		visit->source == SOURCE_COUNTERS ? "counters" : "counters_ext";
+		ctx->source == SOURCE_COUNTERS ? "counters" : "counters_ext";
 
-	if (!has_own_counters(visit))
+	if (!has_own_counters(ctx))
 		return;
-	if (visit->anew)
-		list_folder(visit, folder);
-	if (visit->anew && visit->source == SOURCE_COUNTERS)
-		note_width(&visit->port->counters);
-	read_folder(visit, folder);
+	if (ctx->anew)
+		list_folder(ctx, folder);
+	if (ctx->anew && ctx->source == SOURCE_COUNTERS)
+		note_width(&ctx->port->counters);
+	read_folder(ctx, folder);
 }
 
-static void read_netlink(struct visit *visit)
+static void read_netlink(struct read_context *ctx)
 {
 	struct reply reply = {};
 	bool has_any = false;
 
-	vec_for_each(counter, &visit->port->counters) {
-		if (counter->source != visit->source)
+	vec_for_each(counter, &ctx->port->counters) {
+		if (counter->source != ctx->source)
 			continue;
 		counter->reading = NUMBER_UNKNOWN;
 		has_any = true;
 	}
 	/* Some drivers have none, and are not asked in every round. */
-	if (has_any || visit->slowly)
-		netlink_port_counters(visit->device->name,
-				      &visit->netlink_index, visit->port->num,
-				      &reply);
+	if (has_any || ctx->slowly)
+		netlink_port_counters(ctx->device->name, &ctx->netlink_index,
+				      ctx->port->num, &reply);
 	vec_for_each(one, &reply)
-		find_or_add(visit, "hw_counters", one->name)->reading =
+		find_or_add(ctx, "hw_counters", one->name)->reading =
 			number_of(one->value);
-	visit->result = reply.len ? VISIT_READ : VISIT_FAILED;
+	ctx->result = reply.len ? RESULT_READ : RESULT_FAILED;
 	reply_free(&reply);
 }
 
-static void read_hw_counters(struct visit *visit)
+static void read_hw_counters(struct read_context *ctx)
 {
-	if (!has_own_counters(visit))
+	if (!has_own_counters(ctx))
 		return;
-	if (visit->anew)
-		visit->port->uses_netlink = !list_folder(visit, "hw_counters");
-	if (visit->port->uses_netlink)
-		read_netlink(visit);
+	if (ctx->anew)
+		ctx->port->uses_netlink = !list_folder(ctx, "hw_counters");
+	if (ctx->port->uses_netlink)
+		read_netlink(ctx);
 	else
-		read_folder(visit, "hw_counters");
-	finish_hw_counters(visit);
+		read_folder(ctx, "hw_counters");
+	finish_hw_counters(ctx);
 }
 
 const struct source source_device_counters = { .read = read_device_counters };

@@ -4,9 +4,9 @@
 #include "source/read_context.h"
 #include "source/values.h"
 
-static void read_node_type(struct visit *visit)
+static void read_node_type(struct read_context *ctx)
 {
-	visit->device->node_type = visit_number(visit, "node_type", value_code);
+	ctx->device->node_type = ctx_read_number(ctx, "node_type", value_code);
 }
 
 const struct source source_node_type = {
@@ -15,15 +15,16 @@ const struct source source_node_type = {
 			       .word = node_type_name)),
 };
 
-static void read_identity(struct visit *visit)
+static void read_identity(struct read_context *ctx)
 {
-	struct device *device = visit->device;
+	struct device *device = ctx->device;
 
-	device->type = visit_optional(visit, "hca_type");
-	device->firmware = visit_optional(visit, "fw_ver");
-	device->hardware = visit_optional(visit, "hw_rev");
-	device->node_guid = visit_number(visit, "node_guid", value_guid);
-	device->system_guid = visit_number(visit, "sys_image_guid", value_guid);
+	device->type = ctx_read_optional(ctx, "hca_type");
+	device->firmware = ctx_read_optional(ctx, "fw_ver");
+	device->hardware = ctx_read_optional(ctx, "hw_rev");
+	device->node_guid = ctx_read_number(ctx, "node_guid", value_guid);
+	device->system_guid =
+		ctx_read_number(ctx, "sys_image_guid", value_guid);
 }
 
 static const struct field identity_fields[] = {
@@ -46,14 +47,14 @@ static int compare_ports(const void *a, const void *b)
 	return ORDER(x->num, y->num);
 }
 
-static void read_ports(struct visit *visit)
+static void read_ports(struct read_context *ctx)
 {
-	struct device *device = visit->device;
+	struct device *device = ctx->device;
 	struct strings names = {};
-	int err = visit_list(visit, "ports", &names);
+	int err = ctx_list(ctx, "ports", &names);
 
 	if (err)
-		visit_problem(visit, "ports", strerror(err));
+		ctx_problem(ctx, "ports", strerror(err));
 	else
 		device->port_count = number_of(0);
 	vec_for_each(name, &names) {
@@ -63,8 +64,7 @@ static void read_ports(struct visit *visit)
 			continue;
 		if (num.value > device->port_count.value)
 			device->port_count = num;
-		if (selection_has_port(visit->selection, device->name,
-				       num.value))
+		if (selection_has_port(ctx->selection, device->name, num.value))
 			vec_push(&device->ports)->num = num.value;
 	}
 	vec_sort(&device->ports, compare_ports);

@@ -5,24 +5,25 @@
 #include "hostio/devlink.h"
 #include "source/bus.h"
 
-static void read_devlink(struct visit *visit)
+static void read_devlink(struct read_context *ctx)
 {
-	const char *function = own_function(visit->device);
+	const char *function = own_function(ctx->device);
 	struct reply reply = {};
 	char *bus = function ?
 			    hostfs_link_name(NULL, format_path("%s/subsystem",
 							       function)) :
 			    NULL;
 	int err = function ? devlink_health(bus, basename(function),
-					    visit->wait_until, &reply) :
+					    ctx->wait_until, &reply) :
 			     0;
 
-	visit_begin(visit);
+	ctx_begin_counters(ctx);
 	vec_for_each(one, &reply)
-		visit_put(visit, format_path(FIRMWARE_COUNTER "%s", one->name),
-			  number_of(one->value));
+		ctx_put_counter(ctx,
+				format_path(FIRMWARE_COUNTER "%s", one->name),
+				number_of(one->value));
 	if (err && err != ENOENT)
-		visit->result = err == EBUSY ? VISIT_BUSY : VISIT_FAILED;
+		ctx->result = err == EBUSY ? RESULT_BUSY : RESULT_FAILED;
 	reply_free(&reply);
 	free(bus);
 }

@@ -124,15 +124,15 @@ static void read_table(const struct hostdir *device, struct device_setup *setup)
 	hostfs_close_dir(&dir);
 }
 
-static void read_efa(struct visit *visit)
+static void read_efa(struct read_context *ctx)
 {
-	char *driver = hostfs_link_name(&visit->dir, "device/driver");
+	char *driver = hostfs_link_name(&ctx->dir, "device/driver");
 
 	if (text_equal(driver, "efa")) {
 		/* This stays if the table gives no answer. */
-		visit->device->setup->efa.read = EFA_UNREADABLE;
-		visit->publish(visit);
-		read_table(&visit->dir, visit->device->setup);
+		ctx->device->setup->efa.read = EFA_UNREADABLE;
+		ctx->publish(ctx);
+		read_table(&ctx->dir, ctx->device->setup);
 	}
 	free(driver);
 }

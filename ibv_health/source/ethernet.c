@@ -96,7 +96,7 @@ static struct number look_up(const struct reply *reply, const char *names,
 }
 
 struct link_reading {
-	struct visit *visit;
+	struct read_context *ctx;
 	const char *prefix;
 	struct reply reply;
 };
@@ -115,9 +115,9 @@ static void put(const struct link_reading *link, const char *ours, char way,
 	}
 	*end = '\0';
 	if (reading.known)
-		visit_put(link->visit,
-			  format_path("%snetdev_%s", link->prefix, name),
-			  reading);
+		ctx_put_counter(link->ctx,
+				format_path("%snetdev_%s", link->prefix, name),
+				reading);
 }
 
 /* Some drivers count all eight priorities, of which one or two have flow control. */
@@ -164,7 +164,7 @@ static struct number count_timeouts(const char *netdev)
 static const struct counter *find_put(const struct link_reading *link,
 				      const char *name)
 {
-	return counters_find(visit_counters(link->visit),
+	return counters_find(ctx_counters(link->ctx),
 			     format_path("%s%s", link->prefix, name));
 }
 
@@ -187,10 +187,10 @@ static void put_settings(const struct link_reading *link, const char *netdev)
 		{ "setting_channels", "channels" },
 		{ "setting_@_ring", "ring.@" },
 	};
-	const struct visit *visit = link->visit;
+	const struct read_context *ctx = link->ctx;
 
-	if (port_is_infiniband(visit->port) ||
-	    (port_has_netdev_phy(visit->device, visit->port) &&
+	if (port_is_infiniband(ctx->port) ||
+	    (port_has_netdev_phy(ctx->device, ctx->port) &&
 	     find_put(link, PHY_DROPS)))
 		return;
 	for (size_t i = 0; i < ARRAY_SIZE(settings); i++)
@@ -203,17 +203,17 @@ static void put_settings(const struct link_reading *link, const char *netdev)
 }
 
 /* Returns 0 if its driver could be asked, or has nothing to say. */
-static int read_link(struct visit *visit, const char *netdev,
+static int read_link(struct read_context *ctx, const char *netdev,
 		     const char *prefix)
 {
-	struct link_reading link = { visit, prefix, {} };
-	struct port *port = visit->port;
+	struct link_reading link = { ctx, prefix, {} };
+	struct port *port = ctx->port;
 	int err;
 
 	if (!hostfs_exists(NULL, format_path(SYS_CLASS_NET "/%s", netdev)))
 		return 0;
 	put(&link, "tx_timeouts", 0, 0, count_timeouts(netdev));
-	err = ethtool_query(netdev, is_known, visit->wait_until, &link.reply);
+	err = ethtool_query(netdev, is_known, ctx->wait_until, &link.reply);
 	if (err && err != ENOENT)
 		return err == ENODEV ? 0 : err;
 	/* The driver's own count, if it has one, replaces this. */
@@ -230,26 +230,26 @@ static int read_link(struct visit *visit, const char *netdev,
 	return 0;
 }
 
-static void read_ethernet(struct visit *visit)
+static void read_ethernet(struct read_context *ctx)
 {
-	struct port *port = visit->port;
+	struct port *port = ctx->port;
 	char *ipoib;
 	int err = 0;
 
-	visit_begin(visit);
+	ctx_begin_counters(ctx);
 	if (port_role(port) != PORT_NETWORK)
 		return;
 	vec_for_each(member, &port->members)
-		err = read_link(visit, member->netdev, format_path(MEMBER_COUNTER "%s:", member->netdev)) ?:
+		err = read_link(ctx, member->netdev, format_path(MEMBER_COUNTER "%s:", member->netdev)) ?:
 			      err;
-	if (port->netdev && !port->bond && !netdev_is_namesake(visit))
-		err = read_link(visit, port->netdev, "");
-	ipoib = port_is_infiniband(port) ? netdev_find_ipoib(visit) : NULL;
+	if (port->netdev && !port->bond && !netdev_is_namesake(ctx))
+		err = read_link(ctx, port->netdev, "");
+	ipoib = port_is_infiniband(port) ? netdev_find_ipoib(ctx) : NULL;
 	if (ipoib)
-		err = read_link(visit, ipoib, "");
+		err = read_link(ctx, ipoib, "");
 	free(ipoib);
 	if (err)
-		visit->result = err == EBUSY ? VISIT_BUSY : VISIT_FAILED;
+		ctx->result = err == EBUSY ? RESULT_BUSY : RESULT_FAILED;
 }
 
 const struct source source_ethernet = {

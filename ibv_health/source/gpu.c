@@ -7,7 +7,7 @@
 #define NVIDIA 0x10de
 #define DISPLAY_CLASS 0x03
 
-static void read_model(struct visit *visit)
+static void read_model(struct read_context *ctx)
 {
 	char value[HOSTFS_VALUE_SIZE];
 	struct strings gpus = {};
@@ -21,7 +21,7 @@ static void read_model(struct visit *visit)
 
 		if (line) {
 			*strchrnul(line, '\n') = '\0';
-			visit->host->gpu_model =
+			ctx->host->gpu_model =
 				xstrdup(text_trim(line + strlen("Model:")));
 			break;
 		}
@@ -30,11 +30,11 @@ static void read_model(struct visit *visit)
 }
 
 /* The bus shows them even while their driver is not loaded. */
-static void read_gpu(struct visit *visit)
+static void read_gpu(struct read_context *ctx)
 {
 	struct strings addresses = {};
 
-	read_model(visit);
+	read_model(ctx);
 	hostfs_list(NULL, SYS_PCI_DEVICES, &addresses);
 	vec_for_each(address, &addresses) {
 		struct hostdir dir = { -1, format_path(SYS_PCI_DEVICES "/%s",
@@ -44,7 +44,7 @@ static void read_gpu(struct visit *visit)
 		if (read_number(&dir, "class").value >> 16 == DISPLAY_CLASS &&
 		    number_is(read_number(&dir, "vendor"), NVIDIA) &&
 		    (path = hostfs_real_path(dir.path)))
-			strings_add(&visit->host->gpu_paths, path);
+			strings_add(&ctx->host->gpu_paths, path);
 	}
 	strings_free(&addresses);
 }

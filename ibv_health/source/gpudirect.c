@@ -77,7 +77,7 @@ static void read_bridges(struct gpudirect *gpudirect)
 	strings_free(&addresses);
 }
 
-static void read_gpudirect(struct visit *visit)
+static void read_gpudirect(struct read_context *ctx)
 {
 	static const char *const peer_memory[] = {
 		"/sys/module/nvidia_peermem",
@@ -86,11 +86,11 @@ static void read_gpudirect(struct visit *visit)
 		"/sys/kernel/mm/memory_peers/nv_mem",
 		"/sys/kernel/mm/memory_peers/nv_mem_nc",
 	};
-	struct gpudirect *gpudirect = &visit->host->gpudirect;
+	struct gpudirect *gpudirect = &ctx->host->gpudirect;
 	const char *version = "/proc/driver/nvidia/version";
 
 	if (!hostfs_exists(NULL, "/proc/driver/nvidia")) {
-		visit->result = VISIT_NOT_CHECKED;
+		ctx->result = RESULT_NOT_CHECKED;
 		return;
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(peer_memory); i++)

@@ -15,13 +15,13 @@ static struct process *find_creator(const struct device_setup *setup,
 }
 
 /* The kernel names creators even to a user who may not look into them. */
-static void read_contexts(struct visit *visit)
+static void read_contexts(struct read_context *ctx)
 {
-	struct device_setup *setup = visit->device->setup;
+	struct device_setup *setup = ctx->device->setup;
 	struct reply reply = {};
 
-	if (netlink_contexts(visit->device->name, &reply)) {
-		visit->result = VISIT_FAILED;
+	if (netlink_contexts(ctx->device->name, &reply)) {
+		ctx->result = RESULT_FAILED;
 		return;
 	}
 	setup->contexts = number_of(reply.len);
@@ -29,7 +29,7 @@ static void read_contexts(struct visit *visit)
 		if (context->value)
 			vec_push(&setup->creators)->pid = context->value;
 	reply_free(&reply);
-	visit->publish(visit);
+	ctx->publish(ctx);
 	vec_for_each(creator, &setup->creators)
 		if (find_creator(setup, creator->pid) == creator)
 			process_identify(creator);
@@ -43,12 +43,12 @@ const struct source source_contexts = {
 };
 
 /* The reader gives each process in the list a job of its own. */
-static void read_process_list(struct visit *visit)
+static void read_process_list(struct read_context *ctx)
 {
-	struct host *host = visit->host;
+	struct host *host = ctx->host;
 	int err = processes_list(&host->processes);
 
-	uverbs_list(visit->selection, true, &host->process_nodes);
+	uverbs_list(ctx->selection, true, &host->process_nodes);
 	if (!err && host->processes.len)
 		host->uninspected = number_of(0);
 	else if (hostfs_is_live())

@@ -32,12 +32,12 @@ static const char *whose_ibstat(const char *path)
 }
 
 /* A snapshot keeps the answer alone, as PATH is part of the environment. */
-static void read_ibstat(struct visit *visit)
+static void read_ibstat(struct read_context *ctx)
 {
 	char *path = hostfs_is_live() ? find_on_path("ibstat") : NULL;
 
-	visit->host->ibstat = hostfs_fact("ibstat", path);
-	visit->host->ibstat_kind = hostfs_fact(
+	ctx->host->ibstat = hostfs_fact("ibstat", path);
+	ctx->host->ibstat_kind = hostfs_fact(
 		"ibstat-kind", path && *path ? whose_ibstat(path) : NULL);
 	free(path);
 }

@@ -89,23 +89,23 @@ static bool take_record(void *context, const struct kmsg_record *record)
 	return true;
 }
 
-static void read_kernel_log(struct visit *visit)
+static void read_kernel_log(struct read_context *ctx)
 {
 	static FILE *live_log;
 	static bool refused; /* a security module may log each try */
-	struct kernel_log *log = &visit->host->log;
+	struct kernel_log *log = &ctx->host->log;
 	int err = EACCES;
 
 	if (!live_log)
-		fields_clear(source_kernel_log.fields, visit->host);
+		fields_clear(source_kernel_log.fields, ctx->host);
 	if (!refused)
 		err = kmsg_read(&live_log, take_record, log);
 	refused = err == EACCES || err == EPERM;
 	/* Also without the log: it dates the lines that others have read. */
 	log->now_ms = kmsg_now_ms();
 	if (err)
-		visit->result = err == ENOENT || refused ? VISIT_NOT_CHECKED :
-							   VISIT_FAILED;
+		ctx->result = err == ENOENT || refused ? RESULT_NOT_CHECKED :
+							 RESULT_FAILED;
 }
 
 const struct source source_kernel_log = {

@@ -201,9 +201,9 @@ static void read_config_file(const struct layout *layout, const char *name,
 	free(text);
 }
 
-static void read_library(struct visit *visit)
+static void read_library(struct read_context *ctx)
 {
-	struct library *library = &visit->host->library;
+	struct library *library = &ctx->host->library;
 	struct layout layout = {};
 	struct strings files = {};
 

@@ -48,9 +48,9 @@ static void read_privilege(struct host *host)
 	free(text);
 }
 
-static void read_limits(struct visit *visit)
+static void read_limits(struct read_context *ctx)
 {
-	struct host *host = visit->host;
+	struct host *host = ctx->host;
 
 	read_memlock(host);
 	read_privilege(host);

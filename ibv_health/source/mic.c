@@ -18,7 +18,7 @@ static char *read_mic_value(const char *card, const char *file)
 						    NULL;
 }
 
-static void read_mic(struct visit *visit)
+static void read_mic(struct read_context *ctx)
 {
 	struct strings names = {};
 
@@ -26,9 +26,9 @@ static void read_mic(struct visit *visit)
 	vec_for_each(name, &names) {
 		/* The class also holds the control nodes "ctrl" and "scif". */
 		if (fnmatch("mic[0-9]*", *name, 0) ||
-		    selection_excludes(visit->selection, *name))
+		    selection_excludes(ctx->selection, *name))
 			continue;
-		*vec_push(&visit->host->mics) = (struct mic_card){
+		*vec_push(&ctx->host->mics) = (struct mic_card){
 			.name = xstrdup(*name),
 			.state = read_mic_value(*name, "state"),
 			.scif_status = read_mic_value(*name, "scif_status"),

@@ -12,13 +12,13 @@ static char *find_module(const struct hostdir *dir)
 		       hostfs_link_name(dir, "device/driver");
 }
 
-static void read_module(struct visit *visit)
+static void read_module(struct read_context *ctx)
 {
-	struct device_setup *setup = visit->device->setup;
+	struct device_setup *setup = ctx->device->setup;
 	struct hostdir dir = { .fd = -1 };
 	char taint[HOSTFS_VALUE_SIZE];
 
-	setup->module = find_module(&visit->dir);
+	setup->module = find_module(&ctx->dir);
 	if (!setup->module)
 		return;
 	dir.path = format_path("/sys/module/%s", setup->module);

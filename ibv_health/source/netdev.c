@@ -20,24 +20,24 @@ struct number netdev_speed(const char *netdev)
 }
 
 /* The GID names the netdev, but goes away while that is down. */
-static void read_netdev(struct visit *visit)
+static void read_netdev(struct read_context *ctx)
 {
-	char path[VISIT_PATH_SIZE], *name;
+	char path[CTX_PATH_SIZE], *name;
 	struct strings names = {};
 
-	if (!text_equal(visit->port->link_layer, LINK_LAYER_ETHERNET))
+	if (!text_equal(ctx->port->link_layer, LINK_LAYER_ETHERNET))
 		return;
-	name = hostfs_read_string(&visit->dir,
-				  visit_path(visit, "gid_attrs/ndevs/0", path));
+	name = hostfs_read_string(&ctx->dir,
+				  ctx_path(ctx, "gid_attrs/ndevs/0", path));
 	if (!name)
-		name = hostfs_read_string(&visit->dir, "parent"); /* rxe */
-	if (!name && number_is(visit->device->port_count, 1) &&
-	    !hostfs_list(&visit->dir, "device/net", &names) && names.len == 1)
+		name = hostfs_read_string(&ctx->dir, "parent"); /* rxe */
+	if (!name && number_is(ctx->device->port_count, 1) &&
+	    !hostfs_list(&ctx->dir, "device/net", &names) && names.len == 1)
 		name = xstrdup(names.at[0]);
 	strings_free(&names);
 	if (name && !netdev_name_is_valid(name))
 		xreplace(&name, NULL);
-	visit->port->netdev = name;
+	ctx->port->netdev = name;
 }
 
 const struct source source_netdev = {
@@ -53,42 +53,42 @@ static bool is_ipoib_of(const struct hostdir *dir, const struct port *port)
 	       !hostfs_exists(dir, "parent");
 }
 
-char *netdev_find_ipoib(const struct visit *visit)
+char *netdev_find_ipoib(const struct read_context *ctx)
 {
 	struct strings names = {};
 	char *found = NULL;
 
-	hostfs_list(&visit->dir, "device/net", &names);
+	hostfs_list(&ctx->dir, "device/net", &names);
 	vec_for_each(name, &names)
 		if (is_ipoib_of(
 			    &(struct hostdir){
 				    -1, format_path("%s/device/net/%s",
-						    visit->dir.path, *name) },
-			    visit->port))
+						    ctx->dir.path, *name) },
+			    ctx->port))
 			xreplace(&found, *name);
 	strings_free(&names);
 	return found;
 }
 
-bool netdev_is_namesake(const struct visit *visit)
+bool netdev_is_namesake(const struct read_context *ctx)
 {
-	char *target = hostfs_link_target(
-		NULL, format_path(SYS_CLASS_NET "/%s", visit->port->netdev));
+	char *target = hostfs_link_target(NULL, format_path(SYS_CLASS_NET "/%s",
+							    ctx->port->netdev));
 	bool namesake =
-		visit->device->driver && target && strstr(target, "/virtual/");
+		ctx->device->driver && target && strstr(target, "/virtual/");
 
 	free(target);
 	return namesake;
 }
 
-static void read_rate(struct visit *visit)
+static void read_rate(struct read_context *ctx)
 {
-	const struct driver *family = visit->device->family;
-	struct port *port = visit->port;
+	const struct driver *family = ctx->device->family;
+	struct port *port = ctx->port;
 
-	visit->result = VISIT_NOT_CHECKED;
+	ctx->result = RESULT_NOT_CHECKED;
 	if (port->netdev && !port->bond && family && family->derives_rate &&
-	    !netdev_is_namesake(visit))
+	    !netdev_is_namesake(ctx))
 		port->netdev_mbps = netdev_speed(port->netdev);
 }
 

@@ -13,8 +13,8 @@ bool netdev_name_is_valid(const char *name);
 /* In Mb/s; unknown while it has no link. */
 struct number netdev_speed(const char *netdev);
 /* The name of the port's IPoIB netdev, for the caller to free; or NULL. */
-char *netdev_find_ipoib(const struct visit *visit);
+char *netdev_find_ipoib(const struct read_context *ctx);
 /* A container's own eth0 can have the name of the adapter's on the host. */
-bool netdev_is_namesake(const struct visit *visit);
+bool netdev_is_namesake(const struct read_context *ctx);
 
 #endif

@@ -12,36 +12,36 @@ static const struct {
 };
 
 /* Only a software device sends its traffic through the netdev. */
-static bool needs_traffic(const struct visit *visit)
+static bool needs_traffic(const struct read_context *ctx)
 {
-	vec_for_each(counter, &visit->port->counters)
+	vec_for_each(counter, &ctx->port->counters)
 		if (counter->info->role == ROLE_RX_BYTES)
 			return false;
-	return !hostfs_exists(&visit->dir, "device/driver");
+	return !hostfs_exists(&ctx->dir, "device/driver");
 }
 
-static void read_netdev_counters(struct visit *visit)
+static void read_netdev_counters(struct read_context *ctx)
 {
-	struct port *port = visit->port;
-	bool traffic = port->netdev && visit->anew && needs_traffic(visit);
+	struct port *port = ctx->port;
+	bool traffic = port->netdev && ctx->anew && needs_traffic(ctx);
 
 	/* A container may not see it, and a port that is down may not name it. */
-	visit->result = VISIT_NOT_CHECKED;
+	ctx->result = RESULT_NOT_CHECKED;
 	for (size_t i = 0; port->netdev && i < ARRAY_SIZE(files); i++) {
 		struct counter *counter =
 			counters_find(&port->counters, files[i].name);
 
-		if (!counter && visit->anew &&
+		if (!counter && ctx->anew &&
 		    (traffic || !files[i].is_traffic) &&
 		    hostfs_exists(NULL,
 				  netdev_path(port->netdev, files[i].file)))
-			counter = visit_add_counter(visit, files[i].name);
-		if (counter && !visit_counter_again(visit, counter))
-			visit_counter_from(visit, counter,
-					   netdev_path(port->netdev,
-						       files[i].file));
+			counter = ctx_add_counter(ctx, files[i].name);
+		if (counter && !ctx_reread_counter(ctx, counter))
+			ctx_read_counter_from(ctx, counter,
+					      netdev_path(port->netdev,
+							  files[i].file));
 		if (counter && counter->reading.known)
-			visit->result = VISIT_READ;
+			ctx->result = RESULT_READ;
 	}
 }
 

@@ -71,7 +71,7 @@ static bool is_second_half(const struct hostdir *dir)
 }
 
 static void read_function(const struct hostdir *dir, const char *address,
-			  const struct visit *visit)
+			  const struct read_context *ctx)
 {
 	struct pci_function function = {};
 	struct strings devices = {}, netdevs = {};
@@ -93,26 +93,26 @@ static void read_function(const struct hostdir *dir, const char *address,
 		(function.driver && strstr(function.driver, "vfio")) ||
 		text_equal(function.driver, "pci-stub") ||
 		is_bond_member(dir, &netdevs) ||
-		selection_excludes_function(visit->selection, address) ||
+		selection_excludes_function(ctx->selection, address) ||
 		(!function.lists_device && is_second_half(dir));
 	strings_free(&netdevs);
 	if (!function.lists_device)
 		function.path = hostfs_real_path(dir->path);
-	*vec_push(&visit->host->pci) = function;
+	*vec_push(&ctx->host->pci) = function;
 }
 
-static void read_pci(struct visit *visit)
+static void read_pci(struct read_context *ctx)
 {
 	struct strings addresses = {};
 
 	if (hostfs_list(NULL, SYS_PCI_DEVICES, &addresses))
-		visit->result = VISIT_FAILED;
+		ctx->result = RESULT_FAILED;
 	vec_for_each(address, &addresses) {
 		char *path = format_path(SYS_PCI_DEVICES "/%s", *address);
 		struct hostdir dir;
 
 		if (!hostfs_open_dir(NULL, path, &dir))
-			read_function(&dir, *address, visit);
+			read_function(&dir, *address, ctx);
 		hostfs_close_dir(&dir);
 	}
 	strings_free(&addresses);

@@ -77,19 +77,19 @@ static char *bridge_of(const char *function)
  * Links and the insides of switches alternate on the way up: the adapter and a
  * downstream port share a link, then that switch's upstream port and the next.
  */
-static void read_pcie(struct visit *visit)
+static void read_pcie(struct read_context *ctx)
 {
-	char *path = format_path("%s/device", visit->dir.path), *lower = NULL;
+	char *path = format_path("%s/device", ctx->dir.path), *lower = NULL;
 
 	/* A virtual function has no link of its own. */
-	if (!hostfs_exists(&visit->dir, "device/physfn"))
+	if (!hostfs_exists(&ctx->dir, "device/physfn"))
 		lower = hostfs_real_path(path);
 	if (lower && is_function(lower))
-		visit->device->setup->pci_path = xstrdup(lower);
+		ctx->device->setup->pci_path = xstrdup(lower);
 	while (lower && is_function(lower)) {
 		char *upper = bridge_of(lower);
 
-		*vec_push(&visit->device->setup->hops) = (struct pcie_hop){
+		*vec_push(&ctx->device->setup->hops) = (struct pcie_hop){
 			.lower = xstrdup(basename(lower)),
 			.upper = upper ? xstrdup(basename(upper)) : NULL,
 			.speed_mts =

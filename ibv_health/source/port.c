@@ -5,19 +5,19 @@
 #include "source/read_context.h"
 #include "source/values.h"
 
-static void read_link(struct visit *visit)
+static void read_link(struct read_context *ctx)
 {
-	struct port *port = visit->port;
+	struct port *port = ctx->port;
 	const struct link before = { port->state, port->phys_state,
 				     port->rate_mbps, port->lanes };
 	char value[HOSTFS_VALUE_SIZE];
 
 	fields_clear(source_link.fields, port);
-	port->state = visit_number(visit, "state", value_code);
-	port->phys_state = visit_number(visit, "phys_state", value_code);
-	if (visit_value(visit, "rate", value) && !value_rate(value, port))
-		visit_bad_value(visit, "rate", value);
-	visit->changed = !link_same(
+	port->state = ctx_read_number(ctx, "state", value_code);
+	port->phys_state = ctx_read_number(ctx, "phys_state", value_code);
+	if (ctx_read_value(ctx, "rate", value) && !value_rate(value, port))
+		ctx_bad_value(ctx, "rate", value);
+	ctx->changed = !link_same(
 		&before, &(struct link){ port->state, port->phys_state,
 					 port->rate_mbps, port->lanes });
 }
@@ -40,16 +40,16 @@ static const struct field link_fields[] = {
 
 const struct source source_link = { .read = read_link, .fields = link_fields };
 
-static void read_link_layer(struct visit *visit)
+static void read_link_layer(struct read_context *ctx)
 {
 	char value[HOSTFS_VALUE_SIZE];
 
-	if (!visit_value(visit, "link_layer", value))
+	if (!ctx_read_value(ctx, "link_layer", value))
 		return;
 	if (*value)
-		visit->port->link_layer = xstrdup(value);
+		ctx->port->link_layer = xstrdup(value);
 	else
-		visit_bad_value(visit, "link_layer", value);
+		ctx_bad_value(ctx, "link_layer", value);
 }
 
 const struct source source_link_layer = {
@@ -57,15 +57,15 @@ const struct source source_link_layer = {
 	.fields = FIELDS(FIELD(port, link_layer, .key = "link_layer")),
 };
 
-static void read_addresses(struct visit *visit)
+static void read_addresses(struct read_context *ctx)
 {
-	struct port *port = visit->port;
+	struct port *port = ctx->port;
 
-	port->lid = visit_number(visit, "lid", value_u32);
-	port->lmc = visit_number(visit, "lid_mask_count", value_u32);
-	port->sm_lid = visit_number(visit, "sm_lid", value_u32);
-	port->cap_mask = visit_number(visit, "cap_mask", value_u32);
-	port->guid = visit_number(visit, "gids/0", value_gid_guid);
+	port->lid = ctx_read_number(ctx, "lid", value_u32);
+	port->lmc = ctx_read_number(ctx, "lid_mask_count", value_u32);
+	port->sm_lid = ctx_read_number(ctx, "sm_lid", value_u32);
+	port->cap_mask = ctx_read_number(ctx, "cap_mask", value_u32);
+	port->guid = ctx_read_number(ctx, "gids/0", value_gid_guid);
 }
 
 static const struct field address_fields[] = {

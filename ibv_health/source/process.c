@@ -250,14 +250,14 @@ void process_identify(struct process *process)
 }
 
 /* A stuck process blocks its maps, and a directory service blocks names. */
-static void read_holder(struct visit *visit, const struct hostdir *dir)
+static void read_holder(struct read_context *ctx, const struct hostdir *dir)
 {
-	struct process *process = visit->process;
+	struct process *process = ctx->process;
 
 	read_identity(dir, process);
-	visit->publish(visit);
+	ctx->publish(ctx);
 	read_libraries(dir, process);
-	visit->publish(visit);
+	ctx->publish(ctx);
 	if (process->uid.known)
 		process->user = user_name(process->uid.value);
 	if (!can_have_files(dir))
@@ -316,16 +316,16 @@ int processes_list(struct processes *processes)
 	return err;
 }
 
-static void read_process(struct visit *visit)
+static void read_process(struct read_context *ctx)
 {
-	struct process *process = visit->process;
+	struct process *process = ctx->process;
 	struct hostdir dir;
 
 	process->read = PROCESS_ABSENT;
 	if (open_live_thread(process->pid, &dir))
-		find_devices(&visit->host->process_nodes, &dir, process);
+		find_devices(&ctx->host->process_nodes, &dir, process);
 	if (process->read == PROCESS_FILES_READ && process->devices.len)
-		read_holder(visit, &dir);
+		read_holder(ctx, &dir);
 	hostfs_close_dir(&dir);
 }
 

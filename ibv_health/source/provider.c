@@ -3,17 +3,17 @@
 #include "source/counters.h"
 #include "source/bus.h"
 
-static void read_provider(struct visit *visit)
+static void read_provider(struct read_context *ctx)
 {
-	const struct driver *driver = find_driver(&visit->dir);
-	struct device_setup *setup = visit->device->setup;
+	const struct driver *driver = find_driver(&ctx->dir);
+	struct device_setup *setup = ctx->device->setup;
 
 	if (!driver)
 		return;
 	setup->provider = driver->provider;
 	if (driver->has_counters && hostfs_is_whole())
 		setup->counters =
-			ports_show_counters(&visit->dir) ? PRESENT : ABSENT;
+			ports_show_counters(&ctx->dir) ? PRESENT : ABSENT;
 }
 
 /* The provider's name is a constant, at the same address in both processes. */

@@ -12,19 +12,18 @@ enum {
 	MAX_IP_ADDRESSES = 256,
 };
 
-static void read_gids(struct visit *visit)
+static void read_gids(struct read_context *ctx)
 {
-	char path[VISIT_PATH_SIZE], value[HOSTFS_VALUE_SIZE], name[32];
-	struct port *port = visit->port;
-	unsigned int entries = port_is_roce(visit->device, port) ? MAX_GIDS : 1;
+	char path[CTX_PATH_SIZE], value[HOSTFS_VALUE_SIZE], name[32];
+	struct port *port = ctx->port;
+	unsigned int entries = port_is_roce(ctx->device, port) ? MAX_GIDS : 1;
 
 	for (unsigned int i = 0, empty = 0;
 	     i < entries && empty < MAX_EMPTY_GIDS; i++) {
 		char *gid = NULL;
 
 		snprintf(name, sizeof(name), "gids/%u", i);
-		if (!hostfs_read(&visit->dir, visit_path(visit, name, path),
-				 value) &&
+		if (!hostfs_read(&ctx->dir, ctx_path(ctx, name, path), value) &&
 		    value_gid_guid(value).value)
 			gid = address_parse(value);
 		empty = gid ? 0 : empty + 1;
@@ -34,7 +33,7 @@ static void read_gids(struct visit *visit)
 			free(gid);
 	}
 	if (port_is_infiniband(port))
-		port->ipoib_netdev = netdev_find_ipoib(visit);
+		port->ipoib_netdev = netdev_find_ipoib(ctx);
 }
 
 const struct source source_gids = {
@@ -53,10 +52,10 @@ static void add_ip_address(void *context, const char *netdev,
 					     xstrdup(address) };
 }
 
-static void read_ip_addresses(struct visit *visit)
+static void read_ip_addresses(struct read_context *ctx)
 {
-	if (interfaces_list(add_ip_address, visit->host))
-		visit->result = VISIT_NOT_CHECKED;
+	if (interfaces_list(add_ip_address, ctx->host))
+		ctx->result = RESULT_NOT_CHECKED;
 }
 
 const struct source source_ip_addresses = {

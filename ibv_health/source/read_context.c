@@ -6,204 +6,206 @@
 #include "source/read_context.h"
 #include "source/values.h"
 
-const char *visit_path(const struct visit *visit, const char *name,
-		       char path[VISIT_PATH_SIZE])
+const char *ctx_path(const struct read_context *ctx, const char *name,
+		     char path[CTX_PATH_SIZE])
 {
 	char *end;
 
-	if (!visit->port || *name == '/')
+	if (!ctx->port || *name == '/')
 		return name;
-	end = stpcpy(stpcpy(path, "ports/"), format_u64(visit->port->num));
+	end = stpcpy(stpcpy(path, "ports/"), format_u64(ctx->port->num));
 	*end++ = '/';
 	*(char *)mempcpy(end, name,
-			 strnlen(name, path + VISIT_PATH_SIZE - 1 - end)) =
-		'\0';
+			 strnlen(name, path + CTX_PATH_SIZE - 1 - end)) = '\0';
 	return path;
 }
 
-void visit_problem(struct visit *visit, const char *name, const char *reason)
+void ctx_problem(struct read_context *ctx, const char *name, const char *reason)
 {
-	char path[VISIT_PATH_SIZE];
+	char path[CTX_PATH_SIZE];
 
-	vec_push(&visit->problems)->text = xasprintf(
-		"cannot read %s: %s", visit_path(visit, name, path), reason);
+	vec_push(&ctx->problems)->text = xasprintf(
+		"cannot read %s: %s", ctx_path(ctx, name, path), reason);
 }
 
-void visit_bad_value(struct visit *visit, const char *name, const char *value)
+void ctx_bad_value(struct read_context *ctx, const char *name,
+		   const char *value)
 {
 	char *reason = *value ? xasprintf("it holds '%.40s'", value) : NULL;
 
-	visit_problem(visit, name, reason ?: "it is empty");
+	ctx_problem(ctx, name, reason ?: "it is empty");
 	free(reason);
 }
 
-int visit_list(struct visit *visit, const char *name, struct strings *names)
+int ctx_list(struct read_context *ctx, const char *name, struct strings *names)
 {
-	char buf[VISIT_PATH_SIZE];
-	const char *path = visit_path(visit, name, buf);
+	char buf[CTX_PATH_SIZE];
+	const char *path = ctx_path(ctx, name, buf);
 
-	if (visit->reread)
-		reread_watch(visit->reread, &visit->dir, path);
-	return hostfs_list_fixed(&visit->dir, path, names);
+	if (ctx->reread)
+		reread_watch(ctx->reread, &ctx->dir, path);
+	return hostfs_list_fixed(&ctx->dir, path, names);
 }
 
-void visit_leave_port(struct visit *visit)
+void ctx_leave_port(struct read_context *ctx)
 {
-	if (visit->port_dir.path)
-		hostfs_close_dir(&visit->port_dir);
+	if (ctx->port_dir.path)
+		hostfs_close_dir(&ctx->port_dir);
 }
 
 /* In sysfs each step of a path takes locks, so those to the port are taken once. */
-static bool enter_port(struct visit *visit)
+static bool enter_port(struct read_context *ctx)
 {
-	char buf[VISIT_PATH_SIZE];
+	char buf[CTX_PATH_SIZE];
 
-	if (visit->port_dir.path && visit->port_dir_num == visit->port->num)
+	if (ctx->port_dir.path && ctx->port_dir_num == ctx->port->num)
 		return true;
-	visit_leave_port(visit);
-	visit->port_dir_num = visit->port->num;
-	visit_path(visit, "", buf);
+	ctx_leave_port(ctx);
+	ctx->port_dir_num = ctx->port->num;
+	ctx_path(ctx, "", buf);
 	*strrchr(buf, '/') = '\0';
-	return !hostfs_open_dir(&visit->dir, buf, &visit->port_dir);
+	return !hostfs_open_dir(&ctx->dir, buf, &ctx->port_dir);
 }
 
-static bool keeps_files(const struct visit *visit)
+static bool keeps_files(const struct read_context *ctx)
 {
-	return visit->reread &&
-	       source_infos[visit->source].period == PERIOD_EVERY_ROUND;
+	return ctx->reread &&
+	       source_infos[ctx->source].period == PERIOD_EVERY_ROUND;
 }
 
-static int read_file(struct visit *visit, const char *name, bool back_off,
+static int read_file(struct read_context *ctx, const char *name, bool back_off,
 		     char *value)
 {
-	char buf[VISIT_PATH_SIZE];
+	char buf[CTX_PATH_SIZE];
 
-	if (keeps_files(visit))
-		return reread_value(visit->reread, &visit->dir,
-				    reread_find(visit->reread,
-						visit_path(visit, name, buf)),
+	if (keeps_files(ctx))
+		return reread_value(ctx->reread, &ctx->dir,
+				    reread_find(ctx->reread,
+						ctx_path(ctx, name, buf)),
 				    back_off, value);
-	if (visit->port && *name != '/' && enter_port(visit))
-		return hostfs_read(&visit->port_dir, name, value);
-	return hostfs_read(&visit->dir, visit_path(visit, name, buf), value);
+	if (ctx->port && *name != '/' && enter_port(ctx))
+		return hostfs_read(&ctx->port_dir, name, value);
+	return hostfs_read(&ctx->dir, ctx_path(ctx, name, buf), value);
 }
 
-bool visit_value(struct visit *visit, const char *name,
-		 char value[HOSTFS_VALUE_SIZE])
+bool ctx_read_value(struct read_context *ctx, const char *name,
+		    char value[HOSTFS_VALUE_SIZE])
 {
-	int err = read_file(visit, name, false, value);
+	int err = read_file(ctx, name, false, value);
 
 	if (err)
-		visit_problem(visit, name, strerror(err));
+		ctx_problem(ctx, name, strerror(err));
 	return !err;
 }
 
-struct number visit_number(struct visit *visit, const char *name,
-			   struct number (*parse)(const char *))
+struct number ctx_read_number(struct read_context *ctx, const char *name,
+			      struct number (*parse)(const char *))
 {
 	char value[HOSTFS_VALUE_SIZE];
 	struct number number;
 
-	if (!visit_value(visit, name, value))
+	if (!ctx_read_value(ctx, name, value))
 		return NUMBER_UNKNOWN;
 	number = parse(value);
 	if (!number.known)
-		visit_bad_value(visit, name, value);
+		ctx_bad_value(ctx, name, value);
 	return number;
 }
 
-char *visit_optional(struct visit *visit, const char *name)
+char *ctx_read_optional(struct read_context *ctx, const char *name)
 {
 	char value[HOSTFS_VALUE_SIZE];
-	int err = read_file(visit, name, false, value);
+	int err = read_file(ctx, name, false, value);
 
 	if (!err || err == ENOENT)
 		return xstrdup(err ? "" : value);
-	visit_problem(visit, name, strerror(err));
+	ctx_problem(ctx, name, strerror(err));
 	return NULL;
 }
 
-struct counters *visit_counters(const struct visit *visit)
+struct counters *ctx_counters(const struct read_context *ctx)
 {
-	return visit->port ? &visit->port->counters : &visit->device->counters;
+	return ctx->port ? &ctx->port->counters : &ctx->device->counters;
 }
 
-struct counter *visit_add_counter(const struct visit *visit, const char *name)
+struct counter *ctx_add_counter(const struct read_context *ctx,
+				const char *name)
 {
-	return counters_add(visit_counters(visit), visit->device->family, name,
-			    visit->source);
+	return counters_add(ctx_counters(ctx), ctx->device->family, name,
+			    ctx->source);
 }
 
-void visit_begin(struct visit *visit)
+void ctx_begin_counters(struct read_context *ctx)
 {
-	visit->result = VISIT_NOT_CHECKED;
-	vec_for_each(counter, visit_counters(visit))
-		if (counter->source == visit->source)
+	ctx->result = RESULT_NOT_CHECKED;
+	vec_for_each(counter, ctx_counters(ctx))
+		if (counter->source == ctx->source)
 			counter->reading = NUMBER_UNKNOWN;
 }
 
-void visit_put(struct visit *visit, const char *name, struct number reading)
+void ctx_put_counter(struct read_context *ctx, const char *name,
+		     struct number reading)
 {
-	struct counter *counter = counters_find(visit_counters(visit), name);
+	struct counter *counter = counters_find(ctx_counters(ctx), name);
 
 	if (!reading.known)
 		return;
-	(counter ?: visit_add_counter(visit, name))->reading = reading;
-	visit->result = VISIT_READ;
+	(counter ?: ctx_add_counter(ctx, name))->reading = reading;
+	ctx->result = RESULT_READ;
 }
 
-struct number visit_counter(struct visit *visit, const char *name)
+struct number ctx_read_counter(struct read_context *ctx, const char *name)
 {
 	char value[HOSTFS_VALUE_SIZE];
 
-	return read_file(visit, name, true, value) ? NUMBER_UNKNOWN :
-						     value_number(value);
+	return read_file(ctx, name, true, value) ? NUMBER_UNKNOWN :
+						   value_number(value);
 }
 
-bool visit_counter_again(struct visit *visit, struct counter *counter)
+bool ctx_reread_counter(struct read_context *ctx, struct counter *counter)
 {
 	char value[HOSTFS_VALUE_SIZE];
 
 	if (!counter->file)
 		return false;
-	counter->reading = reread_value(visit->reread, &visit->dir,
-					counter->file, true, value) ?
+	counter->reading = reread_value(ctx->reread, &ctx->dir, counter->file,
+					true, value) ?
 				   NUMBER_UNKNOWN :
 				   value_number(value);
 	return true;
 }
 
-void visit_counter_from(struct visit *visit, struct counter *counter,
-			const char *name)
+void ctx_read_counter_from(struct read_context *ctx, struct counter *counter,
+			   const char *name)
 {
-	char path[VISIT_PATH_SIZE];
+	char path[CTX_PATH_SIZE];
 
-	if (keeps_files(visit))
-		counter->file = reread_find(visit->reread,
-					    visit_path(visit, name, path));
-	if (!visit_counter_again(visit, counter))
-		counter->reading = visit_counter(visit, name);
+	if (keeps_files(ctx))
+		counter->file =
+			reread_find(ctx->reread, ctx_path(ctx, name, path));
+	if (!ctx_reread_counter(ctx, counter))
+		counter->reading = ctx_read_counter(ctx, name);
 }
 
-bool visit_note_result(const struct visit *visit)
+bool ctx_note_result(const struct read_context *ctx)
 {
-	struct source_status *status = visit->port   ? &visit->port->sources :
-				       visit->device ? &visit->device->sources :
-						       &visit->host->sources;
-	source_set bit = SOURCE_BIT(visit->source), before = status->failed;
+	struct source_status *status = ctx->port   ? &ctx->port->sources :
+				       ctx->device ? &ctx->device->sources :
+						     &ctx->host->sources;
+	source_set bit = SOURCE_BIT(ctx->source), before = status->failed;
 
-	if (visit->process)
+	if (ctx->process)
 		return false;
 	status->busy |= bit;
-	if (visit->result == VISIT_BUSY)
+	if (ctx->result == RESULT_BUSY)
 		return false;
 	status->busy &= ~bit;
 	status->read &= ~bit;
 	status->failed &= ~bit;
 	status->absent &= ~bit;
-	status->read |= visit->result == VISIT_READ ? bit : 0;
-	status->failed |= visit->result == VISIT_FAILED ? bit : 0;
-	status->absent |= visit->result == VISIT_NOT_CHECKED ? bit : 0;
+	status->read |= ctx->result == RESULT_READ ? bit : 0;
+	status->failed |= ctx->result == RESULT_FAILED ? bit : 0;
+	status->absent |= ctx->result == RESULT_NOT_CHECKED ? bit : 0;
 	return status->failed & ~before;
 }
 

@@ -8,14 +8,14 @@
 #include "model/selection.h"
 #include "source/table.h"
 
-enum visit_result {
-	VISIT_READ,
-	VISIT_FAILED, /* it is not there, or none of it could be read */
-	VISIT_NOT_CHECKED, /* it does not apply, or needs a privilege */
-	VISIT_BUSY, /* a lock was taken; its counters keep their last readings */
+enum source_result {
+	RESULT_READ,
+	RESULT_FAILED, /* it is not there, or none of it could be read */
+	RESULT_NOT_CHECKED, /* it does not apply, or needs a privilege */
+	RESULT_BUSY, /* a lock was taken; its counters keep their last readings */
 };
 
-struct visit {
+struct read_context {
 	enum source_id source;
 	source_set wanted;
 	const struct selection *selection;
@@ -35,10 +35,10 @@ struct visit {
 	bool slowly; /* it is a round for the sources that are read slowly */
 	uint64_t wait_until; /* how long it may wait for a lock; on CLOCK_MONOTONIC */
 	/* Sends the fields as they are, in case the rest of the read blocks. */
-	void (*publish)(struct visit *visit);
+	void (*publish)(struct read_context *ctx);
 
 	/* For the source to set. */
-	enum visit_result result;
+	enum source_result result;
 	bool changed; /* the device must be read anew */
 	struct problems problems;
 
@@ -51,47 +51,51 @@ struct visit {
 };
 
 /* Holds any name that is relative to a port, with "ports/N/" before it. */
-#define VISIT_PATH_SIZE 512
+#define CTX_PATH_SIZE 512
 
 /* Names are relative to the port, or with none to the device, or absolute. */
-const char *visit_path(const struct visit *visit, const char *name,
-		       char path[VISIT_PATH_SIZE]);
-void visit_problem(struct visit *visit, const char *name, const char *reason);
+const char *ctx_path(const struct read_context *ctx, const char *name,
+		     char path[CTX_PATH_SIZE]);
+void ctx_problem(struct read_context *ctx, const char *name,
+		 const char *reason);
 /* For a folder that the device has for life. */
-int visit_list(struct visit *visit, const char *name, struct strings *names);
+int ctx_list(struct read_context *ctx, const char *name, struct strings *names);
 
 /* Each notes a problem if the file cannot be read or understood. */
-bool visit_value(struct visit *visit, const char *name,
-		 char value[HOSTFS_VALUE_SIZE]);
-struct number visit_number(struct visit *visit, const char *name,
-			   struct number (*parse)(const char *));
-void visit_bad_value(struct visit *visit, const char *name, const char *value);
+bool ctx_read_value(struct read_context *ctx, const char *name,
+		    char value[HOSTFS_VALUE_SIZE]);
+struct number ctx_read_number(struct read_context *ctx, const char *name,
+			      struct number (*parse)(const char *));
+void ctx_bad_value(struct read_context *ctx, const char *name,
+		   const char *value);
 /* Empty if the driver has no such file. */
-char *visit_optional(struct visit *visit, const char *name);
+char *ctx_read_optional(struct read_context *ctx, const char *name);
 
 /* Those of the port, or with none of the device. */
-struct counters *visit_counters(const struct visit *visit);
-struct counter *visit_add_counter(const struct visit *visit, const char *name);
+struct counters *ctx_counters(const struct read_context *ctx);
+struct counter *ctx_add_counter(const struct read_context *ctx,
+				const char *name);
 /*
  * For a source that finds its counters as it reads. The first makes them unknown,
  * and the source not checked; the second gives one its reading, if that is known.
  */
-void visit_begin(struct visit *visit);
-void visit_put(struct visit *visit, const char *name, struct number reading);
+void ctx_begin_counters(struct read_context *ctx);
+void ctx_put_counter(struct read_context *ctx, const char *name,
+		     struct number reading);
 /* A counter's file. What cannot be read is unknown, and no problem. */
-struct number visit_counter(struct visit *visit, const char *name);
+struct number ctx_read_counter(struct read_context *ctx, const char *name);
 /*
  * The same into a counter, which remembers its file if there are further rounds.
  * In those the second needs no name; it returns false if there is no such file.
  */
-void visit_counter_from(struct visit *visit, struct counter *counter,
-			const char *name);
-bool visit_counter_again(struct visit *visit, struct counter *counter);
+void ctx_read_counter_from(struct read_context *ctx, struct counter *counter,
+			   const char *name);
+bool ctx_reread_counter(struct read_context *ctx, struct counter *counter);
 
 /* Closes what the reading of a port has left open. */
-void visit_leave_port(struct visit *visit);
-/* Puts visit->result into the status. Returns whether it is a new failure. */
-bool visit_note_result(const struct visit *visit);
+void ctx_leave_port(struct read_context *ctx);
+/* Puts ctx->result into the status. Returns whether it is a new failure. */
+bool ctx_note_result(const struct read_context *ctx);
 
 /* By its name, and by its PCI address if the selection excludes any. */
 bool device_is_selected(const struct selection *selection, const char *name);

@@ -135,19 +135,19 @@ static bool is_off(const char *netdev, const char *setting)
 			.value;
 }
 
-static void read_roce(struct visit *visit)
+static void read_roce(struct read_context *ctx)
 {
-	struct port *port = visit->port;
+	struct port *port = ctx->port;
 
-	if (!port_is_roce(visit->device, port))
+	if (!port_is_roce(ctx->device, port))
 		return;
 	if (port->netdev)
 		port->setup.netdev = find_netdev(port->netdev);
 	if (port_is_up(port))
-		port->setup.gid = read_gids(&visit->dir, port);
+		port->setup.gid = read_gids(&ctx->dir, port);
 	if (port->setup.gid != GID_ADDRESS)
 		return;
-	port->setup.gid_index = find_gid_index(&visit->dir, port);
+	port->setup.gid_index = find_gid_index(&ctx->dir, port);
 	if (!port->netdev)
 		return;
 	port->setup.subnet = find_subnet(port->netdev);

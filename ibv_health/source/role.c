@@ -6,24 +6,24 @@
 #include "source/values.h"
 
 /* In switchdev mode, or with RoCE switched off, a port has neither capabilities nor a GID table. */
-static bool is_bare(const struct visit *visit, uint32_t port)
+static bool is_bare(const struct read_context *ctx, uint32_t port)
 {
-	return !hostfs_exists(&visit->dir,
+	return !hostfs_exists(&ctx->dir,
 			      format_path("ports/%u/gids/0", port)) &&
-	       number_is(read_number(&visit->dir,
+	       number_is(read_number(&ctx->dir,
 				     format_path("ports/%u/cap_mask", port)),
 			 0);
 }
 
 /* The uplink is the last port, unless the first one does RoCE. */
-static bool is_representor(const struct visit *visit)
+static bool is_representor(const struct read_context *ctx)
 {
-	uint64_t last = visit->device->port_count.value;
-	uint32_t num = visit->port->num;
+	uint64_t last = ctx->device->port_count.value;
+	uint32_t num = ctx->port->num;
 
 	return last > 1 &&
-	       text_equal(visit->port->link_layer, LINK_LAYER_ETHERNET) &&
-	       is_bare(visit, num) && (num < last || !is_bare(visit, 1));
+	       text_equal(ctx->port->link_layer, LINK_LAYER_ETHERNET) &&
+	       is_bare(ctx, num) && (num < last || !is_bare(ctx, 1));
 }
 
 /* VFs also take the functions beside an adapter's own. */
@@ -43,9 +43,9 @@ static bool shares_slot_as_bridge(const char *address)
 }
 
 /* A virtual machine may be given the functions at any addresses. */
-static bool shares_guid_as_bridge(const struct visit *visit)
+static bool shares_guid_as_bridge(const struct read_context *ctx)
 {
-	char *own = hostfs_read_string(&visit->dir, "sys_image_guid");
+	char *own = hostfs_read_string(&ctx->dir, "sys_image_guid");
 	char value[HOSTFS_VALUE_SIZE];
 	struct strings names = {};
 	uint64_t functions = 0, caps = 0;
@@ -70,36 +70,36 @@ static bool shares_guid_as_bridge(const struct visit *visit)
 	return functions == BRIDGE_FUNCTIONS && (caps & CAP_SM_DISABLED);
 }
 
-static bool is_bridge(const struct visit *visit)
+static bool is_bridge(const struct read_context *ctx)
 {
 	char type[HOSTFS_VALUE_SIZE];
 
-	if (!port_is_infiniband(visit->port) ||
-	    hostfs_read(&visit->dir, "hca_type", type) ||
+	if (!port_is_infiniband(ctx->port) ||
+	    hostfs_read(&ctx->dir, "hca_type", type) ||
 	    strcmp(type, BRIDGE_TYPE))
 		return false;
-	return shares_slot_as_bridge(visit->device->parent) ||
-	       (number_is(visit->port->rate_mbps, BRIDGE_MBPS) &&
-		shares_guid_as_bridge(visit));
+	return shares_slot_as_bridge(ctx->device->parent) ||
+	       (number_is(ctx->port->rate_mbps, BRIDGE_MBPS) &&
+		shares_guid_as_bridge(ctx));
 }
 
-static void read_role(struct visit *visit)
+static void read_role(struct read_context *ctx)
 {
-	const struct device *device = visit->device;
+	const struct device *device = ctx->device;
 	enum port_role role = role_of_function(device);
-	struct port *port = visit->port;
+	struct port *port = ctx->port;
 
-	if (role == PORT_NETWORK && is_representor(visit))
+	if (role == PORT_NETWORK && is_representor(ctx))
 		role = PORT_REPRESENTOR;
-	else if (role == PORT_NETWORK && is_bridge(visit))
+	else if (role == PORT_NETWORK && is_bridge(ctx))
 		role = PORT_MANAGEMENT;
 	port->own_role = number_of(
-		role_unless_named(visit->selection, device, port, role));
-	port->is_named = selection_names(visit->selection, device->name,
-					 port->num, true);
+		role_unless_named(ctx->selection, device, port, role));
+	port->is_named =
+		selection_names(ctx->selection, device->name, port->num, true);
 	port->lacks_roce = number_is(device->port_count, 1) &&
 			   port_is_roce(device, port) &&
-			   is_bare(visit, port->num);
+			   is_bare(ctx, port->num);
 }
 
 static bool is_foreign(const struct host *host, const struct device *device)

@@ -4,27 +4,27 @@
 #include "source/netdev.h"
 #include "source/values.h"
 
-static void read_ipoib(struct visit *visit)
+static void read_ipoib(struct read_context *ctx)
 {
-	char value[HOSTFS_VALUE_SIZE], *name = netdev_find_ipoib(visit);
+	char value[HOSTFS_VALUE_SIZE], *name = netdev_find_ipoib(ctx);
 	struct hostdir dir = { -1, format_path("%s/device/net/%s",
-					       visit->dir.path, name ?: "") };
-	struct port *port = visit->port;
+					       ctx->dir.path, name ?: "") };
+	struct port *port = ctx->port;
 
 	if (name) {
 		port->netdev_mtu = read_number(&dir, "mtu");
 		if (!hostfs_read(&dir, "operstate", value))
 			port->ipoib = strcmp(value, "up") ? "down" : "up";
-	} else if (visit->device->parent && ports_show_counters(&visit->dir)) {
+	} else if (ctx->device->parent && ports_show_counters(&ctx->dir)) {
 		/* Another network namespace would hide the counters too. */
 		port->ipoib = "absent";
 	}
 	free(name);
 }
 
-static void read_settings(struct visit *visit)
+static void read_settings(struct read_context *ctx)
 {
-	struct port *port = visit->port;
+	struct port *port = ctx->port;
 	char *pkey;
 
 	if (port->netdev)
@@ -32,12 +32,12 @@ static void read_settings(struct visit *visit)
 			read_number(NULL, netdev_path(port->netdev, "mtu"));
 	if (!port_is_infiniband(port))
 		return;
-	pkey = visit_optional(visit, "pkeys/0");
+	pkey = ctx_read_optional(ctx, "pkeys/0");
 	port->pkey = pkey ? value_u32(pkey) : NUMBER_UNKNOWN;
 	if (pkey && *pkey && !port->pkey.known)
-		visit_bad_value(visit, "pkeys/0", pkey);
+		ctx_bad_value(ctx, "pkeys/0", pkey);
 	free(pkey);
-	read_ipoib(visit);
+	read_ipoib(ctx);
 }
 
 /* The IPoIB state is a constant, at the same address in both processes. */

@@ -12,34 +12,34 @@ static char *read_word(const char *path)
 	return xstrdup(text_trim(value));
 }
 
-static void read_host_name(struct visit *visit)
+static void read_host_name(struct read_context *ctx)
 {
-	visit->host->name = read_word("/proc/sys/kernel/hostname") ?:
-				    read_word("/etc/hostname");
+	ctx->host->name = read_word("/proc/sys/kernel/hostname") ?:
+				  read_word("/etc/hostname");
 }
 
 const struct source source_host_name = { .read = read_host_name,
 					 .fields = FIELDS(FIELD(host, name)) };
 
-static void read_boot_id(struct visit *visit)
+static void read_boot_id(struct read_context *ctx)
 {
-	visit->host->boot_id = read_word("/proc/sys/kernel/random/boot_id");
+	ctx->host->boot_id = read_word("/proc/sys/kernel/random/boot_id");
 }
 
 const struct source source_boot_id = { .read = read_boot_id,
 				       .fields = FIELDS(FIELD(host, boot_id)) };
 
-static void read_kernel(struct visit *visit)
+static void read_kernel(struct read_context *ctx)
 {
-	visit->host->kernel = read_word("/proc/sys/kernel/osrelease");
+	ctx->host->kernel = read_word("/proc/sys/kernel/osrelease");
 }
 
 const struct source source_kernel = { .read = read_kernel,
 				      .fields = FIELDS(FIELD(host, kernel)) };
 
-static void read_product(struct visit *visit)
+static void read_product(struct read_context *ctx)
 {
-	visit->host->product =
+	ctx->host->product =
 		read_word("/sys/class/dmi/id/product_name") ?:
 			read_word("/sys/devices/virtual/dmi/id/product_name");
 }
@@ -48,9 +48,9 @@ const struct source source_product = { .read = read_product,
 				       .fields = FIELDS(FIELD(host, product)) };
 
 /* The classes tell of built-in code too, which /sys/module may not. */
-static void read_classes(struct visit *visit)
+static void read_classes(struct read_context *ctx)
 {
-	struct host *host = visit->host;
+	struct host *host = ctx->host;
 
 	host->live = hostfs_is_live();
 	host->whole = hostfs_is_whole();

@@ -6,11 +6,11 @@
 #include "model/host.h"
 #include "source/fields.h"
 
-struct visit;
+struct read_context;
 
 struct source {
 	/* In the reading process, on any thread. It may block for ever. */
-	void (*read)(struct visit *visit);
+	void (*read)(struct read_context *ctx);
 	/* In the struct of its scope. The counters that it adds need none. */
 	const struct field *fields;
 	/* After each round, with all sources in: what follows from several. */

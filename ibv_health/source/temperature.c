@@ -12,7 +12,7 @@ static struct number read_limit(const struct hostdir *dir, const char *sensor)
 	return number_if_nonzero(limit / 1000);
 }
 
-static void read_sensor(struct visit *visit, const struct hostdir *dir,
+static void read_sensor(struct read_context *ctx, const struct hostdir *dir,
 			const char *sensor)
 {
 	struct number reading =
@@ -22,19 +22,19 @@ static void read_sensor(struct visit *visit, const struct hostdir *dir,
 				       label && *label ? label : sensor);
 
 	reading.value /= 1000;
-	visit_put(visit, name, reading);
+	ctx_put_counter(ctx, name, reading);
 	if (reading.known)
-		visit_put(visit, format_path("%s:limit", name),
-			  read_limit(dir, sensor));
+		ctx_put_counter(ctx, format_path("%s:limit", name),
+				read_limit(dir, sensor));
 	free(label);
 }
 
-static void read_temperature(struct visit *visit)
+static void read_temperature(struct read_context *ctx)
 {
-	const char *function = own_function(visit->device);
+	const char *function = own_function(ctx->device);
 	struct strings monitors = {}, inputs = {};
 
-	visit_begin(visit);
+	ctx_begin_counters(ctx);
 	if (function)
 		hostfs_list(NULL, format_path("%s/hwmon", function), &monitors);
 	vec_for_each(monitor, &monitors) {
@@ -44,10 +44,10 @@ static void read_temperature(struct visit *visit)
 		hostfs_list_matching(NULL, dir.path, "temp*_input", &inputs);
 		vec_for_each(input, &inputs) {
 			*strrchr(*input, '_') = '\0';
-			read_sensor(visit, &dir, *input);
+			read_sensor(ctx, &dir, *input);
 		}
-		if (inputs.len && visit->result != VISIT_READ)
-			visit->result = VISIT_FAILED;
+		if (inputs.len && ctx->result != RESULT_READ)
+			ctx->result = RESULT_FAILED;
 		strings_free(&inputs);
 	}
 	strings_free(&monitors);

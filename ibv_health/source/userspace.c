@@ -78,9 +78,9 @@ static void carry_over(struct process *now, struct processes *old)
 	now->found_ms = clock_ms(CLOCK_MONOTONIC);
 }
 
-static void read_openers(struct visit *visit)
+static void read_openers(struct read_context *ctx)
 {
-	struct userspace *userspace = &visit->host->userspace;
+	struct userspace *userspace = &ctx->host->userspace;
 	struct processes old = userspace->openers;
 	bool refused = false;
 
@@ -108,12 +108,12 @@ static void read_openers(struct visit *visit)
 			    xstrdup("the libraries of other users' processes"));
 }
 
-static void list_nodes(const struct visit *visit)
+static void list_nodes(const struct read_context *ctx)
 {
 	vec_for_each(node, &watch.nodes)
 		fields_clear(uverbs_node_fields, node);
 	vec_free(&watch.nodes);
-	uverbs_list(visit->selection, true, &watch.nodes);
+	uverbs_list(ctx->selection, true, &watch.nodes);
 }
 
 static uint64_t thread_cpu_us(void)
@@ -134,9 +134,9 @@ static bool any_has_ended(const struct processes *openers)
 	return false;
 }
 
-static void read_userspace(struct visit *visit)
+static void read_userspace(struct read_context *ctx)
 {
-	struct userspace *userspace = &visit->host->userspace;
+	struct userspace *userspace = &ctx->host->userspace;
 	struct number open_files = read_number(NULL, OPEN_FILES);
 	bool changed = !number_same(open_files, watch.open_files) ||
 		       any_has_ended(&userspace->openers);
@@ -149,11 +149,11 @@ static void read_userspace(struct visit *visit)
 
 	if (changed || slowly) {
 		watch.slow_ms = deadline_after(SLOWLY_MS);
-		list_nodes(visit);
+		list_nodes(ctx);
 	}
 	if (changed || due || watch.unsettled) {
 		began_us = thread_cpu_us();
-		read_openers(visit);
+		read_openers(ctx);
 		watch.look_ms = deadline_after(
 			MIN((thread_cpu_us() - began_us) * TIME_SHARE / 1000,
 			    SLOWLY_MS));

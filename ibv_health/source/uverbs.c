@@ -68,13 +68,13 @@ static bool has_some_nodes(void)
 	return some;
 }
 
-static void read_uverbs(struct visit *visit)
+static void read_uverbs(struct read_context *ctx)
 {
-	struct host *host = visit->host;
+	struct host *host = ctx->host;
 	bool lacks_one = false;
 
 	host->has_dev_dir = hostfs_exists(NULL, DEV_INFINIBAND);
-	uverbs_list(visit->selection, false, &host->uverbs);
+	uverbs_list(ctx->selection, false, &host->uverbs);
 	vec_for_each(node, &host->uverbs) {
 		node->has_entry = hostfs_exists(
 			NULL, format_path(DEV_INFINIBAND "/%s", node->name));
@@ -133,12 +133,12 @@ static void look_at_node(struct uverbs_node *node, bool whole)
 	}
 }
 
-static void read_nodes(struct visit *visit)
+static void read_nodes(struct read_context *ctx)
 {
 	bool whole = hostfs_is_whole();
 
-	uverbs_list(visit->selection, true, &visit->host->nodes);
-	vec_for_each(node, &visit->host->nodes)
+	uverbs_list(ctx->selection, true, &ctx->host->nodes);
+	vec_for_each(node, &ctx->host->nodes)
 		look_at_node(node, whole);
 }
 

@@ -3,15 +3,15 @@
 #include "hostio/verbs.h"
 #include "source/read_context.h"
 
-static void read_open(struct visit *visit)
+static void read_open(struct read_context *ctx)
 {
-	struct device *device = visit->device;
-	struct reply *reply = &visit->verbs;
+	struct device *device = ctx->device;
+	struct reply *reply = &ctx->verbs;
 	uint64_t outcome;
 
 	reply_free(reply);
-	if (verbs_query(&visit->dir, device, visit->wanted, reply))
-		visit->result = VISIT_NOT_CHECKED;
+	if (verbs_query(&ctx->dir, device, ctx->wanted, reply))
+		ctx->result = RESULT_NOT_CHECKED;
 	outcome = reply_find(reply, "outcome").value;
 	device->verbs = outcome <= VERBS_NO_LIBRARY ? outcome : VERBS_NOT_TRIED;
 	device->verbs_errno = reply_find(reply, "errno").value;
@@ -24,27 +24,27 @@ const struct source source_open = {
 			 FIELD(device, context_refused)),
 };
 
-static struct number answer(const struct visit *visit, const char *name)
+static struct number answer(const struct read_context *ctx, const char *name)
 {
-	return reply_find(&visit->verbs, "%u.%s", visit->port->num, name);
+	return reply_find(&ctx->verbs, "%u.%s", ctx->port->num, name);
 }
 
 /* One query gives a consistent link, which several files of sysfs do not. */
-static void read_health(struct visit *visit)
+static void read_health(struct read_context *ctx)
 {
-	struct number state = answer(visit, "state");
-	struct number rate = answer(visit, "rate_mbps");
-	struct number lanes = answer(visit, "lanes");
-	struct number has_lid = answer(visit, "has_lid");
-	struct port *port = visit->port;
+	struct number state = answer(ctx, "state");
+	struct number rate = answer(ctx, "rate_mbps");
+	struct number lanes = answer(ctx, "lanes");
+	struct number has_lid = answer(ctx, "has_lid");
+	struct port *port = ctx->port;
 
 	if (!state.known) {
-		visit->result = VISIT_NOT_CHECKED;
+		ctx->result = RESULT_NOT_CHECKED;
 		return;
 	}
 	port->state = state;
-	port->phys_state = answer(visit, "phys_state");
-	port->mtu_bytes = number_if_nonzero(answer(visit, "mtu_bytes").value);
+	port->phys_state = answer(ctx, "phys_state");
+	port->mtu_bytes = number_if_nonzero(answer(ctx, "mtu_bytes").value);
 	/* The LID from sysfs is older, and may predate the port's activation. */
 	if (number_is(has_lid, false))
 		port->lid = number_of(0);
@@ -74,11 +74,11 @@ static const struct field health_fields[] = {
 const struct source source_health = { .read = read_health,
 				      .fields = health_fields };
 
-static void read_speed(struct visit *visit)
+static void read_speed(struct read_context *ctx)
 {
-	visit->port->effective_mbps = answer(visit, "effective_mbps");
-	if (!visit->port->effective_mbps.known)
-		visit->result = VISIT_NOT_CHECKED;
+	ctx->port->effective_mbps = answer(ctx, "effective_mbps");
+	if (!ctx->port->effective_mbps.known)
+		ctx->result = RESULT_NOT_CHECKED;
 }
 
 const struct source source_speed = {

@@ -9,7 +9,7 @@
 
 enum {
 	/* The kernel may take a second to tell a device of its netdev's carrier. */
-	BURST_MS = 2000,
+	TALLY_MS = 2000,
 	/* Bounds the memory of a link that flaps without end. */
 	MAX_DROPS = 256,
 	/* A counter that stays unread for longer is taken to be gone. */
@@ -45,7 +45,7 @@ static void track_link(struct sample *sample, struct row *row,
 	} else if (row->up && port->state.known && port->phys_state.known &&
 		   port->phys_state.value != PORT_PHYS_LINK_UP) {
 		row->up = false;
-		row->burst.by_state++;
+		row->tally.by_state++;
 	}
 	events_add_link_change(&sample->events, sample->time_ms, row, &old,
 			       now);
@@ -193,25 +193,25 @@ static bool phy_decides_for_port(const struct reading *now)
 	return true;
 }
 
-static uint64_t most_seen(const struct burst *burst)
+static uint64_t most_seen(const struct drop_tally *tally)
 {
-	return MAX(burst->by_state, MAX(burst->by_device, burst->by_netdev));
+	return MAX(tally->by_state, MAX(tally->by_device, tally->by_netdev));
 }
 
 /* before is the size of the burst before this reading. */
-static void track_burst(const struct reading *now, uint64_t before)
+static void track_tally(const struct reading *now, uint64_t before)
 {
-	struct burst *burst = &now->row->burst;
-	uint64_t fresh = most_seen(burst) - before;
+	struct drop_tally *tally = &now->row->tally;
+	uint64_t fresh = most_seen(tally) - before;
 
 	/* A burst outlasts its reading, since a witness may see the drop late. */
 	if (!fresh) {
-		if (now->sample->boot_ms - burst->last_ms > BURST_MS)
-			*burst = (struct burst){};
+		if (now->sample->boot_ms - tally->last_ms > TALLY_MS)
+			*tally = (struct drop_tally){};
 		return;
 	}
-	burst->last_ms = now->sample->boot_ms;
-	if (MAX(burst->by_device, burst->by_netdev) > before)
+	tally->last_ms = now->sample->boot_ms;
+	if (MAX(tally->by_device, tally->by_netdev) > before)
 		tell_drop(now, "", fresh);
 	if (!phy_decides_for_port(now))
 		add_drop(now, "", fresh);
@@ -295,14 +295,14 @@ static void track_member(struct sample *sample, const struct row *row,
 			  before.value ? "has stopped working" : "works again");
 }
 
-static void add_witness(struct burst *burst, const struct counter *counter,
+static void add_witness(struct drop_tally *tally, const struct counter *counter,
 			struct rise rise)
 {
 	if (counter->source != SOURCE_NETDEV_COUNTERS)
-		burst->by_device = add_capped(burst->by_device, rise.amount);
+		tally->by_device = add_capped(tally->by_device, rise.amount);
 	/* A netdev that is made anew starts without a carrier, and counts that. */
 	else if (rise.kind != RISE_AFTER_RESET)
-		burst->by_netdev = add_capped(burst->by_netdev, rise.amount);
+		tally->by_netdev = add_capped(tally->by_netdev, rise.amount);
 }
 
 void track_row(struct sample *sample, struct row *row,
@@ -314,7 +314,7 @@ void track_row(struct sample *sample, struct row *row,
 		port ? &port->counters : &device->counters;
 	const struct source_status *sources =
 		port ? &port->sources : &device->sources;
-	uint64_t burst_before = most_seen(&row->burst);
+	uint64_t tally_before = most_seen(&row->tally);
 	VEC(struct changed_setting) changed = {};
 
 	row_set_driver(row, device->family);
@@ -342,9 +342,9 @@ void track_row(struct sample *sample, struct row *row,
 		if (counter->source == SOURCE_BOND)
 			track_member(sample, row, series, before);
 		if (series->info->grade == GRADE_LINK_DOWN)
-			add_witness(&row->burst, counter, series->rise);
+			add_witness(&row->tally, counter, series->rise);
 	}
-	track_burst(&now, burst_before);
+	track_tally(&now, tally_before);
 	track_counted_drops(&now);
 	vec_for_each(setting, &changed)
 		excuse_setting(&now, *setting);

@@ -73,6 +73,6 @@ void repairs_take_readings(struct tracker *tracker,
 		row->end_ms = later->end_ms;
 		row->minute_from_ms = 0;
 		row->up = later->up;
-		row->burst = (struct burst){};
+		row->tally = (struct drop_tally){};
 	}
 }

@@ -93,7 +93,7 @@ static bool parse_row(struct json_object *object, struct row *row)
 		member(object, "counters", json_type_object);
 	struct json_object *times = member(object, "read_ms", json_type_object);
 	struct json_object *minute = member(object, "minute", json_type_object);
-	struct json_object *burst = member(object, "burst", json_type_object);
+	struct json_object *tally = member(object, "burst", json_type_object);
 	struct json_object *drops = member(object, "drops", json_type_array);
 	struct number time = whole(member(object, "time_ms", json_type_int));
 
@@ -109,9 +109,9 @@ static bool parse_row(struct json_object *object, struct row *row)
 		.permanent = flag(object, "permanent"),
 		.is_on_pci = flag(object, "on_pci"),
 		.up = flag(object, "up"),
-		.burst = { optional(burst, "state"), optional(burst, "device"),
-			   optional(burst, "netdev"),
-			   optional(burst, "time_ms") },
+		.tally = { optional(tally, "state"), optional(tally, "device"),
+			   optional(tally, "netdev"),
+			   optional(tally, "time_ms") },
 		.ever_read = parse_sources(object),
 		.minute_from_ms = optional(object, "minute_ms"),
 		.busy_ms = optional(object, "busy_ms"),
@@ -299,13 +299,13 @@ static void put_drops(struct json_object *object, const struct row *row)
 		if (*drop->member)
 			json_put_text(one, "member", drop->member);
 	}
-	if (!row->burst.last_ms)
+	if (!row->tally.last_ms)
 		return;
 	one = json_put_object(object, "burst");
-	json_put_number(one, "time_ms", number_of(row->burst.last_ms));
-	json_put_number(one, "state", number_of(row->burst.by_state));
-	json_put_number(one, "device", number_of(row->burst.by_device));
-	json_put_number(one, "netdev", number_of(row->burst.by_netdev));
+	json_put_number(one, "time_ms", number_of(row->tally.last_ms));
+	json_put_number(one, "state", number_of(row->tally.by_state));
+	json_put_number(one, "device", number_of(row->tally.by_device));
+	json_put_number(one, "netdev", number_of(row->tally.by_netdev));
 }
 
 static void put_row(struct json_object *ports, const struct row *row)

@@ -32,8 +32,8 @@ void verdict_note_rises(const struct policy *policy, struct tracker *tracker,
 void verdict_judge(const struct policy *policy, struct tracker *tracker,
 		   const struct host *host, struct report *report)
 {
-	judge_host(&(struct exam){ host, policy, &tracker->selection, report,
-				   &tracker->sample });
+	judge_host(&(struct rule_input){ host, policy, &tracker->selection,
+					 report, &tracker->sample });
 	faults_settle(tracker, host, report);
 	report->boot_ms = host->start_ms;
 	report_finish(report, policy->severities);

@@ -31,10 +31,10 @@ static void judge_newest(void *context)
 
 	policy_init(&policy);
 	policy.minimums.rate_mbps = 100000;
-	judge_host(&(struct exam){ .host = host,
-				   .policy = &policy,
-				   .selection = &all,
-				   .report = report });
+	judge_host(&(struct rule_input){ .host = host,
+					 .policy = &policy,
+					 .selection = &all,
+					 .report = report });
 	expect_earned(host, report);
 	cluster_describe_newest(cluster);
 	policy_free(&policy);

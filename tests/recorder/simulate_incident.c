@@ -202,7 +202,7 @@ static void stop_recorder(struct node *node)
 	tracker_free(&node->tracker);
 	node->tracker =
 		(struct tracker){ .interval_ms =
-					  node->writer.facts.interval_ms };
+					  node->writer.header.interval_ms };
 	node->recording = false;
 }
 
@@ -213,7 +213,7 @@ static void record(struct node *node, double time, uint64_t epoch)
 	if (!node->recording) {
 		node->writer = (struct writer){ .path = node->writer.path,
 						.max_size = UINT32_MAX,
-						.facts = node->writer.facts };
+						.header = node->writer.header };
 		node->recording = writer_open(&node->writer);
 		node->rounds = 0;
 	}
@@ -233,8 +233,7 @@ static void record(struct node *node, double time, uint64_t epoch)
 	/* These seldom change, and comparing them is most of the work. */
 	if (node->rounds < 2 || fabs(time - node->plan->end - 3) < 6 ||
 	    fabs(time - node->incident->start) < 6)
-		track_circumstances(&node->tracker.sample, host,
-				    &(struct report){});
+		track_facts(&node->tracker.sample, host, &(struct report){});
 	if (node->rounds++)
 		writer_add(&node->writer, &node->tracker.sample);
 }
@@ -244,12 +243,13 @@ static void run_node(const struct incident *it, int index, const char *dir,
 {
 	char *name = xasprintf("n%d", index + 1),
 	     *path = xasprintf("%s/%s", dir, name);
-	struct node node = { .incident = it,
-			     .plan = &it->plans[index],
-			     .index = index,
-			     .writer = { .path = path,
-					 .facts = { name, it->interval *
-								  1000ULL } } };
+	struct node node = {
+		.incident = it,
+		.plan = &it->plans[index],
+		.index = index,
+		.writer = { .path = path,
+			    .header = { name, it->interval * 1000ULL } }
+	};
 	double offset = uniform(0, 1);
 
 	for (int i = 0; i < PORTS; i++) {

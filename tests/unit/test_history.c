@@ -187,7 +187,7 @@ static struct run *generate(unsigned int seed, struct writer *writer,
 			writer_add(writer, &tracker.sample);
 			continue;
 		}
-		encode_sample(&encoder, &(struct segment_facts){},
+		encode_sample(&encoder, &(struct segment_header){},
 			      &tracker.sample, at == 1);
 		fwrite(encoder.text.data, 1, encoder.text.len, text);
 	}

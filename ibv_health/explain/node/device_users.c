@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* From a history's circumstances to who used the devices, and to their addresses. */
+/* From a history's lasting facts to who used the devices, and to their addresses. */
 #include <sys/param.h>
 
 #include "base/text.h"
@@ -13,19 +13,19 @@ enum {
 	JOIN_MS = 60 * 1000,
 };
 
-static struct device_user user_of(const struct circumstance *holder,
+static struct device_user user_of(const struct lasting_fact *holder,
 				  uint64_t closed_ms)
 {
 	struct device_user user = {
 		.device = xstrdup(holder->device),
-		.command = xstrdup(circumstance_detail(holder, "command")),
-		.login = xstrdup(circumstance_detail(holder, "user") ?:
-					 circumstance_detail(holder, "uid")),
-		.job = xstrdup(circumstance_detail(holder, "job")),
-		.scheduler = xstrdup(circumstance_detail(holder, "scheduler")),
+		.command = xstrdup(lasting_fact_detail(holder, "command")),
+		.login = xstrdup(lasting_fact_detail(holder, "user") ?:
+					 lasting_fact_detail(holder, "uid")),
+		.job = xstrdup(lasting_fact_detail(holder, "job")),
+		.scheduler = xstrdup(lasting_fact_detail(holder, "scheduler")),
 		.pid = strtoull(holder->name, NULL, 10),
 		.processes = 1,
-		.libraries_seen = !circumstance_detail(holder, "libraries"),
+		.libraries_seen = !lasting_fact_detail(holder, "libraries"),
 		.opened_earlier = holder->earlier,
 		.opened_ms = holder->since_ms,
 		.closed_ms = closed_ms,
@@ -74,7 +74,7 @@ static void add_user(struct node_summary *summary, struct device_user user)
 }
 
 /* One that was lost in the window is still the one that an error names. */
-static void add_addresses(const struct circumstance *one, struct strings *to)
+static void add_addresses(const struct lasting_fact *one, struct strings *to)
 {
 	vec_for_each(detail, &one->details) {
 		const char *address = strchr(*detail, '=');
@@ -85,7 +85,7 @@ static void add_addresses(const struct circumstance *one, struct strings *to)
 	}
 }
 
-static void add_reported(const struct circumstance *one,
+static void add_reported(const struct lasting_fact *one,
 			 struct node_summary *summary)
 {
 	if (one->earlier || one->since_ms < summary->first_ms)
@@ -99,28 +99,28 @@ static void add_reported(const struct circumstance *one,
 					   xstrdup(one->name), one->since_ms };
 }
 
-static void take(struct user_tracker *users, const struct circumstance *one,
+static void take(struct user_tracker *users, const struct lasting_fact *one,
 		 struct node_summary *summary)
 {
 	struct port_summary *port =
 		node_summary_find_port(summary, one->device, one->port);
 
-	if (circumstance_is(one, CIRCUMSTANCE_HOLDER) && port) {
-		const struct circumstance *was =
-			circumstances_find(&users->holders, one);
-		struct circumstance first = *one;
+	if (lasting_fact_is(one, FACT_HOLDER) && port) {
+		const struct lasting_fact *was =
+			lasting_facts_find(&users->holders, one);
+		struct lasting_fact first = *one;
 
 		/* A recorder that starts again sees the same process anew. */
 		first.since_ms = was ? was->since_ms : one->since_ms;
 		first.earlier = was ? was->earlier : one->earlier;
-		circumstances_put(&users->holders, &first);
-	} else if (circumstance_is(one, CIRCUMSTANCE_ADDRESSES)) {
+		lasting_facts_put(&users->holders, &first);
+	} else if (lasting_fact_is(one, FACT_ADDRESSES)) {
 		if (port || !*one->device)
 			add_addresses(one, port ? &port->addresses :
 						  &summary->addresses);
-	} else if (circumstance_is(one, CIRCUMSTANCE_EFA_VERSION) && port) {
+	} else if (lasting_fact_is(one, FACT_EFA_VERSION) && port) {
 		add_reported(one, summary);
-	} else if (circumstance_is(one, CIRCUMSTANCE_UNSEEN)) {
+	} else if (lasting_fact_is(one, FACT_UNSEEN)) {
 		add_limit(summary, xasprintf("the recorder could not see %s",
 					     one->name));
 	}
@@ -129,13 +129,13 @@ static void take(struct user_tracker *users, const struct circumstance *one,
 void user_tracker_add(struct user_tracker *users, const struct sample *sample,
 		      struct node_summary *summary)
 {
-	struct circumstances *holders = &users->holders;
-	bool changed = sample->circumstances_changed || !users->last_ms;
+	struct lasting_facts *holders = &users->holders;
+	bool changed = sample->facts_changed || !users->last_ms;
 
 	for (size_t i = 0; changed && i < holders->len;) {
-		struct circumstance *holder = &holders->at[i];
+		struct lasting_fact *holder = &holders->at[i];
 
-		if (circumstances_find(&sample->circumstances, holder)) {
+		if (lasting_facts_find(&sample->facts, holder)) {
 			i++;
 			continue;
 		}
@@ -144,12 +144,12 @@ void user_tracker_add(struct user_tracker *users, const struct sample *sample,
 							      EVENT_GAP) ?
 							  users->last_ms :
 							  sample->time_ms));
-		circumstances_remove(holders, holder);
+		lasting_facts_remove(holders, holder);
 	}
 	if (changed)
-		vec_for_each(one, &sample->circumstances)
+		vec_for_each(one, &sample->facts)
 			take(users, one, summary);
-	users->recorded |= sample->circumstances.len;
+	users->recorded |= sample->facts.len;
 	users->last_ms = sample->time_ms;
 }
 
@@ -167,7 +167,7 @@ void user_tracker_finish(struct user_tracker *users,
 {
 	vec_for_each(holder, &users->holders)
 		add_user(summary, user_of(holder, 0));
-	circumstances_free(&users->holders);
+	lasting_facts_free(&users->holders);
 	vec_remove_if(address, &summary->addresses,
 		      is_of_a_port(summary, *address), free(*address));
 	if (users->last_ms && !users->recorded)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
-/* From a history's circumstances to who used the devices, and to their addresses. */
+/* From a history's lasting facts to who used the devices, and to their addresses. */
 #ifndef IBV_HEALTH_EXPLAIN_NODE_DEVICE_USERS_H
 #define IBV_HEALTH_EXPLAIN_NODE_DEVICE_USERS_H
 
@@ -8,9 +8,9 @@
 
 /* A zeroed one is ready. */
 struct user_tracker {
-	struct circumstances holders; /* of the last sample */
+	struct lasting_facts holders; /* of the last sample */
 	uint64_t last_ms;
-	bool recorded; /* the recorder knew of circumstances at all */
+	bool recorded; /* the recorder knew of lasting facts at all */
 };
 
 /* For each sample of the window. The summary already has the sample's ports. */

@@ -16,10 +16,10 @@ static enum severity rank(const char *name)
 
 /* One of each code and place, however often it came and went. */
 static void add_fault(struct node_summary *summary,
-		      const struct circumstance *one)
+		      const struct lasting_fact *one)
 {
-	const char *code = circumstance_detail(one, "code");
-	const char *severity = circumstance_detail(one, "severity");
+	const char *code = lasting_fact_detail(one, "code");
+	const char *severity = lasting_fact_detail(one, "severity");
 
 	if (!code || !severity)
 		return;
@@ -39,7 +39,7 @@ static void add_fault(struct node_summary *summary,
 			.severity = xstrdup(severity),
 			.device = *one->device ? xstrdup(one->device) : NULL,
 			.port = one->port,
-			.since_ms = circumstance_began(one),
+			.since_ms = lasting_fact_began(one),
 		};
 }
 
@@ -48,8 +48,8 @@ void stood_faults_add(struct node_summary *summary, const struct sample *sample,
 {
 	vec_for_each(fault, &summary->faults)
 		fault->end_ms = fault->end_ms ?: sample->time_ms;
-	vec_for_each(one, &sample->circumstances)
-		if (circumstance_is(one, CIRCUMSTANCE_FAULT) &&
+	vec_for_each(one, &sample->facts)
+		if (lasting_fact_is(one, FACT_FAULT) &&
 		    (!*one->device ||
 		     selection_has(selection, one->device, one->port)))
 			add_fault(summary, one);

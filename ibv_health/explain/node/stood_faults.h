@@ -7,7 +7,7 @@
 #include "model/sample.h"
 #include "model/selection.h"
 
-/* For the window's first sample, and each whose circumstances have changed. */
+/* For the window's first sample, and each whose lasting facts have changed. */
 void stood_faults_add(struct node_summary *summary, const struct sample *sample,
 		      const struct selection *selection);
 

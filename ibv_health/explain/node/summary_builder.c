@@ -171,14 +171,13 @@ static void add_row(struct summary_builder *builder, size_t index,
 		    const struct sample *sample, const struct row *row)
 {
 	struct watched_port *port = &builder->ports.at[index];
-	const struct circumstance role = { .kind = (char *)CIRCUMSTANCE_ROLE,
+	const struct lasting_fact role = { .kind = (char *)FACT_ROLE,
 					   .device = row->device,
 					   .port = row->port,
 					   .name = (char *)"virtual" };
 
-	if (sample->circumstances_changed)
-		port->is_virtual =
-			circumstances_find(&sample->circumstances, &role);
+	if (sample->facts_changed)
+		port->is_virtual = lasting_facts_find(&sample->facts, &role);
 	if (sample->time_ms >= builder->summary->since_ms) {
 		const struct series *bytes =
 			port->was_used ? NULL : row_role(row, ROLE_RX_BYTES);
@@ -200,35 +199,35 @@ static void add_row(struct summary_builder *builder, size_t index,
 static void follow_pcie(struct summary_builder *builder,
 			const struct sample *sample)
 {
-	vec_for_each(one, &sample->circumstances) {
-		const struct circumstance *was =
-			circumstances_find(&builder->pcie_links, one);
+	vec_for_each(one, &sample->facts) {
+		const struct lasting_fact *was =
+			lasting_facts_find(&builder->pcie_links, one);
 		struct symptom *symptom;
 		char *from, *to;
 
-		if (!circumstance_is(one, CIRCUMSTANCE_PCIE_LINK) ||
+		if (!lasting_fact_is(one, FACT_PCIE_LINK) ||
 		    !selection_has_device(builder->selection, one->device))
 			continue;
 		if (was && sample->time_ms >= builder->summary->since_ms &&
-		    (circumstance_number(one, "mts").value <
-			     circumstance_number(was, "mts").value ||
-		     circumstance_number(one, "lanes").value <
-			     circumstance_number(was, "lanes").value)) {
+		    (lasting_fact_number(one, "mts").value <
+			     lasting_fact_number(was, "mts").value ||
+		     lasting_fact_number(one, "lanes").value <
+			     lasting_fact_number(was, "lanes").value)) {
 			symptom = symptoms_add(&builder->summary->symptoms,
 					       CAUSE_PCIE, 65, one->device,
 					       one->port, sample->time_ms);
 			/* The links are read every ten seconds. */
 			symptom->from_ms =
 				minus_capped(sample->time_ms, 10 * 1000);
-			from = circumstance_describe_pcie(was);
-			to = circumstance_describe_pcie(one);
+			from = lasting_fact_describe_pcie(was);
+			to = lasting_fact_describe_pcie(one);
 			symptom->text = xasprintf(
 				"the PCIe link of %s retrained from %s to %s",
 				one->name, from, to);
 			free(from);
 			free(to);
 		}
-		circumstances_put(&builder->pcie_links, one);
+		lasting_facts_put(&builder->pcie_links, one);
 	}
 }
 
@@ -293,13 +292,13 @@ void summary_builder_add(struct summary_builder *builder,
 		next = port_index(builder, row, next);
 		add_row(builder, next++, sample, row);
 	}
-	if (sample->circumstances_changed)
+	if (sample->facts_changed)
 		follow_pcie(builder, sample);
 	if (sample->time_ms < summary->since_ms)
 		return;
 	vec_for_each(event, &sample->events)
 		add_event(builder, sample, event);
-	if (sample->circumstances_changed || !summary->last_ms)
+	if (sample->facts_changed || !summary->last_ms)
 		stood_faults_add(summary, sample, builder->selection);
 	summary->first_ms = summary->first_ms ?: sample_start(sample);
 	summary->last_ms = MAX(summary->last_ms, sample->time_ms);
@@ -358,5 +357,5 @@ void summary_builder_finish(struct summary_builder *builder)
 				      format_duration(missing_ms)));
 	surges_free(&builder->surges);
 	vec_free(&builder->ports);
-	circumstances_free(&builder->pcie_links);
+	lasting_facts_free(&builder->pcie_links);
 }

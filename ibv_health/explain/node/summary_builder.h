@@ -17,7 +17,7 @@ struct summary_builder {
 	struct surges surges;
 	struct user_tracker users;
 	VEC(struct watched_port) ports; /* one for each of the summary's */
-	struct circumstances pcie_links;
+	struct lasting_facts pcie_links;
 	uint64_t unrecorded_ms;
 };
 
