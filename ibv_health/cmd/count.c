@@ -12,7 +12,7 @@ struct filter {
 	const char *link_layer;
 };
 
-struct tally {
+struct port_count {
 	uint64_t matching;
 	uint64_t unknown; /* ports and devices that might match */
 };
@@ -55,12 +55,12 @@ static enum fit match(const struct filter *filter, const struct device *device,
 	return answer;
 }
 
-static struct tally count_ports(const struct filter *filter,
-				const struct host *host)
+static struct port_count count_ports(const struct filter *filter,
+				     const struct host *host)
 {
-	struct tally tally = { .unknown = host->problems.len +
-					  host->text_errors.len +
-					  !!host->unanswered };
+	struct port_count tally = { .unknown = host->problems.len +
+					       host->text_errors.len +
+					       !!host->unanswered };
 
 	vec_for_each(device, &host->devices) {
 		if (device->is_smi &&
@@ -80,7 +80,7 @@ static struct tally count_ports(const struct filter *filter,
 }
 
 static void print_tally(const struct cli *cli, const struct host *host,
-			struct tally tally, bool many)
+			struct port_count tally, bool many)
 {
 	if (cli->format == FORMAT_JSON) {
 		struct json_object *document = json_document();
@@ -123,7 +123,7 @@ static int run(struct cli *cli)
 			&hosts))
 		return 1;
 	vec_for_each(host, &hosts) {
-		struct tally tally = count_ports(&filter, host);
+		struct port_count tally = count_ports(&filter, host);
 
 		if (tally.unknown) {
 			print_host_problems(host);

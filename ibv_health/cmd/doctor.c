@@ -17,7 +17,7 @@ static int run(struct cli *cli)
 		{},
 	};
 	struct report report = {}, held = {};
-	struct steps steps = {};
+	struct step_results steps = {};
 	struct host host;
 	const struct rule_input input = { .host = &host,
 					  .policy = &cli->config.policy,

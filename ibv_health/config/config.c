@@ -114,7 +114,7 @@ static const struct key match_keys[] = {
 	{},
 };
 
-struct parser {
+struct config_parser {
 	struct policy *policy;
 	struct match *match;
 	struct general general;
@@ -128,7 +128,8 @@ struct parser {
 	VEC(size_t) ports; /* of a [port], which may name several */
 };
 
-static void PRINTF(2, 3) refuse(struct parser *parser, const char *fmt, ...)
+static void PRINTF(2, 3)
+	refuse(struct config_parser *parser, const char *fmt, ...)
 {
 	char *message;
 	va_list ap;
@@ -140,7 +141,8 @@ static void PRINTF(2, 3) refuse(struct parser *parser, const char *fmt, ...)
 	free(message);
 }
 
-static void enter(struct parser *parser, const struct key *keys, void *owner)
+static void enter(struct config_parser *parser, const struct key *keys,
+		  void *owner)
 {
 	parser->keys = keys;
 	parser->owner = owner;
@@ -177,7 +179,7 @@ static size_t get_port(struct policy *policy, struct selector *selector)
 }
 
 /* A comma parts two ports only after a number, so a device's name may have one. */
-static void enter_ports(struct parser *parser, char *list)
+static void enter_ports(struct config_parser *parser, char *list)
 {
 	enter(parser, port_keys, NULL);
 	for (char *name = list, *end; name; name = end) {
@@ -198,7 +200,7 @@ static void enter_ports(struct parser *parser, char *list)
 	}
 }
 
-static void enter_section(struct parser *parser, char *title)
+static void enter_section(struct config_parser *parser, char *title)
 {
 	struct policy *policy = parser->policy;
 	char *name = title + strcspn(title, " \t");
@@ -262,7 +264,7 @@ static size_t before_comment(const char *text)
  */
 static char *next_line(char *buf, int size, void *stream)
 {
-	struct parser *parser = stream;
+	struct config_parser *parser = stream;
 	const char *line;
 
 	if (parser->error || !parser->rest)
@@ -290,7 +292,7 @@ static char *unquote(const char *text, const char *line)
 	return xstrndup(text, before_comment(text));
 }
 
-static void refuse_key(struct parser *parser, const char *name)
+static void refuse_key(struct config_parser *parser, const char *name)
 {
 	struct strbuf known;
 	FILE *out = strbuf_open(&known);
@@ -303,7 +305,8 @@ static void refuse_key(struct parser *parser, const char *name)
 	free(known.text);
 }
 
-static void set_key(struct parser *parser, const char *name, const char *value)
+static void set_key(struct config_parser *parser, const char *name,
+		    const char *value)
 {
 	const struct key *key = parser->keys;
 	const char *expected = NULL;
@@ -334,7 +337,7 @@ static void set_key(struct parser *parser, const char *name, const char *value)
 static int take_pair(void *user, const char *section, const char *name,
 		     const char *text)
 {
-	struct parser *parser = user;
+	struct config_parser *parser = user;
 	const char *line = parser->lines.at[parser->lines.len - 1];
 	char *value = unquote(text, line), *end = strrchr(value, ']');
 	bool is_title = *line == '[', whole = !is_title || (end && !end[1]);
@@ -351,9 +354,9 @@ static int take_pair(void *user, const char *section, const char *name,
 
 char *config_parse(char *bytes, size_t len, struct config_values *config)
 {
-	struct parser parser = { .policy = config->policy,
-				 .match = &config->match,
-				 .rest = bytes };
+	struct config_parser parser = { .policy = config->policy,
+					.match = &config->match,
+					.rest = bytes };
 	int bad;
 
 	for (int code = 0; code < FINDING_CODES; code++)

@@ -54,7 +54,7 @@ static void adapt_verdict(struct report *report)
 }
 
 static void run_step(const struct rule_input *input,
-		     const struct step_kind *kind, struct step *step)
+		     const struct step_kind *kind, struct step_result *step)
 {
 	struct strbuf buf;
 	FILE *detail = strbuf_open(&buf);
@@ -67,7 +67,7 @@ static void run_step(const struct rule_input *input,
 	step->detail = strbuf_close(&buf);
 }
 
-void doctor_examine(const struct rule_input *input, struct steps *steps)
+void doctor_examine(const struct rule_input *input, struct step_results *steps)
 {
 	adapt_verdict(input->report);
 	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)

@@ -10,6 +10,6 @@
  * Adds to the report, and finishes it. It holds check's verdict, but without the
  * configured severities: some codes change here.
  */
-void doctor_examine(const struct rule_input *input, struct steps *steps);
+void doctor_examine(const struct rule_input *input, struct step_results *steps);
 
 #endif

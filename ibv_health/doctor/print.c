@@ -10,12 +10,12 @@ static const char *const unreached[] = {
 	[STEP_NOT_APPLICABLE] = "not_applicable",
 };
 
-static bool has_verdict(const struct step *step)
+static bool has_verdict(const struct step_result *step)
 {
 	return step->reach == STEP_CHECKED || step->severity != SEVERITY_OK;
 }
 
-static void print_step(FILE *out, const struct step *step, bool colour)
+static void print_step(FILE *out, const struct step_result *step, bool colour)
 {
 	const char *word = has_verdict(step) ? severity_name(step->severity) :
 					       "not checked";
@@ -30,7 +30,7 @@ static void print_step(FILE *out, const struct step *step, bool colour)
 	fputc('\n', out);
 }
 
-void steps_print_text(FILE *out, const struct steps *steps,
+void steps_print_text(FILE *out, const struct step_results *steps,
 		      const struct report *report, bool colour)
 {
 	size_t passed = 0, unchecked = 0;
@@ -55,7 +55,7 @@ void steps_print_text(FILE *out, const struct steps *steps,
 	report_print_findings(out, report, colour);
 }
 
-void steps_print_json(FILE *out, const struct steps *steps,
+void steps_print_json(FILE *out, const struct step_results *steps,
 		      const struct report *report, const struct host *host)
 {
 	struct json_object *document = json_host(host, report);

@@ -7,9 +7,9 @@
 #include "model/host.h"
 
 /* The summary, a line for each step, and then the findings. */
-void steps_print_text(FILE *out, const struct steps *steps,
+void steps_print_text(FILE *out, const struct step_results *steps,
 		      const struct report *report, bool colour);
-void steps_print_json(FILE *out, const struct steps *steps,
+void steps_print_json(FILE *out, const struct step_results *steps,
 		      const struct report *report, const struct host *host);
 
 #endif

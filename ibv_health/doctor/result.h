@@ -11,19 +11,19 @@ enum step_reach {
 	STEP_NOT_APPLICABLE, /* the host has no such part */
 };
 
-struct step {
+struct step_result {
 	const char *name;
 	enum step_reach reach;
 	enum severity severity; /* of its worst finding */
 	char *detail; /* what it saw, in one line */
 };
 
-struct steps {
-	struct step *at;
+struct step_results {
+	struct step_result *at;
 	size_t len, cap;
 };
 
-static inline void steps_free(struct steps *steps)
+static inline void steps_free(struct step_results *steps)
 {
 	vec_for_each(step, steps)
 		free(step->detail);

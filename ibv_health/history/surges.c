@@ -32,7 +32,7 @@ struct load {
 };
 
 /* "at" counts only the time that is on record, so a gap does not pass for calm. */
-struct step {
+struct increment {
 	uint64_t time_ms, at, span_ms, amount;
 	struct load load;
 	float usual;
@@ -46,23 +46,23 @@ struct watched_counter {
 	size_t load; /* its index in surges->loads, plus one; or 0 */
 	bool saturated; /* since now_at */
 	uint64_t judged_ms;
-	VEC(struct step) steps;
+	VEC(struct increment) increments;
 };
 
-static double rate_of(const struct step *step)
+static double rate_of(const struct increment *inc)
 {
-	return (double)step->amount * 1000 / (double)(step->span_ms ?: 1);
+	return (double)inc->amount * 1000 / (double)(inc->span_ms ?: 1);
 }
 
-static uint64_t start_at(const struct step *step)
+static uint64_t start_at(const struct increment *inc)
 {
-	return minus_capped(step->at, step->span_ms);
+	return minus_capped(inc->at, inc->span_ms);
 }
 
 /* The calm before a step that is not the first. */
-static uint64_t calm_before(const struct step *step)
+static uint64_t calm_before(const struct increment *inc)
 {
-	return minus_capped(start_at(step), step[-1].at);
+	return minus_capped(start_at(inc), inc[-1].at);
 }
 
 static int compare_rates(const void *a, const void *b)
@@ -76,40 +76,41 @@ static double calm_rate(const struct watched_counter *counter)
 	double length = (double)(counter->now_at - counter->begin_at + 1);
 	double rates[BLOCKS] = {}, first;
 
-	vec_for_each(step, &counter->steps)
-		rates[(size_t)((double)minus_capped(step->at, counter->begin_at) *
+	vec_for_each(inc, &counter->increments)
+		rates[(size_t)((double)minus_capped(inc->at, counter->begin_at) *
 			       (BLOCKS - 1e-6) / length)] +=
-			(double)step->amount * 1000 * BLOCKS / length;
+			(double)inc->amount * 1000 * BLOCKS / length;
 	first = (rates[0] + rates[1]) / 2;
 	qsort(rates, BLOCKS, sizeof(*rates), compare_rates);
 	return fmin(first, rates[BLOCKS / 4]);
 }
 
-struct stretch {
-	struct step *first, *last;
+struct candidate_surge {
+	struct increment *first, *last;
 	double hot; /* the rate that belongs to it */
 	double total;
 };
 
-static void grow(const struct watched_counter *counter, struct stretch *it)
+static void grow(const struct watched_counter *counter,
+		 struct candidate_surge *it)
 {
-	struct step *begin = counter->steps.at,
-		    *end = begin + counter->steps.len;
+	struct increment *begin = counter->increments.at,
+			 *end = begin + counter->increments.len;
 
-	for (struct step *step = it->first;
-	     step > begin && !step[-1].in_surge &&
-	     start_at(it->first) <= step[-1].at + JOIN_MS;)
-		if (rate_of(--step) >= it->hot)
-			it->first = step;
-	for (struct step *step = it->last + 1;
-	     step < end && !step->in_surge &&
-	     start_at(step) <= it->last->at + JOIN_MS;
-	     step++)
-		if (rate_of(step) >= it->hot)
-			it->last = step;
-	for (struct step *step = it->first; step <= it->last; step++) {
-		it->total += (double)step->amount;
-		step->tried = true;
+	for (struct increment *inc = it->first;
+	     inc > begin && !inc[-1].in_surge &&
+	     start_at(it->first) <= inc[-1].at + JOIN_MS;)
+		if (rate_of(--inc) >= it->hot)
+			it->first = inc;
+	for (struct increment *inc = it->last + 1;
+	     inc < end && !inc->in_surge &&
+	     start_at(inc) <= it->last->at + JOIN_MS;
+	     inc++)
+		if (rate_of(inc) >= it->hot)
+			it->last = inc;
+	for (struct increment *inc = it->first; inc <= it->last; inc++) {
+		it->total += (double)inc->amount;
+		inc->tried = true;
 	}
 }
 
@@ -120,31 +121,31 @@ struct side {
 };
 
 static struct side look_around(const struct watched_counter *counter,
-			       const struct stretch *it, uint64_t from_at,
-			       uint64_t to_at)
+			       const struct candidate_surge *it,
+			       uint64_t from_at, uint64_t to_at)
 {
 	struct side side = { .ms = (double)minus_capped(to_at, from_at) };
 	double hot = 0;
 	uint64_t hot_at = 0;
 
-	for (size_t i = 0; i <= counter->steps.len; i++) {
-		const struct step *step = &counter->steps.at[i];
-		bool past = i == counter->steps.len || step->at > to_at;
+	for (size_t i = 0; i <= counter->increments.len; i++) {
+		const struct increment *inc = &counter->increments.at[i];
+		bool past = i == counter->increments.len || inc->at > to_at;
 
-		if (past || start_at(step) > hot_at + JOIN_MS) {
+		if (past || start_at(inc) > hot_at + JOIN_MS) {
 			side.alike += hot >= it->total / 4;
 			side.rest += hot >= it->total / 4 ? 0 : hot;
 			hot = 0;
 		}
 		if (past)
 			break;
-		if (step->at <= from_at)
+		if (inc->at <= from_at)
 			continue;
-		if (rate_of(step) < it->hot) {
-			side.rest += (double)step->amount;
+		if (rate_of(inc) < it->hot) {
+			side.rest += (double)inc->amount;
 		} else {
-			hot += (double)step->amount;
-			hot_at = step->at;
+			hot += (double)inc->amount;
+			hot_at = inc->at;
 		}
 	}
 	return side;
@@ -155,7 +156,7 @@ static struct side look_around(const struct watched_counter *counter,
  * Those that come with the traffic seem to surge when a job starts.
  */
 static bool keeps_pace(const struct watched_counter *counter,
-		       const struct stretch *it, double all_bytes)
+		       const struct candidate_surge *it, double all_bytes)
 {
 	double bytes = it->last->load.bytes - it->first->load.bytes +
 		       it->first->load.peak * (double)it->first->span_ms / 1000;
@@ -163,19 +164,19 @@ static bool keeps_pace(const struct watched_counter *counter,
 	double share = ms / (double)(counter->now_at - counter->begin_at + 1);
 	double others = 3;
 
-	vec_for_each(step, &counter->steps)
-		if (!step->in_surge && (step < it->first || step > it->last))
-			others += (double)step->amount;
+	vec_for_each(inc, &counter->increments)
+		if (!inc->in_surge && (inc < it->first || inc > it->last))
+			others += (double)inc->amount;
 	share = fmax(share, bytes / fmax(all_bytes, 1));
 	/* A sliver of time or traffic without errors proves nothing. */
 	return share > 0.95 ||
 	       it->total * (1 - share) < FACTOR * others * share;
 }
 
-static void try_peak(struct watched_counter *counter, struct step *peak,
+static void try_peak(struct watched_counter *counter, struct increment *peak,
 		     double hot, double all_bytes)
 {
-	struct stretch it = { peak, peak, hot, 0 };
+	struct candidate_surge it = { peak, peak, hot, 0 };
 	struct side before, after;
 	double rate, ms;
 	uint64_t start;
@@ -200,9 +201,9 @@ static void try_peak(struct watched_counter *counter, struct step *peak,
 	if (it.total < LARGE_TOTAL ? before.alike + after.alike >= 3 :
 				     before.alike >= 5)
 		return;
-	for (struct step *step = it.first; step <= it.last; step++) {
-		step->in_surge = true;
-		step->usual =
+	for (struct increment *inc = it.first; inc <= it.last; inc++) {
+		inc->in_surge = true;
+		inc->usual =
 			(float)(before.ms ? before.rest * 1000 / before.ms :
 					    after.rest * 1000 / after.ms);
 	}
@@ -212,15 +213,15 @@ static void mark_surges(struct watched_counter *counter, double all_bytes)
 {
 	double calm = calm_rate(counter);
 
-	vec_for_each(step, &counter->steps)
-		step->tried = step->in_surge = false;
+	vec_for_each(inc, &counter->increments)
+		inc->tried = inc->in_surge = false;
 	for (int i = 0; i < MAX_TRIES; i++) {
-		struct step *peak = NULL;
+		struct increment *peak = NULL;
 
-		vec_for_each(step, &counter->steps)
-			if (!step->tried &&
-			    (!peak || rate_of(step) > rate_of(peak)))
-				peak = step;
+		vec_for_each(inc, &counter->increments)
+			if (!inc->tried &&
+			    (!peak || rate_of(inc) > rate_of(peak)))
+				peak = inc;
 		if (!peak || rate_of(peak) < FACTOR * calm / 2)
 			break;
 		try_peak(counter, peak,
@@ -232,19 +233,20 @@ static void mark_surges(struct watched_counter *counter, double all_bytes)
 	}
 }
 
-static struct step *last_of_kind(const struct watched_counter *counter,
-				 struct step *step)
+static struct increment *last_of_kind(const struct watched_counter *counter,
+				      struct increment *inc)
 {
-	while (step + 1 < counter->steps.at + counter->steps.len &&
-	       step[1].in_surge == step->in_surge &&
-	       calm_before(step + 1) <= (step->in_surge ? JOIN_MS : QUIET_MS))
-		step++;
-	return step;
+	while (inc + 1 < counter->increments.at + counter->increments.len &&
+	       inc[1].in_surge == inc->in_surge &&
+	       calm_before(inc + 1) <= (inc->in_surge ? JOIN_MS : QUIET_MS))
+		inc++;
+	return inc;
 }
 
 static void add_surge(struct surges *surges,
 		      const struct watched_counter *counter,
-		      const struct step *first, const struct step *last)
+		      const struct increment *first,
+		      const struct increment *last)
 {
 	struct surge *surge = vec_push(&surges->found);
 
@@ -267,14 +269,15 @@ static void add_surge(struct surges *surges,
 static void judge(struct surges *surges, struct watched_counter *counter,
 		  uint64_t until_ms)
 {
-	struct step *begin = counter->steps.at,
-		    *end = begin + counter->steps.len;
+	struct increment *begin = counter->increments.at,
+			 *end = begin + counter->increments.len;
 
 	mark_surges(counter, counter->load ?
 				     surges->loads.at[counter->load - 1].bytes -
 					     counter->begin_bytes :
 				     0);
-	for (struct step *first = begin, *last; first < end; first = last + 1) {
+	for (struct increment *first = begin, *last; first < end;
+	     first = last + 1) {
 		bool is_onset, leads_in;
 
 		last = last_of_kind(counter, first);
@@ -336,21 +339,22 @@ static size_t add_load(struct surges *surges, struct row *own,
 	return known->total;
 }
 
-static void add_step(struct surges *surges, struct watched_counter *counter,
-		     struct step step)
+static void add_increment(struct surges *surges,
+			  struct watched_counter *counter, struct increment inc)
 {
-	struct step *steps;
+	struct increment *increments;
 
-	*vec_push(&counter->steps) = step;
-	counter->now_at = step.at;
-	if (counter->steps.len < MAX_RISES)
+	*vec_push(&counter->increments) = inc;
+	counter->now_at = inc.at;
+	if (counter->increments.len < MAX_RISES)
 		return;
-	steps = counter->steps.at;
-	judge(surges, counter, steps[MAX_RISES * 3 / 4].time_ms);
-	counter->begin_at = steps[MAX_RISES / 2 - 1].at;
-	counter->begin_bytes = steps[MAX_RISES / 2 - 1].load.bytes;
-	counter->steps.len = MAX_RISES / 2;
-	memcpy(steps, steps + MAX_RISES / 2, MAX_RISES / 2 * sizeof(*steps));
+	increments = counter->increments.at;
+	judge(surges, counter, increments[MAX_RISES * 3 / 4].time_ms);
+	counter->begin_at = increments[MAX_RISES / 2 - 1].at;
+	counter->begin_bytes = increments[MAX_RISES / 2 - 1].load.bytes;
+	counter->increments.len = MAX_RISES / 2;
+	memcpy(increments, increments + MAX_RISES / 2,
+	       MAX_RISES / 2 * sizeof(*increments));
 }
 
 void surges_add(struct surges *surges, const struct sample *sample)
@@ -363,14 +367,14 @@ void surges_add(struct surges *surges, const struct sample *sample)
 		vec_for_each(series, &row->series) {
 			enum counter_grade grade = series->info->grade;
 			struct watched_counter *counter;
-			struct step step;
+			struct increment inc;
 
 			/* A link-down counter has events of its own. */
 			if (!series_least_rise(series) || !grade ||
 			    grade > GRADE_FEC_CORRECTED ||
 			    grade == GRADE_LINK_DOWN)
 				continue;
-			step = (struct step){
+			inc = (struct increment){
 				.time_ms = sample->time_ms,
 				.at = own->span_ms,
 				.span_ms = series_span(row, series),
@@ -378,15 +382,15 @@ void surges_add(struct surges *surges, const struct sample *sample)
 				.at_least = series_missed_some(series)
 			};
 			if (load)
-				step.load = surges->loads.at[load - 1];
+				inc.load = surges->loads.at[load - 1];
 			counter = watched(surges, own, row, series);
 			counter->load = load ?: counter->load;
 			counter->saturated = series->saturated;
 			surges->wants_earlier |= series_is_error(series) &&
-						 start_at(&step) < JOIN_MS &&
-						 step.amount >= 10 &&
-						 rate_of(&step) >= 10;
-			add_step(surges, counter, step);
+						 start_at(&inc) < JOIN_MS &&
+						 inc.amount >= 10 &&
+						 rate_of(&inc) >= 10;
+			add_increment(surges, counter, inc);
 		}
 	}
 }
@@ -443,7 +447,7 @@ void surges_free(struct surges *surges)
 	}
 	vec_free(&surges->found);
 	vec_for_each(counter, &surges->counters)
-		vec_free(&counter->steps);
+		vec_free(&counter->increments);
 	vec_free(&surges->counters);
 	vec_free(&surges->loads);
 	rows_free(&surges->rows);

@@ -88,7 +88,7 @@ static bool take_day(const char **text, struct tm *tm)
 }
 
 /* How to read a time that names no single moment. */
-struct reading {
+struct ambiguity {
 	int days; /* added to today, for a time of day */
 	bool later; /* of the two in the hour that the end of summer time repeats */
 };
@@ -110,7 +110,7 @@ static time_t local_seconds(const struct tm *typed, bool later)
 }
 
 static bool parse_calendar(const char *text, uint64_t now_ms,
-			   struct reading reading, uint64_t *ms)
+			   struct ambiguity ambiguity, uint64_t *ms)
 {
 	time_t seconds = (time_t)(now_ms / 1000);
 	int fraction = 0;
@@ -127,9 +127,9 @@ static bool parse_calendar(const char *text, uint64_t now_ms,
 	if ((*text || !has_date) && !take_time(&text, has_date, &tm, &fraction))
 		return false;
 
-	tm.tm_mday += has_date ? 0 : reading.days;
+	tm.tm_mday += has_date ? 0 : ambiguity.days;
 	if (!*text)
-		seconds = local_seconds(&tm, reading.later);
+		seconds = local_seconds(&tm, ambiguity.later);
 	else if (parse_zone(text, &offset_s))
 		seconds = timegm(&tm) - offset_s;
 	else
@@ -151,7 +151,7 @@ static bool parse_ago(const char *text, uint64_t *ms)
 	return parse_duration_ms(duration, ms);
 }
 
-static bool parse(const char *text, uint64_t now_ms, struct reading reading,
+static bool parse(const char *text, uint64_t now_ms, struct ambiguity ambiguity,
 		  uint64_t *ms)
 {
 	uint64_t ago = 0;
@@ -162,7 +162,7 @@ static bool parse(const char *text, uint64_t now_ms, struct reading reading,
 		return true;
 	}
 	if (*text != '@')
-		return parse_calendar(text, now_ms, reading, ms);
+		return parse_calendar(text, now_ms, ambiguity, ms);
 	if (!parse_real(text + 1, &seconds) ||
 	    seconds * 1000 > HISTORY_MAX_TIME)
 		return false;
@@ -172,9 +172,9 @@ static bool parse(const char *text, uint64_t now_ms, struct reading reading,
 
 bool when_parse_start(const char *text, uint64_t now_ms, uint64_t *ms)
 {
-	return parse(text, now_ms, (struct reading){ 0, false }, ms) &&
+	return parse(text, now_ms, (struct ambiguity){ 0, false }, ms) &&
 	       (*ms <= now_ms ||
-		parse(text, now_ms, (struct reading){ -1, false }, ms));
+		parse(text, now_ms, (struct ambiguity){ -1, false }, ms));
 }
 
 bool when_parse_end(const char *text, uint64_t now_ms, struct number start_ms,
@@ -182,10 +182,10 @@ bool when_parse_end(const char *text, uint64_t now_ms, struct number start_ms,
 {
 	uint64_t start = start_ms.value, first, before, after;
 
-	if (!parse(text, now_ms, (struct reading){ 0, true }, ms) ||
-	    !parse(text, now_ms, (struct reading){ 0, false }, &first) ||
-	    !parse(text, now_ms, (struct reading){ -1, true }, &before) ||
-	    !parse(text, now_ms, (struct reading){ 1, true }, &after))
+	if (!parse(text, now_ms, (struct ambiguity){ 0, true }, ms) ||
+	    !parse(text, now_ms, (struct ambiguity){ 0, false }, &first) ||
+	    !parse(text, now_ms, (struct ambiguity){ -1, true }, &before) ||
+	    !parse(text, now_ms, (struct ambiguity){ 1, true }, &after))
 		return false;
 	if (start_ms.known ? before >= start && before - start < DAY_MS :
 			     first > now_ms)

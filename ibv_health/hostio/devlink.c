@@ -20,7 +20,7 @@ enum {
 		121, /* only a reporter that can recover has it */
 };
 
-struct question {
+struct devlink_query {
 	const char *bus, *function;
 	struct reply *reply;
 };
@@ -31,16 +31,16 @@ static int take_reporter(void *context, struct nlattr **attrs)
 	struct nlattr *name = nested(attrs[REPORTER], REPORTER_NAME);
 	struct nlattr *state = nested(attrs[REPORTER], REPORTER_STATE);
 	struct nlattr *errors = nested(attrs[REPORTER], REPORTER_ERRORS);
-	const struct question *question = context;
+	const struct devlink_query *query = context;
 
 	if (!name || !state || !errors || attrs[PORT_INDEX] ||
-	    !attrs[DEV_NAME] || nla_strcmp(attrs[DEV_NAME], question->function))
+	    !attrs[DEV_NAME] || nla_strcmp(attrs[DEV_NAME], query->function))
 		return NL_OK;
-	reply_add(question->reply, nla_get_u64(errors), "%s:errors",
+	reply_add(query->reply, nla_get_u64(errors), "%s:errors",
 		  nla_get_string(name));
-	reply_add(question->reply, !!nla_get_u8(state), "%s:failed",
+	reply_add(query->reply, !!nla_get_u8(state), "%s:failed",
 		  nla_get_string(name));
-	reply_add(question->reply,
+	reply_add(query->reply,
 		  !!nested(attrs[REPORTER], REPORTER_AUTO_RECOVER),
 		  "%s:recovers", nla_get_string(name));
 	return NL_OK;
@@ -49,18 +49,18 @@ static int take_reporter(void *context, struct nlattr **attrs)
 static int ask(void *arg, struct reply *reply)
 {
 	struct nl_msg *msg = generic_begin("devlink", REPORTER_GET, NLM_F_DUMP);
-	struct question *question = arg;
+	struct devlink_query *query = arg;
 	int err;
 
-	question->reply = reply;
+	query->reply = reply;
 	if (!msg)
 		return ENOENT;
 	/* Without a name, the kernel takes the lock of every device in turn. */
-	if (question->bus) {
-		nla_put_string(msg, BUS_NAME, question->bus);
-		nla_put_string(msg, DEV_NAME, question->function);
+	if (query->bus) {
+		nla_put_string(msg, BUS_NAME, query->bus);
+		nla_put_string(msg, DEV_NAME, query->function);
 	}
-	err = generic_run(msg, take_reporter, question);
+	err = generic_run(msg, take_reporter, query);
 	return err == ENODEV ? ENOENT : err;
 }
 
@@ -68,5 +68,6 @@ int devlink_health(const char *bus, const char *function, uint64_t wait_until,
 		   struct reply *reply)
 {
 	return rtnl_guard_get(function, "devlink", wait_until, ask,
-			      &(struct question){ bus, function, NULL }, reply);
+			      &(struct devlink_query){ bus, function, NULL },
+			      reply);
 }

@@ -42,7 +42,7 @@ static const struct value {
 	{ LINKSTATE_GET, 0, 7, "link.drops" },
 };
 
-struct question {
+struct ethtool_query {
 	const char *netdev;
 	bool (*is_wanted)(const char *name);
 	int command;
@@ -51,20 +51,20 @@ struct question {
 
 static int take_values(void *context, struct nlattr **attrs)
 {
-	const struct question *question = context;
+	const struct ethtool_query *query = context;
 
 	for (const struct value *value = values;
 	     value < values + ARRAY_SIZE(values); value++) {
 		struct nlattr *attr =
 			value->nest ? nested(attrs[value->nest], value->type) :
 				      attrs[value->type];
-		int len = attr && value->command == question->command ?
+		int len = attr && value->command == query->command ?
 				  nla_len(attr) :
 				  0;
 
 		/* FEC has a total, then each lane. */
 		if (len)
-			reply_add(question->reply,
+			reply_add(query->reply,
 				  len >= 8 ? nla_get_u64(attr) :
 				  len >= 4 ? nla_get_u32(attr) :
 					     nla_get_u8(attr),
@@ -73,7 +73,7 @@ static int take_values(void *context, struct nlattr **attrs)
 	return NL_OK;
 }
 
-static void ask_neutral(struct question *question, int command)
+static void ask_neutral(struct ethtool_query *query, int command)
 {
 	struct nl_msg *msg = generic_begin("ethtool", command, 0);
 	struct nlattr *header;
@@ -81,12 +81,12 @@ static void ask_neutral(struct question *question, int command)
 	if (!msg)
 		return;
 	header = nla_nest_start(msg, HEADER | NLA_F_NESTED);
-	nla_put_string(msg, HEADER_NAME, question->netdev);
+	nla_put_string(msg, HEADER_NAME, query->netdev);
 	nla_put_u32(msg, HEADER_FLAGS,
 		    command == LINKSTATE_GET ? 0 : WITH_STATS);
 	nla_nest_end(msg, header);
-	question->command = command;
-	generic_run(msg, take_values, question);
+	query->command = command;
+	generic_run(msg, take_values, query);
 }
 
 static int take_pfc(void *reply, struct nlattr **attrs)
@@ -104,15 +104,15 @@ static int take_pfc(void *reply, struct nlattr **attrs)
 	return NL_OK;
 }
 
-static void ask_pfc(const struct question *question)
+static void ask_pfc(const struct ethtool_query *query)
 {
 	const struct dcbmsg header = { .cmd = DCB_CMD_IEEE_GET };
 	struct nl_msg *msg =
 		exchange_begin(RTM_GETDCB, 0, &header, sizeof(header));
 
-	nla_put_string(msg, DCB_ATTR_IFNAME, question->netdev);
+	nla_put_string(msg, DCB_ATTR_IFNAME, query->netdev);
 	exchange_run(NETLINK_ROUTE, msg, sizeof(header), take_pfc,
-		     question->reply);
+		     query->reply);
 }
 
 static int call(int fd, const char *netdev, void *command)
@@ -133,7 +133,7 @@ static void *make_room(size_t header, size_t count, size_t size)
 }
 
 /* Returns count, or 0 if the set has changed. The values in wanted are indexes. */
-static uint32_t find_wanted(int fd, const struct question *question,
+static uint32_t find_wanted(int fd, const struct ethtool_query *query,
 			    uint32_t count, struct reply *wanted)
 {
 	struct ethtool_gstrings *names =
@@ -141,85 +141,86 @@ static uint32_t find_wanted(int fd, const struct question *question,
 
 	*names = (struct ethtool_gstrings){ ETHTOOL_GSTRINGS, ETH_SS_STATS,
 					    count };
-	if (call(fd, question->netdev, names) || names->len != count)
+	if (call(fd, query->netdev, names) || names->len != count)
 		count = 0;
 	for (size_t i = 0; i < count; i++) {
 		char name[ETH_GSTRING_LEN + 1] = "";
 
 		memcpy(name, names->data + i * ETH_GSTRING_LEN,
 		       ETH_GSTRING_LEN);
-		if (question->is_wanted(name))
+		if (query->is_wanted(name))
 			reply_add(wanted, i, "%s", name);
 	}
 	free(names);
 	return count;
 }
 
-static int ask_driver(int fd, const struct question *question)
+static int ask_driver(int fd, const struct ethtool_query *query)
 {
 	struct ethtool_drvinfo info = { .cmd = ETHTOOL_GDRVINFO };
-	int err = call(fd, question->netdev, &info);
+	int err = call(fd, query->netdev, &info);
 	struct ethtool_stats *stats;
 	struct reply wanted = {};
 
 	if (err || !info.n_stats || info.n_stats > MAX_STATS)
 		return err == EOPNOTSUPP ? 0 : err;
-	if (!find_wanted(fd, question, info.n_stats, &wanted) || !wanted.len)
+	if (!find_wanted(fd, query, info.n_stats, &wanted) || !wanted.len)
 		return 0;
 	stats = make_room(sizeof(*stats), info.n_stats, sizeof(*stats->data));
 	*stats = (struct ethtool_stats){ ETHTOOL_GSTATS, info.n_stats };
-	err = call(fd, question->netdev, stats);
+	err = call(fd, query->netdev, stats);
 	if (!err && stats->n_stats == info.n_stats)
 		vec_for_each(one, &wanted)
-			reply_add(question->reply, stats->data[one->value],
-				  "%s", one->name);
+			reply_add(query->reply, stats->data[one->value], "%s",
+				  one->name);
 	reply_free(&wanted);
 	free(stats);
 	return err;
 }
 
-static void ask_settings(int fd, const struct question *question)
+static void ask_settings(int fd, const struct ethtool_query *query)
 {
 	struct ethtool_channels channels = { .cmd = ETHTOOL_GCHANNELS };
 	struct ethtool_ringparam rings = { .cmd = ETHTOOL_GRINGPARAM };
 
-	if (!call(fd, question->netdev, &channels))
-		reply_add(question->reply,
+	if (!call(fd, query->netdev, &channels))
+		reply_add(query->reply,
 			  (uint64_t)channels.rx_count + channels.tx_count +
 				  channels.combined_count,
 			  "channels");
-	if (call(fd, question->netdev, &rings))
+	if (call(fd, query->netdev, &rings))
 		return;
-	reply_add(question->reply, rings.rx_pending, "ring.rx");
-	reply_add(question->reply, rings.tx_pending, "ring.tx");
+	reply_add(query->reply, rings.rx_pending, "ring.rx");
+	reply_add(query->reply, rings.tx_pending, "ring.tx");
 }
 
 static int ask(void *arg, struct reply *reply)
 {
-	struct question *question = arg;
+	struct ethtool_query *query = arg;
 	int fd, err;
 
-	question->reply = reply;
-	ask_neutral(question, FEC_GET);
-	ask_neutral(question, PAUSE_GET);
-	ask_neutral(question, LINKSTATE_GET);
+	query->reply = reply;
+	ask_neutral(query, FEC_GET);
+	ask_neutral(query, PAUSE_GET);
+	ask_neutral(query, LINKSTATE_GET);
 	/* Any socket takes the ioctl, and the recorder's unit allows this kind. */
 	fd = socket(AF_NETLINK, SOCK_RAW | SOCK_CLOEXEC, NETLINK_GENERIC);
 	if (fd < 0)
 		return errno;
-	err = ask_driver(fd, question);
-	ask_settings(fd, question);
+	err = ask_driver(fd, query);
+	ask_settings(fd, query);
 	close(fd);
 	/* mlx5 answers this from a cache, which only its statistics refresh. */
-	ask_pfc(question);
+	ask_pfc(query);
 	return err;
 }
 
 int ethtool_query(const char *netdev, bool (*is_wanted)(const char *name),
 		  uint64_t wait_until, struct reply *reply)
 {
-	struct question question = { .netdev = netdev, .is_wanted = is_wanted };
+	struct ethtool_query query = { .netdev = netdev,
+				       .is_wanted = is_wanted };
 
-	return rtnl_guard_get(netdev, "ethtool", wait_until, ask, &question,
+	return rtnl_guard_get(netdev, "ethtool", wait_until, ask, &query,
 			      reply);
 }

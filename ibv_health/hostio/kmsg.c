@@ -21,7 +21,7 @@
 /* Of a log that was saved as a file. The device has no size. */
 #define MAX_SAVED_SIZE (64 << 20)
 
-struct reading {
+struct kmsg_reader {
 	kmsg_take_fn *take;
 	void *context;
 	FILE *kept;
@@ -32,11 +32,11 @@ struct reading {
  * "PRIORITY,SEQUENCE,MICROSECONDS,FLAGS;TEXT". Userspace cannot claim
  * facility 0. A device on a bus is "+BUS:NAME"; others go by their numbers.
  */
-static void end_record(struct reading *reading)
+static void end_record(struct kmsg_reader *reader)
 {
-	char *rest = reading->head, *fields = strsep(&rest, ";"),
-	     *device = text_after(reading->device, "+") ?
-			       strchr(reading->device, ':') :
+	char *rest = reader->head, *fields = strsep(&rest, ";"),
+	     *device = text_after(reader->device, "+") ?
+			       strchr(reader->device, ':') :
 			       NULL;
 	struct kmsg_record record = { .text = rest,
 				      .device = device ? device + 1 : NULL };
@@ -50,16 +50,16 @@ static void end_record(struct reading *reading)
 		record.level = numbers[0];
 		record.sequence = numbers[1];
 		record.time_ms = numbers[2] / 1000;
-		if (reading->take(reading->context, &record))
-			fprintf(reading->kept,
+		if (reader->take(reader->context, &record))
+			fprintf(reader->kept,
 				"%u,%" PRIu64 ",%" PRIu64 ",-;%s\n DEVICE=%s\n",
 				record.level, record.sequence, numbers[2],
-				record.text, reading->device);
+				record.text, reader->device);
 	}
-	*reading->head = *reading->device = '\0';
+	*reader->head = *reader->device = '\0';
 }
 
-static int read_records(FILE *log, struct reading *reading)
+static int read_records(FILE *log, struct kmsg_reader *reader)
 {
 	char line[RECORD_SIZE];
 
@@ -69,11 +69,11 @@ static int read_records(FILE *log, struct reading *reading)
 		while (errno = 0, fgets(line, sizeof(line), log)) {
 			line[strcspn(line, "\r\n")] = '\0';
 			if (text_after(line, " DEVICE=")) {
-				stpcpy(reading->device,
+				stpcpy(reader->device,
 				       line + strlen(" DEVICE="));
 			} else if (*line != ' ') {
-				end_record(reading);
-				stpcpy(reading->head, line);
+				end_record(reader);
+				stpcpy(reader->head, line);
 			}
 		}
 	} while (errno == EPIPE);
@@ -104,12 +104,13 @@ int kmsg_read(FILE **log, kmsg_take_fn *take, void *context)
 {
 	struct journal_record *pending = note_stuck(NULL, KMSG);
 	struct strbuf kept;
-	struct reading reading = { take, context, strbuf_open(&kept), "", "" };
+	struct kmsg_reader reader = { take, context, strbuf_open(&kept), "",
+				      "" };
 	int err = *log ? 0 : open_log(log);
 
 	if (!err) {
-		err = read_records(*log, &reading);
-		end_record(&reading);
+		err = read_records(*log, &reader);
+		end_record(&reader);
 	}
 	if (*log && (err || !hostfs_is_live())) {
 		fclose(*log);

@@ -10,70 +10,68 @@
 #include "hostio/hostfs.h"
 #include "hostio/netlink.h"
 
-struct question {
+struct nldev_query {
 	const char *device; /* NULL for the first that there is */
 	struct number index, port;
 	unsigned int command; /* RDMA_NLDEV_CMD_* */
 	int flags;
 	/* Gets each message's attributes, by RDMA_NLDEV_ATTR_*. NL_STOP ends it. */
-	int (*take)(struct question *question, struct nlattr **attrs);
+	int (*take)(struct nldev_query *query, struct nlattr **attrs);
 	struct reply *reply;
 };
 
-static int take_message(void *question, struct nlattr **attrs)
+static int take_message(void *query, struct nlattr **attrs)
 {
-	return ((struct question *)question)->take(question, attrs);
+	return ((struct nldev_query *)query)->take(query, attrs);
 }
 
-static int exchange(struct question *question)
+static int exchange(struct nldev_query *query)
 {
-	struct nl_msg *msg = exchange_begin(RDMA_NL_GET_TYPE(RDMA_NL_NLDEV,
-							     question->command),
-					    question->flags, NULL, 0);
+	struct nl_msg *msg =
+		exchange_begin(RDMA_NL_GET_TYPE(RDMA_NL_NLDEV, query->command),
+			       query->flags, NULL, 0);
 
-	if (question->index.known)
-		nla_put_u32(msg, RDMA_NLDEV_ATTR_DEV_INDEX,
-			    question->index.value);
-	if (question->port.known)
-		nla_put_u32(msg, RDMA_NLDEV_ATTR_PORT_INDEX,
-			    question->port.value);
-	if (question->command == RDMA_NLDEV_CMD_GET_CHARDEV)
+	if (query->index.known)
+		nla_put_u32(msg, RDMA_NLDEV_ATTR_DEV_INDEX, query->index.value);
+	if (query->port.known)
+		nla_put_u32(msg, RDMA_NLDEV_ATTR_PORT_INDEX, query->port.value);
+	if (query->command == RDMA_NLDEV_CMD_GET_CHARDEV)
 		nla_put_string(msg, RDMA_NLDEV_ATTR_CHARDEV_TYPE, "uverbs");
-	return exchange_run(NETLINK_RDMA, msg, 0, take_message, question);
+	return exchange_run(NETLINK_RDMA, msg, 0, take_message, query);
 }
 
-static int take_index(struct question *question, struct nlattr **attrs)
+static int take_index(struct nldev_query *query, struct nlattr **attrs)
 {
 	struct nlattr *name = attrs[RDMA_NLDEV_ATTR_DEV_NAME];
 	struct nlattr *index = attrs[RDMA_NLDEV_ATTR_DEV_INDEX];
 
 	if (!name || !index ||
-	    (question->device && nla_strcmp(name, question->device)))
+	    (query->device && nla_strcmp(name, query->device)))
 		return NL_OK;
-	question->index = number_of(nla_get_u32(index));
+	query->index = number_of(nla_get_u32(index));
 	return NL_STOP;
 }
 
 static int ask(void *arg, struct reply *reply)
 {
-	struct question *question = arg;
-	struct question search = { .device = question->device,
-				   .command = RDMA_NLDEV_CMD_GET,
-				   .flags = NLM_F_DUMP,
-				   .take = take_index };
+	struct nldev_query *query = arg;
+	struct nldev_query search = { .device = query->device,
+				      .command = RDMA_NLDEV_CMD_GET,
+				      .flags = NLM_F_DUMP,
+				      .take = take_index };
 
-	if (!question->index.known) {
+	if (!query->index.known) {
 		int err = exchange(&search);
 
 		if (!search.index.known)
 			return err ?: ENODEV;
-		question->index = search.index;
+		query->index = search.index;
 	}
-	question->reply = reply;
-	return exchange(question);
+	query->reply = reply;
+	return exchange(query);
 }
 
-static int take_counters(struct question *question, struct nlattr **attrs)
+static int take_counters(struct nldev_query *query, struct nlattr **attrs)
 {
 	struct nlattr *all = attrs[RDMA_NLDEV_ATTR_STAT_HWCOUNTERS], *entry;
 	int left;
@@ -87,7 +85,7 @@ static int take_counters(struct question *question, struct nlattr **attrs)
 			entry, RDMA_NLDEV_ATTR_STAT_HWCOUNTER_ENTRY_VALUE);
 
 		if (name && value)
-			reply_add(question->reply, nla_get_u64(value), "%s",
+			reply_add(query->reply, nla_get_u64(value), "%s",
 				  nla_get_string(name));
 	}
 	return NL_OK;
@@ -96,7 +94,7 @@ static int take_counters(struct question *question, struct nlattr **attrs)
 int netlink_port_counters(const char *device, struct number *index,
 			  uint32_t port, struct reply *reply)
 {
-	struct question question = { .device = device,
+	struct nldev_query query = { .device = device,
 				     .index = *index,
 				     .port = number_of(port),
 				     .command = RDMA_NLDEV_CMD_STAT_GET,
@@ -105,8 +103,8 @@ int netlink_port_counters(const char *device, struct number *index,
 	int err;
 
 	snprintf(topic, sizeof(topic), "hw_counters.%u", port);
-	err = reply_get(device, topic, ask, &question, reply);
-	*index = question.index;
+	err = reply_get(device, topic, ask, &query, reply);
+	*index = query.index;
 	return err;
 }
 
@@ -133,7 +131,7 @@ static uint32_t process_of_thread(uint32_t tid)
 	return pid;
 }
 
-static int take_contexts(struct question *question, struct nlattr **attrs)
+static int take_contexts(struct nldev_query *query, struct nlattr **attrs)
 {
 	struct nlattr *all = attrs[RDMA_NLDEV_ATTR_RES_CTX], *entry;
 	bool named = proc_is_ours();
@@ -144,7 +142,7 @@ static int take_contexts(struct question *question, struct nlattr **attrs)
 	nla_for_each_nested(entry, all, left) {
 		struct nlattr *tid = nested(entry, RDMA_NLDEV_ATTR_RES_PID);
 
-		reply_add(question->reply,
+		reply_add(query->reply,
 			  tid && named ? process_of_thread(nla_get_u32(tid)) :
 					 0,
 			  "creator");
@@ -154,29 +152,29 @@ static int take_contexts(struct question *question, struct nlattr **attrs)
 
 int netlink_contexts(const char *device, struct reply *reply)
 {
-	struct question question = { .device = device,
+	struct nldev_query query = { .device = device,
 				     .command = RDMA_NLDEV_CMD_RES_CTX_GET,
 				     .flags = NLM_F_DUMP,
 				     .take = take_contexts };
 
-	return reply_get(device, "contexts", ask, &question, reply);
+	return reply_get(device, "contexts", ask, &query, reply);
 }
 
-static int take_node(struct question *question, struct nlattr **attrs)
+static int take_node(struct nldev_query *query, struct nlattr **attrs)
 {
 	struct nlattr *name = attrs[RDMA_NLDEV_ATTR_CHARDEV_NAME];
 	struct nlattr *driver = attrs[RDMA_NLDEV_ATTR_UVERBS_DRIVER_ID];
 
 	if (name && driver)
-		reply_add(question->reply, nla_get_u32(driver), "%s",
+		reply_add(query->reply, nla_get_u32(driver), "%s",
 			  nla_get_string(name));
 	return NL_OK;
 }
 
 int netlink_any_node(struct reply *reply)
 {
-	struct question question = { .command = RDMA_NLDEV_CMD_GET_CHARDEV,
+	struct nldev_query query = { .command = RDMA_NLDEV_CMD_GET_CHARDEV,
 				     .take = take_node };
 
-	return ask(&question, reply) ?: reply->len ? 0 : ENOENT;
+	return ask(&query, reply) ?: reply->len ? 0 : ENOENT;
 }

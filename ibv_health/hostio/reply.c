@@ -76,7 +76,7 @@ static void record(const char *path, int err, const struct reply *reply)
 }
 
 int reply_get(const char *device, const char *topic, reply_ask_fn *ask,
-	      void *question, struct reply *reply)
+	      void *query, struct reply *reply)
 {
 	char *path = NULL;
 	struct journal_record *pending;
@@ -86,7 +86,7 @@ int reply_get(const char *device, const char *topic, reply_ask_fn *ask,
 		path = xasprintf(SNAPSHOT_DIR "/replies/%s/%s", device, topic);
 	pending = note_stuck(NULL, path);
 	if (hostfs_is_live())
-		err = ask(question, reply);
+		err = ask(query, reply);
 	else if (hostfs_is_snapshot())
 		err = replay(path, reply);
 	journal_cancel(pending);

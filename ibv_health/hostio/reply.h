@@ -20,14 +20,14 @@ struct reply {
 };
 
 /* Asks the running kernel. Returns 0 or a positive errno. */
-typedef int reply_ask_fn(void *question, struct reply *reply);
+typedef int reply_ask_fn(void *query, struct reply *reply);
 
 /*
  * Fills in an empty reply: by asking on a live host, or from a snapshot, which
  * keeps it under the device's name and the topic. Otherwise gives ENOENT.
  */
 int reply_get(const char *device, const char *topic, reply_ask_fn *ask,
-	      void *question, struct reply *reply);
+	      void *query, struct reply *reply);
 
 void reply_add(struct reply *reply, uint64_t value, const char *fmt, ...)
 	PRINTF(3, 4);

@@ -20,7 +20,7 @@ static uint64_t longest_ms, longest_until;
 
 struct call {
 	reply_ask_fn *ask;
-	void *question;
+	void *query;
 	uint64_t wait_until;
 };
 
@@ -62,7 +62,7 @@ static int ask_inside(const struct call *call, struct reply *reply)
 	inside_until = call->wait_until;
 	if (hostfs_open_dir(NULL, SYS_CLASS_NET, &net) ||
 	    stuck_try_enter(&net, &marked))
-		err = call->ask(call->question, reply);
+		err = call->ask(call->query, reply);
 	hostfs_close_dir(&net);
 	inside_until = 0;
 	longest_ms = MAX(longest_ms, clock_ms(CLOCK_MONOTONIC) - began);
@@ -82,8 +82,8 @@ static int pass(void *arg, struct reply *reply)
 }
 
 int rtnl_guard_get(const char *subject, const char *topic, uint64_t wait_until,
-		   reply_ask_fn *ask, void *question, struct reply *reply)
+		   reply_ask_fn *ask, void *query, struct reply *reply)
 {
 	return reply_get(subject, topic, pass,
-			 &(struct call){ ask, question, wait_until }, reply);
+			 &(struct call){ ask, query, wait_until }, reply);
 }

@@ -11,6 +11,6 @@
  * earlier run is stuck: each further one would wait behind it for ever.
  */
 int rtnl_guard_get(const char *subject, const char *topic, uint64_t wait_until,
-		   reply_ask_fn *ask, void *question, struct reply *reply);
+		   reply_ask_fn *ask, void *query, struct reply *reply);
 
 #endif

@@ -15,7 +15,7 @@
 /* UVERBS_METHOD_QUERY_PORT_SPEED of object 0, which older headers lack. */
 #define METHOD_PORT_SPEED 7
 
-struct question {
+struct verbs_query {
 	const struct hostdir *dir;
 	const struct device *device;
 	source_set wanted;
@@ -88,14 +88,13 @@ static bool driver_refuses_speed(const struct hostdir *dir, bool refused)
 	return known;
 }
 
-static bool is_worth_opening(const struct question *question)
+static bool is_worth_opening(const struct verbs_query *query)
 {
-	return (question->wanted & FROM(HEALTH)) ||
-	       (query_port_speed &&
-		!driver_refuses_speed(question->dir, false));
+	return (query->wanted & FROM(HEALTH)) ||
+	       (query_port_speed && !driver_refuses_speed(query->dir, false));
 }
 
-static struct ibv_context *open_device(struct question *question,
+static struct ibv_context *open_device(struct verbs_query *query,
 				       struct reply *reply)
 {
 	struct ibv_context *context;
@@ -103,29 +102,27 @@ static struct ibv_context *open_device(struct question *question,
 	int fd;
 
 	for (found = verbs_devices; found && *found; found++)
-		if (!strcmp(ibv_get_device_name(*found),
-			    question->device->name))
+		if (!strcmp(ibv_get_device_name(*found), query->device->name))
 			break;
 	/* Or the node is missing, which SOURCE_UVERBS can tell. */
-	question->outcome =
+	query->outcome =
 		libibverbs_load() ? VERBS_NO_LIBRARY : VERBS_NO_PROVIDER;
 	if (!found || !*found)
 		return NULL;
 
 	/* libibverbs answers a refusal by waiting for udev, and loses errno. */
-	question->err = hostfs_access(NULL, format_path(DEV_INFINIBAND "/%s",
-							(*found)->dev_name));
-	question->outcome =
-		question->err == ENOENT ? VERBS_NO_NODE : VERBS_DENIED;
-	if (question->err)
+	query->err = hostfs_access(NULL, format_path(DEV_INFINIBAND "/%s",
+						     (*found)->dev_name));
+	query->outcome = query->err == ENOENT ? VERBS_NO_NODE : VERBS_DENIED;
+	if (query->err)
 		return NULL;
 
 	errno = 0;
 	context = ibv_open_device(*found);
-	question->err = context ? 0 : errno ?: EIO;
-	if (question->err == EACCES || question->err == EPERM)
+	query->err = context ? 0 : errno ?: EIO;
+	if (query->err == EACCES || query->err == EPERM)
 		return NULL;
-	question->outcome = context ? VERBS_OPENED : VERBS_FAILED;
+	query->outcome = context ? VERBS_OPENED : VERBS_FAILED;
 	/* The errno does not tell whether libibverbs got past the node. */
 	if (!context && !open_node((*found)->dev_name, &fd)) {
 		reply_add(reply, true, "context_refused");
@@ -135,14 +132,14 @@ static struct ibv_context *open_device(struct question *question,
 }
 
 static void query_health(struct ibv_context *context, uint32_t port,
-			 struct question *question, struct reply *reply)
+			 struct verbs_query *query, struct reply *reply)
 {
 	struct ibv_port_health health;
 	int err = ibv_query_port_health(context, port, NULL, &health);
 
 	if (err) {
-		question->outcome = VERBS_FAILED;
-		question->err = err;
+		query->outcome = VERBS_FAILED;
+		query->err = err;
 		return;
 	}
 	reply_add(reply, health.state, "%u.state", port);
@@ -156,7 +153,7 @@ static void query_health(struct ibv_context *context, uint32_t port,
 }
 
 static void query_speed(struct ibv_context *context, uint32_t port,
-			const struct question *question, struct reply *reply)
+			const struct verbs_query *query, struct reply *reply)
 {
 	uint64_t speed; /* in 100 Mb/s */
 	int err = query_port_speed(context, port, &speed);
@@ -164,48 +161,46 @@ static void query_speed(struct ibv_context *context, uint32_t port,
 	if (!err)
 		reply_add(reply, speed * 100, "%u.effective_mbps", port);
 	else if (err == EOPNOTSUPP || err == EPROTONOSUPPORT || err == ENOSYS)
-		driver_refuses_speed(question->dir, true);
+		driver_refuses_speed(query->dir, true);
 }
 
 static int ask(void *arg, struct reply *reply)
 {
-	struct question *question = arg;
-	bool speed = question->wanted & FROM(SPEED);
+	struct verbs_query *query = arg;
+	bool speed = query->wanted & FROM(SPEED);
 	struct ibv_context *context;
 
 	if (speed)
 		pthread_once(&looked_up, look_up_speed_verb);
-	if (!is_worth_opening(question))
+	if (!is_worth_opening(query))
 		return ENOENT;
 	/* The list takes long, and a refusal may come in while we wait for it. */
 	pthread_once(&listed, list_devices);
-	if (!is_worth_opening(question))
+	if (!is_worth_opening(query))
 		return ENOENT;
-	context = open_device(question, reply);
+	context = open_device(query, reply);
 	if (context) {
-		vec_for_each(port, &question->device->ports) {
+		vec_for_each(port, &query->device->ports) {
 			/* The verb takes a port number of eight bits. */
 			if (port->num > UINT8_MAX ||
 			    port_role(port) == PORT_REPRESENTOR)
 				continue;
-			if (question->wanted & FROM(HEALTH))
-				query_health(context, port->num, question,
-					     reply);
+			if (query->wanted & FROM(HEALTH))
+				query_health(context, port->num, query, reply);
 			if (speed && query_port_speed)
-				query_speed(context, port->num, question,
-					    reply);
+				query_speed(context, port->num, query, reply);
 		}
 		ibv_close_device(context);
 	}
-	reply_add(reply, question->outcome, "outcome");
-	reply_add(reply, question->err, "errno");
+	reply_add(reply, query->outcome, "outcome");
+	reply_add(reply, query->err, "errno");
 	return 0;
 }
 
 int verbs_query(const struct hostdir *dir, const struct device *device,
 		source_set wanted, struct reply *reply)
 {
-	struct question question = { dir, device, wanted, VERBS_NOT_TRIED, 0 };
+	struct verbs_query query = { dir, device, wanted, VERBS_NOT_TRIED, 0 };
 
-	return reply_get(device->name, "verbs", ask, &question, reply);
+	return reply_get(device->name, "verbs", ask, &query, reply);
 }

@@ -109,7 +109,7 @@ static const struct traffic_metric {
 	{ "port_transmitted_packets_total", "Packets sent.", ROLE_TX_PACKETS },
 };
 
-enum family {
+enum counter_family {
 	ERRORS,
 	EVENTS,
 	PACKETS,
@@ -133,9 +133,9 @@ static const struct counter_metric {
 			"1 for a counter that has stopped at its maximum." },
 };
 
-static enum family family_of(const struct counter_info *info)
+static enum counter_family family_of(const struct counter_info *info)
 {
-	static const enum family by_unit[] = {
+	static const enum counter_family by_unit[] = {
 		[UNIT_EVENTS] = EVENTS,
 		[UNIT_PACKETS] = PACKETS,
 		[UNIT_BYTES] = BYTES,
@@ -171,7 +171,7 @@ static struct number total_of(const struct row *row,
 struct family_printer {
 	FILE *out;
 	const struct rows *rows;
-	enum family family;
+	enum counter_family family;
 	bool begun;
 };
 
@@ -204,8 +204,8 @@ static void put_counters(struct family_printer *printer,
 static void print_counters(FILE *out, const struct host *host,
 			   const struct rows *rows)
 {
-	for (enum family family = 0; family < ARRAY_SIZE(counter_metrics);
-	     family++) {
+	for (enum counter_family family = 0;
+	     family < ARRAY_SIZE(counter_metrics); family++) {
 		struct family_printer printer = { out, rows, family, false };
 
 		vec_for_each(device, &host->devices) {

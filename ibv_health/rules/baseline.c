@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "rules/baseline.h"
 
-struct subject {
+struct compared_part {
 	const struct rule_input *input;
 	const struct device *device;
 	struct number port;
@@ -37,8 +37,8 @@ char *bond_member_list(const struct port *port)
 }
 
 /* found is NULL if the input does not show it. What got better is only a notice. */
-static void compare(struct subject *s, const char *what, const char *found,
-		    const char *expected, bool better)
+static void compare(struct compared_part *s, const char *what,
+		    const char *found, const char *expected, bool better)
 {
 	struct finding *finding;
 
@@ -56,7 +56,7 @@ static void compare(struct subject *s, const char *what, const char *found,
 		finding->severity = SEVERITY_NOTICE;
 }
 
-static void compare_number(struct subject *s, const char *what,
+static void compare_number(struct compared_part *s, const char *what,
 			   struct number found, uint64_t expected)
 {
 	if (expected)
@@ -65,7 +65,7 @@ static void compare_number(struct subject *s, const char *what,
 			as_text("%" PRIu64, expected), false);
 }
 
-static void report_unshown(struct subject *s)
+static void report_unshown(struct compared_part *s)
 {
 	struct strbuf list;
 	FILE *out;
@@ -87,7 +87,7 @@ static void report_unshown(struct subject *s)
 	strings_free(&s->unshown);
 }
 
-static void judge_firmware(struct subject *s, const char *expected)
+static void judge_firmware(struct compared_part *s, const char *expected)
 {
 	const char *found = s->device->firmware;
 
@@ -99,7 +99,7 @@ static void judge_firmware(struct subject *s, const char *expected)
 			       found && *found ? found : "unknown", expected);
 }
 
-static void judge_adapter(struct subject *s,
+static void judge_adapter(struct compared_part *s,
 			  const struct expected_device *expected)
 {
 	const struct pcie_hop *link = device_pcie_link(s->device);
@@ -138,9 +138,9 @@ void judge_adapters(const struct rule_input *input)
 		if (expected.name && device->read == READ_DONE &&
 		    (!strcmp(expected.name, device->name) ||
 		     device_has_role(device, PORT_NETWORK)))
-			judge_adapter(&(struct subject){ .input = input,
-							 .device = device,
-							 .step = "pcie" },
+			judge_adapter(&(struct compared_part){ .input = input,
+							       .device = device,
+							       .step = "pcie" },
 				      &expected);
 	}
 }
@@ -160,7 +160,7 @@ static bool has_members(const struct port *port, const char *list)
 	return found == listed && found == port->members.len;
 }
 
-static void judge_members(struct subject *s, const struct port *port,
+static void judge_members(struct compared_part *s, const struct port *port,
 			  const char *expected)
 {
 	char *found = bond_member_list(port);
@@ -187,7 +187,9 @@ void judge_settings(const struct rule_input *input, const struct device *device,
 		    const struct port *port,
 		    const struct expected_port *expected)
 {
-	struct subject s = { input, device, number_of(port->num), "ports", {} };
+	struct compared_part s = {
+		input, device, number_of(port->num), "ports", {}
+	};
 
 	compare_number(&s, "MTU", port->mtu_bytes, expected->mtu_bytes);
 	if (!text_equal(port->ipoib, "absent"))

@@ -39,7 +39,7 @@ static void allow_at_least(struct allowance *allowed, uint64_t least_to_alarm)
 }
 
 /* What a counter did since its last reading, or else in the present minute. */
-struct stretch {
+struct judged_rise {
 	const struct row *row;
 	const struct series *series;
 	bool of_minute;
@@ -47,40 +47,40 @@ struct stretch {
 	uint64_t span_ms;
 };
 
-static struct stretch stretch_of(const struct row *row,
-				 const struct series *series, bool of_minute)
+static struct judged_rise
+stretch_of(const struct row *row, const struct series *series, bool of_minute)
 {
-	return (struct stretch){ row, series, of_minute,
-				 of_minute ? series->minute : series->rise,
-				 of_minute ? series->minute_ms :
-					     series->span_ms };
+	return (struct judged_rise){ row, series, of_minute,
+				     of_minute ? series->minute : series->rise,
+				     of_minute ? series->minute_ms :
+						 series->span_ms };
 }
 
 /* Another counter's rise in that time; in proportion, if it was read at others. */
-static struct number rise_beside(const struct stretch *stretch,
+static struct number rise_beside(const struct judged_rise *judged,
 				 const struct series *series)
 {
-	struct stretch other;
+	struct judged_rise other;
 
 	if (!series)
 		return NUMBER_UNKNOWN;
-	other = stretch_of(stretch->row, series, stretch->of_minute);
+	other = stretch_of(judged->row, series, judged->of_minute);
 	if (other.rise.kind != RISE_EXACT)
 		return NUMBER_UNKNOWN;
 	return number_of(
-		fmin(1e19, (double)other.rise.amount * (stretch->span_ms ?: 1) /
+		fmin(1e19, (double)other.rise.amount * (judged->span_ms ?: 1) /
 				   (other.span_ms ?: 1)));
 }
 
 /* Both ways. */
-static struct number rdma_packets(const struct stretch *stretch)
+static struct number rdma_packets(const struct judged_rise *judged)
 {
 	struct number total = NUMBER_UNKNOWN;
 
 	for (enum counter_role role = ROLE_RX_PACKETS; role <= ROLE_TX_PACKETS;
 	     role++) {
-		const struct series *series = row_role(stretch->row, role);
-		struct number part = rise_beside(stretch, series);
+		const struct series *series = row_role(judged->row, role);
+		struct number part = rise_beside(judged, series);
 
 		if (series && !part.known)
 			return NUMBER_UNKNOWN;
@@ -94,16 +94,16 @@ static struct number rdma_packets(const struct stretch *stretch)
  * A netdev discards frames of any kind. Some drivers leave RDMA's packets out of
  * their count of frames, so the larger of the two is the nearer to all of them.
  */
-static struct number packets_at_risk(const struct stretch *stretch)
+static struct number packets_at_risk(const struct judged_rise *judged)
 {
-	const char *name = stretch->series->name;
-	struct number packets = rdma_packets(stretch), frames;
+	const char *name = judged->series->name;
+	struct number packets = rdma_packets(judged), frames;
 
-	if (strcmp(stretch->series->info->name, NETDEV_DISCARDS))
+	if (strcmp(judged->series->info->name, NETDEV_DISCARDS))
 		return packets;
 	frames = rise_beside(
-		stretch,
-		row_find_series(stretch->row,
+		judged,
+		row_find_series(judged->row,
 				format_path("%.*s" NETDEV_FRAMES,
 					    (int)(strlen(name) -
 						  strlen(NETDEV_DISCARDS)),
@@ -114,15 +114,15 @@ static struct number packets_at_risk(const struct stretch *stretch)
 	return number_if_nonzero(packets.value);
 }
 
-static struct allowance allowance(const struct stretch *stretch,
+static struct allowance allowance(const struct judged_rise *judged,
 				  const struct counter_limits *limits)
 {
-	const struct row *row = stretch->row;
-	uint64_t mbps = row->link.rate_mbps.value, span_ms = stretch->span_ms;
+	const struct row *row = judged->row;
+	uint64_t mbps = row->link.rate_mbps.value, span_ms = judged->span_ms;
 	struct number packets;
 	struct allowance allowed = { 0, "none" };
 
-	switch (stretch->series->info->grade) {
+	switch (judged->series->info->grade) {
 	case GRADE_PCIE_CORRECTED:
 		allow_rate(&allowed, span_ms, limits->pcie_corrected_per_minute,
 			   "a minute", 60000);
@@ -141,7 +141,7 @@ static struct allowance allowance(const struct stretch *stretch,
 			 "at most %g%% of the time", limits->pause_percent);
 		break;
 	case GRADE_ECN:
-		packets = rise_beside(stretch, row_role(row, ROLE_RX_PACKETS));
+		packets = rise_beside(judged, row_role(row, ROLE_RX_PACKETS));
 		allowed.count = packets.known ? limits->ecn_percent / 100 *
 							packets.value :
 						INFINITY;
@@ -180,7 +180,7 @@ static struct allowance allowance(const struct stretch *stretch,
 		break;
 	case GRADE_LOSS:
 	case GRADE_REMOTE_LOSS:
-		packets = packets_at_risk(stretch);
+		packets = packets_at_risk(judged);
 		if (packets.known) {
 			allowed.count =
 				limits->loss_percent / 100 * packets.value;
@@ -274,24 +274,24 @@ named_limit(const struct counter_limits *limits, const char *counter)
 	return found;
 }
 
-static struct finding *report_rise(const struct stretch *stretch,
+static struct finding *report_rise(const struct judged_rise *judged,
 				   const char *rule, enum severity severity,
 				   struct report *report)
 {
-	const struct series *series = stretch->series;
+	const struct series *series = judged->series;
 	struct finding *finding = report_add(
-		report, code_of(series->info->grade), stretch->row->device,
-		stretch->row->port,
+		report, code_of(series->info->grade), judged->row->device,
+		judged->row->port,
 		"%s rose by %s%" PRIu64 " in %s, expected %s", series->name,
-		stretch->rise.kind == RISE_EXACT ? "" : "at least ",
-		stretch->rise.amount, format_duration(stretch->span_ms), rule);
+		judged->rise.kind == RISE_EXACT ? "" : "at least ",
+		judged->rise.amount, format_duration(judged->span_ms), rule);
 
 	finding->severity = severity;
 	finding->counter = xstrdup(series->name);
 	return finding;
 }
 
-static struct finding *judge_named(const struct stretch *stretch,
+static struct finding *judge_named(const struct judged_rise *judged,
 				   const struct named_limit *limit,
 				   struct report *report)
 {
@@ -299,12 +299,12 @@ static struct finding *judge_named(const struct stretch *stretch,
 	struct allowance allowed;
 	struct finding *finding;
 
-	allow_rate(&allowed, stretch->span_ms, limit->count,
+	allow_rate(&allowed, judged->span_ms, limit->count,
 		   format_path("in %s", format_duration(per_ms)), per_ms);
-	if (stretch->rise.amount <= allowed.count &&
-	    stretch->rise.kind != RISE_SATURATED)
+	if (judged->rise.amount <= allowed.count &&
+	    judged->rise.kind != RISE_SATURATED)
 		return NULL;
-	finding = report_rise(stretch, allowed.rule,
+	finding = report_rise(judged, allowed.rule,
 			      limit->severity ?: SEVERITY_WARNING, report);
 	finding_advise(finding,
 		       "That limit is from [counter %s] in the configuration.",
@@ -319,22 +319,22 @@ static struct finding *advise(struct finding *finding, enum counter_grade grade)
 	return finding;
 }
 
-static struct finding *judge_graded(const struct stretch *stretch,
+static struct finding *judge_graded(const struct judged_rise *judged,
 				    const struct counter_limits *limits,
 				    struct report *report)
 {
-	enum counter_grade grade = stretch->series->info->grade;
+	enum counter_grade grade = judged->series->info->grade;
 	struct allowance allowed;
 	bool over;
 
 	if (grade >= ARRAY_SIZE(grades) || !grades[grade].severity)
 		return NULL;
-	allowed = allowance(stretch, limits);
-	over = stretch->rise.amount > allowed.count;
+	allowed = allowance(judged, limits);
+	over = judged->rise.amount > allowed.count;
 	/* A counter that has just stopped may have missed any number more. */
-	if (!over && stretch->rise.kind != RISE_SATURATED)
+	if (!over && judged->rise.kind != RISE_SATURATED)
 		return NULL;
-	return advise(report_rise(stretch, allowed.rule,
+	return advise(report_rise(judged, allowed.rule,
 				  over ? grades[grade].severity :
 					 SEVERITY_WARNING,
 				  report),
@@ -346,8 +346,9 @@ static void judge_rise(const struct row *row, const struct series *series,
 {
 	const struct counter_limits *limits = &policy->counters;
 	const struct named_limit *named = named_limit(limits, series->name);
-	const struct stretch stretches[] = { stretch_of(row, series, false),
-					     stretch_of(row, series, true) };
+	const struct judged_rise stretches[] = {
+		stretch_of(row, series, false), stretch_of(row, series, true)
+	};
 	struct finding *finding = NULL;
 
 	for (size_t i = 0; !finding && i < ARRAY_SIZE(stretches); i++)

@@ -520,7 +520,8 @@ void judge_host(const struct rule_input *given)
 	judge_count(&j);
 	weigh_candidates(&j, has_gpu);
 	weigh_slow_ports(&j);
-	judge_missing_ports(input, (struct tally){ j.expected, j.shortfall });
+	judge_missing_ports(input,
+			    (struct count_outcome){ j.expected, j.shortfall });
 	vec_for_each(error, &host->text_errors)
 		ADD_FOR_HOST(input, IBSTAT_ERROR, "%s", *error);
 	judge_host_sources(host, j.sample, report);

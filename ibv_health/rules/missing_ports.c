@@ -65,7 +65,8 @@ bool section_applies(const struct rule_input *input,
 	return false;
 }
 
-static void judge_missing(const struct rule_input *input, struct tally tally)
+static void judge_missing(const struct rule_input *input,
+			  struct count_outcome tally)
 {
 	bool spare = input->policy->given.ports && !tally.shortfall;
 
@@ -83,7 +84,8 @@ static void judge_missing(const struct rule_input *input, struct tally tally)
 				       host_lacks(input->host, only), false);
 }
 
-static void judge_no_devices(const struct rule_input *input, struct tally tally)
+static void judge_no_devices(const struct rule_input *input,
+			     struct count_outcome tally)
 {
 	const struct host *host = input->host;
 	const struct strings *why =
@@ -128,7 +130,7 @@ static bool is_lost(const struct host *host, const struct row *row)
 }
 
 static void judge_gone(const struct rule_input *input, const struct row *row,
-		       struct tally tally)
+		       struct count_outcome tally)
 {
 	uint64_t until_ms =
 		row->gone_ms + lifetime_of_drop(&input->policy->lifetimes);
@@ -154,7 +156,8 @@ static void judge_gone(const struct rule_input *input, const struct row *row,
 	finding->until_ms = until_ms;
 }
 
-void judge_missing_ports(const struct rule_input *input, struct tally tally)
+void judge_missing_ports(const struct rule_input *input,
+			 struct count_outcome tally)
 {
 	const struct host *host = input->host;
 

@@ -6,7 +6,7 @@
 #include "rules/rule_input.h"
 
 /* What the count of good ports came to. */
-struct tally {
+struct count_outcome {
 	bool expected; /* some count, or some port, is */
 	bool shortfall;
 };
@@ -14,7 +14,8 @@ struct tally {
 /* Whether the input is about that [port] section. */
 bool section_applies(const struct rule_input *input,
 		     const struct expected_port *section);
-void judge_missing_ports(const struct rule_input *input, struct tally tally);
+void judge_missing_ports(const struct rule_input *input,
+			 struct count_outcome tally);
 
 /* Whether a host without devices shows no sign that it should have any. */
 bool lacks_adapter(const struct host *host, const struct sample *sample);

@@ -9,7 +9,7 @@
 #include "model/names.h"
 #include "rules/port.h"
 
-struct subject {
+struct judged_port {
 	const struct host *host;
 	const struct device *device;
 	const struct port *port;
@@ -21,7 +21,7 @@ struct subject {
 	report_add((subject)->report, FINDING_##code, (subject)->device->name, \
 		   number_of((subject)->port->num), __VA_ARGS__)
 
-static bool phys_state_read(const struct subject *s)
+static bool phys_state_read(const struct judged_port *s)
 {
 	if (s->device->unshown & FACT_PHYS_STATE)
 		return true;
@@ -31,7 +31,7 @@ static bool phys_state_read(const struct subject *s)
 		number_is(s->device->node_type, IBV_NODE_RNIC));
 }
 
-static enum port_fault unread(const struct subject *s, const char *what)
+static enum port_fault unread(const struct judged_port *s, const char *what)
 {
 	struct finding *finding =
 		ADD(s, PORT_UNREADABLE, "its %s could not be read", what);
@@ -46,7 +46,8 @@ static enum port_fault unread(const struct subject *s, const char *what)
 	return FAULT_UNREAD;
 }
 
-static enum port_fault unread_minimum(const struct subject *s, uint32_t checked)
+static enum port_fault unread_minimum(const struct judged_port *s,
+				      uint32_t checked)
 {
 	bool nominal = port_is_nominal(s->device, s->port);
 	struct finding *finding;
@@ -71,7 +72,7 @@ static void explain_down(const struct port *port, struct finding *finding)
 			       down_reason_name(port->down_reason));
 }
 
-static void advise_linked_and_down(const struct subject *s,
+static void advise_linked_and_down(const struct judged_port *s,
 				   struct finding *finding)
 {
 	finding_advise(
@@ -81,7 +82,7 @@ static void advise_linked_and_down(const struct subject *s,
 			"check that a subnet manager runs and reaches the port. On a virtual function (VF), check its GUIDs and link state policy too.");
 }
 
-static enum port_fault not_up(const struct subject *s)
+static enum port_fault not_up(const struct judged_port *s)
 {
 	const struct port *port = s->port;
 	const char *state = state_name(port->state) ?: "an unknown state";
@@ -122,7 +123,7 @@ static enum port_fault not_up(const struct subject *s)
 }
 
 /* Half ports are normal. Only the baseline, or a like adapter, shows lanes as lost. */
-static uint64_t usual_lanes(const struct subject *s)
+static uint64_t usual_lanes(const struct judged_port *s)
 {
 	uint64_t lanes = s->minimums->lanes;
 
@@ -136,7 +137,7 @@ static uint64_t usual_lanes(const struct subject *s)
 	return lanes;
 }
 
-static void slow(const struct subject *s)
+static void slow(const struct judged_port *s)
 {
 	const struct port *port = s->port;
 	bool own_link =
@@ -163,7 +164,7 @@ static void slow(const struct subject *s)
 			       lanes, usual, lanes == 1 ? "is" : "are");
 }
 
-static enum port_fault degraded(const struct subject *s, uint32_t failed)
+static enum port_fault degraded(const struct judged_port *s, uint32_t failed)
 {
 	enum port_fault fault = FAULT_NONE;
 
@@ -227,7 +228,7 @@ enum port_fault judge_port(const struct host *host, const struct device *device,
 			   struct report *report)
 {
 	const struct minimums shown = checkable(device, port, minimums, report);
-	const struct subject s = { host, device, port, &shown, report };
+	const struct judged_port s = { host, device, port, &shown, report };
 	const struct ibv_port_health_expect expect = {
 		.min_rate_mbps = shown.rate_mbps,
 		.min_lanes = shown.lanes,
@@ -284,7 +285,7 @@ enum port_fault judge_port(const struct host *host, const struct device *device,
 	}
 }
 
-static struct finding *judge_member(const struct subject *s,
+static struct finding *judge_member(const struct judged_port *s,
 				    const struct bond_member *member)
 {
 	const char *bond = s->port->bond;
@@ -316,9 +317,9 @@ static struct finding *judge_member(const struct subject *s,
 void judge_bond(const struct device *device, const struct port *port,
 		struct report *report)
 {
-	const struct subject s = { .device = device,
-				   .port = port,
-				   .report = report };
+	const struct judged_port s = { .device = device,
+				       .port = port,
+				       .report = report };
 
 	vec_for_each(member, &port->members) {
 		struct finding *finding = judge_member(&s, member);

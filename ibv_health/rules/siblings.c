@@ -25,15 +25,16 @@ static uint64_t real_lanes(const struct port *port)
 }
 
 /* Of the likes that are ahead of a port in one respect: how many, and the least. */
-struct lead {
+struct ports_ahead {
 	size_t count;
 	uint64_t least;
 };
 
-static void compare(struct lead *lead, uint64_t own, uint64_t other)
+static void compare(struct ports_ahead *ahead, uint64_t own, uint64_t other)
 {
 	if (own && other > own)
-		lead->least = lead->count++ ? MIN(lead->least, other) : other;
+		ahead->least =
+			ahead->count++ ? MIN(ahead->least, other) : other;
 }
 
 /* Nearly always false, which spares each sample the comparing of names. */
@@ -52,7 +53,7 @@ struct finding *judge_against_likes(const struct host *host,
 				    const struct port *port,
 				    struct report *report)
 {
-	struct lead faster = {}, wider = {};
+	struct ports_ahead faster = {}, wider = {};
 	size_t likes = 0;
 
 	if (!is_comparable(device, port) || !is_behind_any(host, port))

@@ -15,7 +15,7 @@
 #define MELLANOX_OUI 0x02c9
 #define AMAZON_VENDOR 0x1d0f
 
-enum kind {
+enum label_kind {
 	TEXT,
 	NUMBER,
 	GUID,
@@ -50,7 +50,7 @@ enum kind {
 static const struct card_field {
 	const char *label;
 	size_t len;
-	enum kind kind;
+	enum label_kind kind;
 	bool of_port;
 	bool devinfo; /* under another heading, it is a ticket's own word */
 	size_t offset;

@@ -6,7 +6,7 @@
 #include "selftest/gid.h"
 
 /* Between two local ports, IPv6 that is not link-local needs routing rules. */
-enum kind {
+enum gid_kind {
 	KIND_IPV4,
 	KIND_LINK_LOCAL,
 	KIND_IPV6,
@@ -30,7 +30,7 @@ static bool is_ipv4(const struct ibv_gid_entry *entry)
 	return IN6_IS_ADDR_V4MAPPED(&address);
 }
 
-static enum kind kind_of(const struct ibv_gid_entry *entry)
+static enum gid_kind kind_of(const struct ibv_gid_entry *entry)
 {
 	struct in6_addr address = address_of(entry);
 
@@ -116,7 +116,7 @@ size_t gid_choose(const struct gid_table tables[2],
 {
 	size_t count = 0;
 
-	for (enum kind kind = 0; kind < GID_KINDS; kind++) {
+	for (enum gid_kind kind = 0; kind < GID_KINDS; kind++) {
 		int best = -1;
 
 		vec_for_each(a, &tables[0]) {

@@ -17,7 +17,7 @@ struct run {
 	const struct channel *channel;
 	struct selftest *test;
 	uint64_t duration_ms;
-	struct traffic traffic;
+	struct rc_test traffic;
 	struct ifaddrs *addresses;
 	struct path path;
 	unsigned int measured;
@@ -195,7 +195,7 @@ static bool move_large(struct run *run)
 
 /* If setting up was slow, the measurements share what time is left. */
 static bool measure(struct run *run,
-		    bool (*one)(struct traffic *, enum selftest_op, uint64_t))
+		    bool (*one)(struct rc_test *, enum selftest_op, uint64_t))
 {
 	uint64_t ms = run->duration_ms >> run->test->between_hosts;
 

@@ -19,12 +19,12 @@ struct totals {
 	uint64_t sent, arrived, ns;
 };
 
-static bool sends_datagrams(const struct traffic *traffic)
+static bool sends_datagrams(const struct rc_test *traffic)
 {
 	return traffic->channel->test->transport == SELFTEST_UD;
 }
 
-static struct burst new_burst(struct traffic *traffic, enum selftest_op op,
+static struct burst new_burst(struct rc_test *traffic, enum selftest_op op,
 			      uint32_t size, uint32_t count)
 {
 	return (struct burst){ .channel = traffic->channel,
@@ -35,7 +35,7 @@ static struct burst new_burst(struct traffic *traffic, enum selftest_op op,
 			       .count = count };
 }
 
-static bool move(struct traffic *traffic, struct burst *burst)
+static bool move(struct rc_test *traffic, struct burst *burst)
 {
 	burst->first = traffic->messages;
 	burst->elapsed_ns = 0;
@@ -44,7 +44,7 @@ static bool move(struct traffic *traffic, struct burst *burst)
 	return sends_datagrams(traffic) ? ud_move(burst) : rc_move(burst);
 }
 
-bool traffic_once(struct traffic *traffic, enum selftest_op op, uint32_t size)
+bool traffic_once(struct rc_test *traffic, enum selftest_op op, uint32_t size)
 {
 	struct burst burst = new_burst(traffic, op, size, 1);
 
@@ -58,7 +58,7 @@ bool traffic_once(struct traffic *traffic, enum selftest_op op, uint32_t size)
 }
 
 /* The near end has the clock, so it decides on each next burst. */
-static bool repeat(struct traffic *traffic, struct burst *burst, uint64_t ms,
+static bool repeat(struct rc_test *traffic, struct burst *burst, uint64_t ms,
 		   struct totals *totals)
 {
 	uint32_t window = traffic->channel->test->window.value;
@@ -102,7 +102,7 @@ void traffic_percentiles(uint64_t *samples_ns, size_t count,
 	figures->p99_ns = number_of(samples_ns[(count * 99 - 1) / 100]);
 }
 
-bool traffic_latency(struct traffic *traffic, enum selftest_op op, uint64_t ms)
+bool traffic_latency(struct rc_test *traffic, enum selftest_op op, uint64_t ms)
 {
 	struct burst burst = new_burst(traffic, op, SELFTEST_LATENCY_BYTES, 1);
 	uint64_t *samples = xcalloc(MAX_SAMPLES, sizeof(*samples));
@@ -118,7 +118,7 @@ bool traffic_latency(struct traffic *traffic, enum selftest_op op, uint64_t ms)
 	return good;
 }
 
-bool traffic_bandwidth(struct traffic *traffic, enum selftest_op op,
+bool traffic_bandwidth(struct rc_test *traffic, enum selftest_op op,
 		       uint64_t ms)
 {
 	uint32_t size = sends_datagrams(traffic) ?

@@ -9,17 +9,17 @@
 #include "selftest/channel.h"
 #include "selftest/endpoint.h"
 
-struct traffic {
+struct rc_test {
 	const struct channel *channel;
 	struct endpoint ends[2];
 	unsigned int near; /* the end that posts the work */
 	uint64_t messages; /* so far, so that no two have the same content */
 };
 
-bool traffic_once(struct traffic *traffic, enum selftest_op op, uint32_t size);
+bool traffic_once(struct rc_test *traffic, enum selftest_op op, uint32_t size);
 /* Each runs for about so long, and sets the near end's figures. */
-bool traffic_latency(struct traffic *traffic, enum selftest_op op, uint64_t ms);
-bool traffic_bandwidth(struct traffic *traffic, enum selftest_op op,
+bool traffic_latency(struct rc_test *traffic, enum selftest_op op, uint64_t ms);
+bool traffic_bandwidth(struct rc_test *traffic, enum selftest_op op,
 		       uint64_t ms);
 
 /* Sorts one or more samples, and takes the percentiles by nearest rank. */

@@ -24,7 +24,7 @@ enum {
 	POLLS_PER_GLANCE = 1024,
 };
 
-enum kind {
+enum datagram_kind {
 	KIND_DATA,
 	KIND_LAST_DATA,
 	KIND_PROBE, /* asks for an answer, as the last data or its answer may be lost */
@@ -66,7 +66,7 @@ bool ud_start(struct endpoint *end)
 }
 
 static bool post_send(const struct burst *burst, struct endpoint *end,
-		      enum kind kind, uint32_t number)
+		      enum datagram_kind kind, uint32_t number)
 {
 	const struct endpoint *to =
 		end == burst->near ? burst->far : burst->near;
@@ -101,7 +101,7 @@ static bool receive(struct flight *flight, struct endpoint *end,
 		    const struct ibv_wc *wc)
 {
 	struct burst *burst = flight->burst;
-	enum kind kind = be32toh(wc->imm_data) >> NUMBER_BITS;
+	enum datagram_kind kind = be32toh(wc->imm_data) >> NUMBER_BITS;
 	uint32_t number = be32toh(wc->imm_data) & NUMBER_MASK;
 	uint32_t index = (number - burst->first) & NUMBER_MASK;
 

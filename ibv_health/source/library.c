@@ -8,7 +8,7 @@
 #define ABI_MARK "-rdmav"
 
 /* Where a library looks for providers. Each member may be NULL. */
-struct layout {
+struct library_layout {
 	char *path;
 	char *config_dir;
 	char *provider_dir;
@@ -48,7 +48,7 @@ static char *own_suffix(const char *path)
  * libibverbs has no call that names its directories. They are taken to be where
  * rdma-core installs them for that prefix, and are unknown if they are not there.
  */
-static void place_layout(struct layout *layout)
+static void place_layout(struct library_layout *layout)
 {
 	const char *path = layout->path, *lib = NULL;
 
@@ -75,7 +75,7 @@ static void take_fact(const char *name, char **value)
 	free(live);
 }
 
-static void find_layout(struct layout *layout)
+static void find_layout(struct library_layout *layout)
 {
 	/* A sysroot that is no snapshot can only have a distribution's library. */
 	static const char *const usual[] = {
@@ -130,7 +130,7 @@ static char *find_file(const char *stem, const char *suffix)
 }
 
 /* A name is looked for in the provider directory, then by the dynamic loader. */
-static void find_provider(const struct layout *layout, const char *word,
+static void find_provider(const struct library_layout *layout, const char *word,
 			  struct provider *provider)
 {
 	const char *dirs[] = { layout->provider_dir, NULL };
@@ -175,8 +175,8 @@ static void find_provider(const struct layout *layout, const char *word,
 }
 
 /* Lines are "driver NAME" or "driver /DIR/libNAME". */
-static void read_config_file(const struct layout *layout, const char *name,
-			     struct library *library)
+static void read_config_file(const struct library_layout *layout,
+			     const char *name, struct library *library)
 {
 	char *path = format_path("%s/%s", layout->config_dir, name);
 	char *text = NULL, *rest, *line, *state;
@@ -204,7 +204,7 @@ static void read_config_file(const struct layout *layout, const char *name,
 static void read_library(struct read_context *ctx)
 {
 	struct library *library = &ctx->host->library;
-	struct layout layout = {};
+	struct library_layout layout = {};
 	struct strings files = {};
 
 	find_layout(&layout);
