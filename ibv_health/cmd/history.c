@@ -20,7 +20,7 @@ struct history {
 	VEC(bool) found_port, found_counter;
 };
 
-static void note_matches(struct history *history, const struct row *row)
+static void note_matches(struct history *history, const struct port_sample *ps)
 {
 	const struct view *view = &history->view;
 
@@ -28,13 +28,13 @@ static void note_matches(struct history *history, const struct row *row)
 		const struct selector *only = &view->selection->only.at[i];
 
 		history->found_port.at[i] |=
-			(row->port.known || !only->port.known) &&
-			selector_matches(only, row->device, row->port);
+			(ps->port.known || !only->port.known) &&
+			selector_matches(only, ps->device, ps->port);
 	}
 	for (size_t i = 0; i < view->counters.len; i++)
 		history->found_counter.at[i] =
 			history->found_counter.at[i] ||
-			row_has_counter(row, view->counters.at[i]);
+			port_sample_has_counter(ps, view->counters.at[i]);
 }
 
 static bool report_unmatched(const struct history *history)
@@ -96,8 +96,8 @@ static bool print_history(struct history *history, enum samples_form form)
 
 	timeline_open(&timeline, dirs, &history->archive.window);
 	while (!ferror(stdout) && (sample = timeline_next(&timeline))) {
-		vec_for_each(row, &sample->rows)
-			note_matches(history, row);
+		vec_for_each(ps, &sample->ports)
+			note_matches(history, ps);
 		samples_print(&printer, sample);
 	}
 	timeline_close(&timeline);
@@ -118,8 +118,8 @@ static bool find_extent(struct history *history, struct plot *plot)
 	timeline_open(&timeline, &history->archive.dirs,
 		      &history->archive.window);
 	while ((sample = timeline_next(&timeline))) {
-		vec_for_each(row, &sample->rows)
-			note_matches(history, row);
+		vec_for_each(ps, &sample->ports)
+			note_matches(history, ps);
 		plot_widen(plot, sample);
 	}
 	timeline_close(&timeline);

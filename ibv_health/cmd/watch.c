@@ -8,8 +8,8 @@
 
 static bool is_counted(const struct sampling *sampling, const char *glob)
 {
-	vec_for_each(row, &sampling->tracker.sample.rows)
-		if (row_has_counter(row, glob))
+	vec_for_each(ps, &sampling->tracker.sample.ports)
+		if (port_sample_has_counter(ps, glob))
 			return true;
 	return false;
 }

@@ -4,8 +4,8 @@
 
 #include "history/format.h"
 
-/* The counters that a row's delta lines are about. */
-struct row_columns {
+/* The counters that a port sample's delta lines are about. */
+struct port_columns {
 	VEC(size_t) moving;
 	bool has_span;
 };
@@ -94,60 +94,61 @@ static uint64_t take_at_most(struct fields *fields, uint64_t max)
 }
 
 /* Columns count from 1 in the text, and from 0 in the result. */
-static size_t take_column(struct fields *fields, const struct row *row)
+static size_t take_column(struct fields *fields, const struct port_sample *ps)
 {
-	uint64_t column = take_at_most(fields, row->series.len);
+	uint64_t column = take_at_most(fields, ps->series.len);
 
 	if (!column)
 		fail(fields, "a number out of range");
 	return column - 1;
 }
 
-static struct row_columns *columns_of(const struct decoder *decoder,
-				      const struct row *row)
+static struct port_columns *columns_of(const struct decoder *decoder,
+				       const struct port_sample *ps)
 {
-	return &decoder->columns.at[row - decoder->sample.rows.at];
+	return &decoder->columns.at[ps - decoder->sample.ports.at];
 }
 
-static void read_counters(struct decoder *decoder, struct row *row,
+static void read_counters(struct decoder *decoder, struct port_sample *ps,
 			  struct fields *fields)
 {
-	while (fields->next && row->series.len < HISTORY_MAX_COUNTERS)
-		row_add_series(row, take_text(fields))->delta = number_of(0);
+	while (fields->next && ps->series.len < HISTORY_MAX_COUNTERS)
+		port_sample_add_series(ps, take_text(fields))->delta =
+			number_of(0);
 	if (fields->next)
 		fail(fields, "too many counters");
 }
 
-static void read_driver(struct decoder *decoder, struct row *row,
+static void read_driver(struct decoder *decoder, struct port_sample *ps,
 			struct fields *fields)
 {
-	row_set_driver(row, driver_by_name(take_text(fields)));
+	port_sample_set_driver(ps, driver_by_name(take_text(fields)));
 }
 
-static void read_link(struct decoder *decoder, struct row *row,
+static void read_link(struct decoder *decoder, struct port_sample *ps,
 		      struct fields *fields)
 {
-	row->link.state = take_number(fields);
-	row->link.phys_state = take_number(fields);
-	row->link.rate_mbps = take_number(fields);
-	row->link.lanes = take_number(fields);
+	ps->link.state = take_number(fields);
+	ps->link.phys_state = take_number(fields);
+	ps->link.rate_mbps = take_number(fields);
+	ps->link.lanes = take_number(fields);
 }
 
-static void read_moving(struct decoder *decoder, struct row *row,
+static void read_moving(struct decoder *decoder, struct port_sample *ps,
 			struct fields *fields)
 {
-	struct row_columns *columns = columns_of(decoder, row);
+	struct port_columns *columns = columns_of(decoder, ps);
 
 	columns->moving.len = 0;
 	while (fields->next)
-		*vec_push(&columns->moving) = take_column(fields, row);
+		*vec_push(&columns->moving) = take_column(fields, ps);
 }
 
-static void read_delta(struct decoder *decoder, struct row *row,
+static void read_delta(struct decoder *decoder, struct port_sample *ps,
 		       struct fields *fields)
 {
-	vec_for_each(column, &columns_of(decoder, row)->moving) {
-		struct series *series = &row->series.at[*column];
+	vec_for_each(column, &columns_of(decoder, ps)->moving) {
+		struct series *series = &ps->series.at[*column];
 
 		series->delta = take_number(fields);
 		if (series->reading.known)
@@ -157,11 +158,11 @@ static void read_delta(struct decoder *decoder, struct row *row,
 		fail(fields, "more deltas than moving counters");
 }
 
-static void read_reading(struct decoder *decoder, struct row *row,
+static void read_reading(struct decoder *decoder, struct port_sample *ps,
 			 struct fields *fields)
 {
 	while (fields->next) {
-		size_t column = take_column(fields, row);
+		size_t column = take_column(fields, ps);
 		char *value = take_field(fields), *mark = strchrnul(value, '+');
 		struct counter now = { .saturated = *mark };
 		struct series *series;
@@ -170,7 +171,7 @@ static void read_reading(struct decoder *decoder, struct row *row,
 		now.reading = to_number(fields, value);
 		if (fields->fault)
 			return;
-		series = &row->series.at[column];
+		series = &ps->series.at[column];
 		if (!series->delta.known && series->info->unit != UNIT_GAUGE)
 			series->rise = counter_rise(series->reading, &now);
 		series->saturated = now.saturated;
@@ -178,72 +179,75 @@ static void read_reading(struct decoder *decoder, struct row *row,
 	}
 }
 
-static void read_span(struct decoder *decoder, struct row *row,
+static void read_span(struct decoder *decoder, struct port_sample *ps,
 		      struct fields *fields)
 {
-	row->span_ms = take_at_most(fields, HISTORY_MAX_TIME);
-	columns_of(decoder, row)->has_span = true;
+	ps->span_ms = take_at_most(fields, HISTORY_MAX_TIME);
+	columns_of(decoder, ps)->has_span = true;
 	while (fields->next) {
-		size_t column = take_column(fields, row);
+		size_t column = take_column(fields, ps);
 		uint64_t span_ms = take_at_most(fields, HISTORY_MAX_TIME);
 
 		if (!fields->fault)
-			row->series.at[column].span_ms = span_ms;
+			ps->series.at[column].span_ms = span_ms;
 	}
 }
 
-static void read_gone(struct decoder *decoder, struct row *row,
+static void read_gone(struct decoder *decoder, struct port_sample *ps,
 		      struct fields *fields)
 {
-	struct row_columns *columns = columns_of(decoder, row);
+	struct port_columns *columns = columns_of(decoder, ps);
 
 	vec_free(&columns->moving);
 	decoder->columns.len--;
 	memmove(columns, columns + 1,
 		(decoder->columns.at + decoder->columns.len - columns) *
 			sizeof(*columns));
-	row_free(row);
-	rows_remove(&decoder->sample.rows, row);
+	port_sample_free(ps);
+	port_samples_remove(&decoder->sample.ports, ps);
 }
 
-static struct row *add_row(struct decoder *decoder, const char *device,
-			   struct number port)
+static struct port_sample *
+add_port_sample(struct decoder *decoder, const char *device, struct number port)
 {
-	struct row *row = rows_insert(&decoder->sample.rows, device, port);
-	struct row_columns *last = vec_push(&decoder->columns);
-	struct row_columns *columns = columns_of(decoder, row);
+	struct port_sample *ps =
+		port_samples_insert(&decoder->sample.ports, device, port);
+	struct port_columns *last = vec_push(&decoder->columns);
+	struct port_columns *columns = columns_of(decoder, ps);
 
 	memmove(columns + 1, columns, (last - columns) * sizeof(*columns));
 	memset(columns, 0, sizeof(*columns));
-	row->driver = driver_by_device(device);
-	return row;
+	ps->driver = driver_by_device(device);
+	return ps;
 }
 
 /* Lines that begin with a device and a port; the commonest is first. */
 static const struct row_line {
 	const char *word;
-	void (*read)(struct decoder *decoder, struct row *row,
+	void (*read)(struct decoder *decoder, struct port_sample *ps,
 		     struct fields *fields);
-} row_lines[] = {
+} port_lines[] = {
 	{ "delta", read_delta },     { "moving", read_moving },
 	{ "reading", read_reading }, { "link", read_link },
 	{ "span", read_span },	     { "counters", read_counters },
 	{ "gone", read_gone },	     { "#driver", read_driver },
 };
 
-static void read_row_line(struct decoder *decoder, const struct row_line *line,
-			  struct fields *fields)
+static void read_port_line(struct decoder *decoder, const struct row_line *line,
+			   struct fields *fields)
 {
 	const char *device = take_text(fields);
 	struct number port = take_number(fields);
-	struct row *row = rows_find(&decoder->sample.rows, device, port);
+	struct port_sample *ps =
+		port_samples_find(&decoder->sample.ports, device, port);
 
-	if (!row && line->read != read_counters)
+	if (!ps && line->read != read_counters)
 		fail(fields, "a port that no counters line has named");
-	if (!row && decoder->sample.rows.len == HISTORY_MAX_ROWS)
+	if (!ps && decoder->sample.ports.len == HISTORY_MAX_PORTS)
 		fail(fields, "too many ports");
 	if (!fields->fault)
-		line->read(decoder, row ?: add_row(decoder, device, port),
+		line->read(decoder,
+			   ps ?: add_port_sample(decoder, device, port),
 			   fields);
 }
 
@@ -299,14 +303,15 @@ static void read_start(struct decoder *decoder)
 	if (decoder->after_gap)
 		return;
 	decoder->after_gap = true;
-	if (decoder->sample.rows.len)
-		rows_free(&decoder->before_gap);
-	vec_for_each(row, &decoder->sample.rows) {
-		struct row *copy = rows_get_same(&decoder->before_gap, row);
+	if (decoder->sample.ports.len)
+		port_samples_free(&decoder->before_gap);
+	vec_for_each(ps, &decoder->sample.ports) {
+		struct port_sample *copy =
+			port_samples_get_same(&decoder->before_gap, ps);
 
-		copy->link = row->link;
-		vec_for_each(series, &row->series)
-			row_add_series(copy, series->name)->reading =
+		copy->link = ps->link;
+		vec_for_each(series, &ps->series)
+			port_sample_add_series(copy, series->name)->reading =
 				series->reading;
 	}
 }
@@ -319,9 +324,9 @@ static void read_sample(struct decoder *decoder, struct fields *fields)
 	sample->elapsed_ms = take_at_most(fields, HISTORY_MAX_TIME);
 	if (fields->fault)
 		return;
-	vec_for_each(row, &sample->rows)
-		if (!columns_of(decoder, row)->has_span)
-			row->span_ms = sample->elapsed_ms;
+	vec_for_each(ps, &sample->ports)
+		if (!columns_of(decoder, ps)->has_span)
+			ps->span_ms = sample->elapsed_ms;
 	sample->host = decoder->host;
 	decoder->has_sample = true;
 }
@@ -333,9 +338,9 @@ static void begin_sample(struct decoder *decoder)
 	decoder->has_sample = decoder->after_gap = false;
 	sample->facts_changed = false;
 	events_free(&sample->events);
-	vec_for_each(row, &sample->rows) {
-		columns_of(decoder, row)->has_span = false;
-		vec_for_each(series, &row->series) {
+	vec_for_each(ps, &sample->ports) {
+		columns_of(decoder, ps)->has_span = false;
+		vec_for_each(series, &ps->series) {
 			series->delta = number_of(0);
 			series->span_ms = 0;
 			series->rise = (struct rise){};
@@ -367,10 +372,10 @@ static void read_line(struct decoder *decoder, struct fields *fields)
 		read_header(decoder, word, fields);
 		return;
 	}
-	for (size_t i = 0; i < ARRAY_SIZE(row_lines); i++) {
-		if (*word == *row_lines[i].word &&
-		    !strcmp(word, row_lines[i].word)) {
-			read_row_line(decoder, &row_lines[i], fields);
+	for (size_t i = 0; i < ARRAY_SIZE(port_lines); i++) {
+		if (*word == *port_lines[i].word &&
+		    !strcmp(word, port_lines[i].word)) {
+			read_port_line(decoder, &port_lines[i], fields);
 			return;
 		}
 	}
@@ -444,7 +449,7 @@ void decoder_free(struct decoder *decoder)
 		vec_free(&columns->moving);
 	vec_free(&decoder->columns);
 	sample_free(&decoder->sample);
-	rows_free(&decoder->before_gap);
+	port_samples_free(&decoder->before_gap);
 	free(decoder->host);
 	free(decoder->error);
 	free(decoder->line);

@@ -5,10 +5,11 @@
 #include "history/digest.h"
 
 /* The span of a counter's next reading covers one that was missed. */
-static void add_row(struct row *sum, const struct row *row)
+static void add_port_sample(struct port_sample *sum,
+			    const struct port_sample *ps)
 {
-	vec_for_each(series, &row->series) {
-		struct series *to = row_get_same(sum, row, series);
+	vec_for_each(series, &ps->series) {
+		struct series *to = port_sample_get_same(sum, ps, series);
 
 		to->reading = series->reading;
 		to->saturated |= series->saturated;
@@ -17,20 +18,20 @@ static void add_row(struct row *sum, const struct row *row)
 			to->delta = number_of(add_capped(
 				to->delta.value, series_least_rise(series)));
 			to->span_ms = add_capped(to->span_ms,
-						 series_span(row, series));
+						 series_span(ps, series));
 		}
 		if (!series->info->is_slow)
 			sum->span_ms = MAX(sum->span_ms, to->span_ms);
 	}
-	sum->link = row->link;
+	sum->link = ps->link;
 }
 
 void sample_add(struct sample *sum, const struct sample *sample)
 {
 	sum->time_ms = sample->time_ms;
 	sum->elapsed_ms = add_capped(sum->elapsed_ms, sample->elapsed_ms);
-	vec_for_each(row, &sample->rows)
-		add_row(rows_get_same(&sum->rows, row), row);
+	vec_for_each(ps, &sample->ports)
+		add_port_sample(port_samples_get_same(&sum->ports, ps), ps);
 	vec_for_each(one, &sample->facts)
 		if (lasting_fact_is(one, FACT_FAULT))
 			lasting_facts_put(&sum->facts, one);

@@ -2,7 +2,7 @@
 /* Writes samples as a segment's text, which says only what has changed. */
 #include "history/format.h"
 
-struct encoded_row {
+struct encoded_port {
 	char *device;
 	struct number port;
 	uint64_t serial;
@@ -61,25 +61,25 @@ static void put_number(struct encoder *encoder, struct number number)
 }
 
 static void begin_line(struct encoder *encoder, const char *word,
-		       const struct encoded_row *row)
+		       const struct encoded_port *ps)
 {
 	put(encoder, word);
-	put_text(encoder, row->device);
-	put_number(encoder, row->port);
+	put_text(encoder, ps->device);
+	put_number(encoder, ps->port);
 }
 
-static void put_names(struct encoder *encoder, struct encoded_row *known,
-		      const struct row *row)
+static void put_names(struct encoder *encoder, struct encoded_port *known,
+		      const struct port_sample *ps)
 {
 	begin_line(encoder, "counters", known);
-	while (known->columns.len < row->series.len) {
-		put_text(encoder, row->series.at[known->columns.len].name);
+	while (known->columns.len < ps->series.len) {
+		put_text(encoder, ps->series.at[known->columns.len].name);
 		(void)vec_push(&known->columns);
 	}
 	put(encoder, "\n");
 }
 
-static void put_link(struct encoder *encoder, struct encoded_row *known,
+static void put_link(struct encoder *encoder, struct encoded_port *known,
 		     const struct link *link)
 {
 	known->link = *link;
@@ -92,13 +92,13 @@ static void put_link(struct encoder *encoder, struct encoded_row *known,
 }
 
 /* Counters that stand still, as most do, take no room in a sample. */
-static void put_deltas(struct encoder *encoder, struct encoded_row *known,
-		       const struct row *row)
+static void put_deltas(struct encoder *encoder, struct encoded_port *known,
+		       const struct port_sample *ps)
 {
 	bool any = false, widened = false;
 
-	for (size_t i = 0; i < row->series.len; i++) {
-		struct number delta = row->series.at[i].delta;
+	for (size_t i = 0; i < ps->series.len; i++) {
+		struct number delta = ps->series.at[i].delta;
 		struct column *column = &known->columns.at[i];
 
 		if (number_is(delta, 0))
@@ -111,7 +111,7 @@ static void put_deltas(struct encoder *encoder, struct encoded_row *known,
 	}
 	if (widened) {
 		begin_line(encoder, "moving", known);
-		for (size_t i = 0; i < row->series.len; i++)
+		for (size_t i = 0; i < ps->series.len; i++)
 			if (known->columns.at[i].moving)
 				put_number(encoder, number_of(i + 1));
 		put(encoder, "\n");
@@ -119,19 +119,19 @@ static void put_deltas(struct encoder *encoder, struct encoded_row *known,
 	if (!any)
 		return;
 	begin_line(encoder, "delta", known);
-	for (size_t i = 0; i < row->series.len; i++)
+	for (size_t i = 0; i < ps->series.len; i++)
 		if (known->columns.at[i].moving)
-			put_number(encoder, row->series.at[i].delta);
+			put_number(encoder, ps->series.at[i].delta);
 	put(encoder, "\n");
 }
 
-static void put_readings(struct encoder *encoder, struct encoded_row *known,
-			 const struct row *row)
+static void put_readings(struct encoder *encoder, struct encoded_port *known,
+			 const struct port_sample *ps)
 {
 	bool any = false;
 
-	for (size_t i = 0; i < row->series.len; i++) {
-		const struct series *series = &row->series.at[i];
+	for (size_t i = 0; i < ps->series.len; i++) {
+		const struct series *series = &ps->series.at[i];
 		struct column *column = &known->columns.at[i];
 
 		if (number_same(column->reading, series->reading) &&
@@ -151,84 +151,86 @@ static void put_readings(struct encoder *encoder, struct encoded_row *known,
 		put(encoder, "\n");
 }
 
-static void put_spans(struct encoder *encoder, const struct encoded_row *known,
-		      const struct row *row, uint64_t elapsed_ms)
+static void put_spans(struct encoder *encoder, const struct encoded_port *known,
+		      const struct port_sample *ps, uint64_t elapsed_ms)
 {
-	bool any = row->span_ms != elapsed_ms;
+	bool any = ps->span_ms != elapsed_ms;
 
-	vec_for_each(series, &row->series)
-		any |= series_has_own_span(row, series);
+	vec_for_each(series, &ps->series)
+		any |= series_has_own_span(ps, series);
 	if (!any)
 		return;
 	begin_line(encoder, "span", known);
-	put_number(encoder, number_of(row->span_ms));
-	vec_for_each(series, &row->series) {
-		if (!series_has_own_span(row, series))
+	put_number(encoder, number_of(ps->span_ms));
+	vec_for_each(series, &ps->series) {
+		if (!series_has_own_span(ps, series))
 			continue;
-		put_number(encoder, number_of(series - row->series.at + 1));
+		put_number(encoder, number_of(series - ps->series.at + 1));
 		put_number(encoder, number_of(series->span_ms));
 	}
 	put(encoder, "\n");
 }
 
-static void put_row(struct encoder *encoder, struct encoded_row *known,
-		    const struct row *row, uint64_t elapsed_ms)
+static void put_port(struct encoder *encoder, struct encoded_port *known,
+		     const struct port_sample *ps, uint64_t elapsed_ms)
 {
 	if (!known->device) {
-		known->device = xstrdup(row->device);
-		known->port = row->port;
-		known->serial = row->serial;
-		put_names(encoder, known, row);
-		if (row->driver) {
+		known->device = xstrdup(ps->device);
+		known->port = ps->port;
+		known->serial = ps->serial;
+		put_names(encoder, known, ps);
+		if (ps->driver) {
 			begin_line(encoder, "#driver", known);
-			put_text(encoder, row->driver->name);
+			put_text(encoder, ps->driver->name);
 			put(encoder, "\n");
 		}
-	} else if (known->columns.len < row->series.len) {
-		put_names(encoder, known, row);
+	} else if (known->columns.len < ps->series.len) {
+		put_names(encoder, known, ps);
 	}
-	if (!link_same(&known->link, &row->link))
-		put_link(encoder, known, &row->link);
-	put_deltas(encoder, known, row);
-	put_readings(encoder, known, row);
-	put_spans(encoder, known, row, elapsed_ms);
+	if (!link_same(&known->link, &ps->link))
+		put_link(encoder, known, &ps->link);
+	put_deltas(encoder, known, ps);
+	put_readings(encoder, known, ps);
+	put_spans(encoder, known, ps, elapsed_ms);
 }
 
-static void free_row(struct encoded_row *row)
+static void free_port(struct encoded_port *ps)
 {
-	free(row->device);
-	vec_free(&row->columns);
+	free(ps->device);
+	vec_free(&ps->columns);
 }
 
-static bool same_rows(const struct encoder *encoder, const struct rows *rows)
+static bool same_ports(const struct encoder *encoder,
+		       const struct port_samples *ports)
 {
-	if (encoder->rows.len != rows->len)
+	if (encoder->ports.len != ports->len)
 		return false;
-	for (size_t i = 0; i < rows->len; i++)
-		if (encoder->rows.at[i].serial != rows->at[i].serial)
+	for (size_t i = 0; i < ports->len; i++)
+		if (encoder->ports.at[i].serial != ports->at[i].serial)
 			return false;
 	return true;
 }
 
-/* Makes encoder->rows parallel to rows, with zeroed ones for the new. */
-static void align_rows(struct encoder *encoder, const struct rows *rows)
+/* Makes encoder->ports parallel to port samples, with zeroed ones for the new. */
+static void align_ports(struct encoder *encoder,
+			const struct port_samples *ports)
 {
-	__typeof__(encoder->rows) old = encoder->rows;
+	__typeof__(encoder->ports) old = encoder->ports;
 
-	memset(&encoder->rows, 0, sizeof(encoder->rows));
-	while (encoder->rows.len < rows->len)
-		(void)vec_push(&encoder->rows);
+	memset(&encoder->ports, 0, sizeof(encoder->ports));
+	while (encoder->ports.len < ports->len)
+		(void)vec_push(&encoder->ports);
 	vec_for_each(known, &old) {
-		const struct row *row =
-			rows_find(rows, known->device, known->port);
+		const struct port_sample *ps =
+			port_samples_find(ports, known->device, known->port);
 
-		if (row && row->serial == known->serial) {
-			encoder->rows.at[row - rows->at] = *known;
+		if (ps && ps->serial == known->serial) {
+			encoder->ports.at[ps - ports->at] = *known;
 			continue;
 		}
 		begin_line(encoder, "gone", known);
 		put(encoder, "\n");
-		free_row(known);
+		free_port(known);
 	}
 	vec_free(&old);
 }
@@ -299,11 +301,11 @@ void encode_sample(struct encoder *encoder, const struct segment_header *header,
 	}
 	if (after_gap)
 		put(encoder, "start\n");
-	if (!same_rows(encoder, &sample->rows))
-		align_rows(encoder, &sample->rows);
-	for (size_t i = 0; i < sample->rows.len; i++)
-		put_row(encoder, &encoder->rows.at[i], &sample->rows.at[i],
-			sample->elapsed_ms);
+	if (!same_ports(encoder, &sample->ports))
+		align_ports(encoder, &sample->ports);
+	for (size_t i = 0; i < sample->ports.len; i++)
+		put_port(encoder, &encoder->ports.at[i], &sample->ports.at[i],
+			 sample->elapsed_ms);
 	if (is_first || sample->facts_changed)
 		put_facts(encoder, &sample->facts);
 	vec_for_each(event, &sample->events)
@@ -316,9 +318,9 @@ void encode_sample(struct encoder *encoder, const struct segment_header *header,
 
 void encoder_free(struct encoder *encoder)
 {
-	vec_for_each(row, &encoder->rows)
-		free_row(row);
-	vec_free(&encoder->rows);
+	vec_for_each(ps, &encoder->ports)
+		free_port(ps);
+	vec_free(&encoder->ports);
 	lasting_facts_free(&encoder->facts);
 	free(encoder->text.data);
 	memset(encoder, 0, sizeof(*encoder));

@@ -10,17 +10,17 @@
 
 /* What a reader accepts. */
 #define HISTORY_MAX_LINE (1 << 20)
-#define HISTORY_MAX_ROWS 65536
-#define HISTORY_MAX_COUNTERS 4096 /* in a row */
+#define HISTORY_MAX_PORTS 65536
+#define HISTORY_MAX_COUNTERS 4096 /* of a port */
 #define HISTORY_MAX_EVENTS (1 << 20) /* in a sample */
 #define HISTORY_MAX_FACTS 65536
 #define HISTORY_MAX_TIME 253402300799999ULL /* the end of the year 9999 */
 
-struct encoded_row;
+struct encoded_port;
 
 /* What the segment has been told so far. A zeroed one begins a segment. */
 struct encoder {
-	VEC(struct encoded_row) rows;
+	VEC(struct encoded_port) ports;
 	struct lasting_facts facts;
 	bool has_header;
 	struct {
@@ -43,21 +43,21 @@ void encode_sample(struct encoder *encoder, const struct segment_header *header,
 /* Makes it a zeroed one again. */
 void encoder_free(struct encoder *encoder);
 
-struct row_columns;
+struct port_columns;
 
 /* A zeroed one begins a segment. */
 struct decoder {
 	struct sample sample;
 	bool has_sample; /* it is whole */
 	bool after_gap;
-	/* The rows as they stood when the record broke off; the caller's to free. */
-	struct rows before_gap;
+	/* The port samples as they stood when the record broke off; the caller's to free. */
+	struct port_samples before_gap;
 	char *host;
 	uint64_t interval_ms; /* of the recorder; 0 if unknown */
 
 	size_t lines;
 	char *error; /* "line 7: ..."; nothing more is taken after one */
-	VEC(struct row_columns) columns; /* one for each row */
+	VEC(struct port_columns) columns; /* one for each port sample */
 	char *line;
 	size_t line_len, line_cap;
 };

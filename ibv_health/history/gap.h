@@ -5,7 +5,7 @@
 
 #include "model/sample.h"
 
-/* Adds an event for each difference from the rows that stood before the gap. */
-void gap_add_changes(struct sample *sample, const struct rows *before);
+/* Adds an event for each difference from the port samples that stood before the gap. */
+void gap_add_changes(struct sample *sample, const struct port_samples *before);
 
 #endif

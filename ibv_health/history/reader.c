@@ -25,11 +25,11 @@ static bool is_wanted(const struct window *window,
 	       segment->start_ms / HOUR_MS >= window->since_ms / HOUR_MS;
 }
 
-static void take_rows(struct rows *to, struct rows *from)
+static void take_ports(struct port_samples *to, struct port_samples *from)
 {
-	rows_free(to);
+	port_samples_free(to);
 	*to = *from;
-	*from = (struct rows){};
+	*from = (struct port_samples){};
 }
 
 /* Only a gap is worth opening a segment of an earlier hour for. */
@@ -44,7 +44,7 @@ static void recall_previous(struct history_reader *reader)
 	while (stream_next(stream))
 		reader->last_ms = stream->decoder.sample.time_ms;
 	if (!stream->fault)
-		take_rows(&reader->last_rows, &stream->decoder.sample.rows);
+		take_ports(&reader->last_ports, &stream->decoder.sample.ports);
 	stream_close(stream);
 }
 
@@ -76,7 +76,7 @@ static void note_gap(struct history_reader *reader, struct decoder *decoder)
 	if (!decoder->after_gap && !apart)
 		return;
 	gap_add_changes(sample, decoder->before_gap.len ? &decoder->before_gap :
-							  &reader->last_rows);
+							  &reader->last_ports);
 	from = MAX(from, reader->window.since_ms);
 	if (start > from && (apart || reader->has_last))
 		put_gap_first(&sample->events, from, start);
@@ -98,7 +98,7 @@ static void end_stream(struct history_reader *reader)
 		     stream->fault);
 	if (stream->decoder.sample.time_ms &&
 	    stream->decoder.sample.time_ms == reader->last_ms)
-		take_rows(&reader->last_rows, &stream->decoder.sample.rows);
+		take_ports(&reader->last_ports, &stream->decoder.sample.ports);
 	stream_close(stream);
 	reader->stream = NULL;
 }
@@ -138,8 +138,8 @@ struct sample *history_next(struct history_reader *reader)
 		inside = sample->time_ms >= reader->window.since_ms;
 		if (inside)
 			note_gap(reader, decoder);
-		rows_free(&reader->last_rows);
-		rows_free(&decoder->before_gap);
+		port_samples_free(&reader->last_ports);
+		port_samples_free(&decoder->before_gap);
 		reader->last_ms = sample->time_ms;
 		reader->interval_ms =
 			decoder->interval_ms ?: sample->elapsed_ms;
@@ -206,7 +206,7 @@ void history_close(struct history_reader *reader)
 	if (reader->dir >= 0)
 		close(reader->dir);
 	vec_free(&reader->segments);
-	rows_free(&reader->last_rows);
+	port_samples_free(&reader->last_ports);
 	free(reader->host);
 }
 

@@ -31,7 +31,7 @@ struct history_reader {
 	size_t next; /* of the segments */
 	struct stream *stream;
 	uint64_t samples_before; /* that stream */
-	struct rows last_rows; /* of the stream before it */
+	struct port_samples last_ports; /* of the stream before it */
 	bool has_last;
 };
 

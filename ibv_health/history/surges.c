@@ -299,43 +299,44 @@ static void judge(struct surges *surges, struct watched_counter *counter,
 	counter->judged_ms = until_ms;
 }
 
-/* In surges->rows, span_ms is the time on record, and total finds the counter or load. */
-static struct watched_counter *watched(struct surges *surges, struct row *own,
-				       const struct row *row,
+/* In surges->ports, span_ms is the time on record, and total finds the counter or load. */
+static struct watched_counter *watched(struct surges *surges,
+				       struct port_sample *own,
+				       const struct port_sample *ps,
 				       const struct series *series)
 {
-	struct series *known = row_get_same(own, row, series);
+	struct series *known = port_sample_get_same(own, ps, series);
 
 	if (!known->total) {
 		vec_push(&surges->counters)->name =
 			(struct surge){ .device = own->device,
 					.counter = known->name,
-					.port = row->port,
+					.port = ps->port,
 					.grade = series->info->grade };
 		known->total = surges->counters.len;
 	}
 	return &surges->counters.at[known->total - 1];
 }
 
-/* Returns its index plus one, or 0 for a row that counts no bytes. */
-static size_t add_load(struct surges *surges, struct row *own,
-		       const struct row *row)
+/* Returns its index plus one, or 0 for a port sample that counts no bytes. */
+static size_t add_load(struct surges *surges, struct port_sample *own,
+		       const struct port_sample *ps)
 {
-	const struct series *bytes = row_role(row, ROLE_RX_BYTES);
+	const struct series *bytes = port_sample_role(ps, ROLE_RX_BYTES);
 	struct series *known;
 	struct load *load;
 
 	if (!bytes)
 		return 0;
-	known = row_get_same(own, row, bytes);
+	known = port_sample_get_same(own, ps, bytes);
 	if (!known->total) {
 		(void)vec_push(&surges->loads);
 		known->total = surges->loads.len;
 	}
 	load = &surges->loads.at[known->total - 1];
 	load->bytes += (double)series_least_rise(bytes);
-	load->peak = fmax(series_per_second(row, bytes),
-			  load->peak * exp(-(double)row->span_ms / FADE_MS));
+	load->peak = fmax(series_per_second(ps, bytes),
+			  load->peak * exp(-(double)ps->span_ms / FADE_MS));
 	return known->total;
 }
 
@@ -359,12 +360,13 @@ static void add_increment(struct surges *surges,
 
 void surges_add(struct surges *surges, const struct sample *sample)
 {
-	vec_for_each(row, &sample->rows) {
-		struct row *own = rows_get_same(&surges->rows, row);
-		size_t load = add_load(surges, own, row);
+	vec_for_each(ps, &sample->ports) {
+		struct port_sample *own =
+			port_samples_get_same(&surges->ports, ps);
+		size_t load = add_load(surges, own, ps);
 
 		own->span_ms += MIN(sample->elapsed_ms, AROUND_MS);
-		vec_for_each(series, &row->series) {
+		vec_for_each(series, &ps->series) {
 			enum counter_grade grade = series->info->grade;
 			struct watched_counter *counter;
 			struct increment inc;
@@ -377,13 +379,13 @@ void surges_add(struct surges *surges, const struct sample *sample)
 			inc = (struct increment){
 				.time_ms = sample->time_ms,
 				.at = own->span_ms,
-				.span_ms = series_span(row, series),
+				.span_ms = series_span(ps, series),
 				.amount = series_least_rise(series),
 				.at_least = series_missed_some(series)
 			};
 			if (load)
 				inc.load = surges->loads.at[load - 1];
-			counter = watched(surges, own, row, series);
+			counter = watched(surges, own, ps, series);
 			counter->load = load ?: counter->load;
 			counter->saturated = series->saturated;
 			surges->wants_earlier |= series_is_error(series) &&
@@ -410,8 +412,9 @@ void surges_finish(struct surges *surges)
 	vec_for_each(counter, &surges->counters) {
 		if (!counter->saturated)
 			counter->now_at =
-				rows_find(&surges->rows, counter->name.device,
-					  counter->name.port)
+				port_samples_find(&surges->ports,
+						  counter->name.device,
+						  counter->name.port)
 					->span_ms;
 		judge(surges, counter, UINT64_MAX);
 	}
@@ -450,5 +453,5 @@ void surges_free(struct surges *surges)
 		vec_free(&counter->increments);
 	vec_free(&surges->counters);
 	vec_free(&surges->loads);
-	rows_free(&surges->rows);
+	port_samples_free(&surges->ports);
 }

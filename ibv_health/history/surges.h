@@ -29,7 +29,7 @@ struct surges {
 	/* A counter was busy from the start, so its usual rate may lie earlier. */
 	bool wants_earlier;
 
-	struct rows rows;
+	struct port_samples ports;
 	VEC(struct watched_counter) counters;
 	VEC(struct load) loads;
 };

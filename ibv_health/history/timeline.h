@@ -11,7 +11,7 @@ struct timeline_source;
 struct timeline {
 	uint64_t step_ms;
 	bool surges; /* each gets an event, for which the history is read twice */
-	bool last_gap; /* a gap at the window's end is a last sample, with no rows */
+	bool last_gap; /* a gap at the window's end is a last sample, with no port samples */
 	bool for_plot; /* it is a second reading, and a gap ends a step */
 
 	VEC(struct timeline_source) sources;

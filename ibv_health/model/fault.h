@@ -8,7 +8,7 @@
 /* Its own times are on CLOCK_BOOTTIME. */
 struct fault {
 	struct finding finding;
-	char *key; /* of its device's rows, which outlasts a rename; or NULL */
+	char *key; /* of its device's port samples, which outlasts a rename; or NULL */
 	uint64_t begun_ms; /* the end of the round that first found it */
 	uint64_t seen_ms; /* the start of the last that did */
 };

@@ -35,22 +35,22 @@ static char *describe_rate(const struct link *link)
 }
 
 void events_add_link_change(struct events *events, uint64_t time_ms,
-			    const struct row *row, const struct link *old,
-			    const struct link *now)
+			    const struct port_sample *ps,
+			    const struct link *old, const struct link *now)
 {
 	char from[LINK_NAME_SIZE], to[LINK_NAME_SIZE];
 
 	if (number_changed(old->state, now->state) ||
 	    number_changed(old->phys_state, now->phys_state))
-		events_add(events, EVENT_STATE_CHANGE, time_ms, row->device,
-			   row->port, "%s -> %s", link_name(from, old),
+		events_add(events, EVENT_STATE_CHANGE, time_ms, ps->device,
+			   ps->port, "%s -> %s", link_name(from, old),
 			   link_name(to, now));
 	if (number_changed(old->rate_mbps, now->rate_mbps) ||
 	    number_changed(old->lanes, now->lanes)) {
 		char *before = describe_rate(old), *after = describe_rate(now);
 
-		events_add(events, EVENT_RATE_CHANGE, time_ms, row->device,
-			   row->port, "%s -> %s", before, after);
+		events_add(events, EVENT_RATE_CHANGE, time_ms, ps->device,
+			   ps->port, "%s -> %s", before, after);
 		free(before);
 		free(after);
 	}
@@ -118,9 +118,9 @@ const char *link_name(char buf[LINK_NAME_SIZE], const struct link *link)
 	return buf;
 }
 
-int row_compare(const void *a, const void *b)
+int port_sample_compare(const void *a, const void *b)
 {
-	const struct row *x = a, *y = b;
+	const struct port_sample *x = a, *y = b;
 	int order = strcmp(x->device, y->device);
 
 	if (order || x->port.known != y->port.known)
@@ -128,110 +128,119 @@ int row_compare(const void *a, const void *b)
 	return ORDER(x->port.value, y->port.value);
 }
 
-struct row *rows_find(const struct rows *rows, const char *device,
-		      struct number port)
+struct port_sample *port_samples_find(const struct port_samples *ports,
+				      const char *device, struct number port)
 {
-	const struct row key = { .device = (char *)device, .port = port };
+	const struct port_sample key = { .device = (char *)device,
+					 .port = port };
 
-	if (!rows->len)
+	if (!ports->len)
 		return NULL;
-	return bsearch(&key, rows->at, rows->len, sizeof(key), row_compare);
+	return bsearch(&key, ports->at, ports->len, sizeof(key),
+		       port_sample_compare);
 }
 
-struct row *rows_find_key(const struct rows *rows, const struct row *row)
+struct port_sample *port_samples_find_key(const struct port_samples *ports,
+					  const struct port_sample *ps)
 {
-	vec_for_each(other, rows)
-		if (number_same(other->port, row->port) &&
-		    !strcmp(other->key, row->key))
+	vec_for_each(other, ports)
+		if (number_same(other->port, ps->port) &&
+		    !strcmp(other->key, ps->key))
 			return other;
 	return NULL;
 }
 
-struct row *rows_insert(struct rows *rows, const char *device,
-			struct number port)
+struct port_sample *port_samples_insert(struct port_samples *ports,
+					const char *device, struct number port)
 {
-	const struct row fresh = { .device = xstrdup(device), .port = port };
-	struct row *row = vec_push(rows);
+	const struct port_sample fresh = { .device = xstrdup(device),
+					   .port = port };
+	struct port_sample *ps = vec_push(ports);
 
-	for (; row > rows->at && row_compare(row - 1, &fresh) > 0; row--)
-		*row = row[-1];
-	*row = fresh;
-	return row;
+	for (; ps > ports->at && port_sample_compare(ps - 1, &fresh) > 0; ps--)
+		*ps = ps[-1];
+	*ps = fresh;
+	return ps;
 }
 
-void rows_remove(struct rows *rows, struct row *row)
+void port_samples_remove(struct port_samples *ports, struct port_sample *ps)
 {
-	rows->len--;
-	memmove(row, row + 1, (rows->at + rows->len - row) * sizeof(*row));
+	ports->len--;
+	memmove(ps, ps + 1, (ports->at + ports->len - ps) * sizeof(*ps));
 }
 
-struct row *rows_get_same(struct rows *rows, const struct row *row)
+struct port_sample *port_samples_get_same(struct port_samples *ports,
+					  const struct port_sample *ps)
 {
-	struct row *same = rows_find(rows, row->device, row->port) ?:
-				   rows_insert(rows, row->device, row->port);
+	struct port_sample *same =
+		port_samples_find(ports, ps->device, ps->port) ?:
+			port_samples_insert(ports, ps->device, ps->port);
 
-	row_set_driver(same, row->driver);
+	port_sample_set_driver(same, ps->driver);
 	return same;
 }
 
-void rows_free(struct rows *rows)
+void port_samples_free(struct port_samples *ports)
 {
-	vec_for_each(row, rows)
-		row_free(row);
-	vec_free(rows);
+	vec_for_each(ps, ports)
+		port_sample_free(ps);
+	vec_free(ports);
 }
 
-void row_set_driver(struct row *row, const struct driver *driver)
+void port_sample_set_driver(struct port_sample *ps, const struct driver *driver)
 {
-	if (row->driver == driver)
+	if (ps->driver == driver)
 		return;
-	row->driver = driver;
-	vec_for_each(series, &row->series)
+	ps->driver = driver;
+	vec_for_each(series, &ps->series)
 		series->info = counter_info(driver, series->name);
 }
 
-struct series *row_add_series(struct row *row, const char *name)
+struct series *port_sample_add_series(struct port_sample *ps, const char *name)
 {
-	struct series *series = vec_push(&row->series);
+	struct series *series = vec_push(&ps->series);
 
 	series->name = xstrdup(name);
-	series->info = counter_info(row->driver, name);
+	series->info = counter_info(ps->driver, name);
 	return series;
 }
 
-struct series *row_find_series(const struct row *row, const char *name,
-			       size_t hint)
+struct series *port_sample_find_series(const struct port_sample *ps,
+				       const char *name, size_t hint)
 {
-	if (hint < row->series.len && !strcmp(row->series.at[hint].name, name))
-		return &row->series.at[hint];
-	vec_for_each(series, &row->series)
+	if (hint < ps->series.len && !strcmp(ps->series.at[hint].name, name))
+		return &ps->series.at[hint];
+	vec_for_each(series, &ps->series)
 		if (!strcmp(series->name, name))
 			return series;
 	return NULL;
 }
 
-struct series *row_get_same(struct row *in, const struct row *row,
-			    const struct series *series)
+struct series *port_sample_get_same(struct port_sample *in,
+				    const struct port_sample *ps,
+				    const struct series *series)
 {
-	return row_find_series(in, series->name, series - row->series.at) ?:
-		       row_add_series(in, series->name);
+	return port_sample_find_series(in, series->name, series - ps->series.at) ?:
+		       port_sample_add_series(in, series->name);
 }
 
-const struct series *row_role(const struct row *row, enum counter_role role)
+const struct series *port_sample_role(const struct port_sample *ps,
+				      enum counter_role role)
 {
 	const struct series *best = NULL;
 
 	/* An earlier row of the catalogue is the better source. */
-	vec_for_each(series, &row->series)
+	vec_for_each(series, &ps->series)
 		if (series->info->role == role && series->reading.known &&
 		    (!best || series->info < best->info))
 			best = series;
 	return best;
 }
 
-struct number row_traffic(const struct row *row, enum counter_role role)
+struct number port_sample_traffic(const struct port_sample *ps,
+				  enum counter_role role)
 {
-	const struct series *series = row_role(row, role);
+	const struct series *series = port_sample_role(ps, role);
 	uint64_t amount;
 
 	if (!series || !series->delta.known ||
@@ -241,41 +250,42 @@ struct number row_traffic(const struct row *row, enum counter_role role)
 	return number_of(amount);
 }
 
-double series_per_second(const struct row *row, const struct series *series)
+double series_per_second(const struct port_sample *ps,
+			 const struct series *series)
 {
-	if (!series || !series->delta.known || !series_span(row, series))
+	if (!series || !series->delta.known || !series_span(ps, series))
 		return NAN;
 	return (double)series->delta.value * 1000 /
-	       (double)series_span(row, series);
+	       (double)series_span(ps, series);
 }
 
-struct number row_errors(const struct row *row)
+struct number port_sample_errors(const struct port_sample *ps)
 {
 	struct number sum = NUMBER_UNKNOWN;
 
-	vec_for_each(series, &row->series)
+	vec_for_each(series, &ps->series)
 		if (series_is_error(series) && series->delta.known)
 			sum = number_of(
 				add_capped(sum.value, series->delta.value));
 	return sum;
 }
 
-bool row_errors_at_least(const struct row *row)
+bool port_sample_errors_at_least(const struct port_sample *ps)
 {
-	vec_for_each(series, &row->series)
+	vec_for_each(series, &ps->series)
 		if (series_is_error(series) && series_missed_some(series))
 			return true;
 	return false;
 }
 
-struct congestion row_congestion(const struct row *row)
+struct congestion port_sample_congestion(const struct port_sample *ps)
 {
 	struct congestion found = { NAN, NAN, NAN, NAN };
 
-	vec_for_each(series, &row->series) {
+	vec_for_each(series, &ps->series) {
 		enum counter_grade grade = series->info->grade;
 		double rate = grade >= GRADE_PAUSE_US ?
-				      series_per_second(row, series) :
+				      series_per_second(ps, series) :
 				      NAN;
 
 		if (isnan(rate))
@@ -285,9 +295,10 @@ struct congestion row_congestion(const struct row *row)
 		else if (grade == GRADE_ECN)
 			found.marked =
 				rate ? rate / series_per_second(
-						      row,
-						      row_role(row,
-							       ROLE_RX_PACKETS)) :
+						      ps,
+						      port_sample_role(
+							      ps,
+							      ROLE_RX_PACKETS)) :
 				       0;
 		else if (grade == GRADE_CNP)
 			found.cnps = rate;
@@ -299,34 +310,34 @@ struct congestion row_congestion(const struct row *row)
 	return found;
 }
 
-void row_forget_minute(struct row *row)
+void port_sample_forget_minute(struct port_sample *ps)
 {
-	vec_for_each(series, &row->series)
+	vec_for_each(series, &ps->series)
 		series->minute = (struct rise){};
 }
 
-bool row_has_carried(const struct row *row)
+bool port_sample_has_carried(const struct port_sample *ps)
 {
-	vec_for_each(series, &row->series)
+	vec_for_each(series, &ps->series)
 		if (series->info->role != ROLE_NONE && series->reading.value)
 			return true;
 	return false;
 }
 
-void row_free(struct row *row)
+void port_sample_free(struct port_sample *ps)
 {
-	vec_for_each(series, &row->series)
+	vec_for_each(series, &ps->series)
 		free(series->name);
-	vec_free(&row->series);
-	vec_free(&row->drops);
-	free(row->device);
-	free(row->key);
+	vec_free(&ps->series);
+	vec_free(&ps->drops);
+	free(ps->device);
+	free(ps->key);
 }
 
 void sample_free(struct sample *sample)
 {
-	rows_free(&sample->rows);
-	rows_free(&sample->absent);
+	port_samples_free(&sample->ports);
+	port_samples_free(&sample->absent);
 	events_free(&sample->events);
 	lasting_facts_free(&sample->facts);
 	kernel_log_free(&sample->log);

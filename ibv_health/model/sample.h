@@ -52,7 +52,7 @@ struct series {
 	const struct counter_info *info;
 	struct number reading; /* the last that could be read */
 	struct number delta; /* known only where it is exact, but see at_least */
-	uint64_t span_ms; /* since the reading before; 0 for the row's span */
+	uint64_t span_ms; /* since the reading before; 0 for the port sample's span */
 	bool saturated;
 	bool at_least; /* the delta is a sum, of which a part is not known */
 	/* What the rules judge. From a history, only where there is no delta. */
@@ -86,7 +86,7 @@ struct drop_tally {
 };
 
 /* A port, or with no port number the device's own counters. */
-struct row {
+struct port_sample {
 	char *device;
 	struct number port;
 	const struct driver *driver; /* or NULL */
@@ -97,7 +97,7 @@ struct row {
 
 	/* From a tracker only. */
 	char *key; /* names its adapter through a rename or a reload */
-	uint64_t serial; /* differs between rows that share a name */
+	uint64_t serial; /* differs between port samples that share a name */
 	uint64_t read_ms,
 		end_ms; /* the two ends of the last round that read it */
 	uint64_t gone_ms; /* when its adapter was first missed, or 0 */
@@ -117,15 +117,15 @@ struct row {
 	struct number log_before;
 };
 
-struct rows {
-	struct row *at;
+struct port_samples {
+	struct port_sample *at;
 	size_t len, cap;
 };
 
 struct sample {
 	uint64_t time_ms; /* the end of the interval, since the epoch */
 	uint64_t elapsed_ms; /* on a clock that is never stepped */
-	struct rows rows; /* in the order of row_compare() */
+	struct port_samples ports; /* in the order of port_sample_compare() */
 	struct events events;
 	const char *host; /* or NULL; borrowed */
 	struct lasting_facts facts; /* of the recorder only */
@@ -134,7 +134,8 @@ struct sample {
 	/* From a tracker only. */
 	uint64_t boot_ms; /* time_ms, on CLOCK_BOOTTIME */
 	bool knows_userspace; /* so a new holder has only just opened its device */
-	struct rows absent; /* of devices that were there once; oldest first */
+	struct port_samples
+		absent; /* of devices that were there once; oldest first */
 	source_set ever_read; /* of the host's own sources */
 	struct kernel_log log; /* the lines that still matter */
 	struct number log_judged; /* the last record that a verdict has seen */
@@ -147,10 +148,10 @@ struct sample {
 struct event *events_add(struct events *events, const char *code,
 			 uint64_t time_ms, const char *device,
 			 struct number port, const char *fmt, ...) PRINTF(6, 7);
-/* Adds one for each way in which a row's link differs from what it was. */
+/* Adds one for each way in which a port sample's link differs from what it was. */
 void events_add_link_change(struct events *events, uint64_t time_ms,
-			    const struct row *row, const struct link *old,
-			    const struct link *now);
+			    const struct port_sample *ps,
+			    const struct link *old, const struct link *now);
 void events_add_gap(struct events *events, uint64_t from_ms, uint64_t to_ms);
 void events_copy(struct events *to, const struct events *from);
 const struct event *events_find(const struct events *events, const char *code);
@@ -161,39 +162,46 @@ bool link_same(const struct link *a, const struct link *b);
 #define LINK_NAME_SIZE 48
 const char *link_name(char buf[LINK_NAME_SIZE], const struct link *link);
 
-/* By device, then by port, with the device's own row first. */
-int row_compare(const void *a, const void *b);
-struct row *rows_find(const struct rows *rows, const char *device,
-		      struct number port);
-/* The row with the key and the port of that one, in rows of any order; or NULL. */
-struct row *rows_find_key(const struct rows *rows, const struct row *row);
-/* Adds an empty row in its place, which may move the others. */
-struct row *rows_insert(struct rows *rows, const char *device,
-			struct number port);
-/* Takes a row out without freeing it. */
-void rows_remove(struct rows *rows, struct row *row);
-/* The row of that name in another sample's rows, added if need be. */
-struct row *rows_get_same(struct rows *rows, const struct row *row);
-void rows_free(struct rows *rows);
+/* By device, then by port, with the device's own port sample first. */
+int port_sample_compare(const void *a, const void *b);
+struct port_sample *port_samples_find(const struct port_samples *ports,
+				      const char *device, struct number port);
+/* The port sample with the key and the port of that one, in port samples of any order; or NULL. */
+struct port_sample *port_samples_find_key(const struct port_samples *ports,
+					  const struct port_sample *ps);
+/* Adds an empty port sample in its place, which may move the others. */
+struct port_sample *port_samples_insert(struct port_samples *ports,
+					const char *device, struct number port);
+/* Takes a port sample out without freeing it. */
+void port_samples_remove(struct port_samples *ports, struct port_sample *ps);
+/* The port sample of that name in another sample's port samples, added if need be. */
+struct port_sample *port_samples_get_same(struct port_samples *ports,
+					  const struct port_sample *ps);
+void port_samples_free(struct port_samples *ports);
 
 /* It decides what the counters mean. */
-void row_set_driver(struct row *row, const struct driver *driver);
-struct series *row_add_series(struct row *row, const char *name);
+void port_sample_set_driver(struct port_sample *ps,
+			    const struct driver *driver);
+struct series *port_sample_add_series(struct port_sample *ps, const char *name);
 /* Looks at index hint first. */
-struct series *row_find_series(const struct row *row, const char *name,
-			       size_t hint);
-/* The same for a series of row, in another sample's row. */
-struct series *row_get_same(struct row *in, const struct row *row,
-			    const struct series *series);
+struct series *port_sample_find_series(const struct port_sample *ps,
+				       const char *name, size_t hint);
+/* The same for a series of port sample, in another sample's port sample. */
+struct series *port_sample_get_same(struct port_sample *in,
+				    const struct port_sample *ps,
+				    const struct series *series);
 /* The best counter for a role, or NULL, and its delta in bytes or packets. */
-const struct series *row_role(const struct row *row, enum counter_role role);
-struct number row_traffic(const struct row *row, enum counter_role role);
+const struct series *port_sample_role(const struct port_sample *ps,
+				      enum counter_role role);
+struct number port_sample_traffic(const struct port_sample *ps,
+				  enum counter_role role);
 /* The delta of a series, or of none, a second; NAN if it is unknown. */
-double series_per_second(const struct row *row, const struct series *series);
+double series_per_second(const struct port_sample *ps,
+			 const struct series *series);
 /* The sum of the error counters' deltas; unknown if none is known. */
-struct number row_errors(const struct row *row);
+struct number port_sample_errors(const struct port_sample *ps);
 /* Whether there may have been more: one of them was saturated or reset. */
-bool row_errors_at_least(const struct row *row);
+bool port_sample_errors_at_least(const struct port_sample *ps);
 /* Each is NAN if it is not counted, or was not read in this interval. */
 struct congestion {
 	double paused; /* the largest share of the time, either way, at any priority */
@@ -201,31 +209,31 @@ struct congestion {
 	double cnps, waits; /* a second */
 };
 
-struct congestion row_congestion(const struct row *row);
-void row_forget_minute(struct row *row);
+struct congestion port_sample_congestion(const struct port_sample *ps);
+void port_sample_forget_minute(struct port_sample *ps);
 /* Whether a traffic counter has moved since boot. */
-bool row_has_carried(const struct row *row);
+bool port_sample_has_carried(const struct port_sample *ps);
 /* The bus address of its adapter, or "-". It lasts to the end of the block. */
-#define row_address(row) \
-	format_path("%.*s", (int)strcspn((row)->key, " "), (row)->key)
-void row_free(struct row *row);
+#define port_sample_address(ps) \
+	format_path("%.*s", (int)strcspn((ps)->key, " "), (ps)->key)
+void port_sample_free(struct port_sample *ps);
 
 /* A port, or a device that counts its traffic as a whole. */
-static inline bool row_has_traffic(const struct row *row)
+static inline bool port_sample_has_traffic(const struct port_sample *ps)
 {
-	return row->port.known || row_role(row, ROLE_RX_PACKETS);
+	return ps->port.known || port_sample_role(ps, ROLE_RX_PACKETS);
 }
 
-static inline uint64_t series_span(const struct row *row,
+static inline uint64_t series_span(const struct port_sample *ps,
 				   const struct series *series)
 {
-	return series->span_ms ?: row->span_ms;
+	return series->span_ms ?: ps->span_ms;
 }
 
-static inline bool series_has_own_span(const struct row *row,
+static inline bool series_has_own_span(const struct port_sample *ps,
 				       const struct series *series)
 {
-	return series->delta.known && series_span(row, series) != row->span_ms;
+	return series->delta.known && series_span(ps, series) != ps->span_ms;
 }
 
 /* How far it rose at least. */

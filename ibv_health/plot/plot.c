@@ -168,29 +168,30 @@ static void spread(const struct plot *plot, struct trace *trace,
 
 static void add_traffic(const struct plot *plot, struct trace *trace,
 			enum counter_role role, const struct sample *sample,
-			const struct row *row)
+			const struct port_sample *ps)
 {
-	struct number bytes = row_traffic(row, role);
+	struct number bytes = port_sample_traffic(ps, role);
 
 	if (bytes.known)
 		spread(plot, trace, sample->time_ms,
-		       series_span(row, row_role(row, role)),
+		       series_span(ps, port_sample_role(ps, role)),
 		       (double)bytes.value);
 }
 
 static void add_to_strip(const struct plot *plot, struct strip *strip,
-			 const struct sample *sample, const struct row *row)
+			 const struct sample *sample,
+			 const struct port_sample *ps)
 {
 	unsigned char marks = MARK_KNOWN;
 
-	add_traffic(plot, &strip->rx, ROLE_RX_BYTES, sample, row);
-	add_traffic(plot, &strip->tx, ROLE_TX_BYTES, sample, row);
-	strip->netdev = row_counts_netdev(row);
-	if (row->port.known && !row->link.state.known)
+	add_traffic(plot, &strip->rx, ROLE_RX_BYTES, sample, ps);
+	add_traffic(plot, &strip->tx, ROLE_TX_BYTES, sample, ps);
+	strip->netdev = port_sample_counts_netdev(ps);
+	if (ps->port.known && !ps->link.state.known)
 		return;
-	if (row->port.known && row->link.state.value != IBV_PORT_ACTIVE)
+	if (ps->port.known && ps->link.state.value != IBV_PORT_ACTIVE)
 		marks |= MARK_DOWN;
-	if (row_errors(row).value)
+	if (port_sample_errors(ps).value)
 		marks |= MARK_ERRORS;
 	for (size_t i = column_of(plot, sample_start(sample));
 	     i <= column_of(plot, minus_capped(sample->time_ms, 1)); i++)
@@ -199,9 +200,9 @@ static void add_to_strip(const struct plot *plot, struct strip *strip,
 
 /* A counter gets its line once it moves. */
 static void add_counters(struct plot *plot, const struct sample *sample,
-			 const struct row *row, const char *place)
+			 const struct port_sample *ps, const char *place)
 {
-	vec_for_each(series, &row->series) {
+	vec_for_each(series, &ps->series) {
 		struct trace *trace;
 
 		if (!series->delta.known ||
@@ -214,20 +215,20 @@ static void add_counters(struct plot *plot, const struct sample *sample,
 				  series->name, series->delta.value);
 		if (trace)
 			spread(plot, trace, sample->time_ms,
-			       series_span(row, series),
+			       series_span(ps, series),
 			       (double)series->delta.value);
 	}
 }
 
 /* A share is spread as the milliseconds that it makes up. */
 static void add_congestion(struct plot *plot, const struct sample *sample,
-			   const struct row *row, const char *place)
+			   const struct port_sample *ps, const char *place)
 {
-	double marked = row_congestion(row).marked;
+	double marked = port_sample_congestion(ps).marked;
 
-	vec_for_each(series, &row->series) {
+	vec_for_each(series, &ps->series) {
 		enum counter_grade grade = series->info->grade;
-		uint64_t span_ms = series_span(row, series);
+		uint64_t span_ms = series_span(ps, series);
 		double amount = (double)series->delta.value;
 		struct trace *trace;
 
@@ -331,24 +332,24 @@ static bool has_device(const struct plot *plot, const char *host,
 	return false;
 }
 
-static void add_row(struct plot *plot, const struct sample *sample,
-		    const struct row *row)
+static void add_port_sample(struct plot *plot, const struct sample *sample,
+			    const struct port_sample *ps)
 {
 	struct strip *strip =
-		find_strip(plot, sample->host, row->device, row->port);
+		find_strip(plot, sample->host, ps->device, ps->port);
 	char *own, *place;
 
-	if (!strip && !plot->choice && row_has_traffic(row))
-		strip = add_strip(plot, NULL, row->device, row->port);
+	if (!strip && !plot->choice && port_sample_has_traffic(ps))
+		strip = add_strip(plot, NULL, ps->device, ps->port);
 	if (strip)
-		add_to_strip(plot, strip, sample, row);
-	else if (plot->choice && (row->port.known ||
-				  !has_device(plot, sample->host, row->device)))
+		add_to_strip(plot, strip, sample, ps);
+	else if (plot->choice && (ps->port.known ||
+				  !has_device(plot, sample->host, ps->device)))
 		return;
-	own = view_place(row->device, row->port);
+	own = view_place(ps->device, ps->port);
 	place = plot->choice ? xasprintf("%s %s", sample->host, own) : NULL;
-	add_counters(plot, sample, row, place ?: own);
-	add_congestion(plot, sample, row, place ?: own);
+	add_counters(plot, sample, ps, place ?: own);
+	add_congestion(plot, sample, ps, place ?: own);
 	free(place);
 	free(own);
 }
@@ -356,9 +357,9 @@ static void add_row(struct plot *plot, const struct sample *sample,
 void plot_add(struct plot *plot, const struct sample *sample)
 {
 	if (!is_stall(sample))
-		vec_for_each(row, &sample->rows)
-			if (row->span_ms && view_has_row(plot->view, row))
-				add_row(plot, sample, row);
+		vec_for_each(ps, &sample->ports)
+			if (ps->span_ms && view_has_port(plot->view, ps))
+				add_port_sample(plot, sample, ps);
 	add_events(plot, sample);
 }
 

@@ -101,9 +101,9 @@ static void survey_userspace(const struct host *host, struct lasting_facts *all)
 		vec_for_each(device, &process->devices)
 			if (host_find_device(host, *device))
 				survey_holder(process, *device, all);
-	vec_for_each(row, &userspace->efa_versions)
-		lasting_facts_get(all, FACT_EFA_VERSION, row->device,
-				  NUMBER_UNKNOWN, row->version);
+	vec_for_each(version, &userspace->efa_versions)
+		lasting_facts_get(all, FACT_EFA_VERSION, version->device,
+				  NUMBER_UNKNOWN, version->version);
 	vec_for_each(what, &userspace->unseen)
 		lasting_facts_get(all, FACT_UNSEEN, "", NUMBER_UNKNOWN, *what);
 	if (host->sources.late & FROM(USERSPACE))

@@ -48,12 +48,12 @@ static void print_repairs(FILE *out, const struct sample *sample)
 	const char *name = "port_repaired_timestamp_seconds";
 	bool begun = false;
 
-	vec_for_each(row, &sample->rows) {
+	vec_for_each(ps, &sample->ports) {
 		uint64_t last_ms = 0;
 
 		vec_for_each(repair, &sample->repairs)
-			if (row->port.known &&
-			    repair_covers(repair, row->device, row->port))
+			if (ps->port.known &&
+			    repair_covers(repair, ps->device, ps->port))
 				last_ms = MAX(last_ms, repair->time_ms);
 		if (!last_ms)
 			continue;
@@ -62,8 +62,8 @@ static void print_repairs(FILE *out, const struct sample *sample)
 				out, name, "gauge",
 				"When ibv_health repaired last ended the port's faults.");
 		begun = true;
-		prometheus_series(out, name, "device", row->device, "port",
-				  format_u64(row->port.value), NULL);
+		prometheus_series(out, name, "device", ps->device, "port",
+				  format_u64(ps->port.value), NULL);
 		fprintf(out, "%" PRIu64 "\n",
 			(sample->time_ms + last_ms - sample->boot_ms) / 1000);
 	}
@@ -89,7 +89,7 @@ static void write_sample(struct textfile *textfile, const struct host *host,
 	FILE *out = strbuf_open(&text);
 
 	fputs(textfile->verdict, out);
-	prometheus_print_host(out, host, &sample->rows);
+	prometheus_print_host(out, host, &sample->ports);
 	print_own_metrics(out, textfile, host->kernel, sample->time_ms);
 	print_repairs(out, sample);
 	store(textfile, strbuf_close(&text));

@@ -34,8 +34,8 @@ void csv_number(FILE *out, struct number number, char end)
 	fputc(end, out);
 }
 
-static void put_row(FILE *out, const struct host *host,
-		    const struct device *device, const struct port *port)
+static void put_port(FILE *out, const struct host *host,
+		     const struct device *device, const struct port *port)
 {
 	static const struct port unread;
 
@@ -60,9 +60,9 @@ void csv_print_ports(FILE *out, const struct hosts *hosts)
 	vec_for_each(host, hosts) {
 		vec_for_each(device, &host->devices) {
 			if (!device->ports.len)
-				put_row(out, host, device, NULL);
+				put_port(out, host, device, NULL);
 			vec_for_each(port, &device->ports)
-				put_row(out, host, device, port);
+				put_port(out, host, device, port);
 		}
 	}
 }

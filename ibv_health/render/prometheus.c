@@ -145,23 +145,24 @@ static enum counter_family family_of(const struct counter_info *info)
 	return counter_is_error(info) ? ERRORS : by_unit[info->unit];
 }
 
-static const struct row *row_of(const struct rows *rows,
-				const struct device *device,
-				const struct port *port)
+static const struct port_sample *
+port_sample_of(const struct port_samples *ports, const struct device *device,
+	       const struct port *port)
 {
-	return rows ? rows_find(rows, device->name,
-				port ? number_of(port->num) : NUMBER_UNKNOWN) :
-		      NULL;
+	return ports ? port_samples_find(ports, device->name,
+					 port ? number_of(port->num) :
+						NUMBER_UNKNOWN) :
+		       NULL;
 }
 
-static struct number total_of(const struct row *row,
+static struct number total_of(const struct port_sample *ps,
 			      const struct counters *counters,
 			      const struct counter *counter)
 {
 	const struct series *series =
-		row ? row_find_series(row, counter->name,
-				      counter - counters->at) :
-		      NULL;
+		ps ? port_sample_find_series(ps, counter->name,
+					     counter - counters->at) :
+		     NULL;
 
 	return series && counter->reading.known ? number_of(series->total) :
 						  counter->reading;
@@ -170,7 +171,7 @@ static struct number total_of(const struct row *row,
 /* A metric's samples must stand together, and one without any has no heading. */
 struct family_printer {
 	FILE *out;
-	const struct rows *rows;
+	const struct port_samples *ports;
 	enum counter_family family;
 	bool begun;
 };
@@ -181,7 +182,8 @@ static void put_counters(struct family_printer *printer,
 	const struct counter_metric *metric = &counter_metrics[printer->family];
 	const struct counters *counters =
 		port ? &port->counters : &device->counters;
-	const struct row *row = row_of(printer->rows, device, port);
+	const struct port_sample *ps =
+		port_sample_of(printer->ports, device, port);
 	bool saturated = printer->family == SATURATED;
 
 	vec_for_each(counter, counters) {
@@ -196,17 +198,17 @@ static void put_counters(struct family_printer *printer,
 		put_sample(printer->out, metric->name, device, port, "counter",
 			   counter->name,
 			   saturated ? number_of(1) :
-				       total_of(row, counters, counter),
+				       total_of(ps, counters, counter),
 			   saturated ? 1 : counter->info->scale);
 	}
 }
 
 static void print_counters(FILE *out, const struct host *host,
-			   const struct rows *rows)
+			   const struct port_samples *ports)
 {
 	for (enum counter_family family = 0;
 	     family < ARRAY_SIZE(counter_metrics); family++) {
-		struct family_printer printer = { out, rows, family, false };
+		struct family_printer printer = { out, ports, family, false };
 
 		vec_for_each(device, &host->devices) {
 			put_counters(&printer, device, NULL);
@@ -217,7 +219,7 @@ static void print_counters(FILE *out, const struct host *host,
 }
 
 static void print_traffic(FILE *out, const struct host *host,
-			  const struct rows *rows,
+			  const struct port_samples *ports,
 			  const struct traffic_metric *metric)
 {
 	prometheus_family(out, metric->name, "counter", metric->help);
@@ -229,7 +231,9 @@ static void print_traffic(FILE *out, const struct host *host,
 			if (counter)
 				put_sample(out, metric->name, device, port,
 					   NULL, NULL,
-					   total_of(row_of(rows, device, port),
+					   total_of(port_sample_of(ports,
+								   device,
+								   port),
 						    &port->counters, counter),
 					   counter->info->scale);
 		}
@@ -318,7 +322,7 @@ static void print_gauges(FILE *out, const struct host *host,
 }
 
 void prometheus_print_host(FILE *out, const struct host *host,
-			   const struct rows *rows)
+			   const struct port_samples *ports)
 {
 	print_info(out, host);
 	prometheus_family(out, "port_up", "gauge",
@@ -331,8 +335,8 @@ void prometheus_print_host(FILE *out, const struct host *host,
 		for_each_field(field, sources[id]->fields)
 			print_gauges(out, host, field);
 	for (size_t i = 0; i < ARRAY_SIZE(traffic_metrics); i++)
-		print_traffic(out, host, rows, &traffic_metrics[i]);
-	print_counters(out, host, rows);
+		print_traffic(out, host, ports, &traffic_metrics[i]);
+	print_counters(out, host, ports);
 }
 
 static bool same_series(const struct finding *a, const struct finding *b)

@@ -17,9 +17,9 @@ void prometheus_family(FILE *out, const char *name, const char *type,
 void prometheus_series(FILE *out, const char *name, ...)
 	__attribute__((sentinel));
 
-/* Devices, ports and counters; with a tracker's rows, their totals. */
+/* Devices, ports and counters; with a tracker's port samples, their totals. */
 void prometheus_print_host(FILE *out, const struct host *host,
-			   const struct rows *rows);
+			   const struct port_samples *ports);
 /* The status and the findings. */
 void prometheus_print_report(FILE *out, const struct report *report);
 

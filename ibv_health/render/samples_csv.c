@@ -7,14 +7,14 @@
 #include "render/samples.h"
 
 static void put_start(FILE *out, const struct sample *sample,
-		      const struct row *row, uint64_t span_ms)
+		      const struct port_sample *ps, uint64_t span_ms)
 {
 	uint64_t span = span_ms ?: sample->elapsed_ms;
 
 	fprintf(out, "%s,%" PRIu64 ".%03" PRIu64 ",", view_utc(sample->time_ms),
 		span / 1000, span % 1000);
-	csv_text(out, row->device, ',');
-	csv_number(out, row->port, ',');
+	csv_text(out, ps->device, ',');
+	csv_number(out, ps->port, ',');
 }
 
 /* at_least says whether the count is only a lower bound. */
@@ -26,48 +26,51 @@ static void put_end(FILE *out, const struct sample *sample, struct number count,
 }
 
 /* Those of the whole device or host go with each of its ports. */
-static char *event_codes(const struct sample *sample, const struct row *row)
+static char *event_codes(const struct sample *sample,
+			 const struct port_sample *ps)
 {
 	struct strbuf codes;
 	FILE *out = strbuf_open(&codes);
 
 	vec_for_each(event, &sample->events)
-		if (!event->device || (!strcmp(event->device, row->device) &&
+		if (!event->device || (!strcmp(event->device, ps->device) &&
 				       (!event->port.known ||
-					number_same(event->port, row->port))))
+					number_same(event->port, ps->port))))
 			fprintf(out, "%s%s", ftell(out) ? " " : "",
 				event->code);
 	return strbuf_close(&codes);
 }
 
 static void put_port(FILE *out, const struct sample *sample,
-		     const struct row *row)
+		     const struct port_sample *ps)
 {
-	char *codes = event_codes(sample, row);
+	char *codes = event_codes(sample, ps);
 
-	put_start(out, sample, row, row->span_ms);
-	csv_text(out, state_name(row->link.state), ',');
-	csv_text(out, phys_state_name(row->link.phys_state), ',');
-	csv_number(out, row->link.rate_mbps, ',');
+	put_start(out, sample, ps, ps->span_ms);
+	csv_text(out, state_name(ps->link.state), ',');
+	csv_text(out, phys_state_name(ps->link.phys_state), ',');
+	csv_number(out, ps->link.rate_mbps, ',');
 	for (enum counter_role role = ROLE_RX_BYTES; role <= ROLE_TX_PACKETS;
 	     role++)
-		csv_number(out, row_traffic(row, role), ',');
-	if (row_role(row, ROLE_RX_BYTES))
-		fputs(row_counts_netdev(row) ? "netdev" : "port", out);
+		csv_number(out, port_sample_traffic(ps, role), ',');
+	if (port_sample_role(ps, ROLE_RX_BYTES))
+		fputs(port_sample_counts_netdev(ps) ? "netdev" : "port", out);
 	fputc(',', out);
-	csv_number(out, row_errors(row), ',');
+	csv_number(out, port_sample_errors(ps), ',');
 	csv_text(out, codes, ',');
-	put_end(out, sample, row_errors(row), row_errors_at_least(row));
+	put_end(out, sample, port_sample_errors(ps),
+		port_sample_errors_at_least(ps));
 	free(codes);
 }
 
 static void put_counters(FILE *out, const struct view *view,
-			 const struct sample *sample, const struct row *row)
+			 const struct sample *sample,
+			 const struct port_sample *ps)
 {
-	vec_for_each(series, &row->series) {
+	vec_for_each(series, &ps->series) {
 		if (!view_has_counter(view, series->name))
 			continue;
-		put_start(out, sample, row, series_span(row, series));
+		put_start(out, sample, ps, series_span(ps, series));
 		csv_text(out, series->name, ',');
 		csv_number(out, series->delta, ',');
 		csv_number(out, series->reading, ',');
@@ -100,7 +103,7 @@ void samples_print_csv(struct samples_printer *printer,
 		       const struct sample *sample)
 {
 	const struct view *view = printer->view;
-	struct row_list rows;
+	struct port_sample_list ports;
 
 	if (!printer->has_header)
 		fputs(header(printer), printer->out);
@@ -111,12 +114,13 @@ void samples_print_csv(struct samples_printer *printer,
 				put_event(printer->out, sample, event);
 		return;
 	}
-	rows = view_rows(view, &sample->rows);
-	vec_for_each(row, &rows) {
+	ports = view_ports(view, &sample->ports);
+	vec_for_each(ps, &ports) {
 		if (view->counters.len)
-			put_counters(printer->out, view, sample, *row);
-		else if (row_has_traffic(*row) || row_errors(*row).value)
-			put_port(printer->out, sample, *row);
+			put_counters(printer->out, view, sample, *ps);
+		else if (port_sample_has_traffic(*ps) ||
+			 port_sample_errors(*ps).value)
+			put_port(printer->out, sample, *ps);
 	}
-	vec_free(&rows);
+	vec_free(&ports);
 }

@@ -17,16 +17,16 @@ static void put_seconds(struct json_object *object, const char *key,
 	json_put_real(object, key, (double)ms / 1000, 3);
 }
 
-static void put_port(struct json_object *object, const struct row *row)
+static void put_port(struct json_object *object, const struct port_sample *ps)
 {
-	struct congestion congestion = row_congestion(row);
+	struct congestion congestion = port_sample_congestion(ps);
 
-	json_put_number(object, "port", row->port);
-	json_put_text(object, "state", state_name(row->link.state));
+	json_put_number(object, "port", ps->port);
+	json_put_text(object, "state", state_name(ps->link.state));
 	json_put_text(object, "phys_state",
-		      phys_state_name(row->link.phys_state));
-	json_put_number(object, "rate_mbps", row->link.rate_mbps);
-	json_put_number(object, "lanes", row->link.lanes);
+		      phys_state_name(ps->link.phys_state));
+	json_put_number(object, "rate_mbps", ps->link.rate_mbps);
+	json_put_number(object, "lanes", ps->link.lanes);
 	object = json_put_object(object, "congestion");
 	json_put_real(object, "paused", congestion.paused, 4);
 	json_put_real(object, "marked", congestion.marked, 4);
@@ -34,42 +34,43 @@ static void put_port(struct json_object *object, const struct row *row)
 	json_put_real(object, "waits_per_s", congestion.waits, 1);
 }
 
-static void put_traffic(struct json_object *object, const struct row *row)
+static void put_traffic(struct json_object *object,
+			const struct port_sample *ps)
 {
-	const char *source = row_counts_netdev(row) ? "netdev" : "port";
+	const char *source = port_sample_counts_netdev(ps) ? "netdev" : "port";
 
 	for (enum counter_role role = ROLE_RX_BYTES; role <= ROLE_TX_PACKETS;
 	     role++)
 		json_put_number(object, traffic_keys[role],
-				row_traffic(row, role));
+				port_sample_traffic(ps, role));
 	json_put_text(object, "bytes_source",
-		      row_role(row, ROLE_RX_BYTES) ? source : NULL);
+		      port_sample_role(ps, ROLE_RX_BYTES) ? source : NULL);
 }
 
-static struct json_object *json_row(const struct view *view,
-				    const struct sample *sample,
-				    const struct row *row)
+static struct json_object *json_port_sample(const struct view *view,
+					    const struct sample *sample,
+					    const struct port_sample *ps)
 {
 	struct json_object *object = json_object_new_object();
 	struct json_object *deltas, *saturated, *readings = NULL, *spans = NULL;
 	struct json_object *at_least = NULL;
 
-	json_put_text(object, "device", row->device);
-	if (row->port.known)
-		put_port(object, row);
-	if (row_has_traffic(row))
-		put_traffic(object, row);
-	if (row->span_ms && row->span_ms != sample->elapsed_ms)
-		put_seconds(object, "elapsed_s", row->span_ms);
+	json_put_text(object, "device", ps->device);
+	if (ps->port.known)
+		put_port(object, ps);
+	if (port_sample_has_traffic(ps))
+		put_traffic(object, ps);
+	if (ps->span_ms && ps->span_ms != sample->elapsed_ms)
+		put_seconds(object, "elapsed_s", ps->span_ms);
 	deltas = json_put_object(object, "deltas");
 	saturated = json_put_array(object, "saturated");
 	if (view->counters.len)
 		readings = json_put_object(object, "readings");
-	vec_for_each(series, &row->series) {
+	vec_for_each(series, &ps->series) {
 		if (!view_has_counter(view, series->name))
 			continue;
 		json_put_number(deltas, series->name, series->delta);
-		if (series_has_own_span(row, series)) {
+		if (series_has_own_span(ps, series)) {
 			spans = spans ?: json_put_object(object, "spans_s");
 			put_seconds(spans, series->name, series->span_ms);
 		}
@@ -135,36 +136,37 @@ static bool has_events(const struct view *view, const struct sample *sample)
 	return false;
 }
 
-/* The rows of one array of a sample. */
-struct shown_rows {
+/* The port samples of one array of a sample. */
+struct shown_ports {
 	const struct view *view;
 	const struct sample *sample;
 	VEC(size_t) indices;
 };
 
-static struct json_object *shown_row(const void *context, size_t index)
+static struct json_object *shown_port(const void *context, size_t index)
 {
-	const struct shown_rows *shown = context;
+	const struct shown_ports *shown = context;
 
-	return json_row(shown->view, shown->sample,
-			&shown->sample->rows.at[shown->indices.at[index]]);
+	return json_port_sample(
+		shown->view, shown->sample,
+		&shown->sample->ports.at[shown->indices.at[index]]);
 }
 
 void samples_print_json(struct samples_printer *printer,
 			const struct sample *sample)
 {
 	const struct view *view = printer->view;
-	struct shown_rows ports = { .view = view, .sample = sample };
-	struct shown_rows devices = ports;
+	struct shown_ports ports = { .view = view, .sample = sample };
+	struct shown_ports devices = ports;
 	struct json_object *document, *events;
 
 	if (printer->events_only && !has_events(view, sample))
 		return;
-	vec_for_each(row, &sample->rows) {
-		struct shown_rows *shown = row->port.known ? &ports : &devices;
+	vec_for_each(ps, &sample->ports) {
+		struct shown_ports *shown = ps->port.known ? &ports : &devices;
 
-		if (!printer->events_only && view_has_row(view, row))
-			*vec_push(&shown->indices) = row - sample->rows.at;
+		if (!printer->events_only && view_has_port(view, ps))
+			*vec_push(&shown->indices) = ps - sample->ports.at;
 	}
 	document = json_document();
 	json_put_text(document, "host", sample->host);
@@ -172,10 +174,10 @@ void samples_print_json(struct samples_printer *printer,
 	put_seconds(document, "elapsed_s", sample->elapsed_ms);
 	json_put_items(document, "ports",
 		       &(struct json_items){ printer->out, ports.indices.len,
-					     shown_row, &ports });
+					     shown_port, &ports });
 	json_put_items(document, "devices",
 		       &(struct json_items){ printer->out, devices.indices.len,
-					     shown_row, &devices });
+					     shown_port, &devices });
 	events = json_put_array(document, "events");
 	vec_for_each(event, &sample->events)
 		if (view_has_event(view, event))

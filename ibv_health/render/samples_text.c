@@ -61,11 +61,11 @@ static void put_header(struct samples_printer *printer)
 	printer->has_header = true;
 }
 
-static void put_errors(FILE *out, const struct row *row)
+static void put_errors(FILE *out, const struct port_sample *ps)
 {
 	const char *space = "";
 
-	vec_for_each(series, &row->series) {
+	vec_for_each(series, &ps->series) {
 		if (!series_is_error(series) ||
 		    (!series->delta.value && !series->saturated))
 			continue;
@@ -80,26 +80,27 @@ static void put_errors(FILE *out, const struct row *row)
 		space = " ";
 	}
 	if (!*space)
-		fputs(row_errors(row).known ? "0" : "-", out);
+		fputs(port_sample_errors(ps).known ? "0" : "-", out);
 }
 
 static void put_summary(struct samples_printer *printer, uint64_t time_ms,
-			const struct row *row)
+			const struct port_sample *ps)
 {
-	const char *const traffic[] = { view_traffic(row, ROLE_RX_BYTES),
-					view_traffic(row, ROLE_TX_BYTES),
-					view_traffic(row, ROLE_RX_PACKETS),
-					view_traffic(row, ROLE_TX_PACKETS),
-					view_congestion(row_congestion(row)) };
+	const char *const traffic[] = { view_traffic(ps, ROLE_RX_BYTES),
+					view_traffic(ps, ROLE_TX_BYTES),
+					view_traffic(ps, ROLE_RX_PACKETS),
+					view_traffic(ps, ROLE_TX_PACKETS),
+					view_congestion(
+						port_sample_congestion(ps)) };
 	char state[LINK_NAME_SIZE];
 
-	if (!row_has_traffic(row) && !row_errors(row).value)
+	if (!port_sample_has_traffic(ps) && !port_sample_errors(ps).value)
 		return;
-	put_start(printer, time_ms, row->device, row->port);
+	put_start(printer, time_ms, ps->device, ps->port);
 	put_traffic(printer->out,
-		    row->port.known ? link_name(state, &row->link) : "-",
-		    view_rate(row), traffic);
-	put_errors(printer->out, row);
+		    ps->port.known ? link_name(state, &ps->link) : "-",
+		    view_rate(ps), traffic);
+	put_errors(printer->out, ps);
 	fputc('\n', printer->out);
 }
 
@@ -113,15 +114,15 @@ static void put_number(FILE *out, int width, struct number number,
 }
 
 static void put_counters(struct samples_printer *printer, uint64_t time_ms,
-			 const struct row *row)
+			 const struct port_sample *ps)
 {
-	vec_for_each(series, &row->series) {
+	vec_for_each(series, &ps->series) {
 		char *name;
 
 		if (!view_has_counter(printer->view, series->name))
 			continue;
 		name = text_printable(series->name);
-		put_start(printer, time_ms, row->device, row->port);
+		put_start(printer, time_ms, ps->device, ps->port);
 		fprintf(printer->out, "%-31s", name);
 		if (series->at_least && series->delta.known)
 			fprintf(printer->out, " %14s",
@@ -130,7 +131,7 @@ static void put_counters(struct samples_printer *printer, uint64_t time_ms,
 			put_number(printer->out, 14, series->delta,
 				   series->saturated ? "saturated" : "-");
 		fprintf(printer->out, " %10s",
-			view_amount(series_per_second(row, series)));
+			view_amount(series_per_second(ps, series)));
 		put_number(printer->out, 20, series->reading, "-");
 		fputc('\n', printer->out);
 		free(name);
@@ -153,37 +154,37 @@ static void put_event(struct samples_printer *printer,
 }
 
 static void explain_netdev(struct samples_printer *printer,
-			   const struct row *row)
+			   const struct port_sample *ps)
 {
-	if (printer->explained_netdev || !row_counts_netdev(row))
+	if (printer->explained_netdev || !port_sample_counts_netdev(ps))
 		return;
 	fputs("# ~ marks bytes that the netdev counted, RDMA or not\n",
 	      printer->out);
 	printer->explained_netdev = true;
 }
 
-static void put_rows(struct samples_printer *printer,
-		     const struct sample *sample)
+static void put_ports(struct samples_printer *printer,
+		      const struct sample *sample)
 {
 	const struct view *view = printer->view;
-	struct row_list rows = view_rows(view, &sample->rows);
+	struct port_sample_list ports = view_ports(view, &sample->ports);
 	size_t idle = 0;
 
-	vec_for_each(row, &rows) {
+	vec_for_each(ps, &ports) {
 		if (view->counters.len) {
-			put_counters(printer, sample->time_ms, *row);
-		} else if (view_is_idle_vf(view, sample, *row)) {
+			put_counters(printer, sample->time_ms, *ps);
+		} else if (view_is_idle_vf(view, sample, *ps)) {
 			idle++;
 		} else {
-			explain_netdev(printer, *row);
-			put_summary(printer, sample->time_ms, *row);
+			explain_netdev(printer, *ps);
+			put_summary(printer, sample->time_ms, *ps);
 		}
 	}
 	if (idle) {
 		put_start(printer, sample->time_ms, NULL, NUMBER_UNKNOWN);
 		fprintf(printer->out, "%zu idle VF%s\n", idle, plural(idle));
 	}
-	vec_free(&rows);
+	vec_free(&ports);
 }
 
 void samples_print_text(struct samples_printer *printer,
@@ -194,7 +195,8 @@ void samples_print_text(struct samples_printer *printer,
 	printer->host = sample->host;
 	if (!printer->has_header) {
 		printer->fine = sample->elapsed_ms < FINE_BELOW_MS;
-		printer->place_width = view_place_width(view, &sample->rows, 8);
+		printer->place_width =
+			view_place_width(view, &sample->ports, 8);
 		if (!printer->events_only)
 			put_header(printer);
 	}
@@ -202,7 +204,7 @@ void samples_print_text(struct samples_printer *printer,
 		if (view_has_event(view, event))
 			put_event(printer, event);
 	if (!printer->events_only)
-		put_rows(printer, sample);
+		put_ports(printer, sample);
 }
 
 void samples_print(struct samples_printer *printer, const struct sample *sample)

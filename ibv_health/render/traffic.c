@@ -43,12 +43,12 @@ static bool counts_errors(const struct series *series)
 	       series->reading.known;
 }
 
-static void put_errors(FILE *out, const struct row *row)
+static void put_errors(FILE *out, const struct port_sample *ps)
 {
 	bool known = false, exact = true;
 	uint64_t sum = 0;
 
-	vec_for_each(series, &row->series) {
+	vec_for_each(series, &ps->series) {
 		if (!counts_errors(series))
 			continue;
 		known |= series->rise.kind != RISE_UNKNOWN;
@@ -56,37 +56,37 @@ static void put_errors(FILE *out, const struct row *row)
 		sum = add_capped(sum, series->rise.amount);
 	}
 	put_amount(out, "errors", known, exact, sum);
-	vec_for_each(series, &row->series)
+	vec_for_each(series, &ps->series)
 		if (known && counts_errors(series) &&
 		    (series->rise.amount || series->rise.kind != RISE_EXACT))
 			put_rise(out, series->name, series);
 }
 
-static void put_row(FILE *out, const struct row *row)
+static void put_port(FILE *out, const struct port_sample *ps)
 {
-	char *place = view_place(row->device, row->port);
+	char *place = view_place(ps->device, ps->port);
 	uint64_t span_ms = 0;
 
-	vec_for_each(series, &row->series)
+	vec_for_each(series, &ps->series)
 		span_ms = MAX(span_ms, series->span_ms);
 	fprintf(out, "TRAFFIC %s", place);
 	put_amount(out, "ms", span_ms, true, span_ms);
 	for (enum counter_role role = ROLE_RX_BYTES;
-	     row_has_traffic(row) && role <= ROLE_TX_PACKETS; role++)
-		put_rise(out, role_keys[role], row_role(row, role));
-	if (row_counts_netdev(row))
+	     port_sample_has_traffic(ps) && role <= ROLE_TX_PACKETS; role++)
+		put_rise(out, role_keys[role], port_sample_role(ps, role));
+	if (port_sample_counts_netdev(ps))
 		fputs(" bytes_source=netdev", out);
-	put_errors(out, row);
+	put_errors(out, ps);
 	fputc('\n', out);
 	free(place);
 }
 
 /* A VF, or a device's own counters, get a line only if there is something to tell. */
-static bool has_line(const struct view *view, const struct row *row)
+static bool has_line(const struct view *view, const struct port_sample *ps)
 {
-	if (row->port.known && view_role(view, row) == PORT_NETWORK)
+	if (ps->port.known && view_role(view, ps) == PORT_NETWORK)
 		return true;
-	vec_for_each(series, &row->series)
+	vec_for_each(series, &ps->series)
 		if (series->rise.amount &&
 		    (series->info->role || series_is_error(series)))
 			return true;
@@ -96,16 +96,17 @@ static bool has_line(const struct view *view, const struct row *row)
 void traffic_print(FILE *out, const struct view *view,
 		   const struct sample *sample)
 {
-	struct row_list rows = view_rows(view, &sample->rows);
-	struct row_list absent = view_rows(view, &sample->absent);
+	struct port_sample_list ports = view_ports(view, &sample->ports);
+	struct port_sample_list absent = view_ports(view, &sample->absent);
 
-	vec_for_each(row, &rows)
-		if (has_line(view, *row))
-			put_row(out, *row);
-	vec_for_each(row, &absent)
-		if ((*row)->permanent)
-			put_row(out, &(struct row){ .device = (*row)->device,
-						    .port = (*row)->port });
-	vec_free(&rows);
+	vec_for_each(ps, &ports)
+		if (has_line(view, *ps))
+			put_port(out, *ps);
+	vec_for_each(ps, &absent)
+		if ((*ps)->permanent)
+			put_port(out,
+				 &(struct port_sample){ .device = (*ps)->device,
+							.port = (*ps)->port });
+	vec_free(&ports);
 	vec_free(&absent);
 }

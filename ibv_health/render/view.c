@@ -10,61 +10,62 @@
 #include "base/text.h"
 #include "render/view.h"
 
-bool view_has_row(const struct view *view, const struct row *row)
+bool view_has_port(const struct view *view, const struct port_sample *ps)
 {
-	return selection_has(view->selection, row->device, row->port);
+	return selection_has(view->selection, ps->device, ps->port);
 }
 
 static int compare_naturally(const void *a, const void *b)
 {
-	const struct row *x = *(const struct row *const *)a;
-	const struct row *y = *(const struct row *const *)b;
+	const struct port_sample *x = *(const struct port_sample *const *)a;
+	const struct port_sample *y = *(const struct port_sample *const *)b;
 
-	return strverscmp(x->device, y->device) ?: row_compare(x, y);
+	return strverscmp(x->device, y->device) ?: port_sample_compare(x, y);
 }
 
-struct row_list view_rows(const struct view *view, const struct rows *rows)
+struct port_sample_list view_ports(const struct view *view,
+				   const struct port_samples *ports)
 {
-	struct row_list list = {};
+	struct port_sample_list list = {};
 
-	vec_for_each(row, rows)
-		if (view_has_row(view, row))
-			*vec_push(&list) = row;
+	vec_for_each(ps, ports)
+		if (view_has_port(view, ps))
+			*vec_push(&list) = ps;
 	vec_sort(&list, compare_naturally);
 	return list;
 }
 
-enum port_role view_role(const struct view *view, const struct row *row)
+enum port_role view_role(const struct view *view, const struct port_sample *ps)
 {
 	const struct device *device =
-		view->host ? host_find_device(view->host, row->device) : NULL;
+		view->host ? host_find_device(view->host, ps->device) : NULL;
 	const struct port *port =
-		device && row->port.known ?
-			device_find_port(device, row->port.value) :
+		device && ps->port.known ?
+			device_find_port(device, ps->port.value) :
 			NULL;
 
 	return port ? port_role(port) : PORT_NETWORK;
 }
 
 bool view_is_idle_vf(const struct view *view, const struct sample *sample,
-		     const struct row *row)
+		     const struct port_sample *ps)
 {
 	/* The first reading ends no interval, and so has no deltas to miss. */
 	bool still = !sample->elapsed_ms ||
-		     !number_is(row->link.state, IBV_PORT_ACTIVE) ||
-		     (number_is(row_traffic(row, ROLE_RX_PACKETS), 0) &&
-		      number_is(row_traffic(row, ROLE_TX_PACKETS), 0));
+		     !number_is(ps->link.state, IBV_PORT_ACTIVE) ||
+		     (number_is(port_sample_traffic(ps, ROLE_RX_PACKETS), 0) &&
+		      number_is(port_sample_traffic(ps, ROLE_TX_PACKETS), 0));
 
-	vec_for_each(series, &row->series)
+	vec_for_each(series, &ps->series)
 		if (series->info->role || series_is_error(series))
 			still &= !series->delta.value && !series->saturated;
-	return still && row->link.state.known &&
-	       view_role(view, row) == PORT_VIRTUAL;
+	return still && ps->link.state.known &&
+	       view_role(view, ps) == PORT_VIRTUAL;
 }
 
-bool row_has_counter(const struct row *row, const char *glob)
+bool port_sample_has_counter(const struct port_sample *ps, const char *glob)
 {
-	vec_for_each(series, &row->series)
+	vec_for_each(series, &ps->series)
 		if (!fnmatch(glob, series->name, 0))
 			return true;
 	return false;
@@ -96,13 +97,13 @@ char *view_place(const char *device, struct number port)
 	return place;
 }
 
-int view_place_width(const struct view *view, const struct rows *rows,
+int view_place_width(const struct view *view, const struct port_samples *ports,
 		     int least)
 {
-	vec_for_each(row, rows) {
-		char *place = view_place(row->device, row->port);
+	vec_for_each(ps, ports) {
+		char *place = view_place(ps->device, ps->port);
 
-		if (view_has_row(view, row) && (int)strlen(place) > least)
+		if (view_has_port(view, ps) && (int)strlen(place) > least)
 			least = (int)strlen(place);
 		free(place);
 	}
@@ -175,35 +176,35 @@ const char *view_amount_into(char *buf, double value)
 	return buf;
 }
 
-double row_gbps(const struct row *row, enum counter_role role)
+double port_sample_gbps(const struct port_sample *ps, enum counter_role role)
 {
-	const struct series *series = row_role(row, role);
+	const struct series *series = port_sample_role(ps, role);
 
-	return series ? series_per_second(row, series) * series->info->scale *
+	return series ? series_per_second(ps, series) * series->info->scale *
 				8 / 1e9 :
 			NAN;
 }
 
-bool row_counts_netdev(const struct row *row)
+bool port_sample_counts_netdev(const struct port_sample *ps)
 {
-	const struct series *bytes = row_role(row, ROLE_RX_BYTES);
+	const struct series *bytes = port_sample_role(ps, ROLE_RX_BYTES);
 
 	return bytes && text_after(bytes->name, "netdev_");
 }
 
-const char *view_traffic_into(char *buf, const struct row *row,
+const char *view_traffic_into(char *buf, const struct port_sample *ps,
 			      enum counter_role role)
 {
 	double gbps;
 
 	if (role == ROLE_RX_PACKETS || role == ROLE_TX_PACKETS)
 		return view_amount_into(
-			buf, series_per_second(row, row_role(row, role)));
-	gbps = row_gbps(row, role);
+			buf, series_per_second(ps, port_sample_role(ps, role)));
+	gbps = port_sample_gbps(ps, role);
 	if (isnan(gbps))
 		return "-";
-	snprintf(buf, VIEW_SIZE, "%s%.3f", row_counts_netdev(row) ? "~" : "",
-		 gbps);
+	snprintf(buf, VIEW_SIZE, "%s%.3f",
+		 port_sample_counts_netdev(ps) ? "~" : "", gbps);
 	return buf;
 }
 
@@ -224,9 +225,9 @@ const char *view_congestion_into(char *buf, struct congestion c)
 	return buf;
 }
 
-const char *view_rate_into(char *buf, const struct row *row)
+const char *view_rate_into(char *buf, const struct port_sample *ps)
 {
-	if (!row->link.rate_mbps.known)
+	if (!ps->link.rate_mbps.known)
 		return "-";
-	return format_gbps_into(buf, row->link.rate_mbps.value);
+	return format_gbps_into(buf, ps->link.rate_mbps.value);
 }

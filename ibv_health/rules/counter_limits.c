@@ -40,17 +40,18 @@ static void allow_at_least(struct allowance *allowed, uint64_t least_to_alarm)
 
 /* What a counter did since its last reading, or else in the present minute. */
 struct judged_rise {
-	const struct row *row;
+	const struct port_sample *ps;
 	const struct series *series;
 	bool of_minute;
 	struct rise rise;
 	uint64_t span_ms;
 };
 
-static struct judged_rise
-stretch_of(const struct row *row, const struct series *series, bool of_minute)
+static struct judged_rise stretch_of(const struct port_sample *ps,
+				     const struct series *series,
+				     bool of_minute)
 {
-	return (struct judged_rise){ row, series, of_minute,
+	return (struct judged_rise){ ps, series, of_minute,
 				     of_minute ? series->minute : series->rise,
 				     of_minute ? series->minute_ms :
 						 series->span_ms };
@@ -64,7 +65,7 @@ static struct number rise_beside(const struct judged_rise *judged,
 
 	if (!series)
 		return NUMBER_UNKNOWN;
-	other = stretch_of(judged->row, series, judged->of_minute);
+	other = stretch_of(judged->ps, series, judged->of_minute);
 	if (other.rise.kind != RISE_EXACT)
 		return NUMBER_UNKNOWN;
 	return number_of(
@@ -79,7 +80,8 @@ static struct number rdma_packets(const struct judged_rise *judged)
 
 	for (enum counter_role role = ROLE_RX_PACKETS; role <= ROLE_TX_PACKETS;
 	     role++) {
-		const struct series *series = row_role(judged->row, role);
+		const struct series *series =
+			port_sample_role(judged->ps, role);
 		struct number part = rise_beside(judged, series);
 
 		if (series && !part.known)
@@ -101,14 +103,14 @@ static struct number packets_at_risk(const struct judged_rise *judged)
 
 	if (strcmp(judged->series->info->name, NETDEV_DISCARDS))
 		return packets;
-	frames = rise_beside(
-		judged,
-		row_find_series(judged->row,
-				format_path("%.*s" NETDEV_FRAMES,
-					    (int)(strlen(name) -
-						  strlen(NETDEV_DISCARDS)),
-					    name),
-				0));
+	frames = rise_beside(judged,
+			     port_sample_find_series(
+				     judged->ps,
+				     format_path("%.*s" NETDEV_FRAMES,
+						 (int)(strlen(name) -
+						       strlen(NETDEV_DISCARDS)),
+						 name),
+				     0));
 	if (frames.known)
 		return number_of(MAX(frames.value, packets.value));
 	return number_if_nonzero(packets.value);
@@ -117,8 +119,8 @@ static struct number packets_at_risk(const struct judged_rise *judged)
 static struct allowance allowance(const struct judged_rise *judged,
 				  const struct counter_limits *limits)
 {
-	const struct row *row = judged->row;
-	uint64_t mbps = row->link.rate_mbps.value, span_ms = judged->span_ms;
+	const struct port_sample *ps = judged->ps;
+	uint64_t mbps = ps->link.rate_mbps.value, span_ms = judged->span_ms;
 	struct number packets;
 	struct allowance allowed = { 0, "none" };
 
@@ -141,7 +143,8 @@ static struct allowance allowance(const struct judged_rise *judged,
 			 "at most %g%% of the time", limits->pause_percent);
 		break;
 	case GRADE_ECN:
-		packets = rise_beside(judged, row_role(row, ROLE_RX_PACKETS));
+		packets = rise_beside(judged,
+				      port_sample_role(ps, ROLE_RX_PACKETS));
 		allowed.count = packets.known ? limits->ecn_percent / 100 *
 							packets.value :
 						INFINITY;
@@ -280,9 +283,9 @@ static struct finding *report_rise(const struct judged_rise *judged,
 {
 	const struct series *series = judged->series;
 	struct finding *finding = report_add(
-		report, code_of(series->info->grade), judged->row->device,
-		judged->row->port,
-		"%s rose by %s%" PRIu64 " in %s, expected %s", series->name,
+		report, code_of(series->info->grade), judged->ps->device,
+		judged->ps->port, "%s rose by %s%" PRIu64 " in %s, expected %s",
+		series->name,
 		judged->rise.kind == RISE_EXACT ? "" : "at least ",
 		judged->rise.amount, format_duration(judged->span_ms), rule);
 
@@ -341,14 +344,14 @@ static struct finding *judge_graded(const struct judged_rise *judged,
 		      grade);
 }
 
-static void judge_rise(const struct row *row, const struct series *series,
-		       const struct policy *policy, struct report *report)
+static void judge_rise(const struct port_sample *ps,
+		       const struct series *series, const struct policy *policy,
+		       struct report *report)
 {
 	const struct counter_limits *limits = &policy->counters;
 	const struct named_limit *named = named_limit(limits, series->name);
-	const struct judged_rise stretches[] = {
-		stretch_of(row, series, false), stretch_of(row, series, true)
-	};
+	const struct judged_rise stretches[] = { stretch_of(ps, series, false),
+						 stretch_of(ps, series, true) };
 	struct finding *finding = NULL;
 
 	for (size_t i = 0; !finding && i < ARRAY_SIZE(stretches); i++)
@@ -366,17 +369,17 @@ static void judge_rise(const struct row *row, const struct series *series,
 void judge_rises(const struct sample *sample, const struct policy *policy,
 		 struct report *report)
 {
-	vec_for_each(row, &sample->rows) {
-		vec_for_each(series, &row->series) {
+	vec_for_each(ps, &sample->ports) {
+		vec_for_each(series, &ps->series) {
 			if (series->rise.kind == RISE_AFTER_RESET &&
 			    series_is_error(series))
 				report_add(report, FINDING_COUNTER_RESET,
-					   row->device, row->port,
+					   ps->device, ps->port,
 					   "%s fell to %" PRIu64, series->name,
 					   series->reading.value)
 					->counter = xstrdup(series->name);
 			if (series->rise.amount)
-				judge_rise(row, series, policy, report);
+				judge_rise(ps, series, policy, report);
 		}
 	}
 }

@@ -175,40 +175,40 @@ void judge_host_sources(const struct host *host, const struct sample *sample,
 
 /* A lock that is busy now and then costs nothing, since counters keep counting. */
 static void judge_busy_sources(const struct rule_input *input, source_set busy,
-			       const struct row *row)
+			       const struct port_sample *ps)
 {
 	struct report *report = input->report;
 	size_t first = report->findings.len;
 
 	report_sources(
-		busy & row->ever_read, row->device, row->port,
+		busy & ps->ever_read, ps->device, ps->port,
 		"had to wait for a lock that another device's call holds",
 		report);
-	if (row->read_ms < row->busy_ms + input->policy->lifetimes.quiet_ms)
+	if (ps->read_ms < ps->busy_ms + input->policy->lifetimes.quiet_ms)
 		for (size_t i = first; i < report->findings.len; i++)
 			report->findings.at[i].severity = SEVERITY_NOTICE;
 }
 
 void judge_lost_sources(const struct rule_input *input,
 			const struct device *device, const struct port *port,
-			const struct row *row)
+			const struct port_sample *ps)
 {
 	const struct source_status *sources =
 		port ? &port->sources : &device->sources;
-	source_set lost = row->ever_read & sources->failed;
+	source_set lost = ps->ever_read & sources->failed;
 	struct report *report = input->report;
 
-	judge_busy_sources(input, sources->busy & ~lost, row);
-	report_sources(lost, row->device, row->port, LOST, report);
+	judge_busy_sources(input, sources->busy & ~lost, ps);
+	report_sources(lost, ps->device, ps->port, LOST, report);
 	/* Other single counters may come and go. This one tells of a dead device. */
-	vec_for_each(series, &row->series)
+	vec_for_each(series, &ps->series)
 		if (!lost && series->info->grade == GRADE_ADMIN_QUEUE &&
 		    series->reading.known &&
 		    !unanswered_commands(port ? &port->counters :
 						&device->counters)
 			     .known)
 			report_add(report, FINDING_SOURCE_UNREADABLE,
-				   row->device, row->port, "%s " LOST,
+				   ps->device, ps->port, "%s " LOST,
 				   series->name)
 				->counter = xstrdup(series->name);
 }

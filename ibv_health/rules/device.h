@@ -16,7 +16,7 @@ void judge_host_sources(const struct host *host, const struct sample *sample,
 /* What a port, or with none a device, gave before and no longer does. */
 void judge_lost_sources(const struct rule_input *input,
 			const struct device *device, const struct port *port,
-			const struct row *row);
+			const struct port_sample *ps);
 /* PCI functions that have no RDMA device. */
 void judge_pci(const struct host *host, struct report *report);
 

@@ -12,14 +12,14 @@ struct drop_count {
 	uint64_t until_ms; /* when fewer than enough will be left; 0 if so now */
 };
 
-static struct drop_count count_drops(const struct row *row, const char *member,
-				     uint64_t now_ms, uint64_t lasts_ms,
-				     uint64_t enough)
+static struct drop_count count_drops(const struct port_sample *ps,
+				     const char *member, uint64_t now_ms,
+				     uint64_t lasts_ms, uint64_t enough)
 {
 	struct drop_count drops = { .lasts_ms = lasts_ms };
 
-	for (size_t i = row->drops.len; i--;) {
-		const struct drop *drop = &row->drops.at[i];
+	for (size_t i = ps->drops.len; i--;) {
+		const struct drop *drop = &ps->drops.at[i];
 
 		if (strcmp(drop->member, member) ||
 		    minus_capped(now_ms, drop->time_ms) >= lasts_ms)
@@ -31,22 +31,22 @@ static struct drop_count count_drops(const struct row *row, const char *member,
 	return drops;
 }
 
-static void judge_link(const struct row *row, const char *member,
+static void judge_link(const struct port_sample *ps, const char *member,
 		       const struct policy *policy, uint64_t now_ms,
 		       struct report *report)
 {
 	struct drop_count drops =
-		count_drops(row, member, now_ms, policy->lifetimes.flaps_ms,
+		count_drops(ps, member, now_ms, policy->lifetimes.flaps_ms,
 			    policy->critical_drops);
 	bool critical = drops.until_ms;
 	struct finding *finding;
 
 	if (!critical)
-		drops = count_drops(row, member, now_ms,
+		drops = count_drops(ps, member, now_ms,
 				    lifetime_of_drop(&policy->lifetimes), 1);
 	if (!drops.count)
 		return;
-	finding = report_add(report, FINDING_LINK_FLAP, row->device, row->port,
+	finding = report_add(report, FINDING_LINK_FLAP, ps->device, ps->port,
 			     "%s%s dropped %" PRIu64
 			     " time%s in the last %s, expected never",
 			     *member ? "its member " : "the link", member,
@@ -58,16 +58,16 @@ static void judge_link(const struct row *row, const char *member,
 		finding->severity = SEVERITY_CRITICAL;
 }
 
-void judge_drops(const struct row *row, const struct policy *policy,
+void judge_drops(const struct port_sample *ps, const struct policy *policy,
 		 uint64_t now_ms, struct report *report)
 {
 	struct strings links = {};
 
-	vec_for_each(drop, &row->drops) {
+	vec_for_each(drop, &ps->drops) {
 		if (strings_have(&links, drop->member))
 			continue;
 		strings_add(&links, xstrdup(drop->member));
-		judge_link(row, drop->member, policy, now_ms, report);
+		judge_link(ps, drop->member, policy, now_ms, report);
 	}
 	strings_free(&links);
 }

@@ -6,7 +6,7 @@
 #include "model/policy.h"
 #include "model/sample.h"
 
-void judge_drops(const struct row *row, const struct policy *policy,
+void judge_drops(const struct port_sample *ps, const struct policy *policy,
 		 uint64_t now_ms, struct report *report);
 
 #endif

@@ -149,12 +149,12 @@ static void note_unlisted_ports(struct judgement *j,
 			"The text is cut short, or is from ibstat -s: save all of ibstat's output.");
 }
 
-static bool was_used(const struct port *port, const struct row *row)
+static bool was_used(const struct port *port, const struct port_sample *ps)
 {
 	vec_for_each(counter, &port->counters)
 		if (counter->info->role != ROLE_NONE && counter->reading.value)
 			return true;
-	return row && row->ever_up;
+	return ps && ps->ever_up;
 }
 
 /* Those of one port, or of the device's own counters. */
@@ -184,24 +184,24 @@ static void consider_network_port(struct judgement *j,
 				  const struct port *port,
 				  enum port_fault shared)
 {
-	const struct row *row =
-		rows_find(&j->sample->rows, device->name, number_of(port->num));
+	const struct port_sample *ps = port_samples_find(
+		&j->sample->ports, device->name, number_of(port->num));
 	struct candidate *candidate = consider_port(j, device, port, shared);
 
 	if (!candidate)
 		return;
-	candidate->was_used = was_used(port, row);
+	candidate->was_used = was_used(port, ps);
 	judge_errors(j, device, port);
-	if (row)
-		judge_drops(row, j->policy, j->sample->boot_ms, j->report);
+	if (ps)
+		judge_drops(ps, j->policy, j->sample->boot_ms, j->report);
 	candidate->end = j->report->findings.len;
 	if (shared == FAULT_UNREAD)
 		return;
 	/* These count even on a spare port. A lost member may be why it is one. */
 	if (port_is_up(port) && (candidate->named || !j->has_named))
 		judge_bond(device, port, j->report);
-	if (row)
-		judge_lost_sources(j->input, device, port, row);
+	if (ps)
+		judge_lost_sources(j->input, device, port, ps);
 }
 
 /* An idle VF and a management device are not, unless they are stuck. */
@@ -216,8 +216,8 @@ static bool is_judged(const struct device *device)
 
 static void consider_device(struct judgement *j, const struct device *device)
 {
-	const struct row *row =
-		rows_find(&j->sample->rows, device->name, NUMBER_UNKNOWN);
+	const struct port_sample *ps = port_samples_find(
+		&j->sample->ports, device->name, NUMBER_UNKNOWN);
 	bool network = device_has_role(device, PORT_NETWORK);
 	enum port_fault shared = FAULT_NONE;
 
@@ -226,8 +226,8 @@ static void consider_device(struct judgement *j, const struct device *device)
 				      j->report);
 		report_rises(j, device, NUMBER_UNKNOWN);
 		judge_adapter_health(j->input, device);
-		if (row && shared != FAULT_UNREAD)
-			judge_lost_sources(j->input, device, NULL, row);
+		if (ps && shared != FAULT_UNREAD)
+			judge_lost_sources(j->input, device, NULL, ps);
 	}
 	if (network)
 		note_unlisted_ports(j, device, shared);
@@ -282,12 +282,13 @@ static int compare_candidates(const void *a, const void *b)
 			     y->port ? y->port->num : 0);
 }
 
-static bool was_up(const struct rows *rows, const struct candidate *candidate)
+static bool was_up(const struct port_samples *ports,
+		   const struct candidate *candidate)
 {
-	vec_for_each(row, rows)
-		if (row->up && !strcmp(row->device, candidate->device->name) &&
+	vec_for_each(ps, ports)
+		if (ps->up && !strcmp(ps->device, candidate->device->name) &&
 		    (!candidate->port ||
-		     number_is(row->port, candidate->port->num)))
+		     number_is(ps->port, candidate->port->num)))
 			return true;
 	return false;
 }
@@ -307,7 +308,7 @@ static bool has_missed_one_round(const struct judgement *j,
 			       candidate->device->name) &&
 		    fault->begun_ms <= j->host->start_ms)
 			return false;
-	return was_up(&j->sample->rows, candidate) ||
+	return was_up(&j->sample->ports, candidate) ||
 	       was_up(&j->sample->absent, candidate);
 }
 

@@ -59,9 +59,9 @@ static bool works_again(const struct sample *sample,
 	vec_for_each(later, &sample->log.lines)
 		if (ends(later, line) && concerns(later, adapter))
 			return true;
-	vec_for_each(row, &sample->rows)
-		if (adapter.device && is_before(line, row->log_before) &&
-		    !strcmp(row->device, adapter.device->name))
+	vec_for_each(ps, &sample->ports)
+		if (adapter.device && is_before(line, ps->log_before) &&
+		    !strcmp(ps->device, adapter.device->name))
 			return true;
 	return false;
 }

@@ -103,13 +103,13 @@ static void judge_no_devices(const struct rule_input *input,
 }
 
 static bool is_reported_missing(const struct report *report,
-				const struct row *row)
+				const struct port_sample *ps)
 {
 	vec_for_each(finding, &report->findings)
 		if (finding->code == FINDING_PORT_MISSING &&
-		    !strcmp(finding->device, row->device) &&
+		    !strcmp(finding->device, ps->device) &&
 		    (!finding->port.known ||
-		     number_same(finding->port, row->port)))
+		     number_same(finding->port, ps->port)))
 			return true;
 	return false;
 }
@@ -118,34 +118,34 @@ static bool is_reported_missing(const struct report *report,
  * A device also goes when it joins a bond, a container or a virtual machine. Its
  * PCI function then stays, and shows why.
  */
-static bool is_lost(const struct host *host, const struct row *row)
+static bool is_lost(const struct host *host, const struct port_sample *ps)
 {
-	if (!row_has_carried(row) || !row->ever_up || !row->is_on_pci ||
+	if (!port_sample_has_carried(ps) || !ps->ever_up || !ps->is_on_pci ||
 	    !(host->sources.read & FROM(PCI)))
 		return false;
 	vec_for_each(function, &host->pci)
-		if (!strcmp(function->address, row_address(row)))
+		if (!strcmp(function->address, port_sample_address(ps)))
 			return !function->has_device && !function->excused;
 	return true;
 }
 
-static void judge_gone(const struct rule_input *input, const struct row *row,
-		       struct count_outcome tally)
+static void judge_gone(const struct rule_input *input,
+		       const struct port_sample *ps, struct count_outcome tally)
 {
 	uint64_t until_ms =
-		row->gone_ms + lifetime_of_drop(&input->policy->lifetimes);
+		ps->gone_ms + lifetime_of_drop(&input->policy->lifetimes);
 	bool enough = tally.expected && !tally.shortfall;
-	bool lost = is_lost(input->host, row);
+	bool lost = is_lost(input->host, ps);
 	struct finding *finding;
 
 	if ((!lost && until_ms <= input->sample->boot_ms) ||
-	    is_reported_missing(input->report, row))
+	    is_reported_missing(input->report, ps))
 		return;
-	finding = report_add(input->report, FINDING_PORT_MISSING, row->device,
-			     row->port, "missing: its adapter %s",
+	finding = report_add(input->report, FINDING_PORT_MISSING, ps->device,
+			     ps->port, "missing: its adapter %s",
 			     lost ? "was in use, and is gone" :
 				    "was there at an earlier reading");
-	if (enough && (!row->ever_up || input->policy->ports.len))
+	if (enough && (!ps->ever_up || input->policy->ports.len))
 		finding->severity = SEVERITY_NOTICE;
 	else if (enough || !lost)
 		finding->severity = SEVERITY_WARNING;
@@ -167,11 +167,11 @@ void judge_missing_ports(const struct rule_input *input,
 		return;
 	}
 	judge_missing(input, tally);
-	vec_for_each(row, &input->sample->absent)
-		if (row->permanent && row->port.known && row->gone_ms &&
-		    selection_has_port(input->selection, row->device,
-				       row->port.value))
-			judge_gone(input, row, tally);
+	vec_for_each(ps, &input->sample->absent)
+		if (ps->permanent && ps->port.known && ps->gone_ms &&
+		    selection_has_port(input->selection, ps->device,
+				       ps->port.value))
+			judge_gone(input, ps, tally);
 	if (!host->devices.len)
 		judge_no_devices(input, tally);
 }
@@ -180,8 +180,8 @@ bool lacks_adapter(const struct host *host, const struct sample *sample)
 {
 	size_t ethernet_cards = 0;
 
-	vec_for_each(row, &sample->absent)
-		if (row->permanent && row->gone_ms && row->is_on_pci)
+	vec_for_each(ps, &sample->absent)
+		if (ps->permanent && ps->gone_ms && ps->is_on_pci)
 			return false;
 	vec_for_each(function, &host->pci) {
 		if (function->has_device || function->excused)

@@ -41,15 +41,15 @@ struct column_layout {
 	bool rate, packets, congestion;
 };
 
-static double activity(const struct row *row)
+static double activity(const struct port_sample *ps)
 {
-	double gbps =
-		row_gbps(row, ROLE_RX_BYTES) + row_gbps(row, ROLE_TX_BYTES);
+	double gbps = port_sample_gbps(ps, ROLE_RX_BYTES) +
+		      port_sample_gbps(ps, ROLE_TX_BYTES);
 
-	if (row_role(row, ROLE_RX_BYTES))
+	if (port_sample_role(ps, ROLE_RX_BYTES))
 		return gbps;
-	return series_per_second(row, row_role(row, ROLE_RX_PACKETS)) +
-	       series_per_second(row, row_role(row, ROLE_TX_PACKETS));
+	return series_per_second(ps, port_sample_role(ps, ROLE_RX_PACKETS)) +
+	       series_per_second(ps, port_sample_role(ps, ROLE_TX_PACKETS));
 }
 
 static struct live_port take_port(struct live *live, size_t hint,
@@ -91,12 +91,12 @@ static void keep_recent(struct live *live, const struct events *events)
 	events_free(&all);
 }
 
-static void note_congestion(struct live_port *port, const struct row *row,
-			    uint64_t now_ms)
+static void note_congestion(struct live_port *port,
+			    const struct port_sample *ps, uint64_t now_ms)
 {
 	double before = port->congestion.paused;
 
-	port->congestion = row_congestion(row);
+	port->congestion = port_sample_congestion(ps);
 	if (!isnan(port->congestion.paused))
 		port->paused_ms = now_ms;
 	else if (port->paused_ms && now_ms - port->paused_ms < PAUSE_HOLD_MS)
@@ -111,13 +111,13 @@ static bool is_shown(const struct live *live, const struct series *series)
 }
 
 /* Whether a counter that is shown has risen since watching began. */
-static bool has_risen(const struct live *live, const struct row *row,
+static bool has_risen(const struct live *live, const struct port_sample *ps,
 		      const struct live_port *port, bool or_traffic)
 {
-	for (size_t i = 0; i < row->series.len; i++)
+	for (size_t i = 0; i < ps->series.len; i++)
 		if (port->risen.at[i] &&
-		    (is_shown(live, &row->series.at[i]) ||
-		     (or_traffic && row->series.at[i].info->role)))
+		    (is_shown(live, &ps->series.at[i]) ||
+		     (or_traffic && ps->series.at[i].info->role)))
 			return true;
 	return false;
 }
@@ -126,22 +126,22 @@ void live_add(struct live *live, const struct sample *sample)
 {
 	__typeof__(live->ports) ports = {};
 
-	vec_for_each(row, &sample->rows) {
+	vec_for_each(ps, &sample->ports) {
 		struct live_port *port = vec_push(&ports);
 
-		*port = take_port(live, ports.len - 1, row->serial);
+		*port = take_port(live, ports.len - 1, ps->serial);
 		memmove(port->trend, port->trend + 1,
 			sizeof(port->trend) - sizeof(*port->trend));
-		port->trend[TREND_MAX - 1] = activity(row);
-		note_congestion(port, row, sample->boot_ms);
-		while (port->risen.len < row->series.len)
+		port->trend[TREND_MAX - 1] = activity(ps);
+		note_congestion(port, ps, sample->boot_ms);
+		while (port->risen.len < ps->series.len)
 			(void)vec_push(&port->risen);
-		for (size_t i = 0; i < row->series.len; i++)
+		for (size_t i = 0; i < ps->series.len; i++)
 			port->risen.at[i] =
 				add_capped(port->risen.at[i],
-					   row->series.at[i].delta.value);
-		port->folded = view_is_idle_vf(live->view, sample, row) &&
-			       !has_risen(live, row, port, true);
+					   ps->series.at[i].delta.value);
+		port->folded = view_is_idle_vf(live->view, sample, ps) &&
+			       !has_risen(live, ps, port, true);
 	}
 	free_ports(live);
 	live->ports = ports;
@@ -156,15 +156,15 @@ static struct column_layout lay_out(const struct live *live,
 				    unsigned int columns)
 {
 	struct column_layout layout = {
-		.place = view_place_width(live->view, &sample->rows, 4),
+		.place = view_place_width(live->view, &sample->ports, 4),
 		.state = sizeof("Active") - 1,
 	};
 	char name[LINK_NAME_SIZE];
 	int room;
 
-	vec_for_each(row, &sample->rows)
+	vec_for_each(ps, &sample->ports)
 		layout.state = MAX(layout.state,
-				   (int)strlen(link_name(name, &row->link)));
+				   (int)strlen(link_name(name, &ps->link)));
 	room = (int)columns - layout.place - 1 - layout.state -
 	       2 * (GBPS_WIDTH + 1) - 1 - ERRORS_MIN;
 	layout.congestion = room > VIEW_CONGESTION_WIDTH;
@@ -238,11 +238,12 @@ static void put_trend(struct line_writer *writer, const struct live *live,
 
 /* Those that are rising now come first, so that a cut line keeps them. */
 static void put_counters(struct line_writer *writer, const struct live *live,
-			 const struct row *row, const struct live_port *port)
+			 const struct port_sample *ps,
+			 const struct live_port *port)
 {
 	for (int rising = 1; rising >= 0; rising--) {
-		for (size_t i = 0; i < row->series.len; i++) {
-			const struct series *series = &row->series.at[i];
+		for (size_t i = 0; i < ps->series.len; i++) {
+			const struct series *series = &ps->series.at[i];
 			const char *style = rising ? RED : YELLOW;
 			char member[MEMBER_SIZE];
 
@@ -268,26 +269,26 @@ static void put_counters(struct line_writer *writer, const struct live *live,
 }
 
 static void put_port(struct line_writer *writer, const struct live *live,
-		     const struct column_layout *layout, const struct row *row,
-		     const struct live_port *port)
+		     const struct column_layout *layout,
+		     const struct port_sample *ps, const struct live_port *port)
 {
-	const char *const figures[] = { view_rate(row),
-					view_traffic(row, ROLE_RX_BYTES),
-					view_traffic(row, ROLE_TX_BYTES),
-					view_traffic(row, ROLE_RX_PACKETS),
-					view_traffic(row, ROLE_TX_PACKETS),
+	const char *const figures[] = { view_rate(ps),
+					view_traffic(ps, ROLE_RX_BYTES),
+					view_traffic(ps, ROLE_TX_BYTES),
+					view_traffic(ps, ROLE_RX_PACKETS),
+					view_traffic(ps, ROLE_TX_PACKETS),
 					view_congestion(port->congestion) };
-	char *place = view_place(row->device, row->port), state[LINK_NAME_SIZE];
-	bool active = number_is(row->link.state, IBV_PORT_ACTIVE);
+	char *place = view_place(ps->device, ps->port), state[LINK_NAME_SIZE];
+	bool active = number_is(ps->link.state, IBV_PORT_ACTIVE);
 
 	line_writer_put(writer, NULL, "%-*s ", layout->place, place);
-	line_writer_put(writer, active || !row->port.known ? NULL : RED, "%-*s",
+	line_writer_put(writer, active || !ps->port.known ? NULL : RED, "%-*s",
 			layout->state,
-			row->port.known ? link_name(state, &row->link) : "-");
+			ps->port.known ? link_name(state, &ps->link) : "-");
 	put_figures(writer, layout, NULL, figures);
 	if (layout->trend)
 		put_trend(writer, live, port, layout->trend);
-	put_counters(writer, live, row, port);
+	put_counters(writer, live, ps, port);
 	line_writer_end_line(writer);
 	free(place);
 }
@@ -322,8 +323,8 @@ static void put_notes(struct line_writer *writer, const struct live *live,
 				folded, plural(folded));
 		gap = "  ";
 	}
-	vec_for_each(row, &sample->rows) {
-		if (row_counts_netdev(row)) {
+	vec_for_each(ps, &sample->ports) {
+		if (port_sample_counts_netdev(ps)) {
 			line_writer_put(
 				writer, NULL,
 				"%s~ counted by the netdev, RDMA or not", gap);
@@ -362,20 +363,20 @@ void live_draw(struct live *live, const struct sample *sample, FILE *out,
 	const struct column_layout layout = lay_out(live, sample, columns);
 	size_t events =
 		lines ? MIN(live->recent.len, lines / 6) : live->recent.len;
-	struct row_list rows = view_rows(live->view, &sample->rows);
+	struct port_sample_list ports = view_ports(live->view, &sample->ports);
 	VEC(size_t) shown = {};
 	size_t folded = 0;
 
-	vec_for_each(row, &rows) {
-		size_t i = *row - sample->rows.at;
+	vec_for_each(ps, &ports) {
+		size_t i = *ps - sample->ports.at;
 
 		if (live->ports.at[i].folded)
 			folded++;
-		else if (row_has_traffic(*row) ||
-			 has_risen(live, *row, &live->ports.at[i], false))
+		else if (port_sample_has_traffic(*ps) ||
+			 has_risen(live, *ps, &live->ports.at[i], false))
 			*vec_push(&shown) = i;
 	}
-	vec_free(&rows);
+	vec_free(&ports);
 	live->page = shown.len;
 	if (lines)
 		live->page = MIN(shown.len, MAX(lines, FIXED_LINES + 1) -
@@ -388,7 +389,7 @@ void live_draw(struct live *live, const struct sample *sample, FILE *out,
 	put_heading(&writer, live, &layout);
 	for (size_t i = live->first;
 	     i < shown.len && i < live->first + live->page; i++)
-		put_port(&writer, live, &layout, &sample->rows.at[shown.at[i]],
+		put_port(&writer, live, &layout, &sample->ports.at[shown.at[i]],
 			 &live->ports.at[shown.at[i]]);
 	put_notes(&writer, live, sample, shown.len, folded);
 	put_events(&writer, live, events);

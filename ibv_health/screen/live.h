@@ -18,7 +18,8 @@ struct live {
 
 	size_t first; /* the port at the top; drawing keeps it in range */
 	size_t page; /* the ports that fit */
-	VEC(struct live_port) ports; /* one for each row of the sample */
+	VEC(struct live_port)
+	ports; /* one for each port sample of the sample */
 	struct events recent;
 };
 

@@ -14,10 +14,11 @@
 #define copy_text(array, text) \
 	snprintf(array, sizeof(array), "%s", (text) ?: "")
 
-static void list_counters(const struct row *row, struct rail_errors *errors)
+static void list_counters(const struct port_sample *ps,
+			  struct rail_errors *errors)
 {
-	errors->total = row_errors(row);
-	vec_for_each(series, &row->series) {
+	errors->total = port_sample_errors(ps);
+	vec_for_each(series, &ps->series) {
 		struct rail_counter *counter;
 
 		if (!series_is_error(series) || !series->delta.value ||
@@ -51,18 +52,18 @@ void judge_rail_errors(const struct selftest_end *end, const struct host *host,
 		       struct rail_errors *errors)
 {
 	const struct device *device = host_find_device(host, end->device);
-	const struct row *row =
-		rows_find(&sample->rows, end->device, end->port);
+	const struct port_sample *ps =
+		port_samples_find(&sample->ports, end->device, end->port);
 	struct report report = {};
 
 	if (device && device->read != READ_DONE) {
 		report_add(&report, FINDING_SOURCE_UNREADABLE, end->device,
 			   end->port, "its counters were not read: %s",
 			   device_read_problem(device));
-	} else if (row) {
-		list_counters(row, errors);
+	} else if (ps) {
+		list_counters(ps, errors);
 		judge_rises(sample, policy, &report);
-		judge_drops(row, policy, sample->boot_ms, &report);
+		judge_drops(ps, policy, sample->boot_ms, &report);
 	}
 	list_findings(&report, errors);
 	report_free(&report);

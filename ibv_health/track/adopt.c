@@ -2,39 +2,41 @@
 /* Lets a run without a memory of its own go on from those of other judges. */
 #include "track/adopt.h"
 
-static uint64_t count_drops(const struct row *row)
+static uint64_t count_drops(const struct port_sample *ps)
 {
 	uint64_t count = 0;
 
-	vec_for_each(drop, &row->drops)
+	vec_for_each(drop, &ps->drops)
 		count = add_capped(count, drop->count);
 	return count;
 }
 
-/* A row's drops go with its readings, or some would be counted twice. */
-static void adopt_row(struct tracker *tracker, struct row *row, uint64_t now_ms)
+/* A port sample's drops go with its readings, or some would be counted twice. */
+static void adopt_port(struct tracker *tracker, struct port_sample *ps,
+		       uint64_t now_ms)
 {
-	struct row *own = rows_find_key(&tracker->sample.absent, row);
+	struct port_sample *own =
+		port_samples_find_key(&tracker->sample.absent, ps);
 
 	/* Rises since a judge stopped running would be found anew in every run. */
-	if (row->end_ms + tracker->lifetimes.quiet_ms < now_ms) {
-		row->up = false;
-		row->ever_read = 0;
-		vec_remove_if(series, &row->series,
+	if (ps->end_ms + tracker->lifetimes.quiet_ms < now_ms) {
+		ps->up = false;
+		ps->ever_read = 0;
+		vec_remove_if(series, &ps->series,
 			      series->info->role == ROLE_NONE,
 			      free(series->name));
 	}
 	if (!own) {
-		*vec_push(&tracker->sample.absent) = *row;
+		*vec_push(&tracker->sample.absent) = *ps;
 		return;
 	}
-	own->ever_up = row->ever_up |= own->ever_up;
-	if ((ORDER(count_drops(row), count_drops(own)) ?:
-		     ORDER(row->end_ms, own->end_ms)) > 0) {
-		row_free(own);
-		*own = *row;
+	own->ever_up = ps->ever_up |= own->ever_up;
+	if ((ORDER(count_drops(ps), count_drops(own)) ?:
+		     ORDER(ps->end_ms, own->end_ms)) > 0) {
+		port_sample_free(own);
+		*own = *ps;
 	} else {
-		row_free(row);
+		port_sample_free(ps);
 	}
 }
 
@@ -57,8 +59,8 @@ void tracker_adopt(struct tracker *tracker, struct tracker *other,
 {
 	struct sample *sample = &tracker->sample;
 
-	vec_for_each(row, &other->sample.absent)
-		adopt_row(tracker, row, now_ms);
+	vec_for_each(ps, &other->sample.absent)
+		adopt_port(tracker, ps, now_ms);
 	vec_free(&other->sample.absent);
 	vec_for_each(line, &other->sample.log.lines)
 		kernel_log_add(&sample->log, line);

@@ -23,8 +23,8 @@ static bool follow_device(const struct tracker *tracker, struct fault *fault)
 			xreplace(&fault->finding.device, tracked->name);
 		return true;
 	}
-	vec_for_each(row, &tracker->sample.absent)
-		if (!strcmp(row->key, fault->key))
+	vec_for_each(ps, &tracker->sample.absent)
+		if (!strcmp(ps->key, fault->key))
 			return true;
 	return false;
 }
@@ -122,8 +122,8 @@ static enum outcome without_device(const struct tracker *tracker,
 	    finding->code == FINDING_PORT_MISSING)
 		return GONE;
 	/* A VF comes and goes with its job, and takes its faults along. */
-	vec_for_each(row, &tracker->sample.absent)
-		if (row->permanent && !strcmp(row->device, finding->device))
+	vec_for_each(ps, &tracker->sample.absent)
+		if (ps->permanent && !strcmp(ps->device, finding->device))
 			return UNREAD;
 	return GONE;
 }

@@ -16,49 +16,47 @@ enum {
 	WITNESS_MS = 10 * MINUTE_MS,
 };
 
-#define ADD_EVENT(code, ...)                                       \
-	events_add(&sample->events, EVENT_##code, sample->time_ms, \
-		   row->device, row->port, __VA_ARGS__)
+#define ADD_EVENT(code, ...)                                                   \
+	events_add(&sample->events, EVENT_##code, sample->time_ms, ps->device, \
+		   ps->port, __VA_ARGS__)
 
 static struct number latest(struct number before, struct number now)
 {
 	return now.known ? now : before;
 }
 
-static void track_link(struct sample *sample, struct row *row,
+static void track_link(struct sample *sample, struct port_sample *ps,
 		       const struct port *port)
 {
-	const struct link old = row->last_link;
-	struct link *now = &row->last_link;
+	const struct link old = ps->last_link;
+	struct link *now = &ps->last_link;
 
-	row->link = (struct link){ port->state, port->phys_state,
-				   port->rate_mbps, port->lanes };
+	ps->link = (struct link){ port->state, port->phys_state,
+				  port->rate_mbps, port->lanes };
 	*now = (struct link){ latest(old.state, port->state),
 			      latest(old.phys_state, port->phys_state),
 			      latest(old.rate_mbps, port->rate_mbps),
 			      latest(old.lanes, port->lanes) };
 	if (port_is_up(port)) {
-		row->up = true;
+		ps->up = true;
 		/* Without a LID it has never been of use. */
-		row->ever_up |=
+		ps->ever_up |=
 			!port_is_infiniband(port) || !number_is(port->lid, 0);
-	} else if (row->up && port->state.known && port->phys_state.known &&
+	} else if (ps->up && port->state.known && port->phys_state.known &&
 		   port->phys_state.value != PORT_PHYS_LINK_UP) {
-		row->up = false;
-		row->tally.by_state++;
+		ps->up = false;
+		ps->tally.by_state++;
 	}
-	events_add_link_change(&sample->events, sample->time_ms, row, &old,
-			       now);
+	events_add_link_change(&sample->events, sample->time_ms, ps, &old, now);
 }
 
-/* A row's minutes begin together, so that its errors and its packets compare. */
-static void turn_minute(struct row *row)
+/* A port sample's minutes begin together, so that its errors and its packets compare. */
+static void turn_minute(struct port_sample *ps)
 {
-	if (row->minute_from_ms &&
-	    row->end_ms < row->minute_from_ms + MINUTE_MS)
+	if (ps->minute_from_ms && ps->end_ms < ps->minute_from_ms + MINUTE_MS)
 		return;
-	row->minute_from_ms = row->end_ms;
-	row_forget_minute(row);
+	ps->minute_from_ms = ps->end_ms;
+	port_sample_forget_minute(ps);
 }
 
 static void add_to_minute(struct series *series)
@@ -74,7 +72,7 @@ static void add_to_minute(struct series *series)
 	series->minute_ms += series->span_ms;
 }
 
-static void track_counter(struct sample *sample, struct row *row,
+static void track_counter(struct sample *sample, struct port_sample *ps,
 			  struct series *series, const struct counter *counter)
 {
 	uint64_t value = counter->reading.value;
@@ -94,7 +92,7 @@ static void track_counter(struct sample *sample, struct row *row,
 	if (rise.kind == RISE_EXACT && !series->returned)
 		series->delta = number_of(rise.amount);
 	if (series->delta.value && !series->info->is_slow)
-		row->span_ms = MAX(row->span_ms, series->span_ms);
+		ps->span_ms = MAX(ps->span_ms, series->span_ms);
 
 	if (rise.kind == RISE_AFTER_RESET && !series->returned)
 		event = ADD_EVENT(COUNTER_RESET,
@@ -112,10 +110,10 @@ static void track_counter(struct sample *sample, struct row *row,
 	series->returned = false;
 }
 
-/* One round's reading of a row. */
+/* One round's reading of a port sample. */
 struct reading {
 	struct sample *sample;
-	struct row *row;
+	struct port_sample *ps;
 	const struct device *device;
 	const struct port *port; /* or NULL */
 	uint64_t keep_ms;
@@ -127,35 +125,35 @@ static void add_drop(const struct reading *now, const char *member,
 {
 	struct drop newest = { now->sample->boot_ms, MIN(count, UINT32_MAX),
 			       "" };
-	struct row *row = now->row;
+	struct port_sample *ps = now->ps;
 	struct drop *drops;
 	size_t first = 0;
 
 	/* After a gap longer than the window, no two of them need lie in it. */
-	if (newest.time_ms - row->end_ms > now->keep_ms)
+	if (newest.time_ms - ps->end_ms > now->keep_ms)
 		newest.count = 1;
 	snprintf(newest.member, sizeof(newest.member), "%s", member);
-	*vec_push(&row->drops) = newest;
-	drops = row->drops.at;
+	*vec_push(&ps->drops) = newest;
+	drops = ps->drops.at;
 	while (newest.time_ms - drops[first].time_ms > now->keep_ms)
 		first++;
-	for (; row->drops.len - first > MAX_DROPS; first++)
+	for (; ps->drops.len - first > MAX_DROPS; first++)
 		if (!strcmp(drops[first].member, drops[first + 1].member))
 			drops[first + 1].count += drops[first].count;
-	row->drops.len -= first;
-	memmove(drops, drops + first, row->drops.len * sizeof(*drops));
+	ps->drops.len -= first;
+	memmove(drops, drops + first, ps->drops.len * sizeof(*drops));
 }
 
 static void tell_drop(const struct reading *now, const char *member,
 		      uint64_t count)
 {
 	struct sample *sample = now->sample;
-	struct row *row = now->row;
+	struct port_sample *ps = now->ps;
 
 	ADD_EVENT(LINK_FLAP, "%s%s went down %" PRIu64 " time%s",
 		  *member ? "its member " : "the link", member, count,
 		  plural(count));
-	row->flap_ms = sample->boot_ms;
+	ps->flap_ms = sample->boot_ms;
 }
 
 static bool may_have_phy(const struct reading *now)
@@ -169,8 +167,8 @@ static bool may_have_phy(const struct reading *now)
  */
 static bool phy_decides(const struct reading *now, const char *member)
 {
-	const struct series *phy = row_find_series(
-		now->row,
+	const struct series *phy = port_sample_find_series(
+		now->ps,
 		*member ? format_path(MEMBER_COUNTER "%s:" PHY_DROPS, member) :
 			  PHY_DROPS,
 		0);
@@ -179,7 +177,7 @@ static bool phy_decides(const struct reading *now, const char *member)
 		return false;
 	if (phy->read_ms == now->sample->boot_ms)
 		return phy->rise.kind != RISE_UNKNOWN;
-	return phy->read_ms + WITNESS_MS > now->row->end_ms;
+	return phy->read_ms + WITNESS_MS > now->ps->end_ms;
 }
 
 /* The port of a bond goes down only with its members. */
@@ -201,7 +199,7 @@ static uint64_t most_seen(const struct drop_tally *tally)
 /* before is the size of the burst before this reading. */
 static void track_tally(const struct reading *now, uint64_t before)
 {
-	struct drop_tally *tally = &now->row->tally;
+	struct drop_tally *tally = &now->ps->tally;
 	uint64_t fresh = most_seen(tally) - before;
 
 	/* A burst outlasts its reading, since a witness may see the drop late. */
@@ -222,7 +220,7 @@ static void track_counted_drops(const struct reading *now)
 {
 	uint64_t told_ms;
 
-	vec_for_each(series, &now->row->series) {
+	vec_for_each(series, &now->ps->series) {
 		char member[MEMBER_SIZE] = "";
 
 		if (series->info->grade != GRADE_MEMBER_DOWN ||
@@ -233,8 +231,8 @@ static void track_counted_drops(const struct reading *now)
 		if (!phy_decides(now, member))
 			add_drop(now, member, series->rise.amount);
 	}
-	told_ms = now->row->flap_ms;
-	vec_for_each(series, &now->row->series) {
+	told_ms = now->ps->flap_ms;
+	vec_for_each(series, &now->ps->series) {
 		char member[MEMBER_SIZE] = "";
 
 		if (series->rise.kind != RISE_EXACT || !series->rise.amount ||
@@ -248,10 +246,11 @@ static void track_counted_drops(const struct reading *now)
 }
 
 /* Takes back the newest drop of that link, if it was seen after after_ms. */
-static void excuse_drop(struct row *row, const char *member, uint64_t after_ms)
+static void excuse_drop(struct port_sample *ps, const char *member,
+			uint64_t after_ms)
 {
-	for (size_t i = row->drops.len; i--;) {
-		struct drop *drop = &row->drops.at[i];
+	for (size_t i = ps->drops.len; i--;) {
+		struct drop *drop = &ps->drops.at[i];
 
 		if (drop->count && drop->time_ms > after_ms &&
 		    !strcmp(drop->member, member)) {
@@ -259,7 +258,7 @@ static void excuse_drop(struct row *row, const char *member, uint64_t after_ms)
 			break;
 		}
 	}
-	vec_remove_if(drop, &row->drops, !drop->count, (void)0);
+	vec_remove_if(drop, &ps->drops, !drop->count, (void)0);
 }
 
 /* A setting of a netdev that differs from its reading at before_ms. */
@@ -277,13 +276,13 @@ static void excuse_setting(const struct reading *now,
 	counter_member(setting.name, member);
 	if (phy_decides(now, member))
 		return;
-	excuse_drop(now->row, member, setting.before_ms);
+	excuse_drop(now->ps, member, setting.before_ms);
 	if (*member)
-		excuse_drop(now->row, "", setting.before_ms);
+		excuse_drop(now->ps, "", setting.before_ms);
 }
 
 /* before is the reading that the series had. */
-static void track_member(struct sample *sample, const struct row *row,
+static void track_member(struct sample *sample, const struct port_sample *ps,
 			 const struct series *series, struct number before)
 {
 	char member[MEMBER_SIZE];
@@ -305,29 +304,29 @@ static void add_witness(struct drop_tally *tally, const struct counter *counter,
 		tally->by_netdev = add_capped(tally->by_netdev, rise.amount);
 }
 
-void track_row(struct sample *sample, struct row *row,
-	       const struct device *device, const struct port *port,
-	       uint64_t keep_ms)
+void track_port(struct sample *sample, struct port_sample *ps,
+		const struct device *device, const struct port *port,
+		uint64_t keep_ms)
 {
-	const struct reading now = { sample, row, device, port, keep_ms };
+	const struct reading now = { sample, ps, device, port, keep_ms };
 	const struct counters *counters =
 		port ? &port->counters : &device->counters;
 	const struct source_status *sources =
 		port ? &port->sources : &device->sources;
-	uint64_t tally_before = most_seen(&row->tally);
+	uint64_t tally_before = most_seen(&ps->tally);
 	VEC(struct changed_setting) changed = {};
 
-	row_set_driver(row, device->family);
-	if (row->read_ms)
-		row->span_ms = sample->boot_ms - row->read_ms;
-	turn_minute(row);
+	port_sample_set_driver(ps, device->family);
+	if (ps->read_ms)
+		ps->span_ms = sample->boot_ms - ps->read_ms;
+	turn_minute(ps);
 	if (port)
-		track_link(sample, row, port);
+		track_link(sample, ps, port);
 	for (size_t i = 0; i < counters->len; i++) {
 		const struct counter *counter = &counters->at[i];
 		struct series *series =
-			row_find_series(row, counter->name, i) ?:
-				row_add_series(row, counter->name);
+			port_sample_find_series(ps, counter->name, i) ?:
+				port_sample_add_series(ps, counter->name);
 		struct number before = series->reading;
 
 		if (!counter->reading.known ||
@@ -338,20 +337,20 @@ void track_row(struct sample *sample, struct row *row,
 			*vec_push(&changed) =
 				(struct changed_setting){ counter->name,
 							  series->read_ms };
-		track_counter(sample, row, series, counter);
+		track_counter(sample, ps, series, counter);
 		if (counter->source == SOURCE_BOND)
-			track_member(sample, row, series, before);
+			track_member(sample, ps, series, before);
 		if (series->info->grade == GRADE_LINK_DOWN)
-			add_witness(&row->tally, counter, series->rise);
+			add_witness(&ps->tally, counter, series->rise);
 	}
 	track_tally(&now, tally_before);
 	track_counted_drops(&now);
 	vec_for_each(setting, &changed)
 		excuse_setting(&now, *setting);
 	vec_free(&changed);
-	row->read_ms = sample->boot_ms;
-	row->ever_read |= sources->read;
-	row->busy_ms = sources->busy ? row->busy_ms ?: sample->boot_ms : 0;
-	row->permanent =
+	ps->read_ms = sample->boot_ms;
+	ps->ever_read |= sources->read;
+	ps->busy_ms = sources->busy ? ps->busy_ms ?: sample->boot_ms : 0;
+	ps->permanent =
 		!device->is_vf && port && port_role(port) == PORT_NETWORK;
 }

@@ -7,8 +7,8 @@
 #include "model/sample.h"
 
 /* With no port, the device's own counters. Drops are kept for keep_ms. */
-void track_row(struct sample *sample, struct row *row,
-	       const struct device *device, const struct port *port,
-	       uint64_t keep_ms);
+void track_port(struct sample *sample, struct port_sample *ps,
+		const struct device *device, const struct port *port,
+		uint64_t keep_ms);
 
 #endif

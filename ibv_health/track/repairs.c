@@ -2,19 +2,19 @@
 /* Ends what a tracker remembers of the ports that someone has repaired. */
 #include "track/repairs.h"
 
-static void repair_row(struct row *row, const struct repair *repair)
+static void repair_port(struct port_sample *ps, const struct repair *repair)
 {
-	if (!repair_covers(repair, row->device, row->port))
+	if (!repair_covers(repair, ps->device, ps->port))
 		return;
-	vec_remove_if(drop, &row->drops, drop->time_ms <= repair->time_ms,
+	vec_remove_if(drop, &ps->drops, drop->time_ms <= repair->time_ms,
 		      (void)0);
-	row_forget_minute(row);
+	port_sample_forget_minute(ps);
 }
 
-static bool was_gone(const struct row *row, const struct repair *repair)
+static bool was_gone(const struct port_sample *ps, const struct repair *repair)
 {
-	return row->gone_ms && row->gone_ms <= repair->time_ms &&
-	       repair_covers(repair, row->device, row->port);
+	return ps->gone_ms && ps->gone_ms <= repair->time_ms &&
+	       repair_covers(repair, ps->device, ps->port);
 }
 
 static struct repair *find_place(struct repairs *repairs,
@@ -45,12 +45,12 @@ bool repairs_add(struct tracker *tracker, const struct repair *repair)
 			      repair_covers(repair, fault->finding.device,
 					    fault->finding.port),
 		      fault_free(fault));
-	vec_remove_if(row, &sample->absent, was_gone(row, repair),
-		      row_free(row));
-	vec_for_each(row, &sample->absent)
-		repair_row(row, repair);
-	vec_for_each(row, &sample->rows)
-		repair_row(row, repair);
+	vec_remove_if(ps, &sample->absent, was_gone(ps, repair),
+		      port_sample_free(ps));
+	vec_for_each(ps, &sample->absent)
+		repair_port(ps, repair);
+	vec_for_each(ps, &sample->ports)
+		repair_port(ps, repair);
 	tracker->faults_changed = true;
 	return true;
 }
@@ -59,20 +59,22 @@ void repairs_take_readings(struct tracker *tracker,
 			   const struct tracker *repaired)
 {
 	vec_for_each(later, &repaired->sample.absent) {
-		struct row *row = rows_find_key(&tracker->sample.absent, later);
+		struct port_sample *ps =
+			port_samples_find_key(&tracker->sample.absent, later);
 
-		if (!row || row->end_ms >= later->end_ms)
+		if (!ps || ps->end_ms >= later->end_ms)
 			continue;
 		vec_for_each(series, &later->series) {
-			struct series *own = row_get_same(row, later, series);
+			struct series *own =
+				port_sample_get_same(ps, later, series);
 
 			own->reading = series->reading;
 			own->read_ms = series->read_ms;
 		}
-		row->read_ms = later->read_ms;
-		row->end_ms = later->end_ms;
-		row->minute_from_ms = 0;
-		row->up = later->up;
-		row->tally = (struct drop_tally){};
+		ps->read_ms = later->read_ms;
+		ps->end_ms = later->end_ms;
+		ps->minute_from_ms = 0;
+		ps->up = later->up;
+		ps->tally = (struct drop_tally){};
 	}
 }

@@ -67,8 +67,8 @@ static void forget_if_from_the_future(struct tracker *tracker)
 	uint64_t now = clock_ms(CLOCK_BOOTTIME);
 	bool future = false;
 
-	vec_for_each(row, &tracker->sample.absent)
-		future |= row->end_ms > now;
+	vec_for_each(ps, &tracker->sample.absent)
+		future |= ps->end_ms > now;
 	if (future)
 		tracker_forget_boot(tracker);
 }

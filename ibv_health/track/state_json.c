@@ -66,7 +66,7 @@ static source_set parse_sources(struct json_object *object)
 	return set;
 }
 
-static bool parse_drops(struct json_object *drops, struct row *row)
+static bool parse_drops(struct json_object *drops, struct port_sample *ps)
 {
 	for (size_t i = 0; i < json_object_array_length(drops); i++) {
 		struct json_object *drop = json_object_array_get_idx(drops, i);
@@ -75,17 +75,17 @@ static bool parse_drops(struct json_object *drops, struct row *row)
 		struct number count =
 			whole(member(drop, "count", json_type_int));
 
-		if (!time.known || !count.known || time.value > row->end_ms)
+		if (!time.known || !count.known || time.value > ps->end_ms)
 			return false;
-		*vec_push(&row->drops) =
+		*vec_push(&ps->drops) =
 			(struct drop){ time.value, count.value, "" };
-		snprintf(row->drops.at[i].member, MEMBER_SIZE, "%s",
+		snprintf(ps->drops.at[i].member, MEMBER_SIZE, "%s",
 			 text_of(drop, "member") ?: "");
 	}
 	return true;
 }
 
-static bool parse_row(struct json_object *object, struct row *row)
+static bool parse_row(struct json_object *object, struct port_sample *ps)
 {
 	struct json_object *key = member(object, "device", json_type_string);
 	struct json_object *name = member(object, "name", json_type_string);
@@ -99,7 +99,7 @@ static bool parse_row(struct json_object *object, struct row *row)
 
 	if (!key || !counters || !drops || !time.known)
 		return false;
-	*row = (struct row){
+	*ps = (struct port_sample){
 		.key = text_for_json(json_object_get_string(key)),
 		.device = xstrdup(json_object_get_string(name ?: key)),
 		.port = whole(member(object, "port", json_type_int)),
@@ -119,23 +119,23 @@ static bool parse_row(struct json_object *object, struct row *row)
 		.log_before =
 			whole(member(object, "log_before", json_type_int)),
 	};
-	row->ever_up = member(object, "ever_up", json_type_boolean) ?
-			       flag(object, "ever_up") :
-			       row->up || json_object_array_length(drops);
+	ps->ever_up = member(object, "ever_up", json_type_boolean) ?
+			      flag(object, "ever_up") :
+			      ps->up || json_object_array_length(drops);
 	json_object_object_foreach(counters, counter, value) {
-		struct series *series = row_add_series(row, counter);
+		struct series *series = port_sample_add_series(ps, counter);
 
 		series->reading = whole(value);
 		series->total = series->reading.value;
 		series->minute =
 			(struct rise){ RISE_EXACT, optional(minute, counter) };
-		series->read_ms = optional(times, counter) ?: row->read_ms;
+		series->read_ms = optional(times, counter) ?: ps->read_ms;
 		series->minute_ms =
-			minus_capped(series->read_ms, row->minute_from_ms);
-		if (!series->reading.known || series->read_ms > row->end_ms)
+			minus_capped(series->read_ms, ps->minute_from_ms);
+		if (!series->reading.known || series->read_ms > ps->end_ms)
 			return false;
 	}
-	return parse_drops(drops, row);
+	return parse_drops(drops, ps);
 }
 
 /* One of a later release, whose code is not known here, is left out. */
@@ -251,7 +251,7 @@ enum state_content state_parse(const char *data, size_t len,
 
 	json_object_put(document);
 	if (content != STATE_GOOD)
-		rows_free(&tracker->sample.absent);
+		port_samples_free(&tracker->sample.absent);
 	return content;
 }
 
@@ -267,19 +267,20 @@ static void put_sources(struct json_object *object, source_set set)
 	free(names.text);
 }
 
-static void put_counters(struct json_object *object, const struct row *row)
+static void put_counters(struct json_object *object,
+			 const struct port_sample *ps)
 {
 	struct json_object *counters = json_put_object(object, "counters");
 	struct json_object *times = json_put_object(object, "read_ms");
 	struct json_object *minute = json_put_object(object, "minute");
 
-	vec_for_each(series, &row->series) {
+	vec_for_each(series, &ps->series) {
 		if (!series->reading.known ||
 		    (series->info->unit == UNIT_GAUGE &&
 		     !counter_is_setting(series->info)))
 			continue;
 		json_put_number(counters, series->name, series->reading);
-		if (series->read_ms != row->read_ms)
+		if (series->read_ms != ps->read_ms)
 			json_put_number(times, series->name,
 					number_of(series->read_ms));
 		if (series->minute.amount)
@@ -288,50 +289,50 @@ static void put_counters(struct json_object *object, const struct row *row)
 	}
 }
 
-static void put_drops(struct json_object *object, const struct row *row)
+static void put_drops(struct json_object *object, const struct port_sample *ps)
 {
 	struct json_object *drops = json_put_array(object, "drops"), *one;
 
-	vec_for_each(drop, &row->drops) {
+	vec_for_each(drop, &ps->drops) {
 		one = json_append(drops, json_object_new_object());
 		json_put_number(one, "time_ms", number_of(drop->time_ms));
 		json_put_number(one, "count", number_of(drop->count));
 		if (*drop->member)
 			json_put_text(one, "member", drop->member);
 	}
-	if (!row->tally.last_ms)
+	if (!ps->tally.last_ms)
 		return;
 	one = json_put_object(object, "burst");
-	json_put_number(one, "time_ms", number_of(row->tally.last_ms));
-	json_put_number(one, "state", number_of(row->tally.by_state));
-	json_put_number(one, "device", number_of(row->tally.by_device));
-	json_put_number(one, "netdev", number_of(row->tally.by_netdev));
+	json_put_number(one, "time_ms", number_of(ps->tally.last_ms));
+	json_put_number(one, "state", number_of(ps->tally.by_state));
+	json_put_number(one, "device", number_of(ps->tally.by_device));
+	json_put_number(one, "netdev", number_of(ps->tally.by_netdev));
 }
 
-static void put_row(struct json_object *ports, const struct row *row)
+static void put_port(struct json_object *ports, const struct port_sample *ps)
 {
 	struct json_object *object =
 		json_append(ports, json_object_new_object());
 
-	json_put_text(object, "device", row->key);
-	json_put_text(object, "name", row->device);
-	json_put_number(object, "port", row->port);
-	json_put_number(object, "start_ms", number_of(row->read_ms));
-	json_put_number(object, "time_ms", number_of(row->end_ms));
-	if (row->gone_ms)
-		json_put_number(object, "gone_ms", number_of(row->gone_ms));
-	json_put_bool(object, "permanent", row->permanent);
-	json_put_bool(object, "on_pci", row->is_on_pci);
-	json_put_bool(object, "up", row->up);
-	json_put_bool(object, "ever_up", row->ever_up);
-	json_put_number(object, "minute_ms", number_of(row->minute_from_ms));
-	if (row->busy_ms)
-		json_put_number(object, "busy_ms", number_of(row->busy_ms));
-	json_put_number(object, "instance", number_of(row->instance));
-	json_put_number(object, "log_before", row->log_before);
-	put_sources(object, row->ever_read);
-	put_counters(object, row);
-	put_drops(object, row);
+	json_put_text(object, "device", ps->key);
+	json_put_text(object, "name", ps->device);
+	json_put_number(object, "port", ps->port);
+	json_put_number(object, "start_ms", number_of(ps->read_ms));
+	json_put_number(object, "time_ms", number_of(ps->end_ms));
+	if (ps->gone_ms)
+		json_put_number(object, "gone_ms", number_of(ps->gone_ms));
+	json_put_bool(object, "permanent", ps->permanent);
+	json_put_bool(object, "on_pci", ps->is_on_pci);
+	json_put_bool(object, "up", ps->up);
+	json_put_bool(object, "ever_up", ps->ever_up);
+	json_put_number(object, "minute_ms", number_of(ps->minute_from_ms));
+	if (ps->busy_ms)
+		json_put_number(object, "busy_ms", number_of(ps->busy_ms));
+	json_put_number(object, "instance", number_of(ps->instance));
+	json_put_number(object, "log_before", ps->log_before);
+	put_sources(object, ps->ever_read);
+	put_counters(object, ps);
+	put_drops(object, ps);
 }
 
 static void put_fault(struct json_object *faults, const struct fault *fault)
@@ -382,10 +383,10 @@ static void put_memory(struct json_object *document,
 	}
 }
 
-static bool has_fault(const struct sample *sample, const struct row *row)
+static bool has_fault(const struct sample *sample, const struct port_sample *ps)
 {
 	vec_for_each(fault, &sample->faults)
-		if (text_equal(fault->finding.device, row->device))
+		if (text_equal(fault->finding.device, ps->device))
 			return true;
 	return false;
 }
@@ -402,13 +403,12 @@ char *state_format(const struct tracker *tracker)
 	put_sources(document, sample->ever_read);
 	json_put_number(document, "log_record", sample->log.last);
 	ports = json_put_array(document, "ports");
-	vec_for_each(row, &sample->absent)
-		if (MAX(row->end_ms, row->gone_ms) + keep_ms >
-			    sample->boot_ms ||
-		    has_fault(sample, row))
-			put_row(ports, row);
-	vec_for_each(row, &sample->rows)
-		put_row(ports, row);
+	vec_for_each(ps, &sample->absent)
+		if (MAX(ps->end_ms, ps->gone_ms) + keep_ms > sample->boot_ms ||
+		    has_fault(sample, ps))
+			put_port(ports, ps);
+	vec_for_each(ps, &sample->ports)
+		put_port(ports, ps);
 	put_memory(document, sample);
 	json_print_line(strbuf_open(&text), document);
 	return strbuf_close(&text);

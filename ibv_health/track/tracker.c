@@ -43,29 +43,30 @@ static void track_time(struct tracker *tracker, const struct host *host)
 			       sample->time_ms);
 }
 
-static struct row *find_absent(struct tracker *tracker, const struct row *row)
+static struct port_sample *find_absent(struct tracker *tracker,
+				       const struct port_sample *ps)
 {
 	vec_for_each(old, &tracker->sample.absent)
-		if (!row_compare(old, row))
+		if (!port_sample_compare(old, ps))
 			return old;
 	return NULL;
 }
 
-static void forget_absent(struct tracker *tracker, struct row *row)
+static void forget_absent(struct tracker *tracker, struct port_sample *ps)
 {
-	row_free(row);
-	rows_remove(&tracker->sample.absent, row);
+	port_sample_free(ps);
+	port_samples_remove(&tracker->sample.absent, ps);
 }
 
-/* It takes the place of an earlier row of that name, or else of the oldest. */
-static void make_absent(struct tracker *tracker, struct row *row)
+/* It takes the place of an earlier port sample of that name, or else of the oldest. */
+static void make_absent(struct tracker *tracker, struct port_sample *ps)
 {
-	struct rows *absent = &tracker->sample.absent;
-	struct row *old = find_absent(tracker, row);
+	struct port_samples *absent = &tracker->sample.absent;
+	struct port_sample *old = find_absent(tracker, ps);
 
 	if (old || absent->len >= MAX_ABSENT)
 		forget_absent(tracker, old ?: absent->at);
-	*vec_push(absent) = *row;
+	*vec_push(absent) = *ps;
 }
 
 static const struct device *find_by_id(const struct host *host, uint64_t id)
@@ -97,10 +98,10 @@ static bool same_devices(const struct tracker *tracker, const struct host *host)
 	return true;
 }
 
-/* Rows follow their device to its new name, or become absent with it. */
-static void move_rows(struct tracker *tracker, const struct host *host)
+/* Port samples follow their device to its new name, or become absent with it. */
+static void move_ports(struct tracker *tracker, const struct host *host)
 {
-	struct rows *rows = &tracker->sample.rows;
+	struct port_samples *ports = &tracker->sample.ports;
 	size_t next = 0, kept = 0;
 
 	vec_for_each(old, &tracker->devices) {
@@ -113,23 +114,23 @@ static void move_rows(struct tracker *tracker, const struct host *host)
 		if (renamed)
 			ADD_EVENT(tracker, EVENT_DEVICE_RENAMED, device->name,
 				  NUMBER_UNKNOWN, "renamed from %s", old->name);
-		for (; next < rows->len &&
-		       !strcmp(rows->at[next].device, old->name);
+		for (; next < ports->len &&
+		       !strcmp(ports->at[next].device, old->name);
 		     next++) {
-			struct row *row = &rows->at[next];
+			struct port_sample *ps = &ports->at[next];
 
 			if (renamed) {
-				xreplace(&row->device, device->name);
-				row->serial = ++tracker->serials;
+				xreplace(&ps->device, device->name);
+				ps->serial = ++tracker->serials;
 			}
 			if (device)
-				rows->at[kept++] = *row;
+				ports->at[kept++] = *ps;
 			else
-				make_absent(tracker, row);
+				make_absent(tracker, ps);
 		}
 	}
-	rows->len = kept;
-	vec_sort(rows, row_compare);
+	ports->len = kept;
+	vec_sort(ports, port_sample_compare);
 }
 
 static void forget_devices(struct tracker *tracker)
@@ -147,7 +148,7 @@ static void track_devices(struct tracker *tracker, const struct host *host)
 
 	if (same_devices(tracker, host))
 		return;
-	move_rows(tracker, host);
+	move_ports(tracker, host);
 	for (size_t i = 0; i < host->devices.len; i++) {
 		const char *name = host->devices.at[i].name;
 		uint64_t id = host->devices.at[i].id;
@@ -190,7 +191,7 @@ static char *make_key(const struct host *host, const struct device *device)
 	return key;
 }
 
-/* A row that an earlier run saved, or a reload took away, goes on where it was. */
+/* A port sample that an earlier run saved, or a reload took away, goes on where it was. */
 static void bring_back(struct tracker *tracker,
 		       const struct tracked_device *device)
 {
@@ -198,73 +199,76 @@ static void bring_back(struct tracker *tracker,
 	size_t kept = 0;
 
 	vec_for_each(old, &sample->absent) {
-		struct row *row;
+		struct port_sample *ps;
 
 		if (strcmp(old->key, device->key) ||
-		    rows_find(&sample->rows, device->name, old->port)) {
+		    port_samples_find(&sample->ports, device->name,
+				      old->port)) {
 			sample->absent.at[kept++] = *old;
 			continue;
 		}
-		row = rows_insert(&sample->rows, device->name, old->port);
+		ps = port_samples_insert(&sample->ports, device->name,
+					 old->port);
 		free(old->device);
-		old->device = row->device;
-		*row = *old;
-		row->serial = ++tracker->serials;
-		if (row->gone_ms)
-			row->log_before = sample->log.last;
-		row->read_ms = row->gone_ms = 0;
-		row->last_link = (struct link){};
-		vec_for_each(series, &row->series)
+		old->device = ps->device;
+		*ps = *old;
+		ps->serial = ++tracker->serials;
+		if (ps->gone_ms)
+			ps->log_before = sample->log.last;
+		ps->read_ms = ps->gone_ms = 0;
+		ps->last_link = (struct link){};
+		vec_for_each(series, &ps->series)
 			series->returned = true;
 	}
 	sample->absent.len = kept;
 }
 
 /* A new adapter under an old name takes over its totals, which must not fall. */
-static struct row *add_row(struct tracker *tracker,
-			   const struct tracked_device *device,
-			   struct number port)
+static struct port_sample *add_port_sample(struct tracker *tracker,
+					   const struct tracked_device *device,
+					   struct number port)
 {
-	struct row *row =
-		rows_insert(&tracker->sample.rows, device->name, port);
-	struct row *old = find_absent(tracker, row);
+	struct port_sample *ps =
+		port_samples_insert(&tracker->sample.ports, device->name, port);
+	struct port_sample *old = find_absent(tracker, ps);
 
-	row->key = xstrdup(device->key);
-	row->serial = ++tracker->serials;
-	row->span_ms = tracker->sample.elapsed_ms;
+	ps->key = xstrdup(device->key);
+	ps->serial = ++tracker->serials;
+	ps->span_ms = tracker->sample.elapsed_ms;
 	if (old) {
 		vec_for_each(series, &old->series)
-			row_add_series(row, series->name)->total =
+			port_sample_add_series(ps, series->name)->total =
 				series->total;
 		forget_absent(tracker, old);
 	}
-	return row;
+	return ps;
 }
 
-static void update_row(struct tracker *tracker, const struct host *host,
-		       const struct device *device, const struct port *port)
+static void update_port(struct tracker *tracker, const struct host *host,
+			const struct device *device, const struct port *port)
 {
 	struct number num = port ? number_of(port->num) : NUMBER_UNKNOWN;
-	struct row *row = rows_find(&tracker->sample.rows, device->name, num);
+	struct port_sample *ps =
+		port_samples_find(&tracker->sample.ports, device->name, num);
 
-	if (!row && (port || device->counters.len))
-		row = add_row(tracker,
-			      &tracker->devices.at[device - host->devices.at],
-			      num);
+	if (!ps && (port || device->counters.len))
+		ps = add_port_sample(
+			tracker,
+			&tracker->devices.at[device - host->devices.at], num);
 	/* A concurrent run may have read later than this one, and saved first. */
-	if (!row || row->end_ms > host->start_ms)
+	if (!ps || ps->end_ms > host->start_ms)
 		return;
-	if (row->instance && device->instance &&
-	    row->instance != device->instance)
-		row->log_before = tracker->sample.log.last;
-	row->instance = device->instance ?: row->instance;
-	if (!row->read_ms)
+	if (ps->instance && device->instance &&
+	    ps->instance != device->instance)
+		ps->log_before = tracker->sample.log.last;
+	ps->instance = device->instance ?: ps->instance;
+	if (!ps->read_ms)
 		vec_for_each(function, &host->pci)
-			row->is_on_pci |=
+			ps->is_on_pci |=
 				text_equal(function->address, device->parent);
-	track_row(&tracker->sample, row, device, port,
-		  tracker_keeps_ms(tracker));
-	row->end_ms = host->end_ms;
+	track_port(&tracker->sample, ps, device, port,
+		   tracker_keeps_ms(tracker));
+	ps->end_ms = host->end_ms;
 }
 
 static void track_stuck(struct tracker *tracker, struct tracked_device *tracked,
@@ -286,23 +290,23 @@ static void mark_gone(struct tracker *tracker, const struct host *host)
 {
 	struct sample *sample = &tracker->sample;
 
-	vec_for_each(row, &sample->absent)
-		if (!row->gone_ms && row->end_ms <= host->start_ms &&
-		    selection_has_port(&tracker->selection, row->device,
-				       row->port.value) &&
+	vec_for_each(ps, &sample->absent)
+		if (!ps->gone_ms && ps->end_ms <= host->start_ms &&
+		    selection_has_port(&tracker->selection, ps->device,
+				       ps->port.value) &&
 		    !selection_excludes_function(&tracker->selection,
-						 row_address(row)) &&
-		    (!host_find_device(host, row->device) ||
-		     rows_find(&sample->rows, row->device, row->port)))
-			row->gone_ms = sample->boot_ms;
+						 port_sample_address(ps)) &&
+		    (!host_find_device(host, ps->device) ||
+		     port_samples_find(&sample->ports, ps->device, ps->port)))
+			ps->gone_ms = sample->boot_ms;
 }
 
 static void begin_interval(struct sample *sample)
 {
-	vec_for_each(row, &sample->rows) {
-		row->link = (struct link){};
-		row->span_ms = sample->elapsed_ms;
-		vec_for_each(series, &row->series) {
+	vec_for_each(ps, &sample->ports) {
+		ps->link = (struct link){};
+		ps->span_ms = sample->elapsed_ms;
+		vec_for_each(series, &ps->series) {
 			series->delta = NUMBER_UNKNOWN;
 			series->rise = (struct rise){};
 			series->span_ms = 0;
@@ -314,7 +318,7 @@ void tracker_forget_boot(struct tracker *tracker)
 {
 	struct sample *sample = &tracker->sample;
 
-	rows_free(&sample->absent);
+	port_samples_free(&sample->absent);
 	kernel_log_free(&sample->log);
 	faults_free(&sample->faults);
 	repairs_free(&sample->repairs);
@@ -354,9 +358,9 @@ bool tracker_update(struct tracker *tracker, const struct host *host)
 	vec_for_each(device, &host->devices) {
 		if (!device->fresh)
 			continue;
-		update_row(tracker, host, device, NULL);
+		update_port(tracker, host, device, NULL);
 		vec_for_each(port, &device->ports)
-			update_row(tracker, host, device, port);
+			update_port(tracker, host, device, port);
 	}
 	track_log(sample, host, &tracker->log_merged,
 		  lifetime_of_line(&tracker->lifetimes));

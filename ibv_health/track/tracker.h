@@ -13,7 +13,7 @@
 struct tracked_device {
 	uint64_t id;
 	char *name;
-	char *key; /* of its rows; NULL until it has answered */
+	char *key; /* of its port samples; NULL until it has answered */
 	bool stuck;
 };
 

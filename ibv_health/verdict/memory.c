@@ -122,8 +122,8 @@ static uint64_t last_run_ms(const struct sample *sample)
 {
 	uint64_t last = 0;
 
-	vec_for_each(row, &sample->absent)
-		last = MAX(last, row->end_ms);
+	vec_for_each(ps, &sample->absent)
+		last = MAX(last, ps->end_ms);
 	vec_for_each(fault, &sample->faults)
 		last = MAX(last, fault->seen_ms);
 	return last;

@@ -9,8 +9,8 @@
 static bool is_remembered(const struct tracker *tracker,
 			  const struct selector *only)
 {
-	vec_for_each(row, &tracker->sample.absent)
-		if (selector_matches(only, row->device, row->port))
+	vec_for_each(ps, &tracker->sample.absent)
+		if (selector_matches(only, ps->device, ps->port))
 			return true;
 	return false;
 }
@@ -49,10 +49,10 @@ static bool list_repairs(const struct run_config *config,
 			add_repair(repairs, device->name, number_of(port->num),
 				   host);
 	}
-	vec_for_each(row, &known->sample.absent)
-		if (row->port.known && !host_find_device(host, row->device) &&
-		    selection_has(selection, row->device, row->port))
-			add_repair(repairs, row->device, row->port, host);
+	vec_for_each(ps, &known->sample.absent)
+		if (ps->port.known && !host_find_device(host, ps->device) &&
+		    selection_has(selection, ps->device, ps->port))
+			add_repair(repairs, ps->device, ps->port, host);
 	return true;
 }
 

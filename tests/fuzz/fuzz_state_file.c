@@ -10,7 +10,7 @@ static void expect_loadable(const struct tracker *tracker)
 	enum state_content content = state_parse(text, strlen(text), &again);
 
 	assert(content == STATE_GOOD &&
-	       again.sample.absent.len >= tracker->sample.rows.len);
+	       again.sample.absent.len >= tracker->sample.ports.len);
 	tracker_free(&again);
 	free(text);
 }

@@ -127,36 +127,36 @@ static void make_reading(struct run *run, size_t at, struct host *host)
 static void check(const struct run *run, size_t at, const struct sample *sample,
 		  bool totals)
 {
-	const struct row *row = sample->rows.at;
+	const struct port_sample *ps = sample->ports.at;
 
 	assert_int_equal(sample->time_ms, run->times[at]);
 	assert_int_equal(sample->elapsed_ms, 1000);
 	for (size_t i = 0; i < DEVICES; i++) {
 		if (!run->present[at][i])
 			continue;
-		assert_true(row < sample->rows.at + sample->rows.len);
-		assert_string_equal(row->device + 1, "\\\t");
-		assert_true(number_is(row->port, i));
-		assert_true(link_same(&row->link, &run->links[at][i]));
-		assert_int_equal(row->series.len, ARRAY_SIZE(names));
+		assert_true(ps < sample->ports.at + sample->ports.len);
+		assert_string_equal(ps->device + 1, "\\\t");
+		assert_true(number_is(ps->port, i));
+		assert_true(link_same(&ps->link, &run->links[at][i]));
+		assert_int_equal(ps->series.len, ARRAY_SIZE(names));
 		for (size_t j = 0; j < ARRAY_SIZE(names); j++) {
 			const struct truth *truth = &run->truths[at][i][j];
-			const struct series *series = &row->series.at[j];
+			const struct series *series = &ps->series.at[j];
 
 			assert_string_equal(series->name, names[j]);
 			assert_true(number_same(series->reading, truth->last));
 			assert_true(number_same(series->delta, truth->delta));
 			assert_true(!truth->delta.known ||
-				    series_span(row, series) == truth->span_ms);
+				    series_span(ps, series) == truth->span_ms);
 			assert_true(!truth->delta.value ||
-				    row->span_ms >= truth->span_ms);
+				    ps->span_ms >= truth->span_ms);
 			assert_int_equal(series->saturated,
 					 number_is(truth->last, maximum(j)));
 			assert_true(!totals || series->total == truth->total);
 		}
-		row++;
+		ps++;
 	}
-	assert_int_equal(row - sample->rows.at, sample->rows.len);
+	assert_int_equal(ps - sample->ports.at, sample->ports.len);
 }
 
 static void check_next(struct run *run, const struct sample *sample)
@@ -335,7 +335,7 @@ static void a_drop_counts_once_however_it_is_seen(void **state)
 		port->counters.at[1].reading = number_of(steps[i][2]);
 		date_counters(&host, true);
 		tracker_update(&tracker, &host);
-		vec_for_each(drop, &tracker.sample.rows.at->drops)
+		vec_for_each(drop, &tracker.sample.ports.at->drops)
 			drops += drop->count;
 		assert_int_equal(drops, steps[i][3]);
 	}

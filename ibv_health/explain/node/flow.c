@@ -32,13 +32,13 @@ static double follow(double level, double rate, uint64_t span_ms)
 }
 
 /* Returns bytes a second, or NAN. */
-static double add_direction(struct direction *it, const struct row *row,
+static double add_direction(struct direction *it, const struct port_sample *ps,
 			    enum counter_role bytes, enum counter_role packets,
 			    uint64_t time_ms)
 {
 	const struct series *series =
-		row_role(row, bytes) ?: row_role(row, packets);
-	double rate = series_per_second(row, series);
+		port_sample_role(ps, bytes) ?: port_sample_role(ps, packets);
+	double rate = series_per_second(ps, series);
 	struct silence_span silence;
 	uint64_t span_ms;
 
@@ -46,7 +46,7 @@ static double add_direction(struct direction *it, const struct row *row,
 		return NAN;
 	rate *= series->info->role == bytes ? series->info->scale :
 					      PACKET_BYTES;
-	span_ms = series_span(row, series);
+	span_ms = series_span(ps, series);
 	silence = (struct silence_span){ it->busy_ms,
 					 minus_capped(time_ms, span_ms) };
 	it->known_ms = time_ms;
@@ -103,18 +103,18 @@ static void note_waits(struct flow *flow, double waits, double tx,
 	flow->usual_tx = flow->tx.level;
 }
 
-void flow_add(struct flow *flow, const struct row *row, uint64_t time_ms)
+void flow_add(struct flow *flow, const struct port_sample *ps, uint64_t time_ms)
 {
 	double shares[] = { NAN, NAN }, tx;
 	uint64_t span_ms = 0;
 
-	add_direction(&flow->rx, row, ROLE_RX_BYTES, ROLE_RX_PACKETS, time_ms);
-	tx = add_direction(&flow->tx, row, ROLE_TX_BYTES, ROLE_TX_PACKETS,
+	add_direction(&flow->rx, ps, ROLE_RX_BYTES, ROLE_RX_PACKETS, time_ms);
+	tx = add_direction(&flow->tx, ps, ROLE_TX_BYTES, ROLE_TX_PACKETS,
 			   time_ms);
-	vec_for_each(series, &row->series) {
+	vec_for_each(series, &ps->series) {
 		enum counter_grade grade = series->info->grade;
 		double rate = grade == GRADE_PAUSE_US || grade == GRADE_WAIT ?
-				      series_per_second(row, series) :
+				      series_per_second(ps, series) :
 				      NAN;
 		enum holdup_kind kind;
 
@@ -122,13 +122,13 @@ void flow_add(struct flow *flow, const struct row *row, uint64_t time_ms)
 			continue;
 		if (grade == GRADE_WAIT) {
 			note_waits(flow, rate, tx, time_ms,
-				   series_span(row, series));
+				   series_span(ps, series));
 			continue;
 		}
 		kind = strstr(series->name, "netdev_tx_") ? HOLDUP_SENT_PAUSE :
 							    HOLDUP_GOT_PAUSE;
 		shares[kind] = fmax(shares[kind], rate / 1e6);
-		span_ms = series_span(row, series);
+		span_ms = series_span(ps, series);
 	}
 	for (enum holdup_kind kind = 0; kind < ARRAY_SIZE(shares); kind++)
 		if (!isnan(shares[kind]))

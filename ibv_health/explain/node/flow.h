@@ -35,7 +35,8 @@ struct flow {
 	double usual_waits, usual_tx; /* a second */
 };
 
-void flow_add(struct flow *flow, const struct row *row, uint64_t time_ms);
+void flow_add(struct flow *flow, const struct port_sample *ps,
+	      uint64_t time_ms);
 struct busy_period flow_traffic(const struct flow *flow);
 /* Adds a symptom for each way in which it was held back for long. */
 void flow_add_symptoms(const struct flow *flow, const struct port_summary *port,

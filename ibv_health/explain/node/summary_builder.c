@@ -40,8 +40,8 @@ static bool is_active(const struct link *link)
 	return number_is(link->state, IBV_PORT_ACTIVE);
 }
 
-static size_t port_index(struct summary_builder *builder, const struct row *row,
-			 size_t hint)
+static size_t port_index(struct summary_builder *builder,
+			 const struct port_sample *ps, size_t hint)
 {
 	struct node_summary *summary = builder->summary;
 	struct port_summary *port;
@@ -50,13 +50,13 @@ static size_t port_index(struct summary_builder *builder, const struct row *row,
 		size_t index = (hint + i) % summary->ports.len;
 
 		port = &summary->ports.at[index];
-		if (number_same(port->port, row->port) &&
-		    !strcmp(port->device, row->device))
+		if (number_same(port->port, ps->port) &&
+		    !strcmp(port->device, ps->device))
 			return index;
 	}
 	port = vec_push(&summary->ports);
-	port->device = xstrdup(row->device);
-	port->port = row->port;
+	port->device = xstrdup(ps->device);
+	port->port = ps->port;
 	(void)vec_push(&builder->ports);
 	return summary->ports.len - 1;
 }
@@ -106,30 +106,31 @@ static void end_episode(struct node_summary *summary,
 }
 
 static uint64_t counted_drops(const struct sample *sample,
-			      const struct row *row)
+			      const struct port_sample *ps)
 {
 	uint64_t drops = 0;
 
-	vec_for_each(series, &row->series)
+	vec_for_each(series, &ps->series)
 		if (series->info->grade == GRADE_LINK_DOWN)
 			drops = MAX(drops, series->delta.value);
 	vec_for_each(event, &sample->events)
 		if (!drops && !strcmp(event->code, EVENT_LINK_FLAP) &&
-		    text_equal(event->device, row->device) &&
-		    number_same(event->port, row->port) &&
+		    text_equal(event->device, ps->device) &&
+		    number_same(event->port, ps->port) &&
 		    !strstr(event->message, "member"))
 			drops = 1;
 	return drops;
 }
 
 static void follow_drops(struct summary_builder *builder, size_t index,
-			 const struct sample *sample, const struct row *row)
+			 const struct sample *sample,
+			 const struct port_sample *ps)
 {
 	struct watched_port *port = &builder->ports.at[index];
 	struct node_summary *summary = builder->summary;
-	bool fell = is_active(&port->link) && row->link.state.known &&
-		    !is_active(&row->link);
-	uint64_t counted = counted_drops(sample, row), now = sample->time_ms;
+	bool fell = is_active(&port->link) && ps->link.state.known &&
+		    !is_active(&ps->link);
+	uint64_t counted = counted_drops(sample, ps), now = sample->time_ms;
 	struct flap_episode *episode = &port->episode;
 
 	if (episode->end_ms && now > episode->end_ms + EPISODE_MS)
@@ -145,55 +146,58 @@ static void follow_drops(struct summary_builder *builder, size_t index,
 		episode->by_counter = add_capped(episode->by_counter, counted);
 		episode->end_ms = 0;
 	}
-	if (episode->time_ms && !episode->end_ms && is_active(&row->link))
+	if (episode->time_ms && !episode->end_ms && is_active(&ps->link))
 		episode->end_ms = now;
 }
 
 static void follow_rate(struct summary_builder *builder,
 			const struct watched_port *port,
-			const struct sample *sample, const struct row *row)
+			const struct sample *sample,
+			const struct port_sample *ps)
 {
 	uint64_t was = port->active.rate_mbps.value;
 	struct symptom *symptom;
 
-	if (!is_active(&row->link) || !row->link.rate_mbps.known ||
-	    row->link.rate_mbps.value >= was)
+	if (!is_active(&ps->link) || !ps->link.rate_mbps.known ||
+	    ps->link.rate_mbps.value >= was)
 		return;
 	symptom = symptoms_add(&builder->summary->symptoms, CAUSE_LINK, 58,
-			       row->device, row->port, sample->time_ms);
+			       ps->device, ps->port, sample->time_ms);
 	symptom->from_ms = port->read_ms;
 	symptom->text =
 		xasprintf("its rate fell from %s to %s Gb/s", format_gbps(was),
-			  format_gbps(row->link.rate_mbps.value));
+			  format_gbps(ps->link.rate_mbps.value));
 }
 
-static void add_row(struct summary_builder *builder, size_t index,
-		    const struct sample *sample, const struct row *row)
+static void add_port_sample(struct summary_builder *builder, size_t index,
+			    const struct sample *sample,
+			    const struct port_sample *ps)
 {
 	struct watched_port *port = &builder->ports.at[index];
 	const struct lasting_fact role = { .kind = (char *)FACT_ROLE,
-					   .device = row->device,
-					   .port = row->port,
+					   .device = ps->device,
+					   .port = ps->port,
 					   .name = (char *)"virtual" };
 
 	if (sample->facts_changed)
 		port->is_virtual = lasting_facts_find(&sample->facts, &role);
 	if (sample->time_ms >= builder->summary->since_ms) {
 		const struct series *bytes =
-			port->was_used ? NULL : row_role(row, ROLE_RX_BYTES);
+			port->was_used ? NULL :
+					 port_sample_role(ps, ROLE_RX_BYTES);
 
-		follow_drops(builder, index, sample, row);
-		follow_rate(builder, port, sample, row);
-		flow_add(&port->flow, row, sample->time_ms);
+		follow_drops(builder, index, sample, ps);
+		follow_rate(builder, port, sample, ps);
+		flow_add(&port->flow, ps, sample->time_ms);
 		port->was_used |= bytes && bytes->reading.value;
-		port->was_active |= is_active(&row->link);
+		port->was_active |= is_active(&ps->link);
 	}
-	if (!row->link.state.known)
+	if (!ps->link.state.known)
 		return;
-	port->link = row->link;
+	port->link = ps->link;
 	port->read_ms = sample->time_ms;
-	if (is_active(&row->link))
-		port->active = row->link;
+	if (is_active(&ps->link))
+		port->active = ps->link;
 }
 
 static void follow_pcie(struct summary_builder *builder,
@@ -285,12 +289,12 @@ void summary_builder_add(struct summary_builder *builder,
 	size_t next = 0;
 
 	surges_add(&builder->surges, sample);
-	vec_for_each(row, &sample->rows) {
-		if (!row_has_traffic(row) ||
-		    !selection_has(builder->selection, row->device, row->port))
+	vec_for_each(ps, &sample->ports) {
+		if (!port_sample_has_traffic(ps) ||
+		    !selection_has(builder->selection, ps->device, ps->port))
 			continue;
-		next = port_index(builder, row, next);
-		add_row(builder, next++, sample, row);
+		next = port_index(builder, ps, next);
+		add_port_sample(builder, next++, sample, ps);
 	}
 	if (sample->facts_changed)
 		follow_pcie(builder, sample);
