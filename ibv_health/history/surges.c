@@ -358,6 +358,16 @@ static void add_increment(struct surges *surges,
 	       MAX_RISES / 2 * sizeof(*increments));
 }
 
+/* Link drops have events of their own. */
+static bool can_surge(const struct series *series)
+{
+	enum counter_grade grade = series->info->grade;
+
+	return grade != GRADE_LINK_DOWN &&
+	       (grade_class(grade) == CLASS_ERROR ||
+		grade_class(grade) == CLASS_CORRECTED);
+}
+
 void surges_add(struct surges *surges, const struct sample *sample)
 {
 	vec_for_each(ps, &sample->ports) {
@@ -367,14 +377,10 @@ void surges_add(struct surges *surges, const struct sample *sample)
 
 		own->span_ms += MIN(sample->elapsed_ms, AROUND_MS);
 		vec_for_each(series, &ps->series) {
-			enum counter_grade grade = series->info->grade;
 			struct watched_counter *counter;
 			struct increment inc;
 
-			/* A link-down counter has events of its own. */
-			if (!series_least_rise(series) || !grade ||
-			    grade > GRADE_FEC_CORRECTED ||
-			    grade == GRADE_LINK_DOWN)
+			if (!series_least_rise(series) || !can_surge(series))
 				continue;
 			inc = (struct increment){
 				.time_ms = sample->time_ms,

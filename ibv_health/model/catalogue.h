@@ -22,7 +22,7 @@ enum counter_role {
 	ROLE_TX_PACKETS,
 };
 
-/* What a rise means. */
+/* What a rise means. The order means nothing; grade_class() sorts them. */
 enum counter_grade {
 	GRADE_NONE,
 	GRADE_NOTED, /* an error that is shown but has no limit */
@@ -48,13 +48,63 @@ enum counter_grade {
 	GRADE_PCIE_NONFATAL,
 	GRADE_PCIE_FATAL,
 	GRADE_FIRMWARE,
-	/* From here on they rise on a healthy port too, and are no errors. */
 	GRADE_FEC_CORRECTED,
 	GRADE_PAUSE_US,
 	GRADE_ECN,
 	GRADE_CNP,
 	GRADE_WAIT,
+	GRADES
 };
+
+enum grade_class {
+	CLASS_UNGRADED,
+	CLASS_ERROR,
+	/* These two rise on a healthy port too. */
+	CLASS_CORRECTED,
+	CLASS_CONGESTION,
+};
+
+/* It has no default, so a grade that is left out fails the build. */
+static inline enum grade_class grade_class(enum counter_grade grade)
+{
+	switch (grade) {
+	case GRADE_NOTED:
+	case GRADE_FATAL:
+	case GRADE_SYMBOL:
+	case GRADE_RECOVERY:
+	case GRADE_RCV_ERRORS:
+	case GRADE_DISCARDS:
+	case GRADE_LOSS:
+	case GRADE_REMOTE_LOSS:
+	case GRADE_CRC:
+	case GRADE_ADAPTER:
+	case GRADE_FAILED_WORK:
+	case GRADE_LINK_DOWN:
+	case GRADE_MEMBER_DOWN:
+	case GRADE_ADMIN_QUEUE:
+	case GRADE_FEC_FAILED:
+	case GRADE_PCS_ERRORS:
+	case GRADE_STORM:
+	case GRADE_MODULE:
+	case GRADE_TX_TIMEOUT:
+	case GRADE_PCIE_CORRECTED:
+	case GRADE_PCIE_NONFATAL:
+	case GRADE_PCIE_FATAL:
+	case GRADE_FIRMWARE:
+		return CLASS_ERROR;
+	case GRADE_FEC_CORRECTED:
+		return CLASS_CORRECTED;
+	case GRADE_PAUSE_US:
+	case GRADE_ECN:
+	case GRADE_CNP:
+	case GRADE_WAIT:
+		return CLASS_CONGESTION;
+	case GRADE_NONE:
+	case GRADES:
+		break;
+	}
+	return CLASS_UNGRADED;
+}
 
 struct counter_info {
 	const char *name;
@@ -91,7 +141,7 @@ static inline bool counter_is_setting(const struct counter_info *info)
 
 static inline bool counter_is_error(const struct counter_info *info)
 {
-	return info->grade != GRADE_NONE && info->grade < GRADE_FEC_CORRECTED;
+	return grade_class(info->grade) == CLASS_ERROR;
 }
 
 /* Never NULL: a counter that is not in the catalogue goes by its name. */

@@ -32,7 +32,8 @@ const struct log_kind *log_kind_of(const char *text);
 
 static inline bool log_kind_is_ending(const struct log_kind *kind)
 {
-	return kind->weight >= LOG_WEIGHT_RECOVERY;
+	return kind->weight == LOG_WEIGHT_RECOVERY ||
+	       kind->weight == LOG_WEIGHT_PROBE;
 }
 
 /* The last line of one kind about one subject. */

@@ -284,7 +284,7 @@ struct congestion port_sample_congestion(const struct port_sample *ps)
 
 	vec_for_each(series, &ps->series) {
 		enum counter_grade grade = series->info->grade;
-		double rate = grade >= GRADE_PAUSE_US ?
+		double rate = grade_class(grade) == CLASS_CONGESTION ?
 				      series_per_second(ps, series) :
 				      NAN;
 
@@ -302,7 +302,7 @@ struct congestion port_sample_congestion(const struct port_sample *ps)
 				       0;
 		else if (grade == GRADE_CNP)
 			found.cnps = rate;
-		else
+		else if (grade == GRADE_WAIT)
 			found.waits = rate;
 	}
 	if (found.marked > 1)

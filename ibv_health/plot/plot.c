@@ -228,19 +228,20 @@ static void add_congestion(struct plot *plot, const struct sample *sample,
 
 	vec_for_each(series, &ps->series) {
 		enum counter_grade grade = series->info->grade;
+		bool is_share = grade == GRADE_PAUSE_US || grade == GRADE_ECN;
 		uint64_t span_ms = series_span(ps, series);
 		double amount = (double)series->delta.value;
 		struct trace *trace;
 
-		if (grade < GRADE_PAUSE_US || !series->delta.known ||
+		if (grade_class(grade) != CLASS_CONGESTION ||
+		    !series->delta.known ||
 		    (grade == GRADE_ECN && isnan(marked)))
 			continue;
-		if (grade <= GRADE_ECN)
+		if (is_share)
 			amount = grade == GRADE_ECN ? marked * (double)span_ms :
 						      amount / 1000;
 		trace = get_trace(
-			&plot->panels[grade <= GRADE_ECN ? PANEL_SHARES :
-							   PANEL_WAITS],
+			&plot->panels[is_share ? PANEL_SHARES : PANEL_WAITS],
 			place, series->name, series->delta.value);
 		if (trace)
 			spread(plot, trace, sample->time_ms, span_ms, amount);

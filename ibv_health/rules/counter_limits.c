@@ -206,7 +206,7 @@ static struct allowance allowance(const struct judged_rise *judged,
 static const struct {
 	enum severity severity;
 	const char *advice;
-} grades[] = {
+} grades[GRADES] = {
 	[GRADE_FATAL] = { SEVERITY_CRITICAL,
 			  "The link or the adapter is failing: replace the cable, then the adapter." },
 	[GRADE_SYMBOL] = { SEVERITY_CRITICAL, NULL },
@@ -330,7 +330,7 @@ static struct finding *judge_graded(const struct judged_rise *judged,
 	struct allowance allowed;
 	bool over;
 
-	if (grade >= ARRAY_SIZE(grades) || !grades[grade].severity)
+	if (!grades[grade].severity)
 		return NULL;
 	allowed = allowance(judged, limits);
 	over = judged->rise.amount > allowed.count;

@@ -5,7 +5,7 @@
 #include "rules/totals.h"
 
 /* More than a link gathers as it trains, or in months of good service. */
-static const uint64_t large_totals[] = {
+static const uint64_t large_totals[GRADES] = {
 	[GRADE_FATAL] = 10,	    [GRADE_SYMBOL] = 1000,
 	[GRADE_RECOVERY] = 100,	    [GRADE_RCV_ERRORS] = 1000,
 	[GRADE_CRC] = 1000,	    [GRADE_LINK_DOWN] = 10,
@@ -41,7 +41,7 @@ static bool is_large(const struct counter *counter)
 {
 	enum counter_grade grade = counter->info->grade;
 
-	return grade < ARRAY_SIZE(large_totals) && large_totals[grade] &&
+	return large_totals[grade] &&
 	       counter->reading.value >= large_totals[grade] &&
 	       !counter->saturated;
 }

@@ -18,7 +18,7 @@ static const struct weighing {
 	enum cause cause;
 	unsigned int weight;
 	uint64_t least;
-} grades[GRADE_WAIT + 1] = {
+} grades[GRADES] = {
 	[GRADE_FATAL] = { CAUSE_LINK, 65, 0 },
 	[GRADE_SYMBOL] = { CAUSE_LINK, 42, 25 },
 	[GRADE_RCV_ERRORS] = { CAUSE_LINK, 42, 25 },
@@ -77,7 +77,8 @@ static struct symptom *add_log_line(struct node_summary *summary,
 	unsigned int weight = 40;
 	struct symptom *symptom;
 
-	if (kind && kind->weight <= LOG_WEIGHT_CRITICAL)
+	if (kind && (kind->weight == LOG_WEIGHT_GIVEN_UP ||
+		     kind->weight == LOG_WEIGHT_CRITICAL))
 		weight = 85;
 	else if (kind &&
 		 (kind->weight != LOG_WEIGHT_WARNING ||
