@@ -35,11 +35,11 @@ enum step_reach step_modules(const struct rule_input *input, FILE *detail)
 		if (finding->code == FINDING_NO_DEVICES)
 			advise_no_devices(input, finding);
 	if (host->ib_core == PRESENCE_UNKNOWN)
-		return step_says(detail, STEP_NOT_CHECKED,
+		return step_says(detail, REACH_NOT_CHECKED,
 				 "the sysroot has no /sys/class/infiniband");
 	if (host->ib_core == ABSENT)
 		return step_says(
-			detail, STEP_CHECKED,
+			detail, REACH_CHECKED,
 			"ib_core is not loaded: there is no /sys/class/infiniband");
 
 	fprintf(detail, "%zu device%s in /sys/class/infiniband", count,
@@ -53,7 +53,7 @@ enum step_reach step_modules(const struct rule_input *input, FILE *detail)
 		ADD_FOR_HOST(
 			input, MODULE_MISSING,
 			"ib_uverbs is not loaded, so no program can find a device");
-	return STEP_CHECKED;
+	return REACH_CHECKED;
 }
 
 enum step_reach step_ibstat(const struct rule_input *input, FILE *detail)
@@ -61,13 +61,13 @@ enum step_reach step_ibstat(const struct rule_input *input, FILE *detail)
 	const struct host *host = input->host;
 
 	if (!host->ibstat)
-		return step_says(detail, STEP_NOT_CHECKED,
+		return step_says(detail, REACH_NOT_CHECKED,
 				 "a sysroot has no PATH");
 	if (!*host->ibstat)
 		return step_says(
-			detail, STEP_NOT_APPLICABLE,
+			detail, REACH_NOT_APPLICABLE,
 			"none on PATH; 'ibv_health ibstat' prints the same");
-	return step_says(detail, STEP_CHECKED, "%s is %s", host->ibstat,
+	return step_says(detail, REACH_CHECKED, "%s is %s", host->ibstat,
 			 host->ibstat_kind ?: "an unknown program");
 }
 
@@ -155,10 +155,10 @@ enum step_reach step_nodes(const struct rule_input *input, FILE *detail)
 	if (!known && !counts[PRESENCE_UNKNOWN])
 		return step_has_none(input, detail, "device");
 	if (!known)
-		return step_says(detail, STEP_NOT_CHECKED,
+		return step_says(detail, REACH_NOT_CHECKED,
 				 "the sysroot has no device nodes");
 	return step_says(
-		detail, STEP_CHECKED,
+		detail, REACH_CHECKED,
 		"%zu of %zu node%s in /dev/infiniband open to this user",
 		counts[PRESENT], known, plural(known));
 }
@@ -187,11 +187,11 @@ enum step_reach step_open(const struct rule_input *input, FILE *detail)
 		return step_has_none(input, detail, "device");
 	if (!asked && (!input->host->live || input->policy->no_open))
 		return step_says(
-			detail, STEP_NOT_CHECKED, "%s",
+			detail, REACH_NOT_CHECKED, "%s",
 			input->host->live ?
 				"told not to open devices" :
 				"a sysroot's devices cannot be opened");
-	return step_says(detail, tried ? STEP_CHECKED : STEP_NOT_CHECKED,
+	return step_says(detail, tried ? REACH_CHECKED : REACH_NOT_CHECKED,
 			 "%zu of %zu device%s opened", opened, count,
 			 plural(count));
 }
@@ -235,14 +235,14 @@ enum step_reach step_memlock(const struct rule_input *input, FILE *detail)
 	if (!input->host->devices.len)
 		return step_has_none(input, detail, "device");
 	if (!host->memlock_bytes.known)
-		return step_says(detail, STEP_NOT_CHECKED,
+		return step_says(detail, REACH_NOT_CHECKED,
 				 "there is no /proc/self/limits");
 	fputs(limit, detail);
 	if (host->memlock_bytes.value >= ENOUGH_MEMLOCK)
-		return STEP_CHECKED;
+		return REACH_CHECKED;
 	if (host->has_ipc_lock && !host->in_user_namespace)
 		return step_says(
-			detail, STEP_CHECKED,
+			detail, REACH_CHECKED,
 			", which CAP_IPC_LOCK lifts for this process; run doctor as the job's user too");
 	if (host->has_ipc_lock)
 		fputs("; CAP_IPC_LOCK does not count in a user namespace",
@@ -253,5 +253,5 @@ enum step_reach step_memlock(const struct rule_input *input, FILE *detail)
 			input, MEMLOCK_LOW,
 			"RLIMIT_MEMLOCK is %s, expected at least 1 GiB: registering more memory fails",
 			limit));
-	return STEP_CHECKED;
+	return REACH_CHECKED;
 }

@@ -87,10 +87,10 @@ enum step_reach step_gpu(const struct rule_input *input, FILE *detail)
 			translated = device;
 	}
 	if (!any || (!host->gpu_paths.len && !host->gpu_model))
-		return step_says(detail, STEP_NOT_APPLICABLE,
+		return step_says(detail, REACH_NOT_APPLICABLE,
 				 "no NVIDIA GPU beside an adapter");
 	if (!(host->sources.read & FROM(GPUDIRECT)))
-		return step_says(detail, STEP_NOT_CHECKED,
+		return step_says(detail, REACH_NOT_CHECKED,
 				 "NVIDIA's driver is not loaded");
 	if (host->gpudirect.has_peer_memory || dma_buf)
 		fprintf(detail, "GPU memory registers through %s",
@@ -103,7 +103,7 @@ enum step_reach step_gpu(const struct rule_input *input, FILE *detail)
 			      ->message,
 		      detail);
 	if (host->gpudirect.in_vm)
-		return step_says(detail, STEP_CHECKED,
+		return step_says(detail, REACH_CHECKED,
 				 "; a virtual machine needs ACS and the IOMMU");
 	if (translated && !is_grace(host->gpu_model))
 		ADD_FOR_DEVICE(
@@ -111,6 +111,6 @@ enum step_reach step_gpu(const struct rule_input *input, FILE *detail)
 			"the IOMMU translates its DMA (%s), which can slow or break its access to GPU memory",
 			translated->iommu);
 	unread = judge_acs(input);
-	return step_says(detail, unread ? STEP_NOT_CHECKED : STEP_CHECKED, "%s",
-			 unread ? "; only root can read ACS" : "");
+	return step_says(detail, unread ? REACH_NOT_CHECKED : REACH_CHECKED,
+			 "%s", unread ? "; only root can read ACS" : "");
 }

@@ -53,19 +53,19 @@ enum step_reach step_pci(const struct rule_input *input, FILE *detail)
 				advise_module(finding, function);
 	}
 	if (input->host->pci_bus == PRESENCE_UNKNOWN)
-		return step_says(detail, STEP_NOT_CHECKED,
+		return step_says(detail, REACH_NOT_CHECKED,
 				 "the sysroot has no /sys/bus/pci");
 	if (input->selection->only.len)
-		return step_says(detail, STEP_NOT_CHECKED,
+		return step_says(detail, REACH_NOT_CHECKED,
 				 "only some devices were asked about");
 	if (!count)
-		return step_says(detail, STEP_NOT_APPLICABLE,
+		return step_says(detail, REACH_NOT_APPLICABLE,
 				 "no PCI function that needs an RDMA device");
 	fprintf(detail, "%zu RDMA function%s, %zu with a device", count,
 		plural(count), with_device);
 	if (excused)
 		fprintf(detail, ", %zu needing none", excused);
-	return STEP_CHECKED;
+	return REACH_CHECKED;
 }
 
 enum step_reach step_pcie(const struct rule_input *input, FILE *detail)
@@ -78,10 +78,10 @@ enum step_reach step_pcie(const struct rule_input *input, FILE *detail)
 				     "device with a PCIe link of its own");
 	if (!compared)
 		return step_says(
-			detail, STEP_NOT_CHECKED,
+			detail, REACH_NOT_CHECKED,
 			"no link shows the limits of both of its ends");
 	return step_says(
-		detail, STEP_CHECKED,
+		detail, REACH_CHECKED,
 		"%zu of %zu link%s compared with what both ends can do",
 		compared, links, plural(links));
 }
@@ -144,18 +144,18 @@ enum step_reach step_log(const struct rule_input *input, FILE *detail)
 {
 	if (input->host->sources.failed & FROM(KERNEL_LOG))
 		return step_says(
-			detail, STEP_NOT_CHECKED,
+			detail, REACH_NOT_CHECKED,
 			"/dev/kmsg cannot be read, or is a file of over 64 MiB");
 	if (!(input->host->sources.read & FROM(KERNEL_LOG)))
-		return step_says(detail, STEP_NOT_CHECKED, "%s",
+		return step_says(detail, REACH_NOT_CHECKED, "%s",
 				 input->host->whole ?
 					 "this user may not read /dev/kmsg" :
 					 "the sysroot has no /dev/kmsg");
 	if (!input->host->log.now_ms.known)
-		return step_says(detail, STEP_NOT_CHECKED,
+		return step_says(detail, REACH_NOT_CHECKED,
 				 "the sysroot has no /proc/uptime");
 	return step_says(
-		detail, STEP_CHECKED,
+		detail, REACH_CHECKED,
 		"the kernel's last %s, and devices given up since boot",
 		format_duration(lifetime_of_line(&input->policy->lifetimes)));
 }
@@ -194,7 +194,7 @@ enum step_reach step_firmware(const struct rule_input *input, FILE *detail)
 		return step_has_none(
 			input, detail,
 			"device that names its board and firmware");
-	return STEP_CHECKED;
+	return REACH_CHECKED;
 }
 
 static void judge_reporting(const struct rule_input *input,
@@ -243,9 +243,9 @@ enum step_reach step_efa(const struct rule_input *input, FILE *detail)
 	if (!count)
 		return step_has_none(input, detail, "EFA device");
 	if (unknown == count)
-		return step_says(detail, STEP_NOT_CHECKED,
+		return step_says(detail, REACH_NOT_CHECKED,
 				 "the sysroot has no host_info directory");
-	return step_says(detail, STEP_CHECKED,
+	return step_says(detail, REACH_CHECKED,
 			 "version reporting works on %zu of %zu device%s",
 			 working, count, plural(count));
 }
@@ -290,10 +290,10 @@ enum step_reach step_mic(const struct rule_input *input, FILE *detail)
 
 	if (!selection_has_device(input->selection, "scif0") &&
 	    input->selection->only.len)
-		return step_says(detail, STEP_NOT_APPLICABLE,
+		return step_says(detail, REACH_NOT_APPLICABLE,
 				 "scif0 was not asked about");
 	if (!input->host->mics.len && !has_scif)
-		return step_says(detail, STEP_NOT_APPLICABLE,
+		return step_says(detail, REACH_NOT_APPLICABLE,
 				 "no Intel MIC card");
 	fputs(has_scif ? "scif0 is there" : "there is no scif0", detail);
 	vec_for_each(card, &input->host->mics) {
@@ -305,5 +305,5 @@ enum step_reach step_mic(const struct rule_input *input, FILE *detail)
 	}
 	if (!input->host->mics.len)
 		fputs(", but /sys/class/mic shows no card", detail);
-	return any ? STEP_CHECKED : STEP_NOT_CHECKED;
+	return any ? REACH_CHECKED : REACH_NOT_CHECKED;
 }

@@ -38,7 +38,7 @@ enum step_reach step_ports(const struct rule_input *input, FILE *detail)
 		return step_has_none(input, detail, "port");
 	/* With none good and no finding here, the fault is a whole device's. */
 	return step_says(detail,
-			 report->good_ports ? STEP_CHECKED : STEP_NOT_CHECKED,
+			 report->good_ports ? REACH_CHECKED : REACH_NOT_CHECKED,
 			 "%u of %u port%s good", report->good_ports,
 			 report->ports, plural(report->ports));
 }
@@ -283,7 +283,7 @@ enum step_reach step_ethernet(const struct rule_input *input, FILE *detail)
 	if (!count && !read)
 		return step_has_none(input, detail, "port with a netdev");
 	return step_says(
-		detail, read ? STEP_CHECKED : STEP_NOT_CHECKED,
+		detail, read ? REACH_CHECKED : REACH_NOT_CHECKED,
 		"%zu port%s with a netdev's statistics, whose rises check judges",
 		read, plural(read));
 }
@@ -322,9 +322,9 @@ enum step_reach step_roce(const struct rule_input *input, FILE *detail)
 		return step_has_none(input, detail, "RoCE port");
 	fprintf(detail, "%zu of %zu port%s up", up, count, plural(count));
 	if (known)
-		return step_says(detail, STEP_CHECKED,
+		return step_says(detail, REACH_CHECKED,
 				 ", %zu with an address here", addressed);
-	return step_says(detail, STEP_NOT_CHECKED, "%s",
+	return step_says(detail, REACH_NOT_CHECKED, "%s",
 			 up ? ", but no GID table could be read" : "");
 }
 
@@ -379,9 +379,9 @@ enum step_reach step_infiniband(const struct rule_input *input, FILE *detail)
 	if (!count)
 		return step_has_none(input, detail, "InfiniBand port");
 	if (!known)
-		return step_says(detail, STEP_NOT_CHECKED,
+		return step_says(detail, REACH_NOT_CHECKED,
 				 "no port's LIDs could be read");
-	return step_says(detail, STEP_CHECKED,
+	return step_says(detail, REACH_CHECKED,
 			 "%zu of %zu port%s with a LID and a subnet manager",
 			 managed, count, plural(count));
 }
@@ -393,7 +393,7 @@ enum step_reach step_namespace(const struct rule_input *input, FILE *detail)
 	size_t devices = 0, at = 0;
 
 	if (!host->whole)
-		return step_says(detail, STEP_NOT_CHECKED,
+		return step_says(detail, REACH_NOT_CHECKED,
 				 "what a copy lacks may just not be copied");
 	for (const char *name; (name = next_hidden_device(input, &at));
 	     devices++)
@@ -415,9 +415,9 @@ enum step_reach step_namespace(const struct rule_input *input, FILE *detail)
 
 	fputs(host->in_container ? "in a container; " : "", detail);
 	if (!devices && !netdevs && !counters[ABSENT])
-		return step_says(detail, STEP_CHECKED, "nothing is hidden");
+		return step_says(detail, REACH_CHECKED, "nothing is hidden");
 	return step_says(
-		detail, STEP_CHECKED,
+		detail, REACH_CHECKED,
 		"hidden are %zu device%s, %zu netdev%s and %s counters",
 		devices, plural(devices), netdevs, plural(netdevs),
 		counters[ABSENT] ? "the" : "no");

@@ -6,13 +6,13 @@
 #include "render/report.h"
 
 static const char *const unreached[] = {
-	[STEP_NOT_CHECKED] = "not_checked",
-	[STEP_NOT_APPLICABLE] = "not_applicable",
+	[REACH_NOT_CHECKED] = "not_checked",
+	[REACH_NOT_APPLICABLE] = "not_applicable",
 };
 
 static bool has_verdict(const struct step_result *step)
 {
-	return step->reach == STEP_CHECKED || step->severity != SEVERITY_OK;
+	return step->reach == REACH_CHECKED || step->severity != SEVERITY_OK;
 }
 
 static void print_step(FILE *out, const struct step_result *step, bool colour)
@@ -39,7 +39,7 @@ void steps_print_text(FILE *out, const struct step_results *steps,
 	vec_for_each(step, steps) {
 		passed += has_verdict(step);
 		unchecked +=
-			!has_verdict(step) && step->reach == STEP_NOT_CHECKED;
+			!has_verdict(step) && step->reach == REACH_NOT_CHECKED;
 	}
 	all_well = unchecked ? xasprintf("%zu step%s passed, %zu not checked",
 					 passed, plural(passed), unchecked) :
@@ -48,7 +48,7 @@ void steps_print_text(FILE *out, const struct step_results *steps,
 	report_print_summary(out, report, all_well, colour);
 	free(all_well);
 	vec_for_each(step, steps)
-		if (has_verdict(step) || step->reach != STEP_NOT_APPLICABLE)
+		if (has_verdict(step) || step->reach != REACH_NOT_APPLICABLE)
 			print_step(out, step, colour);
 	if (report->findings.len)
 		fputc('\n', out);

@@ -143,5 +143,5 @@ enum step_reach step_providers(const struct rule_input *input, FILE *detail)
 		fputs("the sysroot has no libibverbs", detail);
 	if (library->path)
 		fprintf(detail, "; %s", library->path);
-	return known ? STEP_CHECKED : STEP_NOT_CHECKED;
+	return known ? REACH_CHECKED : REACH_NOT_CHECKED;
 }

@@ -6,12 +6,13 @@
 #include "model/finding.h"
 
 enum step_reach {
-	STEP_CHECKED,
-	STEP_NOT_CHECKED, /* what it needs could not be read */
-	STEP_NOT_APPLICABLE, /* the host has no such part */
+	REACH_CHECKED,
+	REACH_NOT_CHECKED, /* what it needs could not be read */
+	REACH_NOT_APPLICABLE, /* the host has no such part */
 };
 
 struct step_result {
+	enum doctor_step id;
 	const char *name;
 	enum step_reach reach;
 	enum severity severity; /* of its worst finding */

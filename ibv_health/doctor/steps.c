@@ -41,7 +41,7 @@ enum step_reach step_has_none(const struct rule_input *input, FILE *detail,
 {
 	vec_for_each(device, &input->host->devices)
 		if (!has_answered(device))
-			return step_says(detail, STEP_NOT_CHECKED,
+			return step_says(detail, REACH_NOT_CHECKED,
 					 "%s did not answer", device->name);
-	return step_says(detail, STEP_NOT_APPLICABLE, "no %s", kind);
+	return step_says(detail, REACH_NOT_APPLICABLE, "no %s", kind);
 }

@@ -4,7 +4,8 @@
 
 static const struct {
 	const char *name;
-	const char *step, *advice;
+	const char *advice;
+	enum doctor_step step;
 	enum severity severity;
 	enum lifetime lifetime;
 	source_set rests_on;
@@ -12,7 +13,7 @@ static const struct {
 #define FINDING(id, code, default_severity, doctor_step, ...) \
 	{ .name = (code),                                     \
 	  .severity = SEVERITY_##default_severity,            \
-	  .step = (doctor_step),                              \
+	  .step = STEP_##doctor_step,                         \
 	  .advice = __VA_ARGS__ },
 #include "model/finding_codes.h"
 #undef FINDING
@@ -61,7 +62,7 @@ bool finding_code_from_name(const char *name, enum finding_code *code)
 	return false;
 }
 
-const char *finding_code_step(enum finding_code code)
+enum doctor_step finding_code_step(enum finding_code code)
 {
 	return codes[code].step;
 }

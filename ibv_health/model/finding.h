@@ -40,7 +40,7 @@ struct finding {
 	/* What else tells it from others of its code and place, or NULL. */
 	char *subject;
 	source_set sources; /* that could not be read */
-	const char *step; /* of doctor */
+	enum doctor_step step;
 	char *message; /* what was found and what was expected */
 	char *advice; /* the likely cause and what to do */
 
@@ -72,7 +72,7 @@ const char *finding_code_name(enum finding_code code);
 bool severity_from_name(const char *name, enum severity *severity);
 bool finding_code_from_name(const char *name, enum finding_code *code);
 /* The step of doctor that a code belongs to, unless its rule says otherwise. */
-const char *finding_code_step(enum finding_code code);
+enum doctor_step finding_code_step(enum finding_code code);
 
 /*
  * Adds a finding with its code's default severity and advice, which the caller

@@ -12,8 +12,8 @@ enum {
 _Static_assert(SOURCES <= 64, "a source_set has a bit for each");
 
 const struct source_info source_infos[SOURCES] = {
-#define SOURCE(id, name, scope, period, ...) \
-	{ #name, SCOPE_##scope, PERIOD_##period, __VA_ARGS__ },
+#define SOURCE(id, name, scope, period, uses, step, subject) \
+	{ #name, SCOPE_##scope, PERIOD_##period, uses, STEP_##step, subject },
 #include "model/source_list.h"
 #undef SOURCE
 };

@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "model/doctor_step.h"
+
 enum source_id {
 #define SOURCE(id, ...) SOURCE_##id,
 #include "model/source_list.h"
@@ -60,7 +62,8 @@ struct source_info {
 	enum source_scope scope;
 	enum source_period period;
 	unsigned int uses;
-	const char *step, *subject;
+	enum doctor_step step;
+	const char *subject;
 };
 
 extern const struct source_info source_infos[SOURCES];

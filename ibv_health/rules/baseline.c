@@ -11,7 +11,7 @@ struct compared_part {
 	const struct rule_input *input;
 	const struct device *device;
 	struct number port;
-	const char *step;
+	enum doctor_step step;
 	struct strings unshown;
 };
 
@@ -138,10 +138,11 @@ void judge_adapters(const struct rule_input *input)
 		if (expected.name && device->read == READ_DONE &&
 		    (!strcmp(expected.name, device->name) ||
 		     device_has_role(device, PORT_NETWORK)))
-			judge_adapter(&(struct compared_part){ .input = input,
-							       .device = device,
-							       .step = "pcie" },
-				      &expected);
+			judge_adapter(
+				&(struct compared_part){ .input = input,
+							 .device = device,
+							 .step = STEP_PCIE },
+				&expected);
 	}
 }
 
@@ -188,7 +189,7 @@ void judge_settings(const struct rule_input *input, const struct device *device,
 		    const struct expected_port *expected)
 {
 	struct compared_part s = {
-		input, device, number_of(port->num), "ports", {}
+		input, device, number_of(port->num), STEP_PORTS, {}
 	};
 
 	compare_number(&s, "MTU", port->mtu_bytes, expected->mtu_bytes);

@@ -111,7 +111,7 @@ static enum port_fault not_up(const struct judged_port *s)
 	else
 		finding = ADD(s, PORT_NOT_ACTIVE, FOUND);
 	if (port_is_infiniband(port))
-		finding->step = "infiniband";
+		finding->step = STEP_INFINIBAND;
 	else if (port->link_layer)
 		finding_advise(
 			finding,
