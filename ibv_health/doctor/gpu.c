@@ -50,20 +50,13 @@ static size_t judge_acs(const struct rule_input *input)
 	return unread;
 }
 
-/* The releases of Linux by which each driver is known to take dma-buf. */
 static bool takes_dma_buf(const struct host *host, const struct device *device)
 {
-	static const char *const since[][2] = { { "mlx5", "5.12" },
-						{ "efa", "5.16" },
-						{ "bnxt_re", "6.12" },
-						{ "irdma", "6.12" } };
+	const char *since =
+		device->family ? device->family->dma_buf_since : NULL;
 
-	for (size_t i = 0; i < ARRAY_SIZE(since); i++)
-		if (driver_is(device->family, since[i][0]))
-			return !host->gpudirect.closed_driver &&
-			       (!host->kernel ||
-				strverscmp(host->kernel, since[i][1]) >= 0);
-	return false;
+	return since && !host->gpudirect.closed_driver &&
+	       (!host->kernel || strverscmp(host->kernel, since) >= 0);
 }
 
 static bool is_grace(const char *model)

@@ -6,37 +6,22 @@
 #include "model/likeness.h"
 #include "rules/pcie.h"
 
-/* The module that makes an RDMA device of a function; the first match counts. */
-static const struct {
-	uint32_t vendor, first_device, last_device;
-	const char *module;
-} modules[] = {
-	{ 0x15b3, 0x1002, 0x1010, "mlx4_ib" },
-	{ 0x15b3, 0x6340, 0x6778, "mlx4_ib" },
-	{ 0x15b3, 0x5a44, 0x6282, "ib_mthca" },
-	{ 0x15b3, 0, 0xffff, "mlx5_ib" },
-	{ 0x1d0f, 0, 0xffff, "efa" },
-	{ 0x8086, 0, 0xffff, "hfi1" },
-	{ 0x1077, 0, 0xffff, "ib_qib" },
-};
-
 static void advise_module(struct finding *finding,
 			  const struct pci_function *function)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(modules); i++) {
-		if (function->vendor != modules[i].vendor ||
-		    function->device < modules[i].first_device ||
-		    function->device > modules[i].last_device)
-			continue;
+	const struct driver *driver =
+		driver_by_function(function->vendor, function->device);
+
+	if (driver)
 		finding_advise(
 			finding,
 			"Run: modprobe %s. If it is loaded, see why it gave up: dmesg | grep %s",
-			modules[i].module, function->address);
-		return;
-	}
-	finding_advise(finding,
-		       "Load the module that this names: lspci -k -s %s",
-		       function->address);
+			driver->rdma_module, function->address);
+	else
+		finding_advise(
+			finding,
+			"Load the module that this names: lspci -k -s %s",
+			function->address);
 }
 
 enum step_reach step_pci(const struct rule_input *input, FILE *detail)

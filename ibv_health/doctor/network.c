@@ -11,7 +11,6 @@ enum {
 	MAX_MTU = 4096,
 	/* What the kernel sets aside for headers in a netdev's MTU. */
 	ROCE_HEADERS = 96,
-	RXE_HEADERS = 80,
 	FULL_MEMBER = 0x8000,
 };
 
@@ -44,10 +43,11 @@ enum step_reach step_ports(const struct rule_input *input, FILE *detail)
 }
 
 /* From the netdev's MTU where the device was not opened. */
-static uint64_t path_mtu(const struct port *port, const char *provider)
+static uint64_t path_mtu(const struct port *port, const struct driver *driver)
 {
-	uint64_t headers =
-		text_equal(provider, "rxe") ? RXE_HEADERS : ROCE_HEADERS;
+	uint64_t headers = driver && driver->roce_headers ?
+				   driver->roce_headers :
+				   ROCE_HEADERS;
 
 	/* A VF takes the MTU of the job that is given it. */
 	if (!port_is_up(port) || port_role(port) != PORT_NETWORK)
@@ -69,7 +69,7 @@ static void list_roce_ports(const struct rule_input *input,
 			    port_role(port) <= PORT_VIRTUAL)
 				*vec_push(ports) = (struct roce_port){
 					device, port, &port->setup,
-					path_mtu(port, device->setup->provider)
+					path_mtu(port, device->family)
 				};
 }
 

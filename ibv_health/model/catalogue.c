@@ -8,7 +8,7 @@
 #include "model/catalogue.h"
 
 /* clang-format off */
-#define ERROR(name, grade, bits) { name, grade, bits, UNIT_EVENTS, 1, ROLE_NONE, false, false }
+#define ERROR(name, grade, bits) COUNTER_OF_EVENTS(name, grade, bits)
 #define BYTES(name, bits, scale, role) { name, GRADE_NONE, bits, UNIT_BYTES, scale, role, false, false }
 #define PACKETS(name, bits, role) { name, GRADE_NONE, bits, UNIT_PACKETS, 1, role, false, false }
 #define GAUGE(name) { name, GRADE_NONE, 0, UNIT_GAUGE, 1, ROLE_NONE, false, false }
@@ -256,37 +256,6 @@ static const struct counter_info patterns[] = {
 	ERROR("*", GRADE_NONE, 0),
 };
 
-/* Names that mean something else to one driver. */
-static const struct {
-	const char *driver;
-	struct counter_info info;
-} exceptions[] = {
-	/* Replays on the link, and overflows of a receive buffer */
-	{ "hfi1", ERROR("local_link_integrity_errors", GRADE_NOTED, 4) },
-	{ "hfi1", ERROR("excessive_buffer_overrun_errors", GRADE_LOSS, 4) },
-	/* The low bits of counters that are judged under their own names */
-	{ "bnxt_re", ERROR("port_rcv_errors", GRADE_NOTED, 16) },
-	{ "bnxt_re", ERROR("port_xmit_discards", GRADE_NOTED, 16) },
-};
-
-/* The first that matches. pma is for counters/, and its absence for hw_counters. */
-static const struct {
-	const char *driver, *glob;
-	bool pma;
-	unsigned int bits;
-} wraps[] = {
-	{ "mlx5", "*rp_cnp_*", false, 0 },
-	{ "mlx5", "*np_*", false, 0 },
-	{ "mlx5", "*rx_icrc_encapsulated", false, 0 },
-	{ "mlx5", "*cc_[rt]x_*", false, 0 },
-	{ "mlx5", "*rdma_[rt]x_*", false, 0 },
-	{ "mlx5", "*", false, 32 },
-	{ "mlx4", "*", false, 32 },
-	{ "bnxt_re", "port_rcv_errors", true, 16 },
-	{ "bnxt_re", "port_xmit_discards", true, 16 },
-	{ "bnxt_re", "port_*_constraint_errors", true, 8 },
-};
-
 const struct counter_sum counter_sums[] = {
 	{ "ipInOctets", { "ip4InOctets", "ip6InOctets" } },
 	{ "ipOutOctets", { "ip4OutOctets", "ip6OutOctets" } },
@@ -302,10 +271,10 @@ const struct counter_info *counter_info(const struct driver *driver,
 {
 	const struct counter_info *info;
 
-	for (size_t i = 0; i < ARRAY_SIZE(exceptions); i++)
-		if (driver_is(driver, exceptions[i].driver) &&
-		    !strcmp(exceptions[i].info.name, name))
-			return &exceptions[i].info;
+	for (info = driver ? driver->own_counters : NULL; info && info->name;
+	     info++)
+		if (!strcmp(info->name, name))
+			return info;
 	if (*name == 'b' && !fnmatch(MEMBER_COUNTER "*:netdev_*", name, 0))
 		name = strrchr(name, ':') + 1;
 	/* mlx5 so marks those of the function behind a representor. */
@@ -324,14 +293,14 @@ const struct counter_info *counter_info(const struct driver *driver,
 unsigned int counter_wrap_bits(const struct driver *driver, const char *name,
 			       enum source_id source)
 {
+	const struct counter_wrap *wrap = driver ? driver->wraps : NULL;
 	bool pma = source == SOURCE_COUNTERS;
 
 	if (!pma && source != SOURCE_HW_COUNTERS &&
 	    source != SOURCE_DEVICE_COUNTERS)
 		return 0;
-	for (size_t i = 0; i < ARRAY_SIZE(wraps); i++)
-		if (wraps[i].pma == pma && driver_is(driver, wraps[i].driver) &&
-		    !fnmatch(wraps[i].glob, name, 0))
-			return wraps[i].bits;
+	for (; wrap && wrap->glob; wrap++)
+		if (wrap->pma == pma && !fnmatch(wrap->glob, name, 0))
+			return wrap->bits;
 	return 0;
 }

@@ -26,7 +26,8 @@ static struct number unanswered_commands(const struct counters *counters)
  */
 static bool open_shows_dead_queue(const struct device *device)
 {
-	return text_equal(device->driver, "efa") && device->context_refused &&
+	return device->family && device->family->has_admin_queue &&
+	       device->context_refused &&
 	       (device->verbs_errno == ENODEV || device->verbs_errno == ETIME);
 }
 

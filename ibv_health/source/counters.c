@@ -44,13 +44,11 @@ static void finish_hw_counters(struct read_context *ctx)
 	const struct driver *family = ctx->device->family;
 	struct counters *counters = ctx_counters(ctx);
 
-	/* All ones is what it gives for a value that it could not decode. */
-	if (driver_is(family, "ionic"))
+	if (family && family->all_ones_is_unknown)
 		vec_for_each(counter, counters)
 			if (counter->reading.value == UINT64_MAX)
 				counter->reading = NUMBER_UNKNOWN;
-	if (family && !driver_is(family, "irdma") &&
-	    !driver_is(family, "cxgb4"))
+	if (family && !family->counts_by_ip_version)
 		return;
 	for (const struct counter_sum *sum = counter_sums; sum->name; sum++) {
 		const struct counter *a =

@@ -4,40 +4,38 @@
 #include "source/read_context.h"
 #include "source/values.h"
 
-#define ETHERNET_CLASS 0x0200
-
-/*
- * Other vendors' Ethernet adapters are left out: most run without RDMA on
- * purpose, and nothing on the bus tells which.
- */
-static const struct kind {
-	uint32_t class_code; /* without the programming interface */
-	uint32_t vendor; /* 0 for any */
-	uint32_t first_device, last_device;
-} kinds[] = {
-	{ 0x0207, 0, 0, 0xffff }, /* InfiniBand controller */
-	{ 0x0c06, 0, 0, 0xffff }, /* InfiniBand, as older adapters say it */
-	{ 0x0208, 0x8086, 0x24f0, 0x24f1 }, /* Omni-Path */
-	{ 0x0280, 0x15b3, 0, 0xbfff }, /* ConnectX-3 */
-	{ 0x0200, 0x15b3, 0, 0xbfff }, /* ConnectX; switch chips lie above */
-	{ 0x0200, 0x1d0f, 0xefa0, 0xefaf }, /* EFA */
+/* Without the programming interface. */
+enum {
+	ETHERNET_CLASS = 0x0200,
+	INFINIBAND_CLASS = 0x0207,
+	OLD_INFINIBAND_CLASS = 0x0c06,
 };
+
+static void read_ids(const struct hostdir *dir, struct pci_function *function)
+{
+	if (function->vendor)
+		return;
+	function->vendor = read_number(dir, "vendor").value;
+	function->device = read_number(dir, "device").value;
+}
 
 static bool is_rdma_kind(const struct hostdir *dir,
 			 struct pci_function *function)
 {
+	uint32_t class;
+
 	function->class_code = read_number(dir, "class").value;
-	for (const struct kind *kind = kinds; kind < kinds + ARRAY_SIZE(kinds);
-	     kind++) {
-		if (kind->class_code != function->class_code >> 8)
+	class = function->class_code >> 8;
+	if (class == INFINIBAND_CLASS || class == OLD_INFINIBAND_CLASS) {
+		read_ids(dir, function);
+		return true;
+	}
+	for (const struct driver *it = drivers; class && it->name; it++) {
+		if (it->rdma_class != class)
 			continue;
-		if (!function->vendor) {
-			function->vendor = read_number(dir, "vendor").value;
-			function->device = read_number(dir, "device").value;
-		}
-		if ((!kind->vendor || kind->vendor == function->vendor) &&
-		    function->device >= kind->first_device &&
-		    function->device <= kind->last_device)
+		read_ids(dir, function);
+		if (it->pci_vendor == function->vendor &&
+		    pci_range_has(it->rdma_devices, function->device))
 			return true;
 	}
 	return false;
