@@ -120,18 +120,6 @@ static void print_host(const struct check_options *opts,
 	}
 }
 
-/* "STATUS: " and the rest of what --brief prints first. */
-static char *brief_line(const struct cluster *cluster)
-{
-	struct strbuf text;
-
-	if (cluster->hosts.len == 1)
-		return report_brief(cluster->reports.at, cluster->hosts.at);
-	cluster_print_text(strbuf_open(&text), cluster, true, false);
-	*strchrnul(strbuf_close(&text), '\n') = '\0';
-	return text.text;
-}
-
 static void print_short(const struct check_options *opts,
 			const struct cluster *cluster)
 {
@@ -142,9 +130,11 @@ static void print_short(const struct check_options *opts,
 		line = report_describe_ports(reports, cluster->hosts.at);
 		report_print_short_summary(stdout, reports, line);
 	} else {
-		line = brief_line(cluster);
-		report_print_short(stdout, cluster_status(cluster),
-				   strchr(line, ' ') + 1);
+		line = cluster->hosts.len == 1 ?
+			       report_brief_details(reports,
+						    cluster->hosts.at) :
+			       cluster_describe_totals(cluster);
+		report_print_short(stdout, cluster_status(cluster), line);
 	}
 	free(line);
 }

@@ -20,6 +20,7 @@ struct symptom *symptoms_add(struct symptoms *symptoms, enum cause cause,
 void symptom_free(struct symptom *symptom)
 {
 	free(symptom->device);
+	free(symptom->counter);
 	free(symptom->text);
 }
 

@@ -31,6 +31,7 @@ struct symptom {
 	struct number port;
 	/* It began between from_ms and time_ms. With no end, it lasted. */
 	uint64_t from_ms, time_ms, end_ms;
+	char *counter; /* that rose by amount; or NULL */
 	uint64_t amount;
 	char *text;
 };

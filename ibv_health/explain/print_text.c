@@ -229,6 +229,16 @@ static void print_peer(FILE *out, const struct explanation *explanation)
 	fputs(peers->len > FEW_RANGES ? " or others.\n" : ".\n", out);
 }
 
+/* Without its figures, so that the victims of one effect share a line. */
+static char *describe_effect(const struct symptom *symptom)
+{
+	if (symptom->counter)
+		return xasprintf("%s rose", symptom->counter);
+	return xstrdup(symptom->kind == SYMPTOM_ECHO ?
+			       "held back by the network" :
+			       symptom->text);
+}
+
 static void print_victims(const struct printer *printer,
 			  const struct explanation *explanation)
 {
@@ -236,18 +246,11 @@ static void print_victims(const struct printer *printer,
 
 	vec_for_each(victim, &explanation->victims) {
 		const struct symptom *symptom = victim->symptom;
-		const char *rose = strstr(symptom->text, " rose by");
 
-		*vec_push(&remarks) = (struct remark){
-			rose ? xasprintf("%.*s rose",
-					 (int)(rose - symptom->text),
-					 symptom->text) :
-			symptom->kind == SYMPTOM_ECHO ?
-			       xstrdup("held back by the network") :
-			       xstrdup(symptom->text),
-			victim->place.summary, victim->place.device,
-			symptom->time_ms, 0
-		};
+		*vec_push(&remarks) = (struct remark){ describe_effect(symptom),
+						       victim->place.summary,
+						       victim->place.device,
+						       symptom->time_ms, 0 };
 	}
 	print_remarks(printer, "\nVictims, which show only effects:\n",
 		      &remarks, MAX_GROUPS);

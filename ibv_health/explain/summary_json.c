@@ -39,6 +39,7 @@ static const struct field symptom_fields[] = {
 	FIELD(symptom, from_ms, .key = "from"),
 	FIELD(symptom, time_ms, .key = "time"),
 	FIELD(symptom, end_ms, .key = "end"),
+	KEY(symptom, counter),
 	KEY(symptom, amount),
 	KEY(symptom, text),
 	{},

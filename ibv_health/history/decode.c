@@ -2,6 +2,7 @@
 /* Reads a segment's text back into samples, within the limits of format.h. */
 #include <ctype.h>
 
+#include "base/text.h"
 #include "history/format.h"
 
 /* The counters that a port sample's delta lines are about. */
@@ -251,6 +252,17 @@ static void read_port_line(struct decoder *decoder, const struct row_line *line,
 			   fields);
 }
 
+/*
+ * Segments of hostinfo.2 have no field for the member of a bond. These words are
+ * part of that format, whatever messages say today.
+ */
+static char *member_in_old_message(const char *message)
+{
+	const char *member = text_after(message, "its member ");
+
+	return member ? xstrndup(member, strcspn(member, " ")) : NULL;
+}
+
 static void read_event(struct decoder *decoder, struct fields *fields)
 {
 	const char *device = take_text(fields);
@@ -259,6 +271,9 @@ static void read_event(struct decoder *decoder, struct fields *fields)
 	uint64_t lasted_ms = take_at_most(fields, HISTORY_MAX_TIME - time_ms);
 	const char *code = take_text(fields), *counter = take_text(fields);
 	const char *message = take_text(fields);
+	const char *member = fields->next && !strcmp(code, EVENT_LINK_FLAP) ?
+				     take_text(fields) :
+				     "";
 	struct event *event;
 
 	if (decoder->sample.events.len == HISTORY_MAX_EVENTS)
@@ -269,6 +284,9 @@ static void read_event(struct decoder *decoder, struct fields *fields)
 			   *device ? device : NULL, port, "%s", message);
 	event->lasted_ms = lasted_ms;
 	event->counter = xstrdup(*counter ? counter : NULL);
+	if (!strcmp(code, EVENT_LINK_FLAP))
+		event->member = *member ? xstrdup(member) :
+					  member_in_old_message(message);
 }
 
 static void read_fact(struct decoder *decoder, bool holds,

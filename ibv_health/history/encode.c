@@ -245,6 +245,8 @@ static void put_event(struct encoder *encoder, const struct event *event)
 	put_text(encoder, event->code);
 	put_text(encoder, event->counter);
 	put_text(encoder, event->message);
+	if (event->member)
+		put_text(encoder, event->member);
 	put(encoder, "\n");
 }
 

@@ -75,6 +75,7 @@ void events_copy(struct events *to, const struct events *from)
 
 		copy->lasted_ms = event->lasted_ms;
 		copy->counter = xstrdup(event->counter);
+		copy->member = xstrdup(event->member);
 	}
 }
 
@@ -92,6 +93,7 @@ void events_free(struct events *events)
 		free(event->code);
 		free(event->device);
 		free(event->counter);
+		free(event->member);
 		free(event->message);
 	}
 	vec_free(events);

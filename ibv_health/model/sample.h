@@ -38,6 +38,7 @@ struct event {
 	char *device; /* NULL for the whole host */
 	struct number port;
 	char *counter; /* or NULL */
+	char *member; /* of a link_flap that is a bond member's; or NULL */
 	char *message;
 };
 

@@ -11,6 +11,7 @@
 
 struct member {
 	const char *brief;
+	bool is_ok;
 	size_t host;
 };
 
@@ -35,12 +36,10 @@ static int compare_members(const void *a, const void *b)
 static int compare_groups(const void *a, const void *b)
 {
 	const struct group *x = a, *y = b;
-	/* Of two groups as large, the healthy one is the norm. */
-	bool x_ok = text_after(x->members->brief, "OK"),
-	     y_ok = text_after(y->members->brief, "OK");
 
-	return ORDER(y->count, x->count) ?:
-		       y_ok - x_ok	 ?:
+	/* Of two groups as large, the healthy one is the norm. */
+	return ORDER(y->count, x->count)		     ?:
+		       y->members->is_ok - x->members->is_ok ?:
 		       ORDER(x->members->host, y->members->host);
 }
 
@@ -51,8 +50,10 @@ static void find_groups(struct grouping *grouping,
 
 	*grouping = (struct grouping){};
 	for (size_t i = 0; i < cluster->hosts.len; i++)
-		*vec_push(&grouping->members) =
-			(struct member){ cluster->descriptions.at[i].brief, i };
+		*vec_push(&grouping->members) = (struct member){
+			cluster->descriptions.at[i].brief,
+			cluster->reports.at[i].status == SEVERITY_OK, i
+		};
 	vec_sort(&grouping->members, compare_members);
 	vec_for_each(member, &grouping->members) {
 		if (!group || strcmp(group->members->brief, member->brief)) {
@@ -109,15 +110,16 @@ static void print_name(FILE *out, const struct host *host)
 	text_print(out, host->name ?: "(no name)");
 }
 
-static void print_totals(FILE *out, const struct cluster *cluster, bool colour)
+char *cluster_describe_totals(const struct cluster *cluster)
 {
 	size_t counts[SEVERITY_CRITICAL + 1] = {};
 	const char *lead = "";
+	struct strbuf text;
+	FILE *out = strbuf_open(&text);
 
 	for (size_t i = 0; i < cluster->hosts.len; i++)
 		counts[cluster->reports.at[i].status]++;
-	report_print_severity(out, cluster_status(cluster), colour);
-	fprintf(out, ": %zu hosts: ", cluster->hosts.len);
+	fprintf(out, "%zu hosts: ", cluster->hosts.len);
 	for (int status = SEVERITY_CRITICAL; status >= SEVERITY_OK; status--) {
 		if (counts[status]) {
 			fprintf(out, "%s%zu %s", lead, counts[status],
@@ -125,7 +127,16 @@ static void print_totals(FILE *out, const struct cluster *cluster, bool colour)
 			lead = ", ";
 		}
 	}
-	fputc('\n', out);
+	return strbuf_close(&text);
+}
+
+static void print_totals(FILE *out, const struct cluster *cluster, bool colour)
+{
+	char *totals = cluster_describe_totals(cluster);
+
+	report_print_severity(out, cluster_status(cluster), colour);
+	fprintf(out, ": %s\n", totals);
+	free(totals);
 }
 
 static void print_group(FILE *out, const struct cluster *cluster,

@@ -23,6 +23,8 @@ void cluster_describe_newest(struct cluster *cluster);
 void cluster_free(struct cluster *cluster);
 
 enum severity cluster_status(const struct cluster *cluster);
+/* Makes "64 hosts: 1 critical, 63 ok". */
+char *cluster_describe_totals(const struct cluster *cluster);
 
 /* A summary, the groups of hosts that are alike, and unless brief each host. */
 void cluster_print_text(FILE *out, const struct cluster *cluster, bool brief,

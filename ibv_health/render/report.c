@@ -275,14 +275,14 @@ char *report_describe_ports(const struct report *report,
 	return strbuf_close(&buf);
 }
 
-char *report_brief(const struct report *report, const struct host *host)
+char *report_brief_details(const struct report *report, const struct host *host)
 {
 	struct strings firmware = {}, faults = {}, mtus = {};
 	char *ports = report_describe_ports(report, host);
 	struct strbuf buf;
 	FILE *out = strbuf_open(&buf);
 
-	fprintf(out, "%s: %s", severities[report->status].word, ports);
+	fputs(ports, out);
 	free(ports);
 
 	vec_for_each(device, &host->devices)
@@ -315,4 +315,14 @@ char *report_brief(const struct report *report, const struct host *host)
 	fputs(firmware.len ? "; firmware " : "", out);
 	print_distinct(out, &firmware, false);
 	return strbuf_close(&buf);
+}
+
+char *report_brief(const struct report *report, const struct host *host)
+{
+	char *details = report_brief_details(report, host);
+	char *line =
+		xasprintf("%s: %s", severities[report->status].word, details);
+
+	free(details);
+	return line;
 }

@@ -33,6 +33,9 @@ char *report_describe_ports(const struct report *report,
 			    const struct host *host);
 /* One line that is the same on hosts that are alike: no GUIDs or counts. */
 char *report_brief(const struct report *report, const struct host *host);
+/* The same without its "STATUS: ". */
+char *report_brief_details(const struct report *report,
+			   const struct host *host);
 /* A line about the ports that were not counted, if there are any. */
 void report_print_left_out(FILE *out, const struct report *report);
 

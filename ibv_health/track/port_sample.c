@@ -152,7 +152,8 @@ static void tell_drop(const struct reading *now, const char *member,
 
 	ADD_EVENT(LINK_FLAP, "%s%s went down %" PRIu64 " time%s",
 		  *member ? "its member " : "the link", member, count,
-		  plural(count));
+		  plural(count))
+		->member = *member ? xstrdup(member) : NULL;
 	ps->flap_ms = sample->boot_ms;
 }
 

@@ -116,8 +116,7 @@ static uint64_t counted_drops(const struct sample *sample,
 	vec_for_each(event, &sample->events)
 		if (!drops && !strcmp(event->code, EVENT_LINK_FLAP) &&
 		    text_equal(event->device, ps->device) &&
-		    number_same(event->port, ps->port) &&
-		    !strstr(event->message, "member"))
+		    number_same(event->port, ps->port) && !event->member)
 			drops = 1;
 	return drops;
 }

@@ -64,6 +64,7 @@ void symptoms_add_surge(struct node_summary *summary, const struct surge *surge)
 	symptom->kind = grade->least ? SYMPTOM_SURGE : SYMPTOM_PLAIN;
 	symptom->from_ms = surge->from_ms;
 	symptom->end_ms = surge->end_ms;
+	symptom->counter = xstrdup(surge->counter);
 	symptom->amount = surge->total;
 	size = surge_describe(surge);
 	symptom->text = xasprintf("%s rose %s", surge->counter, size);
