@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* What changed while no recorder ran. */
 #include <inttypes.h>
-#include <sys/param.h>
 
 #include "base/text.h"
 #include "history/gap.h"
@@ -40,7 +39,8 @@ static void add_counter_changes(struct sample *sample,
 				const struct port_sample *old,
 				const struct port_sample *ps)
 {
-	uint64_t drops = 0;
+	struct drop_tally tally = {};
+	uint64_t drops;
 	bool restarted = false;
 
 	vec_for_each(series, &ps->series) {
@@ -51,11 +51,14 @@ static void add_counter_changes(struct sample *sample,
 
 		if (!was || !was->reading.known || !series->reading.known)
 			continue;
-		if (series->info->grade == GRADE_LINK_DOWN)
-			drops = MAX(drops,
-				    minus_capped(now, was->reading.value));
+		drop_tally_add(
+			&tally, series->info,
+			(struct rise){ .kind = RISE_EXACT,
+				       .amount = minus_capped(
+					       now, was->reading.value) });
 		restarted |= series->info->role && now < was->reading.value;
 	}
+	drops = drop_tally_total(&tally);
 	if (restarted)
 		ADD_EVENT(COUNTER_RESET, ps->port,
 			  "its counters began anew during the gap");

@@ -4,6 +4,7 @@
 #define IBV_HEALTH_MODEL_SAMPLE_H
 
 #include "model/counter.h"
+#include "model/drop_tally.h"
 #include "model/fault.h"
 #include "model/kernel_log.h"
 #include "model/lasting_fact.h"
@@ -75,15 +76,6 @@ struct link {
 struct drop {
 	uint64_t time_ms, count;
 	char member[MEMBER_SIZE]; /* of its bond; empty for the port itself */
-};
-
-/*
- * The state and each link-down counter see the same drops, each at its own
- * moment and none of them all. A burst of drops counts as the most that one saw.
- */
-struct drop_tally {
-	uint64_t by_state, by_device, by_netdev;
-	uint64_t last_ms;
 };
 
 /* A port, or with no port number the device's own counters. */
