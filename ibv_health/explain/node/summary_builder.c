@@ -23,7 +23,7 @@ enum {
 
 struct flap_episode {
 	uint64_t from_ms, time_ms, end_ms; /* no end while the port is down */
-	uint64_t by_state, by_counter;
+	struct drop_tally tally;
 };
 
 struct watched_port {
@@ -76,7 +76,7 @@ static void end_episode(struct node_summary *summary,
 			const struct port_summary *port)
 {
 	const struct flap_episode episode = watched->episode;
-	uint64_t drops = MAX(episode.by_state, episode.by_counter);
+	uint64_t drops = drop_tally_total(&episode.tally);
 	char state[LINK_NAME_SIZE];
 	struct strbuf text;
 	struct symptom *symptom;
@@ -105,20 +105,31 @@ static void end_episode(struct node_summary *summary,
 	symptom->text = strbuf_close(&text);
 }
 
-static uint64_t counted_drops(const struct sample *sample,
+/* Adds the drops that the sample's counters or events tell of. Returns whether any do. */
+static bool add_counted_drops(struct drop_tally *tally,
+			      const struct sample *sample,
 			      const struct port_sample *ps)
 {
-	uint64_t drops = 0;
+	struct drop_tally before = *tally;
 
 	vec_for_each(series, &ps->series)
-		if (series->info->grade == GRADE_LINK_DOWN)
-			drops = MAX(drops, series->delta.value);
-	vec_for_each(event, &sample->events)
-		if (!drops && !strcmp(event->code, EVENT_LINK_FLAP) &&
-		    text_equal(event->device, ps->device) &&
-		    number_same(event->port, ps->port) && !event->member)
-			drops = 1;
-	return drops;
+		drop_tally_add(tally, series->info,
+			       (struct rise){ .kind = RISE_EXACT,
+					      .amount = series->delta.value });
+	if (tally->by_device != before.by_device ||
+	    tally->by_netdev != before.by_netdev)
+		return true;
+	/* Only an event tells of a drop in a gap, or of one that the PHY counted. */
+	vec_for_each(event, &sample->events) {
+		if (strcmp(event->code, EVENT_LINK_FLAP) || event->member ||
+		    !text_equal(event->device, ps->device) ||
+		    !number_same(event->port, ps->port))
+			continue;
+		tally->by_device = add_capped(tally->by_device, 1);
+		tally->by_netdev = add_capped(tally->by_netdev, 1);
+		return true;
+	}
+	return false;
 }
 
 static void follow_drops(struct summary_builder *builder, size_t index,
@@ -129,11 +140,16 @@ static void follow_drops(struct summary_builder *builder, size_t index,
 	struct node_summary *summary = builder->summary;
 	bool fell = is_active(&port->link) && ps->link.state.known &&
 		    !is_active(&ps->link);
-	uint64_t counted = counted_drops(sample, ps), now = sample->time_ms;
+	uint64_t now = sample->time_ms;
 	struct flap_episode *episode = &port->episode;
+	struct drop_tally tally;
+	bool counted;
 
 	if (episode->end_ms && now > episode->end_ms + EPISODE_MS)
 		end_episode(summary, port, &summary->ports.at[index]);
+	tally = episode->tally;
+	tally.by_state += fell;
+	counted = add_counted_drops(&tally, sample, ps);
 	if ((fell || counted) && !may_go(port, now, summary->interval_ms)) {
 		if (!episode->time_ms)
 			*episode = (struct flap_episode){
@@ -141,8 +157,7 @@ static void follow_drops(struct summary_builder *builder, size_t index,
 					port->read_ms ?: sample_start(sample),
 				.time_ms = now
 			};
-		episode->by_state += fell;
-		episode->by_counter = add_capped(episode->by_counter, counted);
+		episode->tally = tally;
 		episode->end_ms = 0;
 	}
 	if (episode->time_ms && !episode->end_ms && is_active(&ps->link))
