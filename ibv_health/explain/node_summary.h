@@ -7,11 +7,10 @@
 #define IBV_HEALTH_EXPLAIN_NODE_SUMMARY_H
 
 #include "base/vec.h"
+#include "explain/weights.h"
 #include "model/cause.h"
 #include "model/number.h"
 
-/* Below this weight, of 100, a symptom or a suspect is weak. */
-#define WEIGHT_FIRM 50
 /* A healthy port has a surge of fewer errors now and then. */
 #define SMALL_SURGE 100
 

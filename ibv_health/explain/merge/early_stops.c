@@ -13,7 +13,6 @@ enum {
 	NEAR_MS = 60 * 1000,
 	/* More hosts than this that fall silent with no error have finished their work. */
 	MAX_LONE_HOSTS = 2,
-	WEIGHT_LONE = 45,
 };
 
 bool is_peer(const struct explanation *explanation, const struct place *place)
@@ -39,8 +38,8 @@ static void find_record_stop(const struct job_timeline *job,
 
 	if (others_ms <= summary->last_ms + 2 * summary->interval_ms + SKEW_MS)
 		return;
-	symptom = symptoms_add(symptoms, CAUSE_HOST, 80, NULL, NUMBER_UNKNOWN,
-			       summary->last_ms);
+	symptom = symptoms_add(symptoms, CAUSE_HOST, WEIGHT_RECORD_ENDS, NULL,
+			       NUMBER_UNKNOWN, summary->last_ms);
 	symptom->text =
 		xasprintf("its record stops, while the others' go on for %s",
 			  format_duration(others_ms - summary->last_ms));
@@ -121,9 +120,9 @@ static void find_silence(const struct explanation *explanation,
 	    (!witnessed && closed))
 		return;
 	symptom = symptoms_add(symptoms, CAUSE_SILENT_PORT,
-			       timed_out ? 66 :
-			       witnessed ? 58 :
-					   WEIGHT_LONE,
+			       timed_out ? WEIGHT_SILENT_WITH_TIMEOUTS :
+			       witnessed ? WEIGHT_SILENT_WITNESSED :
+					   WEIGHT_SILENT_ALONE,
 			       port->device, port->port, it->stopped_ms);
 	/* Of ports that fail together, some may just have paused. */
 	symptom->from_ms = minus_capped(it->stopped_ms,
@@ -140,7 +139,7 @@ static void find_silence(const struct explanation *explanation,
 static bool is_lone(const struct symptom *symptom)
 {
 	return symptom->cause == CAUSE_SILENT_PORT &&
-	       symptom->weight == WEIGHT_LONE;
+	       symptom->weight == WEIGHT_SILENT_ALONE;
 }
 
 void early_stops_find(const struct explanation *explanation,

@@ -26,8 +26,19 @@ static bool within(uint64_t time_ms, const struct symptom *symptom)
 static void doubt(struct scored_symptom *scored, double factor, const char *why)
 {
 	scored->weight *= factor;
-	if (factor < 0.8 && !scored->doubt)
+	if (factor < DOUBT_MENTIONED && !scored->doubt)
 		scored->doubt = why;
+}
+
+/* A fault that lasts may have stalled the job long before anything timed out. */
+static double least_factor(const struct job_timeline *job,
+			   const struct symptom *symptom)
+{
+	if (symptom->end_ms)
+		return DOUBT_OUTLIVED_ENDED;
+	if (symptom->cause == CAUSE_HOST && !job->timeouts_ms)
+		return DOUBT_OUTLIVED_HOST;
+	return DOUBT_OUTLIVED_LASTING;
 }
 
 static void weigh_timing(const struct job_timeline *job,
@@ -39,25 +50,23 @@ static void weigh_timing(const struct job_timeline *job,
 	uint64_t trouble_ms = stopped_ms, went_on_ms;
 
 	if (stopped_ms && symptom->from_ms > stopped_ms + SKEW_MS) {
-		doubt(scored, symptom->cause == CAUSE_HOST ? 0 : 0.4,
+		doubt(scored,
+		      symptom->cause == CAUSE_HOST ? 0 : DOUBT_AFTER_STOP,
 		      "the job's traffic had stopped before it");
 		return;
 	}
 	if (job->timeouts_ms + SKEW_MS >= symptom->from_ms)
 		trouble_ms = MIN(job->timeouts_ms, stopped_ms ?: UINT64_MAX);
 	else if (job->timeouts_ms)
-		doubt(scored, 0.75,
+		doubt(scored, DOUBT_AFTER_TIMEOUTS,
 		      "other ports' timeouts had begun before it");
 	if (!trouble_ms && job->least_level)
 		trouble_ms = job->last_ms;
 	went_on_ms = minus_capped(
 		trouble_ms,
 		(symptom->end_ms ?: symptom->time_ms + GRACE_MS) + GRACE_MS);
-	/* What lasts may have stalled the job long before anything timed out. */
 	doubt(scored,
-	      fmax(symptom->end_ms				     ? 0.45 :
-		   symptom->cause == CAUSE_HOST && !job->timeouts_ms ? 0.55 :
-								       0.8,
+	      fmax(least_factor(job, symptom),
 		   1 / (1 + (double)went_on_ms / FADE_MS)),
 	      "the job's traffic went on long after it");
 }
@@ -81,8 +90,9 @@ static void weigh_traffic(const struct job_timeline *job,
 			port->traffic.stopped_ms <= symptom->time_ms + GRACE_MS;
 	}
 	if (!used && job->least_level && symptom->kind != SYMPTOM_AMBIGUOUS)
-		doubt(scored, 0.5, "it carried none of the job's traffic");
-	scored->weight += scored->stopped_traffic ? 8 : 0;
+		doubt(scored, DOUBT_IDLE_PORT,
+		      "it carried none of the job's traffic");
+	scored->weight += scored->stopped_traffic ? BONUS_STOPPED_TRAFFIC : 0;
 }
 
 static void add_scored(const struct explanation *explanation,
@@ -124,7 +134,7 @@ static void add_scored(const struct explanation *explanation,
 			return;
 		if (symptom->device)
 			weigh_traffic(job, &scored);
-		scored.weight += named ? 12 : 0;
+		scored.weight += named ? BONUS_PEER : 0;
 	}
 	*vec_push(&ports->scored) = scored;
 }
@@ -193,7 +203,7 @@ static bool leads_up_to(const struct symptom *symptom,
 {
 	return symptom->cause <= main->cause &&
 	       symptom->kind != SYMPTOM_AMBIGUOUS &&
-	       symptom->weight >= WEIGHT_FIRM - 5 &&
+	       symptom->weight >= WEIGHT_PRECURSOR &&
 	       symptom->from_ms <= main->time_ms + SKEW_MS &&
 	       (symptom->end_ms ?: symptom->time_ms) + CHAIN_MS >=
 		       main->from_ms;

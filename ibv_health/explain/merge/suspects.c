@@ -230,7 +230,8 @@ static void find_moments(struct explanation *explanation,
 		    count_members(&members) < floor(MANY_HOSTS + 4 * by_chance))
 			break;
 		add_suspect(explanation, &members, cause, hosts)->weight +=
-			cause == CAUSE_FABRIC ? 15 : 5;
+			cause == CAUSE_FABRIC ? BONUS_FABRIC :
+						BONUS_SHARED_CONGESTION;
 	}
 	vec_free(&members);
 }
@@ -242,7 +243,7 @@ static void set_aside_echoes(struct scored_ports *ports)
 
 	vec_for_each(port, ports)
 		if (port->main && !is_echo(port) &&
-		    port->weight >= WEIGHT_FIRM + 10)
+		    port->weight >= WEIGHT_EXPLAINS_PAUSE)
 			first_ms = MIN(first_ms, main_symptom(port)->from_ms);
 	vec_for_each(port, ports)
 		if (port->main && is_echo(port) &&
@@ -378,7 +379,7 @@ static void rank(struct explanation *explanation)
 	vec_for_each(suspect, &explanation->suspects)
 		if (!suspect_is_weak(suspect) &&
 		    suspect->time_ms <= first_ms + SKEW_MS)
-			suspect->weight += 8;
+			suspect->weight += BONUS_EARLIEST;
 	vec_sort(&explanation->suspects, compare_suspects);
 }
 

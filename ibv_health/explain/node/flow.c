@@ -193,7 +193,9 @@ void flow_add_symptoms(const struct flow *flow, const struct port_summary *port,
 			continue;
 		symptom =
 			symptoms_add(symptoms, CAUSE_CONGESTION,
-				     kind == HOLDUP_SENT_PAUSE ? 70 : 55,
+				     kind == HOLDUP_SENT_PAUSE ?
+					     WEIGHT_SENT_PAUSE :
+					     WEIGHT_HELD_BACK,
 				     port->device, port->port, holdup->time_ms);
 		symptom->kind = kind == HOLDUP_SENT_PAUSE ? SYMPTOM_PLAIN :
 							    SYMPTOM_ECHO;

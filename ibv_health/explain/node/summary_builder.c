@@ -86,8 +86,9 @@ static void end_episode(struct node_summary *summary,
 	if (!episode.time_ms)
 		return;
 	symptom = symptoms_add(&summary->symptoms, CAUSE_LINK,
-			       episode.end_ms ? 76 : 82, port->device,
-			       port->port, episode.time_ms);
+			       episode.end_ms ? WEIGHT_LINK_CAME_BACK :
+						WEIGHT_LINK_STAYED_DOWN,
+			       port->device, port->port, episode.time_ms);
 	symptom->from_ms = episode.from_ms;
 	symptom->end_ms = episode.end_ms;
 	out = strbuf_open(&text);
@@ -175,8 +176,9 @@ static void follow_rate(struct summary_builder *builder,
 	if (!is_active(&ps->link) || !ps->link.rate_mbps.known ||
 	    ps->link.rate_mbps.value >= was)
 		return;
-	symptom = symptoms_add(&builder->summary->symptoms, CAUSE_LINK, 58,
-			       ps->device, ps->port, sample->time_ms);
+	symptom = symptoms_add(&builder->summary->symptoms, CAUSE_LINK,
+			       WEIGHT_RATE_FELL, ps->device, ps->port,
+			       sample->time_ms);
 	symptom->from_ms = port->read_ms;
 	symptom->text =
 		xasprintf("its rate fell from %s to %s Gb/s", format_gbps(was),
@@ -231,9 +233,11 @@ static void follow_pcie(struct summary_builder *builder,
 			     lasting_fact_number(was, "mts").value ||
 		     lasting_fact_number(one, "lanes").value <
 			     lasting_fact_number(was, "lanes").value)) {
-			symptom = symptoms_add(&builder->summary->symptoms,
-					       CAUSE_PCIE, 65, one->device,
-					       one->port, sample->time_ms);
+			symptom =
+				symptoms_add(&builder->summary->symptoms,
+					     CAUSE_PCIE, WEIGHT_PCIE_RETRAINED,
+					     one->device, one->port,
+					     sample->time_ms);
 			/* The links are read every ten seconds. */
 			symptom->from_ms =
 				minus_capped(sample->time_ms, 10 * 1000);
@@ -266,9 +270,10 @@ static void add_gap(struct summary_builder *builder,
 	if (!restarted && gap->lasted_ms < LONG_GAP_MS)
 		return;
 	symptom = symptoms_add(&summary->symptoms, CAUSE_HOST,
-			       restarted		       ? 84 :
-			       gap->lasted_ms < TELLING_GAP_MS ? 46 :
-								 66,
+			       restarted ? WEIGHT_HOST_RESTARTED :
+			       gap->lasted_ms < TELLING_GAP_MS ?
+					   WEIGHT_SHORT_GAP :
+					   WEIGHT_LONG_GAP,
 			       NULL, NUMBER_UNKNOWN, gap->time_ms);
 	symptom->kind = restarted ? SYMPTOM_PLAIN : SYMPTOM_AMBIGUOUS;
 	symptom->end_ms = end_ms;
@@ -338,8 +343,9 @@ static void finish_port(struct node_summary *summary,
 	if (dropped || watched->was_active || !watched->was_used ||
 	    watched->is_virtual || !watched->link.state.known)
 		return;
-	symptom = symptoms_add(&summary->symptoms, CAUSE_LINK, 55, port->device,
-			       port->port, summary->first_ms);
+	symptom = symptoms_add(&summary->symptoms, CAUSE_LINK,
+			       WEIGHT_DOWN_ALL_ALONG, port->device, port->port,
+			       summary->first_ms);
 	symptom->kind = SYMPTOM_AMBIGUOUS;
 	symptom->text =
 		xasprintf("it was %s all along, and had once carried traffic",

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Which counters and events are symptoms of which cause, and how much each weighs. */
+/* Which counters and events are symptoms of which cause. */
 #include <math.h>
 #include <sys/param.h>
 
@@ -19,28 +19,28 @@ static const struct weighing {
 	unsigned int weight;
 	uint64_t least;
 } grades[GRADES] = {
-	[GRADE_FATAL] = { CAUSE_LINK, 65, 0 },
-	[GRADE_SYMBOL] = { CAUSE_LINK, 42, 25 },
-	[GRADE_RCV_ERRORS] = { CAUSE_LINK, 42, 25 },
-	[GRADE_CRC] = { CAUSE_LINK, 42, 25 },
-	[GRADE_FEC_FAILED] = { CAUSE_LINK, 42, 25 },
-	[GRADE_PCS_ERRORS] = { CAUSE_LINK, 42, 25 },
-	[GRADE_FEC_CORRECTED] = { CAUSE_LINK, 30, 100000000 },
-	[GRADE_RECOVERY] = { CAUSE_LINK, 50, 5 },
-	[GRADE_MEMBER_DOWN] = { CAUSE_LINK, 60, 0 },
-	[GRADE_MODULE] = { CAUSE_LINK, 55, 0 },
-	[GRADE_ADAPTER] = { CAUSE_ADAPTER, 65, 0 },
-	[GRADE_ADMIN_QUEUE] = { CAUSE_ADAPTER, 85, 0 },
-	[GRADE_FIRMWARE] = { CAUSE_ADAPTER, 75, 0 },
-	[GRADE_PCIE_CORRECTED] = { CAUSE_PCIE, 40, 50 },
-	[GRADE_PCIE_NONFATAL] = { CAUSE_PCIE, 70, 0 },
-	[GRADE_PCIE_FATAL] = { CAUSE_PCIE, 88, 0 },
-	[GRADE_STORM] = { CAUSE_CONGESTION, 78, 0 },
-	[GRADE_DISCARDS] = { CAUSE_NONE, 5, 25 },
-	[GRADE_LOSS] = { CAUSE_NONE, 10, 5 },
-	[GRADE_REMOTE_LOSS] = { CAUSE_NONE, 20, 0 },
-	[GRADE_FAILED_WORK] = { CAUSE_NONE, 30, 0 },
-	[GRADE_TX_TIMEOUT] = { CAUSE_NONE, 20, 0 },
+	[GRADE_FATAL] = { CAUSE_LINK, WEIGHT_LINK_INTEGRITY, 0 },
+	[GRADE_SYMBOL] = { CAUSE_LINK, WEIGHT_LINK_ERROR_SURGE, 25 },
+	[GRADE_RCV_ERRORS] = { CAUSE_LINK, WEIGHT_LINK_ERROR_SURGE, 25 },
+	[GRADE_CRC] = { CAUSE_LINK, WEIGHT_LINK_ERROR_SURGE, 25 },
+	[GRADE_FEC_FAILED] = { CAUSE_LINK, WEIGHT_LINK_ERROR_SURGE, 25 },
+	[GRADE_PCS_ERRORS] = { CAUSE_LINK, WEIGHT_LINK_ERROR_SURGE, 25 },
+	[GRADE_FEC_CORRECTED] = { CAUSE_LINK, WEIGHT_FEC_SURGE, 100000000 },
+	[GRADE_RECOVERY] = { CAUSE_LINK, WEIGHT_RECOVERY_SURGE, 5 },
+	[GRADE_MEMBER_DOWN] = { CAUSE_LINK, WEIGHT_MEMBER_DOWN, 0 },
+	[GRADE_MODULE] = { CAUSE_LINK, WEIGHT_MODULE_FAULT, 0 },
+	[GRADE_ADAPTER] = { CAUSE_ADAPTER, WEIGHT_ADAPTER_ERROR, 0 },
+	[GRADE_ADMIN_QUEUE] = { CAUSE_ADAPTER, WEIGHT_ADMIN_QUEUE, 0 },
+	[GRADE_FIRMWARE] = { CAUSE_ADAPTER, WEIGHT_FIRMWARE_ERROR, 0 },
+	[GRADE_PCIE_CORRECTED] = { CAUSE_PCIE, WEIGHT_PCIE_SURGE, 50 },
+	[GRADE_PCIE_NONFATAL] = { CAUSE_PCIE, WEIGHT_PCIE_NONFATAL, 0 },
+	[GRADE_PCIE_FATAL] = { CAUSE_PCIE, WEIGHT_PCIE_FATAL, 0 },
+	[GRADE_STORM] = { CAUSE_CONGESTION, WEIGHT_PAUSE_STORM, 0 },
+	[GRADE_DISCARDS] = { CAUSE_NONE, WEIGHT_DISCARDS, 25 },
+	[GRADE_LOSS] = { CAUSE_NONE, WEIGHT_LOSS, 5 },
+	[GRADE_REMOTE_LOSS] = { CAUSE_NONE, WEIGHT_TIMEOUT, 0 },
+	[GRADE_FAILED_WORK] = { CAUSE_NONE, WEIGHT_FAILED_WORK, 0 },
+	[GRADE_TX_TIMEOUT] = { CAUSE_NONE, WEIGHT_TIMEOUT, 0 },
 };
 
 void symptoms_add_surge(struct node_summary *summary, const struct surge *surge)
@@ -55,8 +55,10 @@ void symptoms_add_surge(struct node_summary *summary, const struct surge *surge)
 	if (grade->least) {
 		if (!surge->stands_out || surge->total < grade->least)
 			return;
-		weight += fmin(28, 10 * log10((double)surge->total /
-					      (double)grade->least));
+		weight +=
+			fmin(BONUS_SURGE_LIMIT,
+			     BONUS_TENFOLD_SURGE * log10((double)surge->total /
+							 (double)grade->least));
 	}
 	symptom = symptoms_add(&summary->symptoms, grade->cause,
 			       (unsigned int)weight, surge->device, surge->port,
@@ -75,16 +77,16 @@ static struct symptom *add_log_line(struct node_summary *summary,
 				    const struct event *event)
 {
 	const struct log_kind *kind = log_kind_of(event->message);
-	unsigned int weight = 40;
+	unsigned int weight = WEIGHT_LOG_OTHER;
 	struct symptom *symptom;
 
 	if (kind && (kind->weight == LOG_WEIGHT_GIVEN_UP ||
 		     kind->weight == LOG_WEIGHT_CRITICAL))
-		weight = 85;
+		weight = WEIGHT_LOG_CRITICAL;
 	else if (kind &&
 		 (kind->weight != LOG_WEIGHT_WARNING ||
 		  kind->cause == CAUSE_LINK || kind->cause == CAUSE_CONGESTION))
-		weight = 60;
+		weight = WEIGHT_LOG_TELLING;
 	symptom = symptoms_add(&summary->symptoms,
 			       kind ? kind->cause : CAUSE_ADAPTER, weight,
 			       event->device, event->port, event->time_ms);
@@ -114,9 +116,9 @@ void symptoms_add_event(struct node_summary *summary, const struct event *event)
 	if (!strcmp(event->code, EVENT_KERNEL_LOG)) {
 		symptom = add_log_line(summary, event);
 	} else if (timed_out || !strcmp(event->code, EVENT_DEVICE_REMOVED)) {
-		symptom = symptoms_add(&summary->symptoms, CAUSE_ADAPTER, 85,
-				       event->device, event->port,
-				       event->time_ms);
+		symptom = symptoms_add(&summary->symptoms, CAUSE_ADAPTER,
+				       WEIGHT_DEVICE_LOST, event->device,
+				       event->port, event->time_ms);
 		symptom->text =
 			xasprintf("%s%s",
 				  timed_out ? "the device timed out: " : "",

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
-/* Which counters and events are symptoms of which cause, and how much each weighs. */
+/* Which counters and events are symptoms of which cause. */
 #ifndef IBV_HEALTH_EXPLAIN_NODE_SYMPTOMS_H
 #define IBV_HEALTH_EXPLAIN_NODE_SYMPTOMS_H
 
