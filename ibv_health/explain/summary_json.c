@@ -97,20 +97,16 @@ static struct json_object *to_json(const struct field *fields,
 				   const void *owner);
 
 static void put_field(struct json_object *object, const struct field *field,
-		      const void *member)
+		      const void *owner)
 {
+	const void *member = field_in(field, owner);
 	const struct strings *strings = member;
 	const struct field_list *list = member;
-	struct number number = NUMBER_UNKNOWN;
+	struct number number = field_number(field, owner);
 	struct json_object *array;
 
-	if (field->type == FIELD_NUMBER)
-		number = *(const struct number *)member;
-	else if (field->type == FIELD_PLAIN && field->size == sizeof(uint64_t))
-		number = number_if_nonzero(*(const uint64_t *)member);
-	else if (field->type == FIELD_PLAIN)
-		number = number_if_nonzero(*(const unsigned int *)member);
-
+	if (field->type == FIELD_INTEGER)
+		number = number_if_nonzero(number.value);
 	if (field->word) {
 		json_put_text(object, field->key, field->word(number));
 	} else if (number.known) {
@@ -118,9 +114,7 @@ static void put_field(struct json_object *object, const struct field *field,
 	} else if (field->type == FIELD_TEXT && *(char *const *)member) {
 		json_put_text(object, field->key, *(char *const *)member);
 	} else if (field->type == FIELD_STRINGS && strings->len) {
-		array = json_put_array(object, field->key);
-		vec_for_each(text, strings)
-			json_append(array, json_text(*text));
+		json_put_strings(object, field->key, strings);
 	} else if (field->type == FIELD_LIST && list->len) {
 		array = json_put_array(object, field->key);
 		for (size_t i = 0; i < list->len; i++)
@@ -135,7 +129,7 @@ static struct json_object *to_json(const struct field *fields,
 	struct json_object *object = json_object_new_object();
 
 	for_each_field(field, fields)
-		put_field(object, field, field_in(field, owner));
+		put_field(object, field, owner);
 	return object;
 }
 

@@ -211,6 +211,8 @@ void host_list_problems(const struct host *host, struct strings *lines)
 				    xasprintf("%s: %s", name,
 					      device->setup->efa.problem));
 	}
+	vec_for_each(problem, &host->source_problems)
+		strings_add(lines, xstrdup(problem->text));
 	vec_for_each(problem, &host->process_problems)
 		strings_add(lines, xstrdup(*problem));
 }

@@ -204,6 +204,7 @@ struct host {
 	/* Processes that may hold a device; unknown if none could be listed. */
 	struct number uninspected;
 	struct strings process_problems;
+	struct problems source_problems; /* of the sources that read no device */
 	struct userspace userspace;
 	VEC(struct ip_address) ip_addresses;
 };

@@ -105,6 +105,15 @@ struct json_object *json_put_array(struct json_object *object, const char *key)
 	return json_put(object, key, made(json_object_new_array()));
 }
 
+void json_put_strings(struct json_object *object, const char *key,
+		      const struct strings *strings)
+{
+	struct json_object *array = json_put_array(object, key);
+
+	vec_for_each(text, strings)
+		json_append(array, json_text(*text));
+}
+
 struct json_object *json_put_object(struct json_object *object, const char *key)
 {
 	return json_put(object, key, made(json_object_new_object()));

@@ -6,6 +6,7 @@
 #include <json.h>
 #include <stdio.h>
 
+#include "base/vec.h"
 #include "model/number.h"
 
 #define JSON_SCHEMA 1
@@ -33,6 +34,8 @@ void json_put_bool(struct json_object *object, const char *key, bool value);
 /* With so many decimals; null if it is not finite. */
 void json_put_real(struct json_object *object, const char *key, double value,
 		   int decimals);
+void json_put_strings(struct json_object *object, const char *key,
+		      const struct strings *strings);
 /* Each returns the new, empty member. */
 struct json_object *json_put_array(struct json_object *object, const char *key);
 struct json_object *json_put_object(struct json_object *object,

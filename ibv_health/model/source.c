@@ -11,6 +11,14 @@ enum {
 
 _Static_assert(SOURCES <= 64, "a source_set has a bit for each");
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): a term of the sum */
+#define SOURCE(id, name, scope, ...) +(SCOPE_##scope == SCOPE_PROCESS)
+_Static_assert(0
+#include "model/source_list.h"
+		       == 1,
+	       "a process's job reads SOURCE_PROCESS alone: add fields to that");
+#undef SOURCE
+
 const struct source_info source_infos[SOURCES] = {
 #define SOURCE(id, name, scope, period, uses, step, subject) \
 	{ #name, SCOPE_##scope, PERIOD_##period, uses, STEP_##step, subject },

@@ -186,8 +186,8 @@ static void take_answer(struct wire *reply, struct host *host, struct host *old)
 	} else if (answer.source == SOURCE_PROCESS) {
 		ctx.process = vec_push(&host->processes);
 		ctx.process->pid = answer.id;
-		ctx.process->late = answer.kind != ANSWER_FRESH;
 		transfer_receive(&parts, &ctx);
+		ctx.process->late = answer.kind != ANSWER_FRESH;
 	} else {
 		if (name) {
 			ctx.device = &host->devices.at[host->devices.len - 1];

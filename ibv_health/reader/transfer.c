@@ -65,17 +65,8 @@ static void carry_list(struct wire *wire, struct field_list *list, size_t size,
 		list->cap = list->len;
 		list->at = list->len ? xcalloc(list->len, size) : NULL;
 	}
-	for (size_t i = 0; i < list->len; i++) {
-		char *element = list->at + i * size;
-
-		wire_bytes(wire, element, size);
-		/* The pointers that came with it are the child's. */
-		for_each_field(field, wire->reading ? owned : NULL)
-			memset(field_in(field, element), 0,
-			       field->type == FIELD_LIST ? sizeof(*list) :
-							   field->size);
-		carry_fields(wire, owned, element);
-	}
+	for (size_t i = 0; i < list->len; i++)
+		carry_fields(wire, owned, list->at + i * size);
 }
 
 static void carry_fields(struct wire *wire, const struct field *fields,
@@ -97,8 +88,6 @@ static void carry_fields(struct wire *wire, const struct field *fields,
 			carry_list(wire, member, sizeof(char *), string);
 		else if (field->type == FIELD_LIST)
 			carry_list(wire, member, field->size, field->owned);
-		else if (field->type == FIELD_NUMBER)
-			wire_value(wire, (struct number *)member);
 		else
 			wire_bytes(wire, member, field->size);
 	}
@@ -191,16 +180,17 @@ static void receive_counter(struct wire *wire, const struct read_context *ctx)
 	counter->read_ms = ctx->host->start_ms;
 }
 
-/* They take the place of those from the source's last reading. */
+/* They take the place of those from the source's last reading. A process is read once. */
 static void receive_problems(struct wire *wire, const struct read_context *ctx,
 			     size_t count)
 {
-	struct problems *problems = &ctx->device->problems;
+	struct problems *problems = ctx->device ? &ctx->device->problems :
+						  &ctx->host->source_problems;
 	struct number port =
 		ctx->port ? number_of(ctx->port->num) : NUMBER_UNKNOWN;
 
 	vec_remove_if(problem, problems,
-		      problem->source == ctx->source &&
+		      !ctx->process && problem->source == ctx->source &&
 			      number_same(problem->port, port),
 		      free(problem->text));
 	while (count--) {
@@ -230,8 +220,7 @@ void transfer_receive(struct wire *wire, struct read_context *ctx)
 		carry_fields(wire, sources[part.source]->fields, owner_of(ctx));
 		while (part.counters--)
 			receive_counter(wire, ctx);
-		if (ctx->device)
-			receive_problems(wire, ctx, part.problems);
+		receive_problems(wire, ctx, part.problems);
 		ctx_note_result(ctx);
 	}
 }

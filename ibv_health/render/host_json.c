@@ -42,7 +42,7 @@ static void put_list(struct json_object *array, const struct field *field,
 static void put_field(struct json_object *object, const struct field *field,
 		      const void *owner)
 {
-	const struct number *number = field_in(field, owner);
+	struct number number = field_number(field, owner);
 
 	if (field->type == FIELD_LIST)
 		put_list(json_put_array(object, field->key), field,
@@ -50,12 +50,14 @@ static void put_field(struct json_object *object, const struct field *field,
 	else if (field->type == FIELD_TEXT)
 		json_put_text(object, field->key,
 			      *(char **)field_in(field, owner));
+	else if (field->type == FIELD_STRINGS)
+		json_put_strings(object, field->key, field_in(field, owner));
 	else if (field->word)
-		json_put_text(object, field->key, field->word(*number));
+		json_put_text(object, field->key, field->word(number));
 	else if (field->hex_digits)
-		json_put_hex(object, field->key, *number, field->hex_digits);
+		json_put_hex(object, field->key, number, field->hex_digits);
 	else
-		json_put_number(object, field->key, *number);
+		json_put_number(object, field->key, number);
 }
 
 static void put_fields(struct json_object *object, enum source_scope scope,

@@ -276,7 +276,7 @@ static void print_gauge(FILE *out, const struct host *host,
 	vec_for_each(device, &host->devices)
 		vec_for_each(port, &device->ports)
 			put_sample(out, field->metric, device, port, NULL, NULL,
-				   *(struct number *)field_in(field, port),
+				   field_number(field, port),
 				   field->scale ?: 1);
 }
 
@@ -303,8 +303,7 @@ static void print_list_gauge(FILE *out, const struct host *host,
 				put_sample(out, gauge->metric, device, port,
 					   label->key,
 					   *(char **)field_in(label, element),
-					   *(struct number *)field_in(gauge,
-								      element),
+					   field_number(gauge, element),
 					   gauge->scale ?: 1);
 			}
 		}

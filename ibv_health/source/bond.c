@@ -193,6 +193,8 @@ static const struct field member_fields[] = {
 	      .help = "The rate of a member of a bond.", .scale = 1000000 / 8),
 	FIELD(bond_member, drops, .key = "drops"),
 	FIELD(bond_member, function),
+	FIELD(bond_member, carrier),
+	FIELD(bond_member, carrier_changes),
 	{},
 };
 

@@ -107,12 +107,11 @@ const struct source source_function = {
 	.fields = FIELDS(FIELD(device, function), FIELD(device, iommu)),
 };
 
-/* The family is a constant, at the same address in both processes. */
 static const struct field bus_fields[] = {
 	FIELD(device, board_id, .key = "board_id"),
 	FIELD(device, driver, .key = "driver"),
 	FIELD(device, parent, .key = "bus_address"),
-	FIELD(device, family), /* NOLINT(bugprone-sizeof-expression) */
+	CONSTANT(device, family),
 	FIELD(device, instance),
 	FIELD(device, is_smi),
 	FIELD(device, is_vf),

@@ -74,5 +74,5 @@ static void read_ports(struct read_context *ctx)
 const struct source source_ports = {
 	.read = read_ports,
 	.fields = FIELDS(FIELD(device, port_count, .key = "port_count"),
-			 LIST(device, ports, NULL)),
+			 LIST(device, ports, FIELDS(FIELD(port, num)))),
 };

@@ -146,7 +146,8 @@ static const struct field efa_fields[] = {
 	FIELD(device_setup, efa.error),
 	FIELD(device_setup, efa.sent),
 	LIST(device_setup, efa.rows,
-	     FIELDS(FIELD(efa_row, version), FIELD(efa_row, status))),
+	     FIELDS(FIELD(efa_row, version), FIELD(efa_row, status),
+		    FIELD(efa_row, opens), FIELD(efa_row, live))),
 	{},
 };
 

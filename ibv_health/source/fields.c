@@ -1,6 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Frees the members that a table of fields describes. */
+/* Reads and frees the members that a table of fields describes. */
 #include "source/fields.h"
+
+struct number field_number(const struct field *field, const void *owner)
+{
+	const void *member = field_in(field, owner);
+
+	if (field->type == FIELD_NUMBER)
+		return *(const struct number *)member;
+	if (field->type != FIELD_INTEGER)
+		return NUMBER_UNKNOWN;
+	if (field->size == sizeof(bool))
+		return number_of(*(const bool *)member);
+	return number_of(field->size == sizeof(uint32_t) ?
+				 *(const uint32_t *)member :
+				 *(const uint64_t *)member);
+}
 
 void field_clear(const struct field *field, void *owner)
 {

@@ -13,7 +13,8 @@
 
 enum field_type {
 	FIELD_END,
-	FIELD_PLAIN, /* it owns no memory */
+	FIELD_INTEGER, /* or an enum or a bool; never negative */
+	FIELD_CONSTANT, /* a pointer that is the same in both processes */
 	FIELD_NUMBER,
 	FIELD_TEXT,
 	FIELD_STRINGS,
@@ -25,12 +26,12 @@ struct field {
 	enum field_type type;
 	size_t offset, size;
 	/*
-	 * Of a list: the members of an element that own memory or are shown; may be
-	 * NULL. The first, a text, is the label of their gauges.
+	 * Of a list: the members of an element. One that is left out arrives zeroed.
+	 * The first, a text, is the label of their gauges.
 	 */
 	const struct field *owned;
 
-	/* For a number, a text or a list of a device or a port: its key in JSON. */
+	/* For a member of a device or a port: its key in JSON. */
 	const char *key;
 	const char *(*word)(struct number number); /* shows a number as a word */
 	int hex_digits; /* or in hexadecimal */
@@ -41,14 +42,24 @@ struct field {
 
 #define FIELD_MEMBER(owner, member) (((struct owner *)NULL)->member)
 /* clang-format off */
+/* Any other type, such as a struct or a pointer, fails the build. */
 #define FIELD(owner, member, ...)                                        \
 	{ .type = _Generic(FIELD_MEMBER(owner, member),                  \
 			   struct number: FIELD_NUMBER,                  \
 			   char *: FIELD_TEXT,                           \
 			   struct strings: FIELD_STRINGS,                \
-			   default: FIELD_PLAIN),                        \
+			   bool: FIELD_INTEGER,                          \
+			   int: FIELD_INTEGER,                           \
+			   uint32_t: FIELD_INTEGER,                      \
+			   uint64_t: FIELD_INTEGER),                     \
 	  .offset = offsetof(struct owner, member),                      \
 	  .size = sizeof(FIELD_MEMBER(owner, member)), __VA_ARGS__ }
+/* For a pointer to const, which must lead into the program's own tables. */
+#define CONSTANT(owner, member)                                          \
+	{ .type = _Generic(FIELD_MEMBER(owner, member),                  \
+			   const __typeof__(*FIELD_MEMBER(owner, member)) *: \
+				FIELD_CONSTANT),                         \
+	  .offset = offsetof(struct owner, member), .size = sizeof(void *) }
 #define LIST(owner, member, element_fields, ...)                         \
 	{ .type = FIELD_LIST, .offset = offsetof(struct owner, member),  \
 	  .size = sizeof(*FIELD_MEMBER(owner, member).at),               \
@@ -71,6 +82,9 @@ static inline void *field_in(const struct field *field, const void *owner)
 {
 	return (char *)owner + field->offset;
 }
+
+/* The value of a number or an integer; unknown for any other type. */
+struct number field_number(const struct field *field, const void *owner);
 
 /* Each frees the members, and leaves them unknown. */
 void field_clear(const struct field *field, void *owner);

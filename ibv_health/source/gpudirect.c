@@ -105,9 +105,10 @@ static void read_gpudirect(struct read_context *ctx)
 
 const struct source source_gpudirect = {
 	.read = read_gpudirect,
-	.fields = FIELDS(LIST(host, gpudirect.bridges,
-			      FIELDS(FIELD(acs_port, path))),
-			 FIELD(host, gpudirect.in_vm),
-			 FIELD(host, gpudirect.has_peer_memory),
-			 FIELD(host, gpudirect.closed_driver)),
+	.fields = FIELDS(
+		LIST(host, gpudirect.bridges,
+		     FIELDS(FIELD(acs_port, path), FIELD(acs_port, control))),
+		FIELD(host, gpudirect.in_vm),
+		FIELD(host, gpudirect.has_peer_memory),
+		FIELD(host, gpudirect.closed_driver)),
 };

@@ -37,9 +37,11 @@ static void read_contexts(struct read_context *ctx)
 
 const struct source source_contexts = {
 	.read = read_contexts,
-	.fields = FIELDS(FIELD(device_setup, contexts),
-			 LIST(device_setup, creators, process_fields),
-			 LIST(device_setup, holders, NULL)),
+	.fields = FIELDS(
+		FIELD(device_setup, contexts),
+		LIST(device_setup, creators, process_fields),
+		/* Only the parent fills it in; it is here to be freed. */
+		LIST(device_setup, holders, NULL)),
 };
 
 /* The reader gives each process in the list a job of its own. */

@@ -12,6 +12,10 @@
 static const struct field line_fields[] = {
 	FIELD(log_line, subject),
 	FIELD(log_line, text),
+	FIELD(log_line, sequence),
+	FIELD(log_line, time_ms),
+	CONSTANT(log_line, kind),
+	FIELD(log_line, severity),
 	{},
 };
 

@@ -229,7 +229,8 @@ static const struct field library_fields[] = {
 	FIELD(host, library.config_errno),
 	LIST(host, library.providers,
 	     FIELDS(FIELD(provider, name), FIELD(provider, file),
-		    FIELD(provider, release), FIELD(provider, other_abi))),
+		    FIELD(provider, release), FIELD(provider, other_abi),
+		    FIELD(provider, presence))),
 	{},
 };
 

@@ -144,9 +144,16 @@ static void relate_pci(struct host *host)
 
 const struct source source_pci = {
 	.read = read_pci,
-	.fields = FIELDS(LIST(host, pci,
-			      FIELDS(FIELD(pci_function, address),
-				     FIELD(pci_function, driver),
-				     FIELD(pci_function, path)))),
+	.fields = FIELDS(LIST(
+		host, pci,
+		FIELDS(FIELD(pci_function, address),
+		       FIELD(pci_function, driver), FIELD(pci_function, path),
+		       FIELD(pci_function, vendor), FIELD(pci_function, device),
+		       FIELD(pci_function, class_code),
+		       FIELD(pci_function, lists_device),
+		       FIELD(pci_function, has_device),
+		       FIELD(pci_function, has_netdev),
+		       FIELD(pci_function, needs_none),
+		       FIELD(pci_function, excused)))),
 	.relate = relate_pci,
 };

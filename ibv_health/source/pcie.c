@@ -114,5 +114,8 @@ const struct source source_pcie = {
 	.fields = FIELDS(
 		FIELD(device_setup, pci_path),
 		LIST(device_setup, hops,
-		     FIELDS(FIELD(pcie_hop, lower), FIELD(pcie_hop, upper)))),
+		     FIELDS(FIELD(pcie_hop, lower), FIELD(pcie_hop, upper),
+			    FIELD(pcie_hop, speed_mts), FIELD(pcie_hop, lanes),
+			    FIELD(pcie_hop, max_speed_mts),
+			    FIELD(pcie_hop, max_lanes)))),
 };

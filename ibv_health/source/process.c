@@ -14,18 +14,24 @@
 
 const struct field process_fields[] = {
 	FIELD(process, read),
+	FIELD(process, late),
+	FIELD(process, pid),
+	FIELD(process, parent),
+	FIELD(process, found_ms),
 	FIELD(process, command),
 	FIELD(process, user),
 	FIELD(process, uid),
 	FIELD(process, inner_pid),
 	FIELD(process, other_mounts),
 	FIELD(process, job),
-	FIELD(process, scheduler),
+	CONSTANT(process, scheduler),
 	FIELD(process, devices),
 	LIST(process, libraries,
-	     FIELDS(FIELD(mapped_library, path),
-		    FIELD(mapped_library, release))),
-	LIST(process, stack, FIELDS(FIELD(stack_library, version))),
+	     FIELDS(FIELD(mapped_library, path), FIELD(mapped_library, release),
+		    FIELD(mapped_library, replaced))),
+	LIST(process, stack,
+	     FIELDS(FIELD(stack_library, version),
+		    CONSTANT(stack_library, family))),
 	{},
 };
 

@@ -16,9 +16,8 @@ static void read_provider(struct read_context *ctx)
 			ports_show_counters(&ctx->dir) ? PRESENT : ABSENT;
 }
 
-/* The provider's name is a constant, at the same address in both processes. */
 const struct source source_provider = {
 	.read = read_provider,
-	.fields = FIELDS(FIELD(device_setup, provider),
+	.fields = FIELDS(CONSTANT(device_setup, provider),
 			 FIELD(device_setup, counters)),
 };

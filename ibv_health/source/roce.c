@@ -155,5 +155,10 @@ static void read_roce(struct read_context *ctx)
 				      is_off(port->netdev, "arp_filter");
 }
 
-const struct source source_roce = { .read = read_roce,
-				    .fields = FIELDS(FIELD(port, setup)) };
+const struct source source_roce = {
+	.read = read_roce,
+	.fields =
+		FIELDS(FIELD(port, setup.netdev), FIELD(port, setup.gid),
+		       FIELD(port, setup.gid_index), FIELD(port, setup.subnet),
+		       FIELD(port, setup.answers_any_arp))
+};

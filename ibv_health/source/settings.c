@@ -44,5 +44,5 @@ static void read_settings(struct read_context *ctx)
 const struct source source_settings = {
 	.read = read_settings,
 	.fields = FIELDS(FIELD(port, pkey), FIELD(port, netdev_mtu),
-			 FIELD(port, ipoib)),
+			 CONSTANT(port, ipoib)),
 };

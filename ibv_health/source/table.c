@@ -14,6 +14,13 @@ void sources_clear(source_set set, void *owner)
 		fields_clear(sources[id]->fields, owner);
 }
 
+static void problems_free(struct problems *problems)
+{
+	vec_for_each(problem, problems)
+		free(problem->text);
+	vec_free(problems);
+}
+
 void port_free(struct port *port)
 {
 	sources_clear(sources_of_scope(SCOPE_PORT), port);
@@ -28,9 +35,7 @@ void device_forget(struct device *device)
 		port_free(port);
 	sources_clear(own, device);
 	counters_free(&device->counters);
-	vec_for_each(problem, &device->problems)
-		free(problem->text);
-	vec_free(&device->problems);
+	problems_free(&device->problems);
 	device->sources.read &= ~own;
 	device->sources.failed &= ~own;
 	device->sources.absent &= ~own;
@@ -57,6 +62,7 @@ void host_free(struct host *host)
 		sources_clear(sources_of_scope(SCOPE_PROCESS), process);
 	vec_free(&host->processes);
 	sources_clear(sources_of_scope(SCOPE_HOST), host);
+	problems_free(&host->source_problems);
 	strings_free(&host->problems);
 	strings_free(&host->text_errors);
 	free(host->unanswered);

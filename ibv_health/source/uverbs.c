@@ -9,9 +9,11 @@
 #include "source/values.h"
 
 const struct field uverbs_node_fields[] = {
-	FIELD(uverbs_node, name),
-	FIELD(uverbs_node, device),
-	{},
+	FIELD(uverbs_node, name),      FIELD(uverbs_node, device),
+	FIELD(uverbs_node, has_entry), FIELD(uverbs_node, rdev),
+	FIELD(uverbs_node, presence),  FIELD(uverbs_node, is_stale),
+	FIELD(uverbs_node, err),       FIELD(uverbs_node, mode),
+	FIELD(uverbs_node, group),     {},
 };
 
 /* Empty if it cannot be read. */
