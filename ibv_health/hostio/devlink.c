@@ -4,20 +4,17 @@
 
 #include "hostio/devlink.h"
 #include "hostio/exchange.h"
+#include "hostio/netlink_abi.h"
 #include "hostio/rtnl_guard.h"
 
-/* From <linux/devlink.h>; older headers lack the reporters. */
-enum {
-	REPORTER_GET = 52,
-	BUS_NAME = 1,
-	DEV_NAME = 2,
-	PORT_INDEX = 3,
-	REPORTER = 114,
-	REPORTER_NAME,
-	REPORTER_STATE,
-	REPORTER_ERRORS,
-	REPORTER_AUTO_RECOVER =
-		121, /* only a reporter that can recover has it */
+static const struct nla_policy policy[] = {
+	[DEVLINK_ATTR_DEV_NAME] = { .type = NLA_STRING },
+	[DEVLINK_ATTR_PORT_INDEX] = { .type = NLA_U32 },
+	[DEVLINK_ATTR_HEALTH_REPORTER] = { .type = NLA_NESTED },
+	[DEVLINK_ATTR_HEALTH_REPORTER_NAME] = { .type = NLA_STRING },
+	[DEVLINK_ATTR_HEALTH_REPORTER_STATE] = { .type = NLA_U8 },
+	[DEVLINK_ATTR_HEALTH_REPORTER_ERR_COUNT] = { .type = NLA_U64 },
+	[DEVLINK_ATTR_HEALTH_REPORTER_AUTO_RECOVER] = { .type = NLA_U8 },
 };
 
 struct devlink_query {
@@ -28,27 +25,34 @@ struct devlink_query {
 /* A port's reporters watch the netdev's queues, which RDMA does not use. */
 static int take_reporter(void *context, struct nlattr **attrs)
 {
-	struct nlattr *name = nested(attrs[REPORTER], REPORTER_NAME);
-	struct nlattr *state = nested(attrs[REPORTER], REPORTER_STATE);
-	struct nlattr *errors = nested(attrs[REPORTER], REPORTER_ERRORS);
+	struct nlattr *device = attrs[DEVLINK_ATTR_DEV_NAME];
+	struct nlattr *reporter[ARRAY_SIZE(policy)], *name, *state, *errors;
 	const struct devlink_query *query = context;
 
-	if (!name || !state || !errors || attrs[PORT_INDEX] ||
-	    !attrs[DEV_NAME] || nla_strcmp(attrs[DEV_NAME], query->function))
+	if (attrs[DEVLINK_ATTR_PORT_INDEX] || !device ||
+	    nla_strcmp(device, query->function) ||
+	    !parse_nest(reporter, attrs[DEVLINK_ATTR_HEALTH_REPORTER], policy))
+		return NL_OK;
+	name = reporter[DEVLINK_ATTR_HEALTH_REPORTER_NAME];
+	state = reporter[DEVLINK_ATTR_HEALTH_REPORTER_STATE];
+	errors = reporter[DEVLINK_ATTR_HEALTH_REPORTER_ERR_COUNT];
+	if (!name || !state || !errors)
 		return NL_OK;
 	reply_add(query->reply, nla_get_u64(errors), "%s:errors",
 		  nla_get_string(name));
 	reply_add(query->reply, !!nla_get_u8(state), "%s:failed",
 		  nla_get_string(name));
+	/* Only a reporter that can recover has this attribute. */
 	reply_add(query->reply,
-		  !!nested(attrs[REPORTER], REPORTER_AUTO_RECOVER),
+		  !!reporter[DEVLINK_ATTR_HEALTH_REPORTER_AUTO_RECOVER],
 		  "%s:recovers", nla_get_string(name));
 	return NL_OK;
 }
 
 static int ask(void *arg, struct reply *reply)
 {
-	struct nl_msg *msg = generic_begin("devlink", REPORTER_GET, NLM_F_DUMP);
+	struct nl_msg *msg = generic_begin(
+		"devlink", DEVLINK_CMD_HEALTH_REPORTER_GET, NLM_F_DUMP);
 	struct devlink_query *query = arg;
 	int err;
 
@@ -57,10 +61,10 @@ static int ask(void *arg, struct reply *reply)
 		return ENOENT;
 	/* Without a name, the kernel takes the lock of every device in turn. */
 	if (query->bus) {
-		nla_put_string(msg, BUS_NAME, query->bus);
-		nla_put_string(msg, DEV_NAME, query->function);
+		nla_put_string(msg, DEVLINK_ATTR_BUS_NAME, query->bus);
+		nla_put_string(msg, DEVLINK_ATTR_DEV_NAME, query->function);
 	}
-	err = generic_run(msg, take_reporter, query);
+	err = generic_run(msg, RECEIVER(policy, take_reporter, query));
 	return err == ENODEV ? ENOENT : err;
 }
 

@@ -12,90 +12,122 @@
 
 #include "hostio/ethtool.h"
 #include "hostio/exchange.h"
+#include "hostio/netlink_abi.h"
 #include "hostio/rtnl_guard.h"
-
-/* From <linux/ethtool_netlink.h>, which older headers lack. */
-enum {
-	LINKSTATE_GET = 6,
-	PAUSE_GET = 21,
-	FEC_GET = 29,
-	HEADER = 1,
-	HEADER_NAME = 2,
-	HEADER_FLAGS = 3,
-	WITH_STATS = 1 << 2,
-};
 
 /* Older kernels fill in as many statistics as there are by then, whatever was asked. */
 #define ROOM_TO_GROW 16384
 #define MAX_STATS (1 << 20)
 
-static const struct value {
-	int command, nest, type;
-	const char *name;
-} values[] = {
-	{ FEC_GET, 5, 4, "fec.corrected_bits" },
-	{ FEC_GET, 5, 2, "fec.corrected_blocks" },
-	{ FEC_GET, 5, 3, "fec.uncorrectable_blocks" },
-	{ PAUSE_GET, 5, 3, "pause.rx" },
-	{ PAUSE_GET, 5, 2, "pause.tx" },
-	{ LINKSTATE_GET, 0, 5, "link.down_reason" },
-	{ LINKSTATE_GET, 0, 7, "link.drops" },
+static const struct nla_policy link_policy[] = {
+	[ETHTOOL_A_LINKSTATE_EXT_STATE] = { .type = NLA_U8 },
+	[ETHTOOL_A_LINKSTATE_EXT_DOWN_CNT] = { .type = NLA_U32 },
+};
+
+static const struct nla_policy pause_policy[] = {
+	[ETHTOOL_A_PAUSE_STATS] = { .type = NLA_NESTED },
+};
+
+static const struct nla_policy pause_stats_policy[] = {
+	[ETHTOOL_A_PAUSE_STAT_TX_FRAMES] = { .type = NLA_U64 },
+	[ETHTOOL_A_PAUSE_STAT_RX_FRAMES] = { .type = NLA_U64 },
+};
+
+static const struct nla_policy fec_policy[] = {
+	[ETHTOOL_A_FEC_STATS] = { .type = NLA_NESTED },
+};
+
+/* Each has a total and then each lane, or is empty if the driver does not count it. */
+static const struct nla_policy fec_stats_policy[] = {
+	[ETHTOOL_A_FEC_STAT_CORRECTED] = { .type = NLA_UNSPEC },
+	[ETHTOOL_A_FEC_STAT_UNCORR] = { .type = NLA_UNSPEC },
+	[ETHTOOL_A_FEC_STAT_CORR_BITS] = { .type = NLA_UNSPEC },
+};
+
+static const struct nla_policy dcb_policy[] = {
+	[DCB_ATTR_IEEE] = { .type = NLA_NESTED },
+};
+
+static const struct nla_policy ieee_policy[] = {
+	[DCB_ATTR_IEEE_PFC] = { .minlen = sizeof(struct ieee_pfc) },
 };
 
 struct ethtool_query {
 	const char *netdev;
 	bool (*is_wanted)(const char *name);
-	int command;
 	struct reply *reply;
 };
 
-static int take_values(void *context, struct nlattr **attrs)
+static void add_u64(struct reply *reply, struct nlattr *attr, const char *name)
 {
-	const struct ethtool_query *query = context;
+	if (attr && nla_len(attr) >= sizeof(uint64_t))
+		reply_add(reply, nla_get_u64(attr), "%s", name);
+}
 
-	for (const struct value *value = values;
-	     value < values + ARRAY_SIZE(values); value++) {
-		struct nlattr *attr =
-			value->nest ? nested(attrs[value->nest], value->type) :
-				      attrs[value->type];
-		int len = attr && value->command == query->command ?
-				  nla_len(attr) :
-				  0;
+static int take_fec(void *reply, struct nlattr **attrs)
+{
+	struct nlattr *stats[ARRAY_SIZE(fec_stats_policy)];
 
-		/* FEC has a total, then each lane. */
-		if (len)
-			reply_add(query->reply,
-				  len >= 8 ? nla_get_u64(attr) :
-				  len >= 4 ? nla_get_u32(attr) :
-					     nla_get_u8(attr),
-				  "%s", value->name);
-	}
+	if (!parse_nest(stats, attrs[ETHTOOL_A_FEC_STATS], fec_stats_policy))
+		return NL_OK;
+	add_u64(reply, stats[ETHTOOL_A_FEC_STAT_CORR_BITS],
+		"fec.corrected_bits");
+	add_u64(reply, stats[ETHTOOL_A_FEC_STAT_CORRECTED],
+		"fec.corrected_blocks");
+	add_u64(reply, stats[ETHTOOL_A_FEC_STAT_UNCORR],
+		"fec.uncorrectable_blocks");
 	return NL_OK;
 }
 
-static void ask_neutral(struct ethtool_query *query, int command)
+static int take_pause(void *reply, struct nlattr **attrs)
+{
+	struct nlattr *stats[ARRAY_SIZE(pause_stats_policy)];
+
+	if (!parse_nest(stats, attrs[ETHTOOL_A_PAUSE_STATS],
+			pause_stats_policy))
+		return NL_OK;
+	add_u64(reply, stats[ETHTOOL_A_PAUSE_STAT_RX_FRAMES], "pause.rx");
+	add_u64(reply, stats[ETHTOOL_A_PAUSE_STAT_TX_FRAMES], "pause.tx");
+	return NL_OK;
+}
+
+static int take_link(void *reply, struct nlattr **attrs)
+{
+	struct nlattr *reason = attrs[ETHTOOL_A_LINKSTATE_EXT_STATE];
+	struct nlattr *drops = attrs[ETHTOOL_A_LINKSTATE_EXT_DOWN_CNT];
+
+	if (reason)
+		reply_add(reply, nla_get_u8(reason), "link.down_reason");
+	if (drops)
+		reply_add(reply, nla_get_u32(drops), "link.drops");
+	return NL_OK;
+}
+
+/* What every driver tells under the same names. Each command has its own header. */
+static void ask_neutral(const char *netdev, int command, int header_type,
+			uint32_t flags, const struct receiver *receiver)
 {
 	struct nl_msg *msg = generic_begin("ethtool", command, 0);
 	struct nlattr *header;
 
 	if (!msg)
 		return;
-	header = nla_nest_start(msg, HEADER | NLA_F_NESTED);
-	nla_put_string(msg, HEADER_NAME, query->netdev);
-	nla_put_u32(msg, HEADER_FLAGS,
-		    command == LINKSTATE_GET ? 0 : WITH_STATS);
+	header = nla_nest_start(msg, header_type | NLA_F_NESTED);
+	nla_put_string(msg, ETHTOOL_A_HEADER_DEV_NAME, netdev);
+	nla_put_u32(msg, ETHTOOL_A_HEADER_FLAGS, flags);
 	nla_nest_end(msg, header);
-	query->command = command;
-	generic_run(msg, take_values, query);
+	generic_run(msg, receiver);
 }
 
 static int take_pfc(void *reply, struct nlattr **attrs)
 {
-	struct nlattr *attr = nested(attrs[DCB_ATTR_IEEE], DCB_ATTR_IEEE_PFC);
+	struct nlattr *ieee[ARRAY_SIZE(ieee_policy)];
 	struct ieee_pfc pfc;
 
-	if (!attr || nla_memcpy(&pfc, attr, sizeof(pfc)) != sizeof(pfc))
+	if (!parse_nest(ieee, attrs[DCB_ATTR_IEEE], ieee_policy) ||
+	    !ieee[DCB_ATTR_IEEE_PFC])
 		return NL_OK;
+	nla_memcpy(&pfc, ieee[DCB_ATTR_IEEE_PFC], sizeof(pfc));
 	reply_add(reply, pfc.pfc_en, "pfc.enabled");
 	for (int i = 0; i < IEEE_8021QAZ_MAX_TCS; i++) {
 		reply_add(reply, pfc.indications[i], "pfc.rx.%d", i);
@@ -111,8 +143,8 @@ static void ask_pfc(const struct ethtool_query *query)
 		exchange_begin(RTM_GETDCB, 0, &header, sizeof(header));
 
 	nla_put_string(msg, DCB_ATTR_IFNAME, query->netdev);
-	exchange_run(NETLINK_ROUTE, msg, sizeof(header), take_pfc,
-		     query->reply);
+	exchange_run(NETLINK_ROUTE, msg, sizeof(header),
+		     RECEIVER(dcb_policy, take_pfc, query->reply));
 }
 
 static int call(int fd, const char *netdev, void *command)
@@ -200,9 +232,14 @@ static int ask(void *arg, struct reply *reply)
 	int fd, err;
 
 	query->reply = reply;
-	ask_neutral(query, FEC_GET);
-	ask_neutral(query, PAUSE_GET);
-	ask_neutral(query, LINKSTATE_GET);
+	ask_neutral(query->netdev, ETHTOOL_MSG_FEC_GET, ETHTOOL_A_FEC_HEADER,
+		    ETHTOOL_FLAG_STATS, RECEIVER(fec_policy, take_fec, reply));
+	ask_neutral(query->netdev, ETHTOOL_MSG_PAUSE_GET,
+		    ETHTOOL_A_PAUSE_HEADER, ETHTOOL_FLAG_STATS,
+		    RECEIVER(pause_policy, take_pause, reply));
+	ask_neutral(query->netdev, ETHTOOL_MSG_LINKSTATE_GET,
+		    ETHTOOL_A_LINKSTATE_HEADER, 0,
+		    RECEIVER(link_policy, take_link, reply));
 	/* Any socket takes the ioctl, and the recorder's unit allows this kind. */
 	fd = socket(AF_NETLINK, SOCK_RAW | SOCK_CLOEXEC, NETLINK_GENERIC);
 	if (fd < 0)

@@ -7,26 +7,24 @@
 #include "base/vec.h"
 #include "hostio/exchange.h"
 
-/* Above any type that we look for. */
-#define MAX_TYPE 255
 /* Long enough for the ports of one round. */
 #define FAMILY_KEPT_MS 1000
 
-struct receiver {
+struct answers {
 	size_t header_size;
-	exchange_fn *take;
-	void *context;
+	const struct receiver *receiver;
+	struct nlattr **attrs;
 };
 
 static int on_message(struct nl_msg *msg, void *arg)
 {
-	const struct receiver *receiver = arg;
-	struct nlattr *attrs[MAX_TYPE + 1];
+	const struct answers *answers = arg;
+	const struct receiver *receiver = answers->receiver;
 
-	if (nlmsg_parse(nlmsg_hdr(msg), receiver->header_size, attrs, MAX_TYPE,
-			NULL))
+	if (nlmsg_parse(nlmsg_hdr(msg), answers->header_size, answers->attrs,
+			receiver->max_type, receiver->policy))
 		return NL_OK;
-	return receiver->take(receiver->context, attrs);
+	return receiver->take(receiver->context, answers->attrs);
 }
 
 static int on_error(struct sockaddr_nl *peer, struct nlmsgerr *error, void *arg)
@@ -47,9 +45,11 @@ struct nl_msg *exchange_begin(int type, int flags, const void *header,
 }
 
 int exchange_run(int protocol, struct nl_msg *request, size_t header_size,
-		 exchange_fn *take, void *context)
+		 const struct receiver *receiver)
 {
-	struct receiver receiver = { header_size, take, context };
+	struct answers answers = { header_size, receiver,
+				   xcalloc(receiver->max_type + 1,
+					   sizeof(struct nlattr *)) };
 	struct nl_sock *sock = nl_socket_alloc();
 	int err = EIO;
 
@@ -61,13 +61,14 @@ int exchange_run(int protocol, struct nl_msg *request, size_t header_size,
 	nl_socket_disable_msg_peek(sock);
 	nl_socket_set_msg_buf_size(sock, 64 * 1024);
 	nl_socket_modify_cb(sock, NL_CB_VALID, NL_CB_CUSTOM, on_message,
-			    &receiver);
+			    &answers);
 	nl_socket_modify_err_cb(sock, NL_CB_CUSTOM, on_error, &err);
 	if (nl_connect(sock, protocol))
 		err = EPROTONOSUPPORT;
 	else if (nl_send_auto(sock, request) >= 0 &&
 		 nl_recvmsgs_default(sock) >= 0)
 		err = 0;
+	free(answers.attrs);
 	nlmsg_free(request);
 	nl_socket_free(sock);
 	return err;
@@ -77,6 +78,11 @@ struct generic_family {
 	const char *name;
 	int id;
 	uint64_t expires_ms;
+};
+
+static const struct nla_policy family_policy[] = {
+	[CTRL_ATTR_FAMILY_ID] = { .type = NLA_U16 },
+	[CTRL_ATTR_FAMILY_NAME] = { .type = NLA_STRING },
 };
 
 static int take_family(void *context, struct nlattr **attrs)
@@ -109,7 +115,7 @@ static int family_id(const char *name)
 	/* Asking for it by name would have the kernel load its module. */
 	if (generic_run(exchange_begin(GENL_ID_CTRL, NLM_F_DUMP, &header,
 				       sizeof(header)),
-			take_family, family))
+			RECEIVER(family_policy, take_family, family)))
 		family->expires_ms = 0;
 	return family->id;
 }
@@ -122,13 +128,7 @@ struct nl_msg *generic_begin(const char *name, int command, int flags)
 	return id ? exchange_begin(id, flags, &header, sizeof(header)) : NULL;
 }
 
-int generic_run(struct nl_msg *request, exchange_fn *take, void *context)
+int generic_run(struct nl_msg *request, const struct receiver *receiver)
 {
-	return exchange_run(NETLINK_GENERIC, request, GENL_HDRLEN, take,
-			    context);
-}
-
-struct nlattr *nested(struct nlattr *nest, int type)
-{
-	return nest ? nla_find(nla_data(nest), nla_len(nest), type) : NULL;
+	return exchange_run(NETLINK_GENERIC, request, GENL_HDRLEN, receiver);
 }

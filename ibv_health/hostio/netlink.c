@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Asks the kernel over RDMA netlink. */
 #include <errno.h>
-#include <rdma/rdma_netlink.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -9,6 +8,19 @@
 #include "hostio/exchange.h"
 #include "hostio/hostfs.h"
 #include "hostio/netlink.h"
+#include "hostio/netlink_abi.h"
+
+static const struct nla_policy policy[] = {
+	[RDMA_NLDEV_ATTR_DEV_INDEX] = { .type = NLA_U32 },
+	[RDMA_NLDEV_ATTR_DEV_NAME] = { .type = NLA_STRING },
+	[RDMA_NLDEV_ATTR_RES_PID] = { .type = NLA_U32 },
+	[RDMA_NLDEV_ATTR_CHARDEV_NAME] = { .type = NLA_STRING },
+	[RDMA_NLDEV_ATTR_UVERBS_DRIVER_ID] = { .type = NLA_U32 },
+	[RDMA_NLDEV_ATTR_STAT_HWCOUNTERS] = { .type = NLA_NESTED },
+	[RDMA_NLDEV_ATTR_STAT_HWCOUNTER_ENTRY_NAME] = { .type = NLA_STRING },
+	[RDMA_NLDEV_ATTR_STAT_HWCOUNTER_ENTRY_VALUE] = { .type = NLA_U64 },
+	[RDMA_NLDEV_ATTR_RES_CTX] = { .type = NLA_NESTED },
+};
 
 struct nldev_query {
 	const char *device; /* NULL for the first that there is */
@@ -27,9 +39,8 @@ static int take_message(void *query, struct nlattr **attrs)
 
 static int exchange(struct nldev_query *query)
 {
-	struct nl_msg *msg =
-		exchange_begin(RDMA_NL_GET_TYPE(RDMA_NL_NLDEV, query->command),
-			       query->flags, NULL, 0);
+	struct nl_msg *msg = exchange_begin(NLDEV_MESSAGE_TYPE(query->command),
+					    query->flags, NULL, 0);
 
 	if (query->index.known)
 		nla_put_u32(msg, RDMA_NLDEV_ATTR_DEV_INDEX, query->index.value);
@@ -37,7 +48,8 @@ static int exchange(struct nldev_query *query)
 		nla_put_u32(msg, RDMA_NLDEV_ATTR_PORT_INDEX, query->port.value);
 	if (query->command == RDMA_NLDEV_CMD_GET_CHARDEV)
 		nla_put_string(msg, RDMA_NLDEV_ATTR_CHARDEV_TYPE, "uverbs");
-	return exchange_run(NETLINK_RDMA, msg, 0, take_message, query);
+	return exchange_run(NETLINK_RDMA, msg, 0,
+			    RECEIVER(policy, take_message, query));
 }
 
 static int take_index(struct nldev_query *query, struct nlattr **attrs)
@@ -79,11 +91,12 @@ static int take_counters(struct nldev_query *query, struct nlattr **attrs)
 	if (!all)
 		return NL_OK;
 	nla_for_each_nested(entry, all, left) {
-		struct nlattr *name = nested(
-			entry, RDMA_NLDEV_ATTR_STAT_HWCOUNTER_ENTRY_NAME);
-		struct nlattr *value = nested(
-			entry, RDMA_NLDEV_ATTR_STAT_HWCOUNTER_ENTRY_VALUE);
+		struct nlattr *counter[ARRAY_SIZE(policy)], *name, *value;
 
+		if (!parse_nest(counter, entry, policy))
+			continue;
+		name = counter[RDMA_NLDEV_ATTR_STAT_HWCOUNTER_ENTRY_NAME];
+		value = counter[RDMA_NLDEV_ATTR_STAT_HWCOUNTER_ENTRY_VALUE];
 		if (name && value)
 			reply_add(query->reply, nla_get_u64(value), "%s",
 				  nla_get_string(name));
@@ -140,7 +153,10 @@ static int take_contexts(struct nldev_query *query, struct nlattr **attrs)
 	if (!all)
 		return NL_OK;
 	nla_for_each_nested(entry, all, left) {
-		struct nlattr *tid = nested(entry, RDMA_NLDEV_ATTR_RES_PID);
+		struct nlattr *context[ARRAY_SIZE(policy)];
+		struct nlattr *tid = parse_nest(context, entry, policy) ?
+					     context[RDMA_NLDEV_ATTR_RES_PID] :
+					     NULL;
 
 		reply_add(query->reply,
 			  tid && named ? process_of_thread(nla_get_u32(tid)) :

@@ -29,7 +29,7 @@ BELOW = {
     "base": set(),
 }
 # Of all that rdma-core's build offers, what a distribution ships too.
-PUBLIC = re.compile(r"infiniband/verbs\.h|rdma/rdma_(netlink|user_ioctl_cmds)\.h|(sys|linux)/.*")
+PUBLIC = re.compile(r"infiniband/verbs\.h|rdma/rdma_user_ioctl_cmds\.h|(sys|linux)/.*")
 
 
 def faults(name, text):
