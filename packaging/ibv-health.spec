@@ -17,7 +17,6 @@ Source0: %{name}-%{version}.tar.gz
 BuildRequires: cmake >= 3.18.1
 BuildRequires: gcc
 BuildRequires: make
-BuildRequires: pkgconfig(inih)
 BuildRequires: pkgconfig(json-c)
 BuildRequires: pkgconfig(libibverbs)
 BuildRequires: pkgconfig(libnl-3.0)

@@ -1,13 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* The configuration file. */
 #include <ctype.h>
-#include <ini.h>
 #include <stddef.h>
 
 #include "base/text.h"
 #include "config/config.h"
 #include "config/setting.h"
 #include "model/selection.h"
+
+/* Without its comment. */
+#define MAX_LINE 198
 
 struct key {
 	const char *name;
@@ -119,8 +121,7 @@ struct config_parser {
 	struct match *match;
 	struct general general;
 	struct key severity_keys[FINDING_CODES + 1];
-	char *rest;
-	VEC(const char *) lines; /* those that inih has had */
+	size_t line; /* its number */
 	char *error;
 	/* The current section: its keys, and the struct that they go into. */
 	const struct key *keys;
@@ -137,7 +138,7 @@ static void PRINTF(2, 3)
 	va_start(ap, fmt);
 	message = xvasprintf(fmt, ap);
 	va_end(ap);
-	parser->error = xasprintf("%zu: %s", parser->lines.len, message);
+	parser->error = xasprintf("%zu: %s", parser->line, message);
 	free(message);
 }
 
@@ -258,40 +259,6 @@ static size_t before_comment(const char *text)
 	return len;
 }
 
-/*
- * inih's fgets(). It would take an indented line for a continued value. It also
- * cuts long titles and hides a section without keys, so a title is a value.
- */
-static char *next_line(char *buf, int size, void *stream)
-{
-	struct config_parser *parser = stream;
-	const char *line;
-
-	if (parser->error || !parser->rest)
-		return NULL;
-	line = text_trim(strsep(&parser->rest, "\n"));
-	*vec_push(&parser->lines) = line;
-	if (before_comment(line) >= (size_t)size - 1) {
-		refuse(parser, "the line is longer than %d characters",
-		       size - 2);
-		return NULL;
-	}
-	snprintf(buf, size - 1, "%s%s", *line == '[' ? "=" : "", line);
-	return buf;
-}
-
-/* inih knows no quotes and no # after a value, and has cut text at any " ;". */
-static char *unquote(const char *text, const char *line)
-{
-	const char *open =
-		*text == '"' || *text == '\'' ? strchr(line, *text) : NULL;
-
-	for (const char *end = open; end && (end = strchr(end + 1, *open));)
-		if (!before_comment(end + 1))
-			return xstrndup(open + 1, end - open - 1);
-	return xstrndup(text, before_comment(text));
-}
-
 static void refuse_key(struct config_parser *parser, const char *name)
 {
 	struct strbuf known;
@@ -334,30 +301,46 @@ static void set_key(struct config_parser *parser, const char *name,
 		       value, CONFIG_VERSION);
 }
 
-static int take_pair(void *user, const char *section, const char *name,
-		     const char *text)
+/* Cuts off its quotes, or else its comment. */
+static char *unquote(char *text)
 {
-	struct config_parser *parser = user;
-	const char *line = parser->lines.at[parser->lines.len - 1];
-	char *value = unquote(text, line), *end = strrchr(value, ']');
-	bool is_title = *line == '[', whole = !is_title || (end && !end[1]);
+	char *end = *text == '"' || *text == '\'' ? text : NULL;
 
-	if (!is_title) {
-		set_key(parser, name, value);
-	} else if (whole) {
+	while (end && (end = strchr(end + 1, *text))) {
+		if (before_comment(end + 1))
+			continue;
 		*end = '\0';
-		enter_section(parser, text_trim(value + 1));
+		return text + 1;
 	}
-	free(value);
-	return whole && !parser->error;
+	text[before_comment(text)] = '\0';
+	return text;
+}
+
+static void parse_line(struct config_parser *parser, char *line)
+{
+	size_t len = before_comment(line), name_len = strcspn(line, "=:");
+
+	if (len > MAX_LINE) {
+		refuse(parser, "the line is longer than %d characters",
+		       MAX_LINE);
+	} else if (*line == '[' && line[len - 1] == ']') {
+		line[len - 1] = '\0';
+		enter_section(parser, text_trim(line + 1));
+	} else if (*line != '[' && name_len < len) {
+		line[name_len] = '\0';
+		set_key(parser, text_trim(line),
+			unquote(text_trim(line + name_len + 1)));
+	} else if (len) {
+		refuse(parser, "expected [section] or key = value, not '%.60s'",
+		       line);
+	}
 }
 
 char *config_parse(char *bytes, size_t len, struct config_values *config)
 {
 	struct config_parser parser = { .policy = config->policy,
-					.match = &config->match,
-					.rest = bytes };
-	int bad;
+					.match = &config->match };
+	char *rest = bytes;
 
 	for (int code = 0; code < FINDING_CODES; code++)
 		parser.severity_keys[code] =
@@ -367,18 +350,11 @@ char *config_parse(char *bytes, size_t len, struct config_values *config)
 	enter(&parser, general_keys, &parser.general);
 
 	text_normalize(bytes, len);
-	bad = ini_parse_stream(next_line, &parser, take_pair, &parser);
-	/* inih goes on after a line that it cannot parse, and names the first. */
-	if (bad > 0 && (!parser.error || (size_t)bad < parser.lines.len)) {
-		free(parser.error);
-		parser.error = xasprintf(
-			"%d: expected [section] or key = value, not '%.60s'",
-			bad, parser.lines.at[bad - 1]);
-	}
+	for (parser.line = 1; rest && !parser.error; parser.line++)
+		parse_line(&parser, text_trim(strsep(&rest, "\n")));
 	*config->exclude = parser.general.exclude;
 	config->timeout_ms = parser.general.timeout_ms ?: config->timeout_ms;
 	vec_free(&parser.ports);
-	vec_free(&parser.lines);
 	free(bytes);
 	return parser.error;
 }
