@@ -62,9 +62,12 @@ class Folder:
                 path.unlink(missing_ok=True)
             return
         path.parent.mkdir(parents=True, exist_ok=True)
+        if path.is_fifo():
+            path.unlink()
         data = value if isinstance(value, bytes) else f"{value}\n".encode()
         fd = os.open(path, os.O_WRONLY | os.O_CREAT, 0o644)
-        os.write(fd, data)
+        # A reader that comes before the cut sees no tail of a longer value.
+        os.write(fd, data.ljust(os.fstat(fd).st_size, b"\n"))
         os.ftruncate(fd, len(data))
         os.close(fd)
 

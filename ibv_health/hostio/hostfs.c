@@ -392,7 +392,8 @@ int hostfs_list_fixed(const struct hostdir *parent, const char *name,
 
 bool hostfs_is_unchanged(const char *path, struct bytes *imprint)
 {
-	DIR *stream = hostfs_is_live() ? opendir(path) : NULL;
+	int fd = open_path(NULL, path, O_RDONLY | O_DIRECTORY);
+	DIR *stream = fd < 0 ? NULL : fdopendir(fd);
 	struct bytes now = {};
 	bool same;
 
@@ -400,6 +401,8 @@ bool hostfs_is_unchanged(const char *path, struct bytes *imprint)
 		now.len = 0;
 	if (stream)
 		closedir(stream);
+	else if (fd >= 0)
+		close(fd);
 	same = now.len && now.len == imprint->len &&
 	       !memcmp(now.at, imprint->at, now.len);
 	vec_free(imprint);

@@ -74,8 +74,7 @@ int hostfs_list_fixed(const struct hostdir *parent, const char *name,
 		      struct strings *entries);
 /*
  * Whether a directory of sysfs has the very entries that it had at the last call
- * with this imprint, which starts empty. Only the live host can tell: under a
- * sysroot, what a link leads to may have been replaced.
+ * with this imprint, which starts empty.
  */
 bool hostfs_is_unchanged(const char *path, struct bytes *imprint);
 /* A copy of a link's target, or of its last component; else NULL and errno. */

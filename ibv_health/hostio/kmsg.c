@@ -112,7 +112,7 @@ int kmsg_read(FILE **log, kmsg_take_fn *take, void *context)
 		err = read_records(*log, &reader);
 		end_record(&reader);
 	}
-	if (*log && (err || !hostfs_is_live())) {
+	if (*log && err) {
 		fclose(*log);
 		*log = NULL;
 	}

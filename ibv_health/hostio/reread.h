@@ -7,7 +7,6 @@
 #define IBV_HEALTH_HOSTIO_REREAD_H
 
 #include <stdint.h>
-#include <time.h>
 
 #include "hostio/hostfs.h"
 
@@ -17,7 +16,6 @@ struct reread_file {
 	bool worked; /* ever */
 	int err; /* of the last read */
 	uint64_t pause_ms, retry_ms;
-	struct timespec changed; /* of a directory */
 };
 
 struct reread_files {
@@ -27,9 +25,9 @@ struct reread_files {
 
 /* A zeroed one is empty. Paths are relative to dir, or absolute. */
 struct reread {
-	struct reread_files files, dirs;
+	struct reread_files files;
 	size_t next; /* the file that is likely to be asked for */
-	bool stale;
+	bool stale; /* a file has gone since the last reread_close() */
 };
 
 /* Raises the limit if it may, and leaves room for reading so many devices. */
@@ -43,11 +41,6 @@ uint32_t reread_find(struct reread *reread, const char *path);
  */
 int reread_value(struct reread *reread, const struct hostdir *dir,
 		 uint32_t handle, bool back_off, char value[HOSTFS_VALUE_SIZE]);
-/* Call it before listing a directory; an empty path is dir itself. */
-void reread_watch(struct reread *reread, const struct hostdir *dir,
-		  const char *path);
-/* Whether files have come, gone or been replaced since the last reread_close(). */
-bool reread_is_stale(struct reread *reread, const struct hostdir *dir);
 /* Closes them all, and remembers which of them fail. */
 void reread_close(struct reread *reread);
 void reread_free(struct reread *reread);

@@ -127,8 +127,8 @@ static void read_due(struct job *job)
 	struct read_context *ctx = &job->ctx;
 
 	/* A fresh start forgets the rare sources, so it waits for their turn. */
-	ctx->anew |= (rarely && !deadline_left(job->anew_ms)) ||
-		     reread_is_stale(&job->reread, &ctx->dir);
+	ctx->anew |=
+		(rarely && !deadline_left(job->anew_ms)) || job->reread.stale;
 	ctx->slowly = !deadline_left(job->slowly_ms);
 	ctx->changed = false;
 	if (ctx->slowly)
@@ -136,8 +136,6 @@ static void read_due(struct job *job)
 	if (ctx->anew || !read_sources(job, due)) {
 		ctx->anew = ctx->slowly = true;
 		forget_device(job);
-		if (ctx->reread)
-			reread_watch(ctx->reread, &ctx->dir, "");
 		read_sources(job, ~rare);
 		/* What could not be read is tried again sooner. */
 		job->anew_ms = deadline_after(
@@ -304,12 +302,8 @@ void job_start(struct job *job, const struct request *request)
 	if (!(request->wanted & SOURCE_BIT(job->source)))
 		return;
 	job->anew |= request->anew;
-	if (pool_is_busy(&job->task)) {
-		/* In a sysroot, the file that blocks it may have been replaced. */
-		if (!hostfs_is_live())
-			pool_nudge(&job->task);
+	if (pool_is_busy(&job->task))
 		return;
-	}
 	if (alone && !job->anew && deadline_left(job->due_ms))
 		return;
 	job->due_ms =

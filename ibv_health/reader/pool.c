@@ -2,7 +2,6 @@
 /* The threads of the reading process: few at first, and more when those wait. */
 #include <sched.h>
 #include <semaphore.h>
-#include <signal.h>
 #include <sys/param.h>
 #include <sys/resource.h>
 
@@ -27,14 +26,8 @@ static size_t first_threads = FIRST_THREADS, threads, idle, queued, taken;
 /* The round, its tasks that have not ended, and when the last one did. */
 static uint64_t round_number, awaited, ended_ms;
 
-static void do_nothing(int signal)
-{
-}
-
 void pool_init(bool frugal)
 {
-	struct sigaction restart = { .sa_handler = do_nothing,
-				     .sa_flags = SA_RESTART };
 	pthread_condattr_t attr;
 	cpu_set_t cpus;
 
@@ -42,7 +35,6 @@ void pool_init(bool frugal)
 	if (frugal || (!sched_getaffinity(0, sizeof(cpus), &cpus) &&
 		       CPU_COUNT(&cpus) == 1))
 		first_threads = 1;
-	sigaction(SIGUSR1, &restart, NULL);
 	sem_init(&wake_up, 0, 0);
 	pthread_condattr_init(&attr);
 	pthread_condattr_setclock(&attr, CLOCK_MONOTONIC);
@@ -73,7 +65,6 @@ static void run_queue(void)
 		taken++;
 		task->queued = false;
 		task->running = true;
-		task->thread = pthread_self();
 		pthread_mutex_unlock(&lock);
 		task->run(task);
 		pthread_mutex_lock(&lock);
@@ -189,12 +180,4 @@ bool pool_is_busy(const struct task *task)
 	busy = task->queued || task->running;
 	pthread_mutex_unlock(&lock);
 	return busy;
-}
-
-void pool_nudge(const struct task *task)
-{
-	pthread_mutex_lock(&lock);
-	if (task->running)
-		pthread_kill(task->thread, SIGUSR1);
-	pthread_mutex_unlock(&lock);
 }

@@ -13,7 +13,6 @@ struct task {
 	struct task *next;
 	uint64_t round;
 	bool queued, running;
-	pthread_t thread;
 };
 
 /* With frugal, CPU time counts for more than how soon a round ends. */
@@ -23,7 +22,5 @@ void pool_add(struct task *task);
 /* Runs the round's tasks until all have ended, or none has for patience_ms. */
 void pool_run(uint64_t patience_ms, uint64_t deadline);
 bool pool_is_busy(const struct task *task);
-/* Makes a blocked call of the task start again, unless it is in a driver. */
-void pool_nudge(const struct task *task);
 
 #endif

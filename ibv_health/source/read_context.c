@@ -42,8 +42,6 @@ int ctx_list(struct read_context *ctx, const char *name, struct strings *names)
 	char buf[CTX_PATH_SIZE];
 	const char *path = ctx_path(ctx, name, buf);
 
-	if (ctx->reread)
-		reread_watch(ctx->reread, &ctx->dir, path);
 	return hostfs_list_fixed(&ctx->dir, path, names);
 }
 

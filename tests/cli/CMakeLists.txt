@@ -2,3 +2,4 @@
 test_preload(skipping-readdir SOURCES skipping_readdir.c LIBS ${CMAKE_DL_LIBS})
 test_preload(stopping-sleep SOURCES stopping_sleep.c)
 test_preload(simulated-clock SOURCES simulated_clock.c)
+test_preload(stuck-reads SOURCES stuck_reads.c)

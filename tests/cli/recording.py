@@ -110,13 +110,6 @@ def total(lines, counter, device="mlx5_0"):
     return sum(port(line, device)["deltas"].get(counter) or 0 for line in lines if port(line, device))
 
 
-def replace(folder, name, value):
-    """Renames a new file over the old one."""
-    new = folder.path.parent / ".new"
-    new.write_text(f"{value}\n")
-    new.replace(folder.path / name)
-
-
 def rename_device(host, old, new):
     (host.path / "sys/class/infiniband" / old).rename(host.path / "sys/class/infiniband" / new)
 

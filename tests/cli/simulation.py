@@ -53,7 +53,8 @@ class Node:
         self.log(f"mlx5_core {address}: {text}", f"+pci:{address}", level)
 
     def overwrite_log(self):
-        self.host.write("dev/kmsg", None)
+        """As on the device, an open descriptor stays where it is, and a new one sees only what comes now."""
+        self.host.write("dev/kmsg", b"\n" * (self.host.path / "dev/kmsg").stat().st_size)
         self.log("audit: one of very many", None, 5)
 
     def run(self, *args):

@@ -9,7 +9,7 @@ import pytest
 
 from fixture import DOWN, Folder, Host, run, validate
 from nodes import add_bond, add_ethernet, add_ipoib
-from recording import events, history, metrics, port, replace, running, wait_for, watching
+from recording import events, history, metrics, port, running, wait_for, watching
 from setups import doctor, link, put_behind
 from simulation import reply
 from verdict import check
@@ -307,7 +307,7 @@ def test_congestion_in_watch_the_history_and_the_plot(host, rail, tmp_path):
         started = time.monotonic()
         wait_for((tmp_path / "prom").exists)
         reply(host, "eth0", "ethtool", {"rx_prio3_pause_duration": 7 * 10**6})
-        replace(rail.port, "counters/port_xmit_wait", 1000)
+        rail.port.write("counters/port_xmit_wait", 1000)
         assert watch.until(lambda line: port(line)["congestion"]["waits_per_s"])
         paused = port(validate(watch.until(lambda line: port(line)["congestion"]["paused"]), "sample"))
         assert time.monotonic() - started > 9 and "elapsed_s" not in paused

@@ -7,7 +7,7 @@ import pytest
 
 from fixture import DOWN, run
 from nodes import add_gpu, add_vf
-from recording import metrics, replace
+from recording import metrics
 from setups import doctor
 from simulation import Node
 from verdict import check
@@ -133,7 +133,7 @@ def test_the_recorder_follows_a_name_that_comes_after_it(host, rails):
                  f"{DIR}/a.conf": "[match]\nhostname = n[1-9]\n[general]\nexclude = mlx5_0\n[check]\nexpect_ports = 3"})
     with node.recording():
         assert metrics(node.textfile)["status"] == 0
-        replace(host, "proc/sys/kernel/hostname", "n1")
+        host.write("proc/sys/kernel/hostname", "n1")
         node.wait(310)
         node.sample_for(10)
         assert (metrics(node.textfile)["status"], metrics(node.textfile)["good_ports"]) == (2, 2)

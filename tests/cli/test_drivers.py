@@ -4,7 +4,7 @@
 import pytest
 
 from fixture import ETHERNET
-from recording import history, metrics, port, replace, running, wait_for, watching
+from recording import history, metrics, port, running, wait_for, watching
 from verdict import check
 
 # For each bus driver: received and sent bytes and packets, each
@@ -113,7 +113,7 @@ def test_cxgb4_counts_for_the_whole_adapter(host):
 def test_widths_and_gauges(host, driver, file, before, after, delta):
     device, name = add(host, driver, {file: before}), file.split("/")[1]
     with watching(host, "--counter", "*") as watch:
-        replace(device.port, file, after)
+        device.port.write(file, after)
         changed = watch.until(lambda line: port(line, "roce0")["readings"][name] == after or
                               (after == 2**64 - 1 and port(line, "roce0")["deltas"][name] is None))
     assert port(changed, "roce0")["deltas"][name] == delta

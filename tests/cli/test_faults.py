@@ -11,7 +11,7 @@ import pytest
 
 from fixture import DOWN, TOP, run, validate
 from nodes import TRAFFIC, add_bond, add_ethernet, add_vf
-from recording import events, history, metrics, rename_device, replace, textfile_findings
+from recording import events, history, metrics, rename_device, textfile_findings
 from setups import Diagnosis, link, put_behind
 from simulation import Node, reply
 from verdict import check
@@ -164,9 +164,9 @@ def test_the_recorder_keeps_a_state_through_a_reread_a_link_change_and_a_restart
     with node.recording():
         node.sample_for(320)
         for rate in "200 Gb/sec (2X NDR)", "400 Gb/sec (4X NDR)", "200 Gb/sec (2X NDR)":
-            replace(rails[0].port, "rate", rate)
+            rails[0].port.write("rate", rate)
             node.sample_for(5)
-        replace(rails[1].port, "counters/link_downed", 3)
+        rails[1].port.write("counters/link_downed", 3)
         node.sample_for(5)
     with node.recording():
         node.sample_for(10)
@@ -228,7 +228,7 @@ def test_the_phy_decides_what_is_a_drop(node, phy, vf, found):
     reply(node.host, "eth0", "ethtool", {} if phy is None else {"link_down_events_phy": 7})
     with node.recording():
         node.again()
-        replace(rail.netdev, "carrier_down_count", 4)
+        rail.netdev.write("carrier_down_count", 4)
         reply(node.host, "eth0", "ethtool", {} if phy is None else {"link_down_events_phy": 7 + phy})
         node.sample_for(5)
         assert vf or phy is None or textfile_findings(node.textfile) == []
@@ -269,7 +269,7 @@ def test_without_a_phy_each_new_setting_excuses_one_drop(node, vf, drops, settin
     with node.recording():
         node.again()
         configure(node, rail.netdev, **settings, **zeros)
-        replace(rail.netdev, "carrier_down_count", 1 + drops)
+        rail.netdev.write("carrier_down_count", 1 + drops)
         node.sample_for(15)
         assert [finding[1] for finding in textfile_findings(node.textfile)] == found
     assert node.again().codes == node.again().codes == [("link_flap", severity) for severity in found]
@@ -346,7 +346,7 @@ def test_plain_check_shows_what_the_hooks_and_the_recorder_hold(node, rails, hoo
     rails[0].port.update({"counters/symbol_error": 48211, "counters/link_downed": 31})
     assert "link_downed 31, symbol_error 48211" in node.check().one("counters_unjudged")["message"]
     with node.recording("mlx5_1"):
-        replace(rails[1].port, FATAL, 1)
+        rails[1].port.write(FATAL, 1)
         node.sample_for(5)
     hook()
     rails[0].port.update({"counters/link_downed": 34, "rate": "200 Gb/sec (2X NDR)"})
@@ -398,13 +398,13 @@ def test_a_repair_is_for_every_judge(node, rails, hook):
     with node.recording():
         hook(), node.check(*own)
         for rail in rails:
-            replace(rail.port, "counters/link_downed", 3)
+            rail.port.write("counters/link_downed", 3)
             node.driver_logs(rail, HANG)
         node.sample_for(5)
         assert hook() == 2 and node.check(*own).status == "critical"
         # The new cable
-        replace(rails[0].port, "counters/link_downed", 4)
-        replace(rails[0].port, "counters/symbol_error", 900)
+        rails[0].port.write("counters/link_downed", 4)
+        rails[0].port.write("counters/symbol_error", 900)
         node.sample_for(5)
 
         result = node.run("repaired", "mlx5_0/1")
@@ -417,7 +417,7 @@ def test_a_repair_is_for_every_judge(node, rails, hook):
             'port_repaired_timestamp_seconds{device="mlx5_0",port="1"}']
 
         assert node.run("repaired").returncode == 0
-        replace(rails[0].port, FATAL, 1)
+        rails[0].port.write(FATAL, 1)
         node.sample_for(5)
         assert [finding[:3] for finding in textfile_findings(node.textfile)] == [("counter_errors", "critical", "mlx5_0")]
         assert node.again().codes == node.check(*own).codes == node.check().codes == [("counter_errors", "critical")]

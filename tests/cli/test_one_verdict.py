@@ -14,7 +14,7 @@ import pytest
 
 from fixture import DISABLED, DOWN, ETHERNET, Host
 from nodes import add_bond, fail_member
-from recording import PATIENCE, history, metrics, rename_device, replace, running, textfile_findings, wait_for
+from recording import PATIENCE, history, metrics, rename_device, running, textfile_findings, wait_for
 from setups import doctor
 from simulation import INTERVAL, Node, reply
 from verdict import EXIT, check, check_around
@@ -64,14 +64,14 @@ class Model:
 
     def raise_counter(self, port, name, amount):
         if (text := (port.path / name).read_text().strip()).isdigit():
-            replace(port, name, min(int(text) + amount, MAXIMA.get(name, 2**64)))
+            port.write(name, min(int(text) + amount, MAXIMA.get(name, 2**64)))
 
     def change_link(self, port):
         to = self.random.choice([UP, UP, DOWN, DISABLED, {**UP, "rate": "200 Gb/sec (2X NDR)"}, {**UP, "state": "2: INIT"}])
         if "LinkUp" in (port.path / "phys_state").read_text() and "LinkUp" not in to["phys_state"]:
             self.raise_counter(port, "counters/link_downed", 1)
         for name, value in to.items():
-            replace(port, name, value)
+            port.write(name, value)
 
     def change(self):
         kind = self.random.choice(["link"] * 3 + ["rise"] * 4 + ["flap", "reset", "lid", "garbage", "lose", "add", "remove"])
@@ -88,14 +88,14 @@ class Model:
         elif kind == "flap":
             self.raise_counter(port, "counters/link_downed", self.random.randint(1, 3))
         elif kind == "reset":
-            replace(port, self.random.choice(RISES)[0], 0)
+            port.write(self.random.choice(RISES)[0], 0)
         elif kind == "lid":
-            replace(port, "lid", self.random.choice(["0x0", "0x7"]))
+            port.write("lid", self.random.choice(["0x0", "0x7"]))
         elif kind == "garbage":
-            replace(port, self.random.choice(["rate", "state"]), "garbage")
+            port.write(self.random.choice(["rate", "state"]), "garbage")
         elif kind == "lose":
             for path in sorted((port.path / "counters").iterdir()):
-                replace(port, f"counters/{path.name}", "N/A (no PMA)")
+                port.write(f"counters/{path.name}", "N/A (no PMA)")
         else:
             self.host.write(f"sys/class/infiniband/{device.name}", None)
             self.devices.remove(device)

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from fixture import DOWN, Folder, run
-from recording import add_device_at_once, events, history, metrics, port, replace, running, total, wait_for
+from recording import add_device_at_once, events, history, metrics, port, running, total, wait_for
 
 SYMBOL_ERRORS = 'errors_total{device="mlx5_0",port="1",counter="symbol_error"}'
 
@@ -141,7 +141,7 @@ def test_a_full_disk_damages_nothing_and_recording_resumes(host, tmp_path):
             (folder / "filler").write_bytes(bytes(100000))
         wait_for(lambda: "No space left on device" in recorder.err.read_text())
         before = history(folder)
-        replace(files, "state", DOWN["state"])
+        files.write("state", DOWN["state"])
         time.sleep(0.5)
         (folder / "filler").unlink()
         wait_for(lambda: events(history(folder), "state_change"))
@@ -165,7 +165,7 @@ def test_clock_steps_neither_stall_it_nor_bend_rates(host, folder):
     clock = Folder(host.path / "clock")
     with recording(host, folder, env=faked_clock(clock.path / "offset")):
         for count, offset in enumerate(["-2h", "+5h"], 1):
-            replace(clock, "offset", offset)
+            clock.write("offset", offset)
             wait_for(lambda: len(events(history(folder), "clock_step")) == count)
             more_samples(folder)
     lines = history(folder)
@@ -199,9 +199,9 @@ def test_textfile_follows_the_configuration_and_holds_counter_findings(host, fol
     host.write("etc/rdma/ibv_health.conf", "[check]\nexpect_ports = 2\nmin_rate = 400\nmin_mtu = 4096")
     with recording(host, folder, "--textfile", path):
         shows(path, "status", 0)
-        replace(files, "rate", "200 Gb/sec (2X NDR)")
+        files.write("rate", "200 Gb/sec (2X NDR)")
         shows(path, 'finding{code="rate_low",severity="critical",device="mlx5_0",port="1"}', 1)
-        replace(files, "rate", "400 Gb/sec (4X NDR)")
+        files.write("rate", "400 Gb/sec (4X NDR)")
         shows(path, "status", 0)
         files.write("counters/local_link_integrity_errors", 1)
         shows(path, "status", 2)

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from fixture import DOWN, PMA_COUNTERS, run, validate
-from recording import history, metrics, port, replace, running, textfile_findings, wait_for, watching
+from recording import history, metrics, port, running, textfile_findings, wait_for, watching
 from setups import add_mic, doctor, set_memlock
 from verdict import check, check_around
 
@@ -43,8 +43,8 @@ def test_a_rise_covers_the_time_that_its_counter_was_unreadable(host, tmp_path):
         files.update({"counters/port_rcv_data": "N/A", "counters/port_rcv_errors": "N/A"})
         time.sleep(2.5)
         # 200 Gb/s and 8 errors a second at most.
-        replace(files, "counters/port_rcv_errors", 16)
-        replace(files, "counters/port_rcv_data", 12_500_000_000)
+        files.write("counters/port_rcv_errors", 16)
+        files.write("counters/port_rcv_data", 12_500_000_000)
         line, = wait_for(lambda: [line for line in history(folder) if port(line)["rx_bytes"]])
     seen = port(validate(line, "sample"))
     assert seen["rx_bytes"] == 50_000_000_000 and seen["elapsed_s"] >= 2.5
@@ -113,7 +113,7 @@ def test_efas_count_of_unanswered_commands_becomes_unreadable(host, again, other
 def test_a_device_that_is_stuck_at_the_start_of_a_window(host):
     files = host.add_devices(2)[1].port
     files.make_stuck("counters/symbol_error")
-    verdict = check_around(host, lambda: replace(files, "counters/symbol_error", 0), "--timeout", 2)
+    verdict = check_around(host, lambda: files.write("counters/symbol_error", 0), "--timeout", 2)
     assert verdict.codes == [("device_timeout", "unknown")] and verdict.findings[0]["device"] == "mlx5_1"
 
 
@@ -145,7 +145,7 @@ def test_what_a_counter_holds_after_a_reset_is_a_rise(host, again):
 def test_a_fall_is_a_wrap_only_from_near_the_top(host, before, delta):
     files = host.add_device("mlx5_0", {"hw_counters/rx_write_requests": before}).port
     with watching(host, "--counter", "rx_write_requests") as watch:
-        replace(files, "hw_counters/rx_write_requests", 5000)
+        files.write("hw_counters/rx_write_requests", 5000)
         line = watch.until(lambda line: port(line)["readings"]["rx_write_requests"] == 5000)
     assert port(line)["deltas"]["rx_write_requests"] == delta and bool(line["events"]) == (delta is None)
 

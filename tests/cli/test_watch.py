@@ -12,9 +12,9 @@ from datetime import datetime
 
 import pytest
 
-from fixture import DOWN, ETHERNET, TOOL, Folder, validate
+from fixture import DOWN, ETHERNET, OUT, TOOL, Folder, validate
 from nodes import add_vf
-from recording import (add_device_at_once, events, json_lines, port, rename_device, replace, running, total,
+from recording import (add_device_at_once, events, json_lines, port, rename_device, running, total,
                        wait_for, watching)
 
 ONCE = ("watch", "--count", 1, "--interval", "10ms", "--timeout", "1m")
@@ -34,13 +34,12 @@ def test_every_counter_is_sampled_known_or_not(host):
     assert not events(lines)
 
 
-@pytest.mark.parametrize("write", [Folder.write, replace])
-def test_units_are_right_and_arithmetic_is_exact(host, write):
+def test_units_are_right_and_arithmetic_is_exact(host):
     start = 2**64 - 5000
     files = host.add_device("mlx5_0", {"counters/port_rcv_data": start}).port
     with watching(host) as watch:
         for step in 1001, 2002, 3003:
-            write(files, "counters/port_rcv_data", start + step)
+            files.write("counters/port_rcv_data", start + step)
             line = watch.until(lambda line: port(line)["rx_bytes"])
             assert port(line)["rx_bytes"] == 4004 and port(line)["deltas"]["port_rcv_data"] == 1001
             assert port(line)["tx_bytes"] == 0 and port(line)["bytes_source"] == "port"
@@ -52,7 +51,7 @@ def test_a_software_device_has_its_netdevs_bytes_marked_as_such(host):
     netdev = Folder(host.path / "sys/class/net/v0/statistics")
     netdev.update({"rx_bytes": 0, "tx_bytes": 0})
     with watching(host) as watch:
-        replace(netdev, "tx_bytes", 1500)
+        netdev.write("tx_bytes", 1500)
         seen = port(watch.until(lambda line: port(line, "rxe0")["tx_bytes"]), "rxe0")
     assert (seen["tx_bytes"], seen["bytes_source"]) == (1500, "netdev")
     assert "~0.000" in host.run(*ONCE).stdout and "netdev counted" in host.run(*ONCE).stdout
@@ -96,7 +95,7 @@ def test_saturation_resets_and_unreadable_moments(host):
         watch.next()
         files.write("counters/symbol_error", "garbage")
         watch.until(lambda line: port(line)["deltas"]["symbol_error"] is None)
-        replace(files, "counters/symbol_error", 10)
+        files.write("counters/symbol_error", 10)
         watch.until(lambda line: port(line)["deltas"]["symbol_error"])
     assert total(watch.lines, "symbol_error") == 7
     assert all(port(line)["deltas"]["link_downed"] is None for line in watch.lines)
@@ -119,9 +118,9 @@ def test_link_events(host):
     with watching(host) as watch:
         files.write("counters/link_downed", 2)
         assert watch.until_event("link_flap")["message"] == "the link went down 2 times"
-        replace(files, "rate", "200 Gb/sec (2X NDR)")
+        files.write("rate", "200 Gb/sec (2X NDR)")
         assert watch.until_event("rate_change")["message"] == "400 Gb/s (4X) -> 200 Gb/s (2X)"
-        replace(files, "state", DOWN["state"])
+        files.write("state", DOWN["state"])
         assert watch.until_event("state_change")["message"] == "Active -> Down/LinkUp"
         assert port(validate(watch.lines[-1], "sample"))["state"] == "Down"
 
@@ -133,9 +132,12 @@ def test_devices_come_go_and_are_renamed(host):
         (device.port.path / "hw_counters").mkdir()
         assert watch.until_event("device_added")["device"] == "late"
         watch.until(lambda line: port(line, "late") and port(line, "late")["rx_bytes"] == 0)
+        # A device is listed anew when it is renamed.
+        device.port.write("hw_counters/added", 1)
         rename_device(host, "late", "renamed")
         assert watch.until_event("device_renamed")["message"] == "renamed from late"
-        device.port.update({"counters/symbol_error": 45, "hw_counters/added": 1})
+        device.port.write("counters/symbol_error", 45)
+        watch.until(lambda line: port(line, "renamed")["deltas"]["symbol_error"])
         watch.until(lambda line: port(line, "renamed")["deltas"].get("added") == 0)
         host.write("sys/class/infiniband/renamed", None)
         assert watch.until_event("device_removed")["device"] == "renamed"
@@ -146,10 +148,10 @@ def test_devices_come_go_and_are_renamed(host):
 
 def test_a_stuck_device_disturbs_no_other_and_comes_back(host):
     good, bad = (device.port for device in host.add_devices(2))
-    with watching(host, "--timeout", "1") as watch:
+    env = {**os.environ, "LD_PRELOAD": str(OUT / "test-bin/libstuck-reads.so"), "ASAN_OPTIONS": "verify_asan_link_order=0"}
+    with watching(host, "--timeout", "1", env=env) as watch:
         watch.until(lambda line: port(line, "mlx5_1"))
-        os.mkfifo(bad.path / "fifo")
-        (bad.path / "fifo").replace(bad.path / "counters/port_rcv_errors")
+        bad.write("counters/port_rcv_errors", "stuck")
         watch.until(lambda line: any(e["device"] == "mlx5_1" for e in events([line], "device_timeout")))
         good.write("counters/symbol_error", 9)
         line = watch.until(lambda line: port(line)["deltas"]["symbol_error"])
@@ -157,7 +159,7 @@ def test_a_stuck_device_disturbs_no_other_and_comes_back(host):
         for _ in range(10):
             watch.next()
         threads = len(os.listdir(f"/proc/{watch.children()[0]}/task"))
-        replace(bad, "counters/port_rcv_errors", 6)
+        bad.write("counters/port_rcv_errors", 6)
         line = watch.until(lambda line: port(line, "mlx5_1")["state"])
     assert threads <= 4, "the first, and one at most for each device and for the host's name"
     assert port(line, "mlx5_1")["deltas"]["port_rcv_errors"] == 6 and port(line, "mlx5_1")["elapsed_s"] >= 1
@@ -190,7 +192,7 @@ def test_hundreds_of_ports_fit_1024_descriptors(host):
                   preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (1024, 1024))) as watch:
         watch.until(lambda line: len(line["ports"]) == 300 and all(
             len(port["deltas"]) == 21 and None not in port["deltas"].values() for port in line["ports"]))
-        replace(devices[299].port, "counters/symbol_error", 8)
+        devices[299].port.write("counters/symbol_error", 8)
         watch.until(lambda line: total([line], "symbol_error", "mlx5_299") == 8)
 
 
