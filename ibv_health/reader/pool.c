@@ -3,7 +3,6 @@
 #include <sched.h>
 #include <semaphore.h>
 #include <sys/param.h>
-#include <sys/resource.h>
 
 #include "base/clock.h"
 #include "reader/pool.h"
@@ -13,8 +12,10 @@ enum {
 	FIRST_THREADS = 2,
 	/* Tasks that wait for firmware get so many: enough for a GPU node. */
 	MORE_THREADS = 16,
-	/* The pauses between looks at them double, and a stall this long adds more. */
-	LONGEST_PAUSE_MS = 20,
+	/* Threads that begin no more than a task each in this time are waiting. */
+	PAUSE_MS = 2,
+	/* If none of the larger number begins one in this time, they may be stuck. */
+	STALL_MS = 20,
 	THREAD_STACK = 512 * 1024,
 };
 
@@ -115,14 +116,12 @@ static size_t add_workers(size_t count)
 	return count;
 }
 
-/* How often the other threads have gone to sleep. */
-static long count_sleeps(void)
+/* Called with the lock. */
+static void await_round(uint64_t until_ms)
 {
-	struct rusage own, all;
-
-	getrusage(RUSAGE_THREAD, &own);
-	getrusage(RUSAGE_SELF, &all);
-	return all.ru_nvcsw - own.ru_nvcsw;
+	pthread_cond_timedwait(&round_over, &lock,
+			       &(struct timespec){ until_ms / 1000,
+						   until_ms % 1000 * 1000000 });
 }
 
 /*
@@ -131,7 +130,6 @@ static long count_sleeps(void)
  */
 void pool_run(uint64_t patience_ms, uint64_t deadline)
 {
-	long sleeps_before = count_sleeps();
 	size_t workers;
 
 	pthread_mutex_lock(&lock);
@@ -139,31 +137,16 @@ void pool_run(uint64_t patience_ms, uint64_t deadline)
 	workers = add_workers(first_threads);
 	if (!threads)
 		run_queue();
-	for (uint64_t ms = 1; awaited; ms = MIN(2 * ms, LONGEST_PAUSE_MS)) {
-		uint64_t end = MIN(deadline, ended_ms + patience_ms);
-		uint64_t until = MIN(end, deadline_after(ms + 1));
+	while (awaited &&
+	       deadline_left(MIN(deadline, ended_ms + patience_ms))) {
+		bool may_grow = queued && workers < MORE_THREADS;
 		size_t taken_before = taken;
-		clock_t cpu_before = clock();
-		bool waiting;
 
-		if (!deadline_left(end))
-			break;
-		pthread_cond_timedwait(
-			&round_over, &lock,
-			&(struct timespec){ until / 1000,
-					    until % 1000 * 1000000 });
-		/* The clock misses threads on other CPUs until their next tick. */
-		waiting = taken - taken_before <= 2 * workers &&
-			  clock() - cpu_before <
-				  (clock_t)ms * (CLOCKS_PER_SEC / 1000) / 2;
-		/* Those that only wait for a busy CPU sleep once at most, for our lock. */
-		waiting = waiting &&
-			  count_sleeps() - sleeps_before > (long)workers;
-		if (waiting && workers < MORE_THREADS)
+		await_round(
+			MIN(MIN(deadline, ended_ms + patience_ms),
+			    deadline_after(may_grow ? PAUSE_MS : STALL_MS)));
+		if (taken - taken_before <= (may_grow ? workers : 0))
 			workers += add_workers(MORE_THREADS);
-		else if (ms == LONGEST_PAUSE_MS && taken == taken_before)
-			/* A stall may be only a busy CPU, so they just double. */
-			workers += add_workers(MIN(workers, MORE_THREADS));
 		else if (threads - idle < first_threads)
 			workers += add_workers(1);
 	}
