@@ -178,10 +178,10 @@ void explain_print_json(FILE *out, const struct explanation *explanation,
 			number_of(explanation->summaries->len));
 	put_time(document, "traffic_stopped", explanation->stopped_ms);
 	json_put_items(document, "suspects",
-		       &(struct json_items){ out, explanation->suspects.len,
+		       &(struct json_items){ explanation->suspects.len,
 					     json_suspect, explanation });
 	json_put_items(document, "victims",
-		       &(struct json_items){ out, explanation->victims.len,
+		       &(struct json_items){ explanation->victims.len,
 					     json_victim, explanation });
 	put_faults(document, explanation->summaries);
 	put_summaries(document, explanation->summaries);
@@ -191,8 +191,7 @@ void explain_print_json(FILE *out, const struct explanation *explanation,
 		put_places(peer, "ports", &explanation->peers);
 	}
 	json_put_items(document, "userspace",
-		       &(struct json_items){ out, users.len, json_user,
-					     &users });
+		       &(struct json_items){ users.len, json_user, &users });
 	if (record)
 		json_put(document, "record", record);
 	json_print_compact(out, document);

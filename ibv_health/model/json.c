@@ -155,11 +155,8 @@ static int serialize_item(struct json_object *index, struct printbuf *buf,
 	struct json_object *item =
 		items->make(items->context, json_object_get_int64(index));
 	const char *text = serialize(item, flags & LINE);
-	int len;
+	int len = printbuf_memappend(buf, text, strlen(text));
 
-	fwrite(buf->buf, 1, printbuf_length(buf), items->out);
-	printbuf_reset(buf);
-	len = printbuf_memappend(buf, text, strlen(text));
 	json_object_put(item);
 	return len;
 }

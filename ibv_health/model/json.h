@@ -50,7 +50,6 @@ void json_print_compact(FILE *out, struct json_object *document);
 typedef struct json_object *json_item_fn(const void *context, size_t index);
 
 struct json_items {
-	FILE *out; /* where the document will be printed */
 	size_t count;
 	json_item_fn *make;
 	const void *context;
@@ -58,7 +57,7 @@ struct json_items {
 
 /*
  * An array whose items are made one at a time as the document is printed, so
- * that a cluster's worth is never in memory together. items must last so long.
+ * that a cluster's worth is in memory only as text. items must last so long.
  */
 void json_put_items(struct json_object *document, const char *key,
 		    struct json_items *items);

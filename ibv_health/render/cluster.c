@@ -216,7 +216,7 @@ void cluster_print_json(FILE *out, const struct cluster *cluster)
 						      .name));
 	}
 	json_put_items(document, "hosts",
-		       &(struct json_items){ out, hosts->len, judged_host,
+		       &(struct json_items){ hosts->len, judged_host,
 					     cluster });
 	json_print(out, document);
 	grouping_free(&grouping);

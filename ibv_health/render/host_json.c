@@ -159,7 +159,7 @@ static struct json_object *listed_host(const void *hosts, size_t index)
 
 void json_print_hosts(FILE *out, const struct hosts *hosts)
 {
-	struct json_items items = { out, hosts->len, listed_host, hosts->at };
+	struct json_items items = { hosts->len, listed_host, hosts->at };
 	struct json_object *document =
 		hosts->len == 1 ? json_host(hosts->at, NULL) : json_document();
 

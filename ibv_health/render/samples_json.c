@@ -173,11 +173,11 @@ void samples_print_json(struct samples_printer *printer,
 	json_put_text(document, "time", view_utc(sample->time_ms));
 	put_seconds(document, "elapsed_s", sample->elapsed_ms);
 	json_put_items(document, "ports",
-		       &(struct json_items){ printer->out, ports.indices.len,
-					     shown_port, &ports });
+		       &(struct json_items){ ports.indices.len, shown_port,
+					     &ports });
 	json_put_items(document, "devices",
-		       &(struct json_items){ printer->out, devices.indices.len,
-					     shown_port, &devices });
+		       &(struct json_items){ devices.indices.len, shown_port,
+					     &devices });
 	events = json_put_array(document, "events");
 	vec_for_each(event, &sample->events)
 		if (view_has_event(view, event))

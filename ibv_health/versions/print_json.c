@@ -119,7 +119,7 @@ void versions_print_json(FILE *out, const struct host *host,
 	json_put_number(document, "uninspected_processes", host->uninspected);
 	json_put_findings(document, report);
 	json_put_items(document, "devices",
-		       &(struct json_items){ out, host->devices.len,
-					     json_software, host });
+		       &(struct json_items){ host->devices.len, json_software,
+					     host });
 	json_print(out, document);
 }
