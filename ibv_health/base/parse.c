@@ -2,6 +2,7 @@
 /* Numbers as people type them. */
 #include <ctype.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -105,14 +106,6 @@ bool parse_duration_ms(const char *text, uint64_t *ms)
 
 bool parse_rate_mbps(const char *text, uint64_t *mbps)
 {
-	uint64_t gbps;
-
-	/* Each port has one in each round, and it is nearly always whole. */
-	if (!text_after(text, "0x") && parse_u64(text, &gbps) &&
-	    gbps <= UINT32_MAX / 1000) {
-		*mbps = gbps * 1000;
-		return true;
-	}
 	return parse_scaled(text, rates, UINT32_MAX, mbps);
 }
 
@@ -137,19 +130,12 @@ bool parse_bool(const char *text, bool *value)
 
 const char *format_u64_into(char *buf, uint64_t value)
 {
-	char *digit = buf + FORMAT_SIZE - 1;
-
-	*digit = '\0';
-	do
-		*--digit = (char)('0' + value % 10);
-	while (value /= 10);
-	return digit;
+	snprintf(buf, FORMAT_SIZE, "%" PRIu64, value);
+	return buf;
 }
 
 const char *format_gbps_into(char *buf, uint64_t mbps)
 {
-	if (mbps <= UINT32_MAX && mbps % 1000 == 0)
-		return format_u64_into(buf, mbps / 1000);
 	snprintf(buf, FORMAT_SIZE, "%.10g", mbps / 1000.0);
 	return buf;
 }

@@ -24,7 +24,6 @@ bool parse_bool(const char *text, bool *value);
 #define format_gbps(mbps) format_gbps_into((char[FORMAT_SIZE]){}, mbps)
 #define format_duration(ms) format_duration_into((char[FORMAT_SIZE]){}, ms)
 
-/* Several times as fast as printf(). The result need not be where buf starts. */
 const char *format_u64_into(char *buf, uint64_t value);
 const char *format_gbps_into(char *buf, uint64_t mbps);
 const char *format_duration_into(char *buf, uint64_t ms);

@@ -31,13 +31,6 @@ bool text_same_word(const char *a, const char *b);
 /* Whether both are known and equal. */
 bool text_equal(const char *a, const char *b);
 
-/* fputs() for a word or two, on a stream that only one thread uses. */
-static inline void text_put(FILE *out, const char *text)
-{
-	while (*text)
-		putc_unlocked(*text++, out);
-}
-
 static inline const char *plural(unsigned long long count)
 {
 	return count == 1 ? "" : "s";

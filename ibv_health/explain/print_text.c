@@ -66,9 +66,7 @@ static int compare_remarks(const void *a, const void *b)
 {
 	const struct remark *x = a, *y = b;
 
-	/* Most are the same, which strcmp() finds much sooner. */
-	return strcmp(x->words, y->words) ? strverscmp(x->words, y->words) :
-					    ORDER(x->summary, y->summary);
+	return strverscmp(x->words, y->words) ?: ORDER(x->summary, y->summary);
 }
 
 static void print_group(const struct printer *printer,

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Writes samples as a segment's text, which says only what has changed. */
+#include "base/parse.h"
 #include "history/format.h"
 
 struct encoded_port {
@@ -50,14 +51,8 @@ static void put_text(struct encoder *encoder, const char *text)
 
 static void put_number(struct encoder *encoder, struct number number)
 {
-	char digits[sizeof("\t18446744073709551615")];
-	char *end = digits + sizeof(digits), *start = end;
-
-	do
-		*--start = (char)(number.known ? '0' + number.value % 10 : '-');
-	while (number.known && (number.value /= 10));
-	*--start = '\t';
-	memcpy(reserve(encoder, end - start), start, end - start);
+	put(encoder, "\t");
+	put(encoder, number.known ? format_u64(number.value) : "-");
 }
 
 static void begin_line(struct encoder *encoder, const char *word,

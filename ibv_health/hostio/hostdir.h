@@ -17,13 +17,9 @@ struct hostdir {
 
 static inline char *hostdir_path(const struct hostdir *parent, const char *name)
 {
-	char *path;
-
 	if (!parent || *name == '/')
 		return xstrdup(name);
-	path = xreallocarray(NULL, strlen(parent->path) + strlen(name) + 2, 1);
-	stpcpy(stpcpy(stpcpy(path, parent->path), "/"), name);
-	return path;
+	return xasprintf("%s/%s", parent->path, name);
 }
 
 #endif

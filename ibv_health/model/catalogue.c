@@ -275,6 +275,7 @@ const struct counter_info *counter_info(const struct driver *driver,
 	     info++)
 		if (!strcmp(info->name, name))
 			return info;
+	/* The tests of a first letter save history --step a seventh of its time. */
 	if (*name == 'b' && !fnmatch(MEMBER_COUNTER "*:netdev_*", name, 0))
 		name = strrchr(name, ':') + 1;
 	/* mlx5 so marks those of the function behind a representor. */

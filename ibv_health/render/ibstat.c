@@ -15,41 +15,22 @@ enum shape {
 	GUID
 };
 
-/* printf() would take a tenth of the time of a whole listing. */
 static void put_text(FILE *out, const char *indent, const char *label,
 		     const char *text)
 {
-	text_put(out, indent);
-	text_put(out, label);
-	text_put(out, ": ");
+	fprintf(out, "%s%s: ", indent, label);
 	text_print(out, text ?: UNKNOWN);
-	text_put(out, "\n");
-}
-
-/* With at least so many digits. */
-static const char *format_hex(char buf[FORMAT_SIZE], uint64_t value, int digits)
-{
-	char *start = buf + FORMAT_SIZE - 1;
-
-	for (*start = '\0'; digits-- > 0 || value; value >>= 4)
-		*--start = "0123456789abcdef"[value & 0xf];
-	*--start = 'x';
-	*--start = '0';
-	return start;
+	fputc('\n', out);
 }
 
 static void put_number(FILE *out, const char *indent, const char *label,
 		       struct number number, enum shape shape)
 {
-	char buf[FORMAT_SIZE];
-
 	if (!number.known)
 		put_text(out, indent, label, NULL);
 	else if (shape != DECIMAL)
-		put_text(out, indent, label,
-			 format_hex(buf, number.value, shape == GUID ? 16 : 8));
-	else if (number.value <= INT_MAX)
-		put_text(out, indent, label, format_u64(number.value));
+		fprintf(out, "%s%s: 0x%0*" PRIx64 "\n", indent, label,
+			shape == GUID ? 16 : 8, number.value);
 	else
 		fprintf(out, "%s%s: %d\n", indent, label, (int)number.value);
 }
@@ -112,11 +93,9 @@ static void put_heading(FILE *out, const struct device *device, bool colon)
 
 static void put_identity(FILE *out, const struct device *device)
 {
-	char label[FORMAT_SIZE];
-
 	put_heading(out, device, false);
-	stpcpy(stpcpy(label, heading_word(device)), " type");
-	put_text(out, "\t", label, device->type);
+	put_text(out, "\t", format_path("%s type", heading_word(device)),
+		 device->type);
 	put_number(out, "\t", "Number of ports", device->port_count, DECIMAL);
 	put_text(out, "\t", "Firmware version", device->firmware);
 	put_text(out, "\t", "Hardware version", device->hardware);

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Prometheus's text format. */
+#include <inttypes.h>
+
 #include "base/parse.h"
 #include "base/text.h"
 #include "model/names.h"
@@ -15,23 +17,10 @@ void prometheus_family(FILE *out, const char *name, const char *type,
 		help, name, type);
 }
 
-static bool needs_no_escape(const char *value)
-{
-	while (*value >= ' ' && *value <= '~' && *value != '"' &&
-	       *value != '\\')
-		value++;
-	return !*value;
-}
-
 static void put_label_value(FILE *out, const char *value)
 {
-	char *safe;
+	char *safe = text_printable(value);
 
-	if (needs_no_escape(value)) {
-		text_put(out, value);
-		return;
-	}
-	safe = text_printable(value);
 	for (const char *c = safe; *c; c++) {
 		if (*c == '"' || *c == '\\')
 			fputc('\\', out);
@@ -46,23 +35,20 @@ void prometheus_series(FILE *out, const char *name, ...)
 	bool labelled = false;
 	va_list ap;
 
-	text_put(out, PREFIX);
-	text_put(out, name);
+	fprintf(out, PREFIX "%s", name);
 	va_start(ap, name);
 	while ((label = va_arg(ap, const char *))) {
 		const char *value = va_arg(ap, const char *);
 
 		if (!value || !*value)
 			continue;
-		text_put(out, labelled ? "," : "{");
-		text_put(out, label);
-		text_put(out, "=\"");
+		fprintf(out, "%s%s=\"", labelled ? "," : "{", label);
 		put_label_value(out, value);
-		text_put(out, "\"");
+		fputs("\"", out);
 		labelled = true;
 	}
 	va_end(ap);
-	text_put(out, labelled ? "} " : " ");
+	fputs(labelled ? "} " : " ", out);
 }
 
 static const char *port_label(char buf[FORMAT_SIZE], struct number port)
@@ -84,10 +70,9 @@ static void put_sample(FILE *out, const char *name, const struct device *device,
 			  port ? port_label(num, number_of(port->num)) : NULL,
 			  label, value, NULL);
 	if (__builtin_mul_overflow(number.value, scale, &scaled))
-		fprintf(out, "%.0f", (double)number.value * scale);
+		fprintf(out, "%.0f\n", (double)number.value * scale);
 	else
-		text_put(out, format_u64(scaled));
-	text_put(out, "\n");
+		fprintf(out, "%" PRIu64 "\n", scaled);
 }
 
 static struct number is_up(const struct port *port)

@@ -99,9 +99,8 @@ static void read_folder(struct read_context *ctx, const char *folder)
 		if (counter->source != ctx->source || counter->info->is_sum)
 			continue;
 		if (!ctx_reread_counter(ctx, counter)) {
-			/* It was listed, so it is no longer than NAME_MAX. */
-			stpcpy(stpcpy(stpcpy(path, folder), "/"),
-			       basename(counter->name));
+			snprintf(path, sizeof(path), "%s/%s", folder,
+				 basename(counter->name));
 			ctx_read_counter_from(ctx, counter, path);
 		}
 		counter->saturated =

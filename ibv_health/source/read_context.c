@@ -9,14 +9,9 @@
 const char *ctx_path(const struct read_context *ctx, const char *name,
 		     char path[CTX_PATH_SIZE])
 {
-	char *end;
-
 	if (!ctx->port || *name == '/')
 		return name;
-	end = stpcpy(stpcpy(path, "ports/"), format_u64(ctx->port->num));
-	*end++ = '/';
-	*(char *)mempcpy(end, name,
-			 strnlen(name, path + CTX_PATH_SIZE - 1 - end)) = '\0';
+	snprintf(path, CTX_PATH_SIZE, "ports/%u/%s", ctx->port->num, name);
 	return path;
 }
 

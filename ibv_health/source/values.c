@@ -25,17 +25,6 @@ static bool copy_word(char word[FORMAT_SIZE], const char *text, size_t len)
 	return true;
 }
 
-/* A round has thousands of numbers, nearly all of them up to 19 digits. */
-static size_t plain_digits(const char *text, uint64_t *value)
-{
-	size_t len = 0;
-
-	for (*value = 0; len < 19 && text[len] >= '0' && text[len] <= '9';
-	     len++)
-		*value = *value * 10 + (text[len] - '0');
-	return len;
-}
-
 static struct number leading_number(const char **text)
 {
 	const char *start = *text + strspn(*text, SPACE);
@@ -51,12 +40,8 @@ static struct number leading_number(const char **text)
 
 struct number value_number(const char *text)
 {
-	struct number number = { .known = true };
-	size_t len = plain_digits(text, &number.value);
+	struct number number = leading_number(&text);
 
-	if (len && !text[len])
-		return number;
-	number = leading_number(&text);
 	return at_end(text) ? number : NUMBER_UNKNOWN;
 }
 
@@ -69,13 +54,8 @@ struct number value_u32(const char *text)
 
 struct number value_code(const char *text)
 {
-	struct number number = { .known = true };
-	size_t len = plain_digits(text, &number.value);
+	struct number number = leading_number(&text);
 
-	if (len && text[len] == ':')
-		text += len;
-	else
-		number = leading_number(&text);
 	if ((*text != ':' && !at_end(text)) || number.value > UINT8_MAX)
 		return NUMBER_UNKNOWN;
 	return number;
@@ -87,18 +67,12 @@ static struct number hex_groups(const char *text, int groups)
 	uint64_t value = 0;
 
 	while (groups--) {
-		uint64_t group = 0;
-		size_t len = 0;
+		size_t len = strspn(text, DIGITS "abcdefABCDEF");
 
-		for (; isxdigit((unsigned char)text[len]); len++)
-			group = group << 4 |
-				(text[len] <= '9' ?
-					 text[len] - '0' :
-					 (text[len] | 0x20) - 'a' + 10);
 		if (!len || len > 4 ||
 		    (groups ? text[len] != ':' : !at_end(text + len)))
 			return NUMBER_UNKNOWN;
-		value = value << 16 | group;
+		value = value << 16 | strtoul(text, NULL, 16);
 		text += len + 1;
 	}
 	return number_of(value);
