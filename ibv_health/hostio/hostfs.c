@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* The only file that opens the examined host's paths. */
+/* Reads the examined host's files, notes them for a snapshot, and replays one. */
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/diag.h"
@@ -14,21 +13,11 @@
 #include "hostio/hostfs.h"
 #include "hostio/recording.h"
 
-/* Older headers lack <linux/openat2.h>. */
-struct open_request {
-	uint64_t flags, mode, resolve;
-};
-
 enum {
-	NR_OPENAT2 = 437,
-	STAY_BENEATH = 0x08,
-	STAY_IN_ROOT = 0x10,
 	MAX_LINKS = 40,
 	MANIFEST_TIMEOUT_MS = 5000,
 };
 
-static int root_fd = -1;
-static char *root_path;
 static bool replaying;
 
 static int check_format(const char *dir)
@@ -64,116 +53,12 @@ static int check_format(const char *dir)
 
 int hostfs_set_root(const char *dir)
 {
-	char *path = realpath(dir, NULL);
-	int fd = path ? open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
-	int err = errno;
-
-	if (fd < 0) {
-		free(path);
-		return err;
-	}
-	if (root_fd >= 0)
-		close(root_fd);
-	free(root_path);
-	root_fd = fd;
-	root_path = path;
-	return check_format(dir);
-}
-
-bool hostfs_is_live(void)
-{
-	return root_fd < 0;
+	return root_set(dir) ?: check_format(dir);
 }
 
 bool hostfs_is_snapshot(void)
 {
 	return replaying;
-}
-
-int hostfs_root_fd(void)
-{
-	return root_fd;
-}
-
-static int open_confined(int dir, const char *name, int flags, int resolve)
-{
-	struct open_request how = { .flags = flags, .resolve = resolve };
-	int fd;
-
-	/* EAGAIN: some rename on this machine raced with the look-up. */
-	do
-		fd = syscall(NR_OPENAT2, dir, name, &how, sizeof(how));
-	while (fd < 0 && errno == EAGAIN);
-	return fd;
-}
-
-/*
- * Opens path as this machine resolves it, if that ends inside the root. It
- * serves kernels before 5.6, and links that spell out the root's own path.
- */
-static int open_if_inside(const char *path, int flags)
-{
-	char *outer = xasprintf("%s/%s", root_path, path), *real, *last = NULL;
-	size_t len = strlen(root_path);
-	int fd = -1, err = ENOENT;
-
-	if (flags & O_NOFOLLOW) {
-		last = strrchr(outer, '/');
-		*last = '\0';
-	}
-	real = realpath(outer, NULL);
-	if (last)
-		*last = '/';
-	if (!real) {
-		err = errno;
-	} else if (len == 1 || (!strncmp(real, root_path, len) &&
-				(real[len] == '/' || !real[len]))) {
-		fd = open(outer, flags);
-		err = errno;
-	}
-	free(real);
-	free(outer);
-	errno = err;
-	return fd;
-}
-
-/* Whether a name beneath parent can go to the kernel as it is, with no root to keep. */
-static bool is_direct(const struct hostdir *parent)
-{
-	return hostfs_is_live() && (!parent || parent->fd >= 0);
-}
-
-static int direct_fd(const struct hostdir *parent)
-{
-	return parent ? parent->fd : AT_FDCWD;
-}
-
-static int open_path(const struct hostdir *parent, const char *name, int flags)
-{
-	char *path;
-	int fd, err;
-
-	flags |= O_CLOEXEC | (flags & O_PATH ? 0 : O_NOCTTY);
-	if (*name == '/')
-		parent = NULL;
-	if (is_direct(parent))
-		return openat(direct_fd(parent), name, flags);
-	if (parent && parent->fd >= 0) {
-		fd = open_confined(parent->fd, name, flags, STAY_BENEATH);
-		if (fd >= 0 || errno == ENOENT)
-			return fd;
-	}
-	path = hostdir_path(parent, name);
-	fd = hostfs_is_live() ?
-		     open(path, flags) :
-		     open_confined(root_fd, path, flags, STAY_IN_ROOT);
-	if (fd < 0 && !hostfs_is_live() &&
-	    (errno == ENOENT || errno == ENOSYS || errno == EPERM))
-		fd = open_if_inside(path, flags);
-	err = errno;
-	free(path);
-	errno = err;
-	return fd;
 }
 
 static bool holds_placeholder(int fd, struct placeholder *placeholder)
@@ -188,7 +73,7 @@ static bool is_placeholder(const struct hostdir *parent, const char *name,
 			   struct placeholder *placeholder)
 {
 	int fd =
-		replaying ? open_path(parent, name, O_RDONLY | O_NONBLOCK) : -1;
+		replaying ? root_open(parent, name, O_RDONLY | O_NONBLOCK) : -1;
 	bool found = fd >= 0 && holds_placeholder(fd, placeholder);
 
 	if (fd >= 0)
@@ -203,7 +88,7 @@ int hostfs_open_dir(const struct hostdir *parent, const char *name,
 	int err = 0;
 
 	dir->path = NULL;
-	dir->fd = open_path(parent, name, O_RDONLY | O_DIRECTORY);
+	dir->fd = root_open(parent, name, O_RDONLY | O_DIRECTORY);
 	if (dir->fd < 0)
 		return note_result(JOURNAL_DIR, parent, name, errno, "", 0);
 	dir->path = hostdir_path(parent, name);
@@ -226,7 +111,7 @@ int hostfs_open(const struct hostdir *parent, const char *name, int *fd)
 {
 	struct placeholder placeholder;
 
-	*fd = open_path(parent, name, O_RDONLY);
+	*fd = root_open(parent, name, O_RDONLY);
 	if (*fd < 0)
 		return errno;
 	if (!holds_placeholder(*fd, &placeholder))
@@ -265,7 +150,7 @@ int hostfs_read(const struct hostdir *parent, const char *name,
 		char value[HOSTFS_VALUE_SIZE])
 {
 	struct journal_record *pending = note_stuck(parent, name);
-	int err = read_and_close(open_path(parent, name, O_RDONLY), value);
+	int err = read_and_close(root_open(parent, name, O_RDONLY), value);
 	struct placeholder placeholder;
 
 	if (replaying && placeholder_parse(value, &placeholder)) {
@@ -329,7 +214,7 @@ int hostfs_slurp(const struct hostdir *parent, const char *name, size_t limit,
 		 uint64_t timeout_ms, char **data, size_t *len)
 {
 	struct journal_record *pending = note_stuck(parent, name);
-	int fd = open_path(parent, name, O_RDONLY | O_NONBLOCK), err;
+	int fd = root_open(parent, name, O_RDONLY | O_NONBLOCK), err;
 	struct placeholder placeholder;
 
 	*data = NULL;
@@ -392,7 +277,7 @@ int hostfs_list_fixed(const struct hostdir *parent, const char *name,
 
 bool hostfs_is_unchanged(const char *path, struct bytes *imprint)
 {
-	int fd = open_path(NULL, path, O_RDONLY | O_DIRECTORY);
+	int fd = root_open(NULL, path, O_RDONLY | O_DIRECTORY);
 	DIR *stream = fd < 0 ? NULL : fdopendir(fd);
 	struct bytes now = {};
 	bool same;
@@ -410,28 +295,10 @@ bool hostfs_is_unchanged(const char *path, struct bytes *imprint)
 	return same;
 }
 
-static ssize_t read_link(const struct hostdir *parent, const char *name,
-			 char target[PATH_MAX])
-{
-	ssize_t len;
-	int fd, err;
-
-	if (is_direct(parent))
-		return readlinkat(direct_fd(parent), name, target, PATH_MAX);
-	fd = open_path(parent, name, O_PATH | O_NOFOLLOW);
-	if (fd < 0)
-		return -1;
-	len = readlinkat(fd, "", target, PATH_MAX);
-	err = errno;
-	close(fd);
-	errno = err;
-	return len;
-}
-
 char *hostfs_link_target(const struct hostdir *parent, const char *name)
 {
 	char target[PATH_MAX];
-	ssize_t len = read_link(parent, name, target);
+	ssize_t len = root_read_link(parent, name, target);
 	struct placeholder refusal = { .kind = PLACEHOLDER_HIDDEN,
 				       .err = errno };
 	struct placeholder saved;
@@ -462,6 +329,7 @@ char *hostfs_link_name(const struct hostdir *parent, const char *name)
 static char *splice_link(const char *path, size_t len, const char *target)
 {
 	const char *slash = memrchr(path, '/', len);
+	const char *root_path = root_real_path();
 	size_t root_len = root_path ? strlen(root_path) : 0;
 
 	if (root_len > 1 && !strncmp(target, root_path, root_len) &&
@@ -508,29 +376,11 @@ char *hostfs_real_path(const char *path)
 	return real;
 }
 
-static int stat_path(const struct hostdir *parent, const char *name, int flags,
-		     struct stat *st)
-{
-	int fd, err;
-
-	if (is_direct(parent))
-		return fstatat(direct_fd(parent), name, st,
-			       flags & O_NOFOLLOW ? AT_SYMLINK_NOFOLLOW : 0) ?
-			       errno :
-			       0;
-	fd = open_path(parent, name, O_PATH | flags);
-	if (fd < 0)
-		return errno;
-	err = fstat(fd, st) ? errno : 0;
-	close(fd);
-	return err;
-}
-
 bool hostfs_exists(const struct hostdir *parent, const char *name)
 {
 	struct stat st;
 
-	if (stat_path(parent, name, O_NOFOLLOW, &st))
+	if (root_stat(parent, name, O_NOFOLLOW, &st))
 		return false;
 	note_entry(JOURNAL_NAME, parent, name, "", 0);
 	return true;
@@ -545,7 +395,8 @@ static int check_access(const struct hostdir *parent, const char *name,
 	char *path = hostdir_path(parent, name);
 	int err = 0;
 
-	if (faccessat(live ? AT_FDCWD : root_fd, path + !live, mode, 0))
+	if (faccessat(live ? AT_FDCWD : hostfs_root_fd(), path + !live, mode,
+		      0))
 		err = errno;
 	free(path);
 	return err;
@@ -558,7 +409,7 @@ static int look_at(const struct hostdir *parent, const char *name,
 	int err;
 
 	*node = (struct placeholder){ .kind = PLACEHOLDER_NODE };
-	err = stat_path(parent, name, 0, &node->st);
+	err = root_stat(parent, name, 0, &node->st);
 	if (err)
 		*node = (struct placeholder){ PLACEHOLDER_HIDDEN, err, {} };
 	else if (S_ISREG(node->st.st_mode) &&

@@ -16,7 +16,7 @@
 #include <sys/stat.h>
 
 #include "base/vec.h"
-#include "hostio/hostdir.h"
+#include "hostio/root.h"
 
 #define SYS_CLASS_INFINIBAND "/sys/class/infiniband"
 #define SYS_CLASS_VERBS "/sys/class/infiniband_verbs"
@@ -35,14 +35,10 @@
  * after a message, for a snapshot that this version cannot replay.
  */
 int hostfs_set_root(const char *dir);
-/* Whether this machine is the examined one, so that verbs and netlink apply. */
-bool hostfs_is_live(void);
 /* Whether the root is a snapshot. Any other may hold a mounted sysfs. */
 bool hostfs_is_snapshot(void);
 /* Whether a missing file does not exist: on a live host, or in its snapshot. */
 bool hostfs_is_whole(void);
-/* The descriptor that a child must keep open, or -1. */
-int hostfs_root_fd(void);
 
 int hostfs_open_dir(const struct hostdir *parent, const char *name,
 		    struct hostdir *dir);
