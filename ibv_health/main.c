@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "base/trace.h"
 #include "cmd/commands.h"
 #include "cmd/list.h"
 #include "cmd/suggest.h"
@@ -56,6 +57,7 @@ int main(int argc, char **argv)
 	reserve_standard_descriptors();
 	/* JSON, metrics and SVG are UTF-8, whatever the caller's locale is. */
 	setlocale(LC_CTYPE, "C.UTF-8");
+	trace_init();
 	/* Lost output is then a failed write, with the command's own status. */
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);

@@ -9,6 +9,7 @@
 #include "base/file.h"
 #include "base/parse.h"
 #include "base/text.h"
+#include "base/trace.h"
 #include "hostio/directory.h"
 #include "hostio/hostfs.h"
 #include "hostio/recording.h"
@@ -61,6 +62,12 @@ bool hostfs_is_snapshot(void)
 	return replaying;
 }
 
+static void begin(struct trace_entry *trace, const char *verb,
+		  const struct hostdir *parent, const char *name)
+{
+	trace_begin(trace, verb, parent ? parent->path : NULL, name);
+}
+
 static bool holds_placeholder(int fd, struct placeholder *placeholder)
 {
 	char text[PLACEHOLDER_SIZE] = "";
@@ -81,7 +88,7 @@ static bool is_placeholder(const struct hostdir *parent, const char *name,
 	return found;
 }
 
-int hostfs_open_dir(const struct hostdir *parent, const char *name,
+static int open_dir(const struct hostdir *parent, const char *name,
 		    struct hostdir *dir)
 {
 	struct placeholder placeholder;
@@ -99,6 +106,15 @@ int hostfs_open_dir(const struct hostdir *parent, const char *name,
 	return note_result(JOURNAL_DIR, parent, name, err, "", 0);
 }
 
+int hostfs_open_dir(const struct hostdir *parent, const char *name,
+		    struct hostdir *dir)
+{
+	struct trace_entry trace;
+
+	begin(&trace, "open", parent, name);
+	return trace_end(&trace, open_dir(parent, name, dir), "a directory");
+}
+
 void hostfs_close_dir(struct hostdir *dir)
 {
 	if (dir->fd >= 0)
@@ -107,7 +123,7 @@ void hostfs_close_dir(struct hostdir *dir)
 	*dir = (struct hostdir){ .fd = -1 };
 }
 
-int hostfs_open(const struct hostdir *parent, const char *name, int *fd)
+static int open_file(const struct hostdir *parent, const char *name, int *fd)
 {
 	struct placeholder placeholder;
 
@@ -119,6 +135,14 @@ int hostfs_open(const struct hostdir *parent, const char *name, int *fd)
 	close(*fd);
 	*fd = -1;
 	return placeholder_act_out(&placeholder, true);
+}
+
+int hostfs_open(const struct hostdir *parent, const char *name, int *fd)
+{
+	struct trace_entry trace;
+
+	begin(&trace, "open", parent, name);
+	return trace_end(&trace, open_file(parent, name, fd), "done");
 }
 
 /* One read: each further one on sysfs could be another firmware command. */
@@ -150,25 +174,40 @@ int hostfs_read(const struct hostdir *parent, const char *name,
 		char value[HOSTFS_VALUE_SIZE])
 {
 	struct journal_record *pending = note_stuck(parent, name);
-	int err = read_and_close(root_open(parent, name, O_RDONLY), value);
 	struct placeholder placeholder;
+	struct trace_entry trace;
+	int err;
 
+	begin(&trace, "read", parent, name);
+	err = read_and_close(root_open(parent, name, O_RDONLY), value);
 	if (replaying && placeholder_parse(value, &placeholder)) {
 		*value = '\0';
 		err = placeholder_act_out(&placeholder, true);
 	}
 	journal_cancel(pending);
+	trace_end(&trace, err, "'%s'", value);
 	return note_value(parent, name, err, value);
 }
 
 int hostfs_read_own(const char *path, char value[HOSTFS_VALUE_SIZE])
 {
-	return read_and_close(open(path, O_RDONLY | O_CLOEXEC), value);
+	struct trace_entry trace;
+	int err;
+
+	begin(&trace, "read", NULL, path);
+	err = read_and_close(open(path, O_RDONLY | O_CLOEXEC), value);
+	return trace_end(&trace, err, "%zu bytes", strlen(value));
 }
 
-int hostfs_reread(int fd, char value[HOSTFS_VALUE_SIZE])
+int hostfs_reread(const struct hostdir *parent, const char *name, int fd,
+		  char value[HOSTFS_VALUE_SIZE])
 {
-	return finish_value(value, pread(fd, value, HOSTFS_VALUE_SIZE, 0));
+	struct trace_entry trace;
+	int err;
+
+	begin(&trace, "read", parent, name);
+	err = finish_value(value, pread(fd, value, HOSTFS_VALUE_SIZE, 0));
+	return trace_end(&trace, err, "'%s'", value);
 }
 
 char *hostfs_read_string(const struct hostdir *parent, const char *name)
@@ -214,9 +253,12 @@ int hostfs_slurp(const struct hostdir *parent, const char *name, size_t limit,
 		 uint64_t timeout_ms, char **data, size_t *len)
 {
 	struct journal_record *pending = note_stuck(parent, name);
-	int fd = root_open(parent, name, O_RDONLY | O_NONBLOCK), err;
 	struct placeholder placeholder;
+	struct trace_entry trace;
+	int fd, err;
 
+	begin(&trace, "read", parent, name);
+	fd = root_open(parent, name, O_RDONLY | O_NONBLOCK);
 	*data = NULL;
 	*len = 0;
 	if (fd < 0)
@@ -228,15 +270,18 @@ int hostfs_slurp(const struct hostdir *parent, const char *name, size_t limit,
 	if (fd >= 0)
 		close(fd);
 	journal_cancel(pending);
+	/* The content is too long for a line, and may be another user's. */
+	trace_end(&trace, err, "%zu bytes", *len);
 	return note_result(JOURNAL_FILE, parent, name, err, *data ?: "", *len);
 }
 
-static int list(const struct hostdir *parent, const char *name,
-		const char *glob, bool may_change, struct strings *entries)
+static int read_entries(const struct hostdir *parent, const char *name,
+			const char *glob, bool may_change,
+			struct strings *entries)
 {
 	struct strings names = {};
 	struct hostdir dir;
-	int err = hostfs_open_dir(parent, name, &dir);
+	int err = open_dir(parent, name, &dir);
 	DIR *stream = err ? NULL : fdopendir(dir.fd);
 
 	if (!stream) {
@@ -255,6 +300,18 @@ static int list(const struct hostdir *parent, const char *name,
 	free(dir.path);
 	strings_sort(entries);
 	return note_result(JOURNAL_DIR, parent, name, err, "", 0);
+}
+
+static int list(const struct hostdir *parent, const char *name,
+		const char *glob, bool may_change, struct strings *entries)
+{
+	size_t before = entries->len;
+	struct trace_entry trace;
+	int err;
+
+	begin(&trace, "list", parent, name);
+	err = read_entries(parent, name, glob, may_change, entries);
+	return trace_end(&trace, err, "%zu found", entries->len - before);
 }
 
 int hostfs_list(const struct hostdir *parent, const char *name,
@@ -280,8 +337,10 @@ bool hostfs_is_unchanged(const char *path, struct bytes *imprint)
 	int fd = root_open(NULL, path, O_RDONLY | O_DIRECTORY);
 	DIR *stream = fd < 0 ? NULL : fdopendir(fd);
 	struct bytes now = {};
+	struct trace_entry trace;
 	bool same;
 
+	begin(&trace, "list", NULL, path);
 	if (stream && directory_imprint(stream, &now))
 		now.len = 0;
 	if (stream)
@@ -292,17 +351,25 @@ bool hostfs_is_unchanged(const char *path, struct bytes *imprint)
 	       !memcmp(now.at, imprint->at, now.len);
 	vec_free(imprint);
 	*imprint = now;
+	trace_end(&trace, 0, same ? "unchanged" : "changed");
 	return same;
 }
 
 char *hostfs_link_target(const struct hostdir *parent, const char *name)
 {
 	char target[PATH_MAX];
-	ssize_t len = root_read_link(parent, name, target);
-	struct placeholder refusal = { .kind = PLACEHOLDER_HIDDEN,
-				       .err = errno };
-	struct placeholder saved;
+	struct placeholder refusal = { .kind = PLACEHOLDER_HIDDEN }, saved;
+	struct trace_entry trace;
+	ssize_t len;
 
+	begin(&trace, "link", parent, name);
+	len = root_read_link(parent, name, target);
+	refusal.err = errno;
+	if (len < 0 && (errno == ENOENT || errno == EINVAL))
+		trace_end(&trace, 0, "no link");
+	else
+		trace_end(&trace, len < 0 ? errno : 0, "'%.*s'", (int)len,
+			  target);
 	if (len > 0) {
 		note_entry(JOURNAL_LINK, parent, name, target, len);
 		return xstrndup(target, len);
@@ -378,9 +445,12 @@ char *hostfs_real_path(const char *path)
 
 bool hostfs_exists(const struct hostdir *parent, const char *name)
 {
+	struct trace_entry trace;
 	struct stat st;
 
-	if (root_stat(parent, name, O_NOFOLLOW, &st))
+	begin(&trace, "stat", parent, name);
+	if (trace_end(&trace, root_stat(parent, name, O_NOFOLLOW, &st),
+		      "it is there"))
 		return false;
 	note_entry(JOURNAL_NAME, parent, name, "", 0);
 	return true;
@@ -430,15 +500,21 @@ static int look_at(const struct hostdir *parent, const char *name,
 int hostfs_stat(const struct hostdir *parent, const char *name, struct stat *st)
 {
 	struct placeholder node;
-	int err = look_at(parent, name, false, &node);
+	struct trace_entry trace;
+	int err;
 
+	begin(&trace, "stat", parent, name);
+	err = look_at(parent, name, false, &node);
 	*st = node.st;
-	return err;
+	return trace_end(&trace, err, "mode %o", st->st_mode);
 }
 
 int hostfs_access(const struct hostdir *parent, const char *name)
 {
+	struct trace_entry trace;
 	struct placeholder node;
 
-	return look_at(parent, name, true, &node) ?: node.err;
+	begin(&trace, "access", parent, name);
+	return trace_end(&trace, look_at(parent, name, true, &node) ?: node.err,
+			 "allowed");
 }

@@ -6,7 +6,7 @@
  * block in a driver: call them from a source.
  *
  * While the journal is on, each call notes its result there. In a snapshot,
- * each acts out the placeholders that it meets.
+ * each acts out the placeholders that it meets. Each is a line of the trace.
  */
 #ifndef IBV_HEALTH_HOSTIO_HOSTFS_H
 #define IBV_HEALTH_HOSTIO_HOSTFS_H
@@ -48,8 +48,9 @@ int hostfs_open(const struct hostdir *parent, const char *name, int *fd);
 /* Reads one value and cuts its newline. EFBIG or EILSEQ if it is no value. */
 int hostfs_read(const struct hostdir *parent, const char *name,
 		char value[HOSTFS_VALUE_SIZE]);
-/* The same from the start of a descriptor that is kept open. */
-int hostfs_reread(int fd, char value[HOSTFS_VALUE_SIZE]);
+/* The same from the start of a descriptor of that file, which is kept open. */
+int hostfs_reread(const struct hostdir *parent, const char *name, int fd,
+		  char value[HOSTFS_VALUE_SIZE]);
 /* A copy of the value, or NULL. */
 char *hostfs_read_string(const struct hostdir *parent, const char *name);
 /* A longer file, as file_slurp() reads it. This call does not block. */

@@ -5,6 +5,7 @@
 #include <net/if.h>
 #include <netdb.h>
 
+#include "base/trace.h"
 #include "hostio/hostfs.h"
 #include "hostio/interfaces.h"
 
@@ -24,11 +25,13 @@ int interfaces_list(void (*take)(void *context, const char *netdev,
 		    void *context)
 {
 	char address[NI_MAXHOST];
+	struct trace_entry trace;
 	struct ifaddrs *all;
 
 	if (!hostfs_is_live())
 		return ENOENT;
-	if (getifaddrs(&all))
+	trace_begin(&trace, "ask", NULL, "IP addresses");
+	if (trace_end(&trace, getifaddrs(&all) ? errno : 0, "done"))
 		return errno;
 	for (struct ifaddrs *entry = all; entry; entry = entry->ifa_next)
 		if (is_reachable(entry) &&

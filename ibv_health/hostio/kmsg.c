@@ -10,6 +10,7 @@
 #include "base/clock.h"
 #include "base/parse.h"
 #include "base/text.h"
+#include "base/trace.h"
 #include "hostio/hostfs.h"
 #include "hostio/kmsg.h"
 #include "hostio/recording.h"
@@ -25,6 +26,7 @@ struct kmsg_reader {
 	kmsg_take_fn *take;
 	void *context;
 	FILE *kept;
+	size_t records;
 	char head[RECORD_SIZE], device[RECORD_SIZE];
 };
 
@@ -47,6 +49,7 @@ static void end_record(struct kmsg_reader *reader)
 	       parse_u64(strsep(&fields, ","), &numbers[count]))
 		count++;
 	if (count == ARRAY_SIZE(numbers) && numbers[0] <= LOG_DEBUG) {
+		reader->records++;
 		record.level = numbers[0];
 		record.sequence = numbers[1];
 		record.time_ms = numbers[2] / 1000;
@@ -104,13 +107,18 @@ int kmsg_read(FILE **log, kmsg_take_fn *take, void *context)
 {
 	struct journal_record *pending = note_stuck(NULL, KMSG);
 	struct strbuf kept;
-	struct kmsg_reader reader = { take, context, strbuf_open(&kept), "",
-				      "" };
+	struct kmsg_reader reader = { .take = take,
+				      .context = context,
+				      .kept = strbuf_open(&kept) };
 	int err = *log ? 0 : open_log(log);
+	struct trace_entry trace;
 
 	if (!err) {
+		trace_begin(&trace, "read", NULL, KMSG);
 		err = read_records(*log, &reader);
 		end_record(&reader);
+		trace_end(&trace, err, "%zu new record%s", reader.records,
+			  plural(reader.records));
 	}
 	if (*log && err) {
 		fclose(*log);

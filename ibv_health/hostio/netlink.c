@@ -133,11 +133,16 @@ static bool proc_is_ours(void)
 static uint32_t process_of_thread(uint32_t tid)
 {
 	char *path = format_path("/proc/%u/status", tid), *status = NULL;
+	struct trace_entry trace;
 	const char *line = NULL;
+	size_t len = 0;
 	uint32_t pid;
-	size_t len;
+	int err;
 
-	if (!file_slurp(path, HOSTFS_TEXT_SIZE, FILE_NO_TIMEOUT, &status, &len))
+	trace_begin(&trace, "read", NULL, path);
+	err = file_slurp(path, HOSTFS_TEXT_SIZE, FILE_NO_TIMEOUT, &status,
+			 &len);
+	if (!trace_end(&trace, err, "%zu bytes", len))
 		line = strstr(status, "\nTgid:");
 	pid = line ? strtoul(line + strlen("\nTgid:"), NULL, 10) : 0;
 	free(status);
@@ -191,6 +196,12 @@ int netlink_any_node(struct reply *reply)
 {
 	struct nldev_query query = { .command = RDMA_NLDEV_CMD_GET_CHARDEV,
 				     .take = take_node };
+	struct trace_entry trace;
 
-	return ask(&query, reply) ?: reply->len ? 0 : ENOENT;
+	trace_begin(&trace, "ask", NULL, "any uverbs node");
+	return reply_trace(&trace,
+			   ask(&query, reply) ?:
+				   reply->len ? 0 :
+						ENOENT,
+			   reply);
 }

@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "base/parse.h"
+#include "base/trace.h"
 #include "hostio/hostfs.h"
 #include "hostio/recording.h"
 #include "hostio/reply.h"
@@ -75,20 +76,39 @@ static void record(const char *path, int err, const struct reply *reply)
 	free(buf.text);
 }
 
+int reply_trace(struct trace_entry *trace, int err, const struct reply *reply)
+{
+	struct strbuf buf;
+	FILE *out;
+
+	if (!trace_is_on())
+		return err;
+	out = strbuf_open(&buf);
+	fprintf(out, "%zu found", reply->len);
+	vec_for_each(one, reply)
+		fprintf(out, ", %s=%" PRIu64, one->name, one->value);
+	trace_end(trace, err, "%s", strbuf_close(&buf));
+	free(buf.text);
+	return err;
+}
+
 int reply_get(const char *device, const char *topic, reply_ask_fn *ask,
 	      void *query, struct reply *reply)
 {
 	char *path = NULL;
 	struct journal_record *pending;
+	struct trace_entry trace;
 	int err = ENOENT;
 
 	if (journal_is_on() || hostfs_is_snapshot())
 		path = xasprintf(SNAPSHOT_DIR "/replies/%s/%s", device, topic);
 	pending = note_stuck(NULL, path);
+	trace_begin(&trace, "ask", device, topic);
 	if (hostfs_is_live())
 		err = ask(query, reply);
 	else if (hostfs_is_snapshot())
 		err = replay(path, reply);
+	reply_trace(&trace, err, reply);
 	journal_cancel(pending);
 	if (err)
 		reply_free(reply);

@@ -6,6 +6,7 @@
 #ifndef IBV_HEALTH_HOSTIO_REPLY_H
 #define IBV_HEALTH_HOSTIO_REPLY_H
 
+#include "base/trace.h"
 #include "base/vec.h"
 #include "model/number.h"
 
@@ -28,6 +29,9 @@ typedef int reply_ask_fn(void *query, struct reply *reply);
  */
 int reply_get(const char *device, const char *topic, reply_ask_fn *ask,
 	      void *query, struct reply *reply);
+
+/* trace_end() for a reply. */
+int reply_trace(struct trace_entry *trace, int err, const struct reply *reply);
 
 void reply_add(struct reply *reply, uint64_t value, const char *fmt, ...)
 	PRINTF(3, 4);

@@ -108,7 +108,8 @@ int reread_value(struct reread *reread, const struct hostdir *dir,
 	if (file->pause_ms && deadline_left(file->retry_ms))
 		return file->err;
 
-	err = acquire(file, dir) ?: hostfs_reread(file->fd, value);
+	err = acquire(file, dir) ?:
+		      hostfs_reread(dir, file->path, file->fd, value);
 	if (err || in_use > budget)
 		release(file);
 	if (file->worked && !file->err && (err == ENODEV || err == ENOENT))

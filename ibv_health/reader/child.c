@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/trace.h"
 #include "hostio/hostfs.h"
 #include "reader/child.h"
 
@@ -47,6 +48,7 @@ pid_t child_fork(int *child_fd)
 	inert = open("/", O_PATH);
 	for (int fd = 0; fd <= STDERR_FILENO; fd++)
 		dup2(inert, fd);
+	trace_enter_child();
 
 	low = root >= 0 && root < *child_fd ? root : *child_fd;
 	high = root > *child_fd ? root : *child_fd;
@@ -67,6 +69,7 @@ void child_end(pid_t child, int fd)
 	else
 		*vec_push(&unreaped) = child;
 	close(fd);
+	trace_relay();
 
 	vec_remove_if(pid, &unreaped, waitpid(*pid, NULL, WNOHANG), (void)0);
 }

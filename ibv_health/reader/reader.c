@@ -8,6 +8,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/trace.h"
 #include "reader/child.h"
 #include "reader/reader.h"
 #include "reader/serve.h"
@@ -67,11 +68,13 @@ static int receive(struct reader *reader, uint64_t deadline)
 	reply->len = 0;
 	while (!is_complete(reply)) {
 		struct pollfd fds[] = { { reader->fd, POLLIN, 0 },
-					{ reader->cancel_fd, POLLIN, 0 } };
+					{ reader->cancel_fd, POLLIN, 0 },
+					{ trace_pipe_fd(), POLLIN, 0 } };
 		ssize_t got;
 
-		if (!poll(fds, ARRAY_SIZE(fds), POLL_MS) && !waits--)
+		if (!poll(fds, 2 + trace_is_on(), POLL_MS) && !waits--)
 			return ETIMEDOUT;
+		trace_relay();
 		if (fds[1].revents)
 			return ECANCELED;
 		if (!fds[0].revents)

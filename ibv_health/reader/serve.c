@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/trace.h"
 #include "reader/serve.h"
 
 /* A device that is renamed and back between two looks leaves the imprint as it was. */
@@ -161,6 +162,7 @@ static int run_round(struct server *server, const struct request *request)
 		vec_for_each(job, &device->jobs)
 			job_start(*job, request);
 	pool_run(request->patience_ms, request->deadline);
+	trace_unanswered();
 	return err;
 }
 
