@@ -14,15 +14,29 @@ SOURCE = {"source", *MODEL}
 # What each folder may include besides itself; health is libibverbs/health.
 BELOW = {
     "main.c": {"cmd", "base"},
-    "cmd": {"history", "hostio", "reader", "render", "rules", "saved", "selftest", "snapshot", "track", *SOURCE},
-    "selftest": {"hostio", "reader", *MODEL},
-    "reader": {"hostio", *SOURCE},
-    "snapshot": {"hostio", *MODEL},
+    "cmd": {"doctor", "explain", "explain/merge", "explain/node", "plot", "recorder", "screen", "selftest", "versions",
+            "config", "history", "reader", "render", "saved", "snapshot", "verdict", "hostio", "rules", *MODEL},
+    # Programs
+    "doctor": {"render", "rules", *MODEL},
+    "explain": {"render", *SOURCE},
+    "explain/merge": {"explain", "saved", *MODEL},
+    "explain/node": {"explain", "history", *MODEL},
+    "plot": {"explain", "explain/merge", "explain/node", "history", "render", *MODEL},
+    "recorder": {"config", "history", "hostio", "reader", "render", "verdict", *SOURCE},
+    "screen": {"reader", "render", *MODEL},
+    "selftest": {"config", "hostio", "reader", "render", "rules", "track", *SOURCE},
+    "versions": {"render", *MODEL},
+    # What several of them share
+    "snapshot": {"config", "hostio", *MODEL},
+    "verdict": {"config", "hostio", "render", "rules", "track", *MODEL},
+    "config": {"hostio", "reader", "render", "rules", "saved", *MODEL},
+    "reader": {"hostio", "track", *SOURCE},
     "render": SOURCE,
     "saved": SOURCE,
+    "history": MODEL,
+    # The pipeline
     "source": {"hostio", *MODEL},
     "hostio": MODEL,
-    "history": MODEL,
     "rules": MODEL,
     "track": MODEL,
     "model": {"base", "health"},
@@ -36,7 +50,7 @@ def faults(name, text):
     """The includes that a file of this name, from the top, must not have."""
     path = PurePosixPath(name)
     for line, mark, header in re.findall(r'^[ \t]*(#[ \t]*include[ \t]*(.)([^">\n]*).*)', text, re.M):
-        folder = header.partition("/")[0]
+        folder = header.rpartition("/")[0]
         if ".." in header or mark not in '"<':
             allowed = False
         elif mark == "<":
@@ -46,7 +60,8 @@ def faults(name, text):
         elif path.parts[0] == "libibverbs":
             allowed = (TOP / path.parent / header).exists()
         else:
-            allowed = folder in BELOW[path.parts[1]] | {path.parts[1]}
+            own = "/".join(path.parts[1:-1]) or path.name
+            allowed = folder in BELOW[own] | {own}
         if not allowed:
             yield f"{name}: {line}"
 
@@ -56,6 +71,10 @@ def test_our_sources():
     files = [path for top in ("ibv_health", "libibverbs/health") for path in (TOP / top).rglob("*.[ch]")]
     assert {path.parent.name for path in files} >= {"base", "cmd", "health"}
     assert [fault for path in files for fault in faults(str(path.relative_to(TOP)), path.read_text())] == []
+
+
+def test_no_two_folders_may_include_each_other():
+    graphlib.TopologicalSorter(BELOW).prepare()
 
 
 def cycle(texts):
@@ -79,11 +98,13 @@ def test_no_two_files_include_each_other():
 @pytest.mark.parametrize("name, header", [
     ("ibv_health/rules/x.c", '"hostio/hostfs.h"'), ("ibv_health/render/x.c", "<rules/judge.h>"),
     ("ibv_health/history/x.c", '"history/../cmd/cli.h"'), ("ibv_health/model/x.h", '"render/csv.h"'),
-    ("ibv_health/source/x.c", '"reader/job.h"'), ("ibv_health/hostio/x.c", '"source/visit.h"'),
+    ("ibv_health/source/x.c", '"reader/job.h"'), ("ibv_health/hostio/x.c", '"source/read_context.h"'),
     ("ibv_health/track/x.c", '"source/table.h"'), ("ibv_health/saved/x.c", '"hostio/hostfs.h"'),
     ("ibv_health/base/x.c", '"model/host.h"'), ("ibv_health/main.c", '"reader/reader.h"'),
     ("ibv_health/hostio/x.c", "<infiniband/driver.h>"), ("ibv_health/cmd/x.c", "<ccan/list.h>"),
     ("ibv_health/cmd/x.c", '"util/util.h"'), ("ibv_health/cmd/x.c", "<config.h>"),
+    ("ibv_health/explain/node/x.c", '"explain/merge/suspects.h"'), ("ibv_health/recorder/x.c", '"cmd/cli.h"'),
+    ("ibv_health/rules/x.c", '"explain/weights.h"'), ("ibv_health/render/x.c", '"doctor/result.h"'),
     ("libibverbs/health/x.c", '"ibverbs.h"'), ("libibverbs/health/x.c", '"base/alloc.h"'),
 ])
 def test_a_planted_include_is_found(name, header):
