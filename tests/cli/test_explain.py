@@ -229,3 +229,12 @@ def test_errors(job, tmp_path):
 def test_simulated_incidents(tmp_path, seed, cause):
     incident = Incident(tmp_path, seed, cause, nodes=16)
     assert incident.mistake(validate(json.loads(incident.explain("--json")), "explain")) is None
+
+
+@pytest.mark.parametrize("fields, suspects", [
+    (["its member eth1 went down 1 time"], []),  # as hostinfo.2 wrote it
+    (["eth1 dropped", "eth1"], []),
+    (["the link went down 1 time"], [("link", "n4", "mlx5_1")])])
+def test_a_members_drop_is_not_the_links(job, fields, suspects):
+    job[3].lines[390].append(("event", "mlx5_1", 1, job[3].ms(390), 0, "link_flap", "", *fields))
+    assert job.suspects() == suspects
