@@ -6,6 +6,7 @@ import io
 import os
 import resource
 import signal
+import statistics
 import subprocess
 import time
 from datetime import datetime
@@ -14,8 +15,9 @@ import pytest
 
 from fixture import DOWN, ETHERNET, OUT, TOOL, Folder, validate
 from nodes import add_vf
-from recording import (add_device_at_once, events, json_lines, port, rename_device, running, total,
+from recording import (add_device_at_once, events, history, json_lines, port, rename_device, running, total,
                        wait_for, watching)
+from simulation import Node
 
 ONCE = ("watch", "--count", 1, "--interval", "10ms", "--timeout", "1m")
 
@@ -207,7 +209,17 @@ def test_the_schedule_does_not_drift_and_a_stall_is_a_gap(host):
     assert min(line["elapsed_s"] for line in after) > 0.05, "missed turns are not made up for"
     ends = [datetime.fromisoformat(line["time"][:-1]).timestamp() for line in watch.lines]
     start = ends[0] - watch.lines[0]["elapsed_s"]
-    assert min(abs((end - start + 0.1) % 0.2 - 0.1) for end in ends[-10:]) < 0.03
+    assert statistics.median(abs((end - start + 0.1) % 0.2 - 0.1) for end in ends[-10:]) < 0.03
+
+
+def test_a_late_sample_does_not_move_the_next(host):
+    """The clock stands still, so a schedule that slips by a millisecond never takes the sample that is waited for."""
+    host.add_device("mlx5_0")
+    node = Node(host)
+    with node.recording():
+        for seconds in 7, 3, 6, 4, 5:
+            node.wait(seconds)
+    assert [line["elapsed_s"] for line in history(node.work / "history")] == [7, 3, 6, 4, 5]
 
 
 def test_text_and_csv(host):
