@@ -4,9 +4,11 @@
 . "$TOP/tests/vm/guest.sh"
 
 ROUNDS=4 BURST=15
-SLACK_KB=512 # malloc's arenas settle in steps; the sanitizer finds smaller leaks
-THREAD_KB=48 # the reader starts more threads when devices are slow, one a job at most
+SLACK_KB=256 # malloc's arena grows in steps; the sanitizer finds smaller leaks
+THREADS=3 # the command, and its reading process with one worker; further ones end with their round
 export ASAN_OPTIONS=log_path=/run/sanitizer
+# The stacks of threads that have ended would count as memory.
+export GLIBC_TUNABLES=glibc.pthread.stack_cache_size=0
 cd /run
 expect_reads_in_removal 'briefer|renamed[0-9]+|rxe1'
 
@@ -48,24 +50,28 @@ round() {
 	promptly tee /sys/bus/pci/drivers/efa/bind <<<"$efa" >/dev/null
 }
 
-# usage PID: sets what it and its children hold, less their stacks. A zombie counts as a process.
+# usage PID: sets what it and its children hold. A zombie counts as a process.
 usage() {
-	local pid fds
+	local pid fds status
 
-	processes=0 descriptors=0 memory=0
+	processes=0 threads=0 descriptors=0 memory=0
 	for pid in "$1" $(pgrep -P "$1"); do
 		fds=("/proc/$pid"/fd/*)
+		read -ra status < <(awk '/^RssAnon/ { kb = $2 } /^Threads/ { print $2, kb + 0 }' "/proc/$pid/status")
 		processes=$((processes + 1)) descriptors=$((descriptors + ${#fds[@]}))
-		memory=$((memory + $(awk -v each=$THREAD_KB '/^RssAnon/ { kb = $2 } /^Threads/ { kb -= $2 * each }
-			END { print kb + 0 }' "/proc/$pid/status")))
+		threads=$((threads + status[0])) memory=$((memory + status[1]))
 	done
+	echo "$processes processes, $threads threads, $descriptors descriptors, $memory kB" >"$WORK/last-usage"
+}
+
+is_at_rest() {
+	usage "$1"
+	((threads <= THREADS))
 }
 
 # holds_no_more PID PROCESSES DESCRIPTORS MEMORY
 holds_no_more() {
-	usage "$1"
-	echo "$processes $descriptors $memory" >"$WORK/last-usage"
-	((processes <= $2 && descriptors <= $3 && memory <= $4 + SLACK_KB))
+	is_at_rest "$1" && ((processes <= $2 && descriptors <= $3 && memory <= $4 + SLACK_KB))
 }
 
 intervals() { wc -l <watch.out; }
@@ -97,7 +103,7 @@ step "A round to warm up"
 round 0
 settle
 for name in watch record; do
-	usage "${pids[$name]}"
+	wait_until is_at_rest "${pids[$name]}"
 	before[$name]="$processes $descriptors $memory"
 done
 
