@@ -121,7 +121,7 @@ def test_the_history_names_the_member_that_dropped(host, tmp_path):
     member, folder = add_bond(host).members[1], tmp_path / "history"
     with running(host, "record", "--dir", folder, "--interval", "50ms", "--textfile", tmp_path / "textfile"):
         wait_for((tmp_path / "textfile").exists)
-        member.write("bonding_slave/link_failure_count", 1)
+        member.write("carrier_down_count", 2)
         flap, = wait_for(lambda: [line for path in folder.glob("*.tsv") for line in path.read_text().splitlines()
                                   if line.startswith("event") and "\tlink_flap\t" in line])
     assert flap.split("\t")[-1] == "r0p1"
