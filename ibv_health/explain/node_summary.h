@@ -17,7 +17,7 @@
 enum symptom_kind {
 	SYMPTOM_PLAIN,
 	SYMPTOM_SURGE, /* errors above the usual */
-	SYMPTOM_ECHO, /* of trouble elsewhere, if there is any: pause that came in */
+	SYMPTOM_ECHO, /* received pause, which a fault elsewhere would explain */
 	SYMPTOM_AMBIGUOUS, /* it counts only if the job suffered then */
 };
 
@@ -44,8 +44,9 @@ struct symptoms {
 struct busy_period {
 	uint64_t level; /* bytes a second while it did; 0 if it never did */
 	uint64_t started_ms;
-	uint64_t stopped_ms, resumed_ms; /* its most telling silence */
-	uint64_t pause_ms; /* how long its habitual silences are */
+	uint64_t stopped_ms,
+		resumed_ms; /* the silence at the end, or the longest */
+	uint64_t pause_ms; /* the length of its usual pauses */
 };
 
 struct port_summary {

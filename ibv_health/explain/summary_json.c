@@ -7,7 +7,7 @@
 #include "explain/summary_json.h"
 #include "source/fields.h"
 
-/* No time is later, so sums of two cannot overflow. */
+/* Larger values are cut to this, so that the sum of two cannot overflow. */
 #define MAX_VALUE (1ULL << 60)
 #define MAX_WEIGHT 100
 

@@ -6,7 +6,7 @@
 #include "explain/node_summary.h"
 #include "model/json.h"
 
-/* The value of "record": all but the uses, which the document has anyway. */
+/* The value of "record": all but the users, which the document has anyway. */
 struct json_object *summary_to_json(const struct node_summary *summary);
 /* Fills in a zeroed summary. Returns NULL, or what is wrong with the document. */
 const char *summary_from_json(struct json_object *document,

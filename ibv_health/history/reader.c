@@ -32,7 +32,7 @@ static void take_ports(struct port_samples *to, struct port_samples *from)
 	*from = (struct port_samples){};
 }
 
-/* Only a gap is worth opening a segment of an earlier hour for. */
+/* Reads the end of the segment before, which is needed only to date a gap. */
 static void recall_previous(struct history_reader *reader)
 {
 	struct stream *stream;

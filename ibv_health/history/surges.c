@@ -1,5 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Tells a surge of an error counter from that counter's usual trickle. */
+/*
+ * Tells a surge of an error counter from that counter's usual trickle.
+ *
+ * The method. Each sample in which a counter rose is kept as an increment. At the end:
+ *
+ * 1. The calm rate is that of the record's start, or of its calmest quarter.
+ * 2. The fastest increment that is left becomes a candidate. It grows both ways over
+ *    the fast increments that follow each other within JOIN_MS.
+ * 3. The candidate is a surge if its rate is FACTOR times that of the half hour on
+ *    either side, unless its errors merely keep pace with the port's traffic, or
+ *    several bursts like it lie around it.
+ * 4. Steps 2 and 3 repeat until no increment is far above the calm rate.
+ *
+ * The first errors after a quiet minute are reported too, with stands_out false.
+ * Where no error was seen in some time, three are assumed: that is the upper 95%
+ * bound for a count of zero.
+ */
 #include <inttypes.h>
 #include <math.h>
 #include <sys/param.h>
@@ -9,14 +25,20 @@
 
 enum {
 	QUIET_MS = 60 * 1000,
-	JOIN_MS = 10 * 1000, /* a surge may falter for so long */
-	AROUND_MS = 30 * 60 * 1000, /* what "usual" covers, either way */
+	JOIN_MS = 10 * 1000, /* the longest pause inside one surge */
+	AROUND_MS = 30 * 60 * 1000, /* on each side, for the usual rate */
 	FACTOR = 8, /* above the usual rate */
 	LEAST_TOTAL = 5,
 	LARGE_TOTAL = 1000,
-	/* With no calm before it, a surge is one only at this many a second. */
+	/*
+	 * Errors a second that are a surge even with no calm time on record before
+	 * them.
+	 */
 	UNMISTAKABLE = 100,
-	/* Or at this many, if it is over sooner than a job. */
+	/*
+	 * From this rate on, a burst shorter than BRIEF_MS is not put down to the
+	 * traffic.
+	 */
 	BRISK = 10,
 	BRIEF_MS = 45 * 1000,
 	FADE_MS = 60 * 1000,
@@ -31,7 +53,7 @@ struct load {
 	double bytes, peak;
 };
 
-/* "at" counts only the time that is on record, so a gap does not pass for calm. */
+/* One rise. "at" is its end on a clock that stops during gaps, so a gap is not calm. */
 struct increment {
 	uint64_t time_ms, at, span_ms, amount;
 	struct load load;
@@ -59,7 +81,7 @@ static uint64_t start_at(const struct increment *inc)
 	return minus_capped(inc->at, inc->span_ms);
 }
 
-/* The calm before a step that is not the first. */
+/* The time without errors before an increment that is not the first. */
 static uint64_t calm_before(const struct increment *inc)
 {
 	return minus_capped(start_at(inc), inc[-1].at);
@@ -87,7 +109,7 @@ static double calm_rate(const struct watched_counter *counter)
 
 struct candidate_surge {
 	struct increment *first, *last;
-	double hot; /* the rate that belongs to it */
+	double hot; /* an increment this fast, or faster, joins it */
 	double total;
 };
 
@@ -114,7 +136,7 @@ static void grow(const struct watched_counter *counter,
 	}
 }
 
-/* What happened on one side of a stretch: stretches like it, and the rest. */
+/* The time before or after a candidate: bursts of its size, and all other errors. */
 struct side {
 	unsigned int alike;
 	double rest, ms;
@@ -152,8 +174,9 @@ static struct side look_around(const struct watched_counter *counter,
 }
 
 /*
- * Whether the rest of the record has as many errors for its time, or for its traffic.
- * Those that come with the traffic seem to surge when a job starts.
+ * Whether the candidate has no more than its share of the errors, by time or by
+ * bytes. Errors that come with traffic would otherwise seem to surge when a job
+ * starts.
  */
 static bool keeps_pace(const struct watched_counter *counter,
 		       const struct candidate_surge *it, double all_bytes)
@@ -168,7 +191,7 @@ static bool keeps_pace(const struct watched_counter *counter,
 		if (!inc->in_surge && (inc < it->first || inc > it->last))
 			others += (double)inc->amount;
 	share = fmax(share, bytes / fmax(all_bytes, 1));
-	/* A sliver of time or traffic without errors proves nothing. */
+	/* If the candidate covers nearly all, nothing is left to compare it with. */
 	return share > 0.95 ||
 	       it->total * (1 - share) < FACTOR * others * share;
 }
@@ -190,7 +213,7 @@ static void try_peak(struct watched_counter *counter, struct increment *peak,
 			    MIN(counter->now_at, it.last->at + AROUND_MS));
 	rate = it.total * 1000 / (double)(it.last->at - start ?: 1);
 	ms = before.ms + after.ms;
-	/* A short calm proves little: three more errors might have come in it. */
+	/* The three assumed errors keep a short calm time from proving much. */
 	if (it.total < LEAST_TOTAL || !ms ||
 	    rate < FACTOR * (before.rest + after.rest + 3) * 1000 / ms ||
 	    (rate < UNMISTAKABLE && rate * before.ms < 10 * 1000))
@@ -227,7 +250,10 @@ static void mark_surges(struct watched_counter *counter, double all_bytes)
 		try_peak(counter, peak,
 			 fmax(rate_of(peak) / 30, sqrt(rate_of(peak) * calm)),
 			 all_bytes);
-		/* That may have taken in a trickle that runs only with the traffic. */
+		/*
+		 * The candidate may have swallowed a trickle that runs with the
+		 * traffic: try a narrower one.
+		 */
 		if (!peak->in_surge && rate_of(peak) >= BRISK)
 			try_peak(counter, peak, rate_of(peak) / 4, all_bytes);
 	}
@@ -265,7 +291,7 @@ static void add_surge(struct surges *surges,
 	}
 }
 
-/* Adds those that begin up to until_ms. */
+/* Adds the surges that begin up to until_ms. */
 static void judge(struct surges *surges, struct watched_counter *counter,
 		  uint64_t until_ms)
 {
@@ -282,7 +308,10 @@ static void judge(struct surges *surges, struct watched_counter *counter,
 
 		last = last_of_kind(counter, first);
 		leads_in = last + 1 < end && calm_before(last + 1) <= QUIET_MS;
-		/* What rises from the record's first sample on did not begin there. */
+		/*
+		 * A counter that rises from the first sample on began to do so
+		 * before the record.
+		 */
 		if (first > begin)
 			is_onset = calm_before(first) > QUIET_MS;
 		else
@@ -299,7 +328,10 @@ static void judge(struct surges *surges, struct watched_counter *counter,
 	counter->judged_ms = until_ms;
 }
 
-/* In surges->ports, span_ms is the time on record, and total finds the counter or load. */
+/*
+ * surges->ports serves as an index: a port's span_ms is its time on record, and a
+ * series's total is 1 more than the position of its counter or load.
+ */
 static struct watched_counter *watched(struct surges *surges,
 				       struct port_sample *own,
 				       const struct port_sample *ps,

@@ -8,7 +8,10 @@
 /* So much of the time before a window shows what is usual. */
 #define USUAL_MS (10 * 60 * 1000ULL)
 
-/* Errors that stand out, or else the first after a quiet minute. */
+/*
+ * Errors far above their counter's usual rate, or else the first after a quiet
+ * minute.
+ */
 struct surge {
 	char *device, *counter;
 	struct number port;

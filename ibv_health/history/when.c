@@ -19,7 +19,7 @@ static const char *const dates[] = {
 static const char *const times[] = {
 	"%H:%M:%S", "%-H:%M:%S", "%H:%M", "%-H:%M", NULL,
 };
-/* Alone, these could be a year or a number. */
+/* Allowed only after a date, as alone they could be a year or a number. */
 static const char *const times_after_date[] = { "%H%M%S", "%H%M", NULL };
 
 #pragma GCC diagnostic ignored "-Wformat-nonliteral" /* the tables above */
@@ -190,7 +190,7 @@ bool when_parse_end(const char *text, uint64_t now_ms, struct number start_ms,
 	if (start_ms.known ? before >= start && before - start < DAY_MS :
 			     first > now_ms)
 		*ms = before;
-	/* Past midnight, but no slip such as 14:00 to 13:00. */
+	/* 23:00 to 01:00 passes midnight; 14:00 to 13:00 is a mistake. */
 	else if (*ms < start && after >= start && after - start < DAY_MS / 2)
 		*ms = after;
 	return true;

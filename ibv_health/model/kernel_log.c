@@ -114,7 +114,10 @@ const struct log_kind *log_kind_of(const char *text)
 	return NULL;
 }
 
-/* An ending goes only after the warnings, or what it ended would count again. */
+/*
+ * What a full log gives up last. A recovery outranks warnings: without it, the
+ * fault that it ended would count again.
+ */
 static int worth(const struct log_line *line)
 {
 	if (line->kind->weight == LOG_WEIGHT_GIVEN_UP)

@@ -57,7 +57,10 @@ static struct judged_rise stretch_of(const struct port_sample *ps,
 						 series->span_ms };
 }
 
-/* Another counter's rise in that time; in proportion, if it was read at others. */
+/*
+ * What another counter rose by in the same time. If that was read at other moments,
+ * its rise is scaled.
+ */
 static struct number rise_beside(const struct judged_rise *judged,
 				 const struct series *series)
 {
@@ -73,7 +76,7 @@ static struct number rise_beside(const struct judged_rise *judged,
 				   (other.span_ms ?: 1)));
 }
 
-/* Both ways. */
+/* The packets that were received and sent. */
 static struct number rdma_packets(const struct judged_rise *judged)
 {
 	struct number total = NUMBER_UNKNOWN;
@@ -360,7 +363,7 @@ static void judge_rise(const struct port_sample *ps,
 	if (!finding && !named && series->info->grade == GRADE_REMOTE_LOSS)
 		advise(report_rise(stretches, "none", SEVERITY_NOTICE, report),
 		       GRADE_REMOTE_LOSS);
-	/* After so long a gap, nothing shows that the errors are of now. */
+	/* If the reading before is that old, the errors may be long past. */
 	if (finding && finding->severity == SEVERITY_CRITICAL &&
 	    series->span_ms > LONG_AGO_MS)
 		finding->severity = SEVERITY_WARNING;

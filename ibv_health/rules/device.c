@@ -68,7 +68,10 @@ static bool judge_verbs(const struct host *host, bool expected,
 			      strerror(device->verbs_errno));
 		if (!device->context_refused || device->verbs_errno != ENOMEM)
 			return false;
-		/* The adapter answered, and any job can use up its contexts. */
+		/*
+		 * The adapter works: it is out of contexts, which any job can bring
+		 * about.
+		 */
 		finding->severity = SEVERITY_WARNING;
 		finding_advise(
 			finding,
@@ -96,7 +99,10 @@ static bool judge_verbs(const struct host *host, bool expected,
 	if (!why)
 		return true;
 	finding = ADD(VERBS_UNAVAILABLE, "judged from sysfs, because %s", why);
-	/* Unlike a missing node or permission, that is so for every job. */
+	/*
+	 * A missing provider fails every job, where a missing node or permission
+	 * may affect only this one.
+	 */
 	if (expected && device->verbs == VERBS_NO_PROVIDER)
 		finding->severity = SEVERITY_WARNING;
 	return true;
@@ -201,7 +207,10 @@ void judge_lost_sources(const struct rule_input *input,
 
 	judge_busy_sources(input, sources->busy & ~lost, ps);
 	report_sources(lost, ps->device, ps->port, LOST, report);
-	/* Other single counters may come and go. This one tells of a dead device. */
+	/*
+	 * A single counter that becomes unreadable is no finding, except the one
+	 * that shows a dead admin queue.
+	 */
 	vec_for_each(series, &ps->series)
 		if (!lost && series->info->grade == GRADE_ADMIN_QUEUE &&
 		    series->reading.known &&

@@ -11,7 +11,7 @@ bool gpu_has_word(const char *product, const char *word);
 bool gpu_is_known(const struct policy *policy);
 /*
  * Fills in the count and the rate where the policy, a shallow copy of the
- * exam's, has none. Returns whether there is a product to go by.
+ * input's, has none. Returns whether there is a product to go by.
  */
 bool gpu_apply(const struct rule_input *input, struct policy *policy);
 

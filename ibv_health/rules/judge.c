@@ -16,7 +16,7 @@
 #include "rules/siblings.h"
 #include "rules/totals.h"
 
-/* Of fewer like cards, those without a cable may well be most. */
+/* With fewer like cards than this, most of them may be without a cable on purpose. */
 #define MIN_LIKE_CARDS 3
 
 /* A port, or with none the ports of a device that could not be listed. */
@@ -27,7 +27,7 @@ struct candidate {
 	bool named; /* the configuration needs this very port */
 	bool was_used; /* it has carried traffic, or an earlier reading saw it up */
 	uint64_t min_rate_mbps;
-	/* It is good, and yet: */
+	/* Two ways in which a good port can still be slow. */
 	size_t differs; /* 1 more than the index of its port_differs, or 0 */
 	bool starved; /* by its PCIe link */
 	/* Its range in the report's findings: its own, then its counters'. */
@@ -157,7 +157,7 @@ static bool was_used(const struct port *port, const struct port_sample *ps)
 	return ps && ps->ever_up;
 }
 
-/* Those of one port, or of the device's own counters. */
+/* Reports the remembered rises of one port, or of the device's own counters. */
 static void report_rises(struct judgement *j, const struct device *device,
 			 struct number port)
 {
@@ -197,14 +197,17 @@ static void consider_network_port(struct judgement *j,
 	candidate->end = j->report->findings.len;
 	if (shared == FAULT_UNREAD)
 		return;
-	/* These count even on a spare port. A lost member may be why it is one. */
+	/*
+	 * A bond's faults count even on a spare port: a lost member may be why the
+	 * port is spare.
+	 */
 	if (port_is_up(port) && (candidate->named || !j->has_named))
 		judge_bond(device, port, j->report);
 	if (ps)
 		judge_lost_sources(j->input, device, port, ps);
 }
 
-/* An idle VF and a management device are not, unless they are stuck. */
+/* Idle VFs and management devices are not judged, unless they are stuck. */
 static bool is_judged(const struct device *device)
 {
 	vec_for_each(port, &device->ports)

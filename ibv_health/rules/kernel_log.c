@@ -48,7 +48,7 @@ static bool ends(const struct log_line *ending, const struct log_line *line)
 	if (ending->kind->cause == CAUSE_PCIE)
 		return line->kind->cause == CAUSE_PCIE &&
 		       line->kind->weight == LOG_WEIGHT_GIVEN_UP;
-	/* Nor does one function of a bond speak for the other. */
+	/* The recovery of one function of a bond does not end the other's fault. */
 	return log_line_is_from_above(line) || !is_function(line) ||
 	       !is_function(ending) || !strcmp(ending->subject, line->subject);
 }
@@ -81,7 +81,10 @@ static void judge_line(const struct rule_input *input,
 
 	if (!concerns(line, adapter) || was_repaired(sample, line, device))
 		return;
-	/* Then it is no longer of now, though jobs lost their queue pairs. */
+	/*
+	 * A fault that is over is only a warning: jobs lost their queue pairs, but
+	 * a new job will not.
+	 */
 	if (severity == SEVERITY_CRITICAL &&
 	    (works_again(sample, line, adapter) ||
 	     (!given_up && !left_ms && sample->log.now_ms.known))) {
@@ -119,7 +122,7 @@ void judge_kernel_log(const struct rule_input *input)
 			if (device_has_role(device, PORT_NETWORK))
 				judge_line(input, line,
 					   (struct adapter){ device, NULL });
-		/* It may tell why an adapter has no device. */
+		/* The line may tell why an adapter has no device. */
 		vec_for_each(function, &host->pci)
 			if (!function->has_device && !function->excused)
 				judge_line(input, line,

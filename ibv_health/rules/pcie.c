@@ -113,7 +113,7 @@ static void judge_hop(const struct rule_input *input, const struct hop_use *use,
 	free(what);
 }
 
-/* Returns how many there are. With an exam, it also judges each. */
+/* Returns how many there are. With an input, it also judges each. */
 static size_t visit_links(const struct host *host,
 			  const struct rule_input *input,
 			  const struct pcie_needs *needs, size_t *compared)

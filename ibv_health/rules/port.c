@@ -122,7 +122,10 @@ static enum port_fault not_up(const struct judged_port *s)
 #undef FOUND
 }
 
-/* Half ports are normal. Only the baseline, or a like adapter, shows lanes as lost. */
+/*
+ * Many ports have two lanes by design. Only a baseline or a like adapter shows that
+ * lanes are lost.
+ */
 static uint64_t usual_lanes(const struct judged_port *s)
 {
 	uint64_t lanes = s->minimums->lanes;

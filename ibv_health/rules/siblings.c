@@ -18,13 +18,19 @@ static bool is_comparable(const struct device *device, const struct port *port)
 	       !port_is_nominal(device, port) && port->rate_mbps.known;
 }
 
-/* The kernel makes up the width of the others. */
+/*
+ * 0 for a bond, and for a rate that comes from the netdev: the kernel makes up
+ * their widths.
+ */
 static uint64_t real_lanes(const struct port *port)
 {
 	return port->bond || port->netdev_mbps.known ? 0 : port->lanes.value;
 }
 
-/* Of the likes that are ahead of a port in one respect: how many, and the least. */
+/*
+ * The like ports that are faster, or wider, than one port: how many, and the lowest
+ * value among them.
+ */
 struct ports_ahead {
 	size_t count;
 	uint64_t least;
@@ -97,7 +103,10 @@ static bool has_like_port(const struct device *other, struct likeness likeness)
 	return false;
 }
 
-/* A port of any link layer will do, and one that was not read may be up. */
+/*
+ * Whether the device's card has no port up, on any link layer. An unread port may
+ * be up.
+ */
 static bool is_down(const struct host *host, const struct device *device)
 {
 	vec_for_each(other, &host->devices) {

@@ -26,7 +26,10 @@ static void add_drop(const struct drop_input *now, const char *member,
 	struct drop *drops;
 	size_t first = 0;
 
-	/* After a gap longer than the window, no two of them need lie in it. */
+	/*
+	 * Drops in a gap that is longer than the window may lie far apart, so they
+	 * count as one.
+	 */
 	if (newest.time_ms - ps->end_ms > now->keep_ms)
 		newest.count = 1;
 	snprintf(newest.member, sizeof(newest.member), "%s", member);

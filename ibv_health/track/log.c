@@ -13,7 +13,7 @@ static int compare_lines(const void *a, const void *b)
 		     ((const struct log_line *)b)->sequence);
 }
 
-/* What was logged before the first reading is for the rules alone. */
+/* Lines from before the first reading are judged, but are no events. */
 static void add_events(struct sample *sample, const struct host *host)
 {
 	vec_for_each(line, &sample->log.lines) {
@@ -28,7 +28,10 @@ static void add_events(struct sample *sample, const struct host *host)
 	}
 }
 
-/* Of the lines in their order; *after_critical says whether one has stayed. */
+/*
+ * Call it for the lines in their order. *after_critical says whether a critical one
+ * has been kept.
+ */
 static bool still_matters(const struct sample *sample,
 			  const struct log_line *line, uint64_t keep_ms,
 			  bool *after_critical)

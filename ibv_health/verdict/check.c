@@ -20,7 +20,10 @@ static void take_reading(const struct check *check, const struct host *host,
 		traffic_print(check->traffic, &view, &tracker->sample);
 }
 
-/* What it finds stands if the last reading cannot look. The log waits for that one. */
+/*
+ * The first of a window's two readings. Its findings stand if the second cannot
+ * read their sources. The log's lines are left new, for the second to report.
+ */
 static void take_first_reading(const struct check *check,
 			       const struct host *host, struct tracker *tracker)
 {
@@ -52,7 +55,10 @@ static void judge(struct check *check, const struct host *first,
 					 config->timeout_ms, &tracker);
 	else
 		memory_adopt(&tracker, earliest, &held);
-	/* What a job carried and lost stays so, whatever was repaired meanwhile. */
+	/*
+	 * --traffic reports all of a job's errors, even if the port was repaired
+	 * since.
+	 */
 	if (check->state_path && !check->traffic)
 		memory_take_repairs(&tracker, earliest);
 	if (check->window_ms)

@@ -117,7 +117,10 @@ static bool is_state(const struct fault *fault)
 	return fault->finding.lifetime == LIFETIME_STATE;
 }
 
-/* A state that cannot be read again was seen long ago, though its judge runs. */
+/*
+ * When that judge last ran. A fault's time alone does not tell: one whose source is
+ * unreadable is not seen again.
+ */
 static uint64_t last_run_ms(const struct sample *sample)
 {
 	uint64_t last = 0;

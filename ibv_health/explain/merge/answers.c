@@ -89,7 +89,10 @@ static void feed(struct answer_parser *parser, struct open_answer *answer,
 	if (fault) {
 		node_summary_free(&summary);
 	} else {
-		/* The name by which it was asked is the one that its user knows. */
+		/*
+		 * The label goes before the name in the answer, as it is the one
+		 * that the user knows.
+		 */
 		if (names_host(answer->label) && !strpbrk(answer->label, "[,"))
 			xreplace(&summary.host, answer->label);
 		*vec_push(parser->summaries) = summary;
@@ -213,7 +216,10 @@ static bool is_copy(const struct node_summary *a, const struct node_summary *b)
 	return same;
 }
 
-/* The most telling first: with data, then its own answer, then by arrival. */
+/*
+ * Of the entries for one node, the first is kept: one with data, else its own
+ * answer, else the earliest.
+ */
 static int compare_hosts(const void *a, const void *b)
 {
 	const struct node_summary *x = *(struct node_summary *const *)a;

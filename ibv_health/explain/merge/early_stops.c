@@ -7,11 +7,17 @@
 #include "model/sample.h"
 
 enum {
-	/* How early a port must stop if nothing else speaks against it. */
+	/*
+	 * With no timeouts and no --peer to point at it, a port must stop this long
+	 * before the others.
+	 */
 	LONE_LEAD_MS = 12 * 1000,
 	LONE_SILENCE_MS = 30 * 1000, /* if it then goes on */
 	NEAR_MS = 60 * 1000,
-	/* More hosts than this that fall silent with no error have finished their work. */
+	/*
+	 * If more hosts than this fall silent with no error, they have finished
+	 * their work.
+	 */
 	MAX_LONE_HOSTS = 2,
 };
 
@@ -114,7 +120,7 @@ static void find_silence(const struct explanation *explanation,
 	else
 		least_ms = 2 * least_ms + place->summary->interval_ms +
 			   (it->resumed_ms ? LONE_SILENCE_MS : LONE_LEAD_MS);
-	/* One that joined late, as for a checkpoint, may well leave early. */
+	/* A port that began late, as for a checkpoint, may well stop early. */
 	if (lead_ms < least_ms ||
 	    (!timed_out && it->started_ms > job->started_ms + LONE_LEAD_MS) ||
 	    (!witnessed && closed))
@@ -124,7 +130,10 @@ static void find_silence(const struct explanation *explanation,
 			       witnessed ? WEIGHT_SILENT_WITNESSED :
 					   WEIGHT_SILENT_ALONE,
 			       port->device, port->port, it->stopped_ms);
-	/* Of ports that fail together, some may just have paused. */
+	/*
+	 * The fault may be one usual pause older than the port's last traffic
+	 * suggests.
+	 */
 	symptom->from_ms = minus_capped(it->stopped_ms,
 					place->summary->interval_ms + habit_ms);
 	symptom->end_ms = it->resumed_ms;

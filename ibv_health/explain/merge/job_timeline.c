@@ -6,10 +6,10 @@
 #include "model/sample.h"
 
 enum {
-	/* A port with less than this part of a busy one's traffic only idles. */
+	/* A port with under 1/100 of a busy port's traffic takes no part in the job. */
 	IDLE_PART = 100,
 	TIMEOUTS_MS = 30 * 1000,
-	/* Among more nodes, one port's retransmissions are no event. */
+	/* Among more nodes than this, a few retransmissions on one port are chance. */
 	FEW_NODES = 4,
 };
 
@@ -23,7 +23,7 @@ static int compare_values(const void *a, const void *b)
 	return ORDER(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
-/* Of two in the middle, the larger; 0 if there is none. */
+/* Between two values it takes the larger. With no values it is 0. */
 static uint64_t percentile(struct values *values, unsigned int percent)
 {
 	vec_sort(values, compare_values);
@@ -92,12 +92,19 @@ static void find_stop(const struct node_summaries *summaries,
 	job->pause_ms = take_percentile(&pauses, 50);
 	job->busy_until_ms = percentile(&ends, 50);
 	job->spread_ms = take_percentile(&ends, 75) - job->busy_until_ms;
-	/* One port of two that falls silent is not the job. */
+	/*
+	 * If the typical port was busy for longer, only a minority stopped, and not
+	 * the job.
+	 */
 	if (job->busy_until_ms > job->stopped_ms + SKEW_MS)
 		job->stopped_ms = job->resumed_ms = 0;
 }
 
-/* Any cluster has stray timeouts. Those of a failure come together. */
+/*
+ * Finds when the job's timeouts began. Any cluster has stray ones, so it takes the
+ * busiest 30 seconds, if they have far more than the rest of the window would put
+ * there by chance.
+ */
 static void find_timeouts(const struct node_summaries *summaries,
 			  struct job_timeline *job)
 {

@@ -9,7 +9,7 @@
 #include "model/sample.h"
 
 enum {
-	/* A job outlasts a fault by its retries and timeouts: for about so long. */
+	/* Retries and timeouts keep a job alive for about this long after a fault. */
 	GRACE_MS = 45 * 1000,
 	FADE_MS = 120 * 1000,
 	/* Symptoms this close on one device are one fault. */
@@ -116,7 +116,10 @@ static void add_scored(const struct explanation *explanation,
 	vec_for_each(port, &summary->ports) {
 		if (!text_equal(port->device, symptom->device))
 			continue;
-		/* A place outlives the early stops. */
+		/*
+		 * The port's own copy of the name lasts longer than that of an
+		 * early stop.
+		 */
 		scored.place.device = port->device;
 		/* A device with one port is that port. */
 		if (!symptom->port.known && port->port.known)
@@ -139,7 +142,10 @@ static void add_scored(const struct explanation *explanation,
 	*vec_push(&ports->scored) = scored;
 }
 
-/* As a host goes down and comes up, so do all of its ports. */
+/*
+ * A host that restarts takes its ports down and up, so their symptoms of that time
+ * are dropped.
+ */
 static void set_aside_restart(struct scored_ports *ports, size_t first)
 {
 	struct scored_symptom *begin = ports->scored.at + first;

@@ -13,7 +13,10 @@
 enum {
 	MANY_HOSTS = 3,
 	MAX_MOMENTS = 16,
-	/* What is read every ten seconds is no vaguer than this. */
+	/*
+	 * No source is read less often, so no symptom began more than this before
+	 * it was seen.
+	 */
 	VAGUEST_MS = 12 * 1000,
 	LARGE_SURGE = 1000,
 	MAX_EVIDENCE = 8,
@@ -71,7 +74,7 @@ static void add_own_evidence(struct suspect *suspect,
 		add_evidence(suspect, 0, "its traffic stopped then");
 }
 
-/* One suspect for all the members, of which the first has the most to say. */
+/* One suspect for all the members. The heaviest of them gives the evidence. */
 static struct suspect *add_suspect(struct explanation *explanation,
 				   const struct members *members,
 				   enum cause cause, size_t hosts)
@@ -139,7 +142,7 @@ static int compare_edges(const void *a, const void *b)
 	return ORDER(x->time_ms, y->time_ms) ?: y->step - x->step;
 }
 
-/* When it may have begun, by another host's clock. */
+/* The earliest that its main symptom may have begun, on any host's clock. */
 static uint64_t earliest(const struct port_symptoms *port)
 {
 	const struct symptom *symptom = main_symptom(port);
@@ -154,7 +157,10 @@ static uint64_t latest(const struct port_symptoms *port)
 	return main_symptom(port)->time_ms + SKEW_MS / 2;
 }
 
-/* Finds the most that began at one moment. Returns how many others there are. */
+/*
+ * Gathers the largest set of fitting ports whose symptoms began at one moment.
+ * Returns how many fitting ports are left out.
+ */
 static size_t gather_moment(struct scored_ports *ports,
 			    bool (*fits)(const struct port_symptoms *),
 			    struct members *members)
@@ -210,7 +216,10 @@ static double count_members(const struct members *members)
 	return (double)thirds / 3;
 }
 
-/* Two hosts with a port each may be the two ends of one cable. */
+/*
+ * Makes one suspect of ports that failed together. Two are too few: they may be the
+ * ends of one cable.
+ */
 static void find_moments(struct explanation *explanation,
 			 struct scored_ports *ports,
 			 bool (*fits)(const struct port_symptoms *),
@@ -257,7 +266,10 @@ static int compare_amounts(const void *a, const void *b)
 		     main_symptom(*(struct port_symptoms *const *)a)->amount);
 }
 
-/* No timeouts followed, and it was small, or middling and out of the job's way. */
+/*
+ * A port has only surges, no timeouts followed, and each is small, or is below
+ * LARGE_SURGE and already doubted.
+ */
 static bool was_harmless(const struct port_symptoms *port)
 {
 	uint64_t most = port->main->doubt ? LARGE_SURGE : SMALL_SURGE;
@@ -292,7 +304,10 @@ static void set_aside_noise(const struct explanation *explanation,
 	vec_free(&surges);
 }
 
-/* Where most records have the gap, it is the recorders' doing. */
+/*
+ * If most nodes have a gap in their records, the recorders were stopped, and the
+ * hosts were not.
+ */
 static void set_aside_common_gaps(const struct explanation *explanation,
 				  struct scored_ports *ports)
 {

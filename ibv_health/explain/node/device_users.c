@@ -73,7 +73,7 @@ static void add_user(struct node_summary *summary, struct device_user user)
 	*vec_push(&summary->users) = user;
 }
 
-/* One that was lost in the window is still the one that an error names. */
+/* An address that the port lost in the window is kept: an error may still name it. */
 static void add_addresses(const struct lasting_fact *one, struct strings *to)
 {
 	vec_for_each(detail, &one->details) {
@@ -139,7 +139,10 @@ void user_tracker_add(struct user_tracker *users, const struct sample *sample,
 			i++;
 			continue;
 		}
-		/* One that ended in a gap was last seen before it. */
+		/*
+		 * A process that ended during a gap is dated by the sample before
+		 * the gap.
+		 */
 		add_user(summary, user_of(holder, events_find(&sample->events,
 							      EVENT_GAP) ?
 							  users->last_ms :

@@ -9,9 +9,9 @@
 enum {
 	/* Bytes a second. One management datagram is 288. */
 	LEAST_BUSY = 300,
-	/* Less than this part of its level is silence: retries, keep-alives. */
+	/* A port is silent below 1/20 of its level, which leaves room for retries. */
 	SILENT_PART = 20,
-	/* After such a leap, all that came before was idling. */
+	/* If the rate grows by this factor, the traffic before that was only idling. */
 	LEAP = 50,
 	LEVEL_MS = 30 * 1000,
 	/* For a port that counts no bytes. */
@@ -86,7 +86,10 @@ static void note_holdup(struct flow *flow, enum holdup_kind kind, double share,
 		*longest = *now;
 }
 
-/* A tick's length is the adapter's secret, so waiting counts by its effect. */
+/*
+ * port_xmit_wait counts ticks of unknown length. So a port is taken to be held back
+ * when it waits ten times as much as usual, and sends less than half as much.
+ */
 static void note_waits(struct flow *flow, double waits, double tx,
 		       uint64_t time_ms, uint64_t span_ms)
 {
@@ -135,7 +138,11 @@ void flow_add(struct flow *flow, const struct port_sample *ps, uint64_t time_ms)
 			note_holdup(flow, kind, shares[kind], time_ms, span_ms);
 }
 
-/* The last silence tells most, unless it is one of a habit and another is not. */
+/*
+ * Chooses the silence to report. That is the one at the end of the window, unless
+ * it is no longer than the job's usual pauses and an earlier one is. The second
+ * longest silence stands for a usual pause.
+ */
 static struct busy_period traffic_of(const struct direction *it)
 {
 	uint64_t last = minus_capped(it->known_ms, it->busy_ms);
@@ -156,7 +163,10 @@ static struct busy_period traffic_of(const struct direction *it)
 	return traffic;
 }
 
-/* A port that hears nothing may go on sending, so the earlier stop counts. */
+/*
+ * A port that receives nothing may go on sending, so the direction that stopped
+ * first counts.
+ */
 struct busy_period flow_traffic(const struct flow *flow)
 {
 	struct busy_period rx = traffic_of(&flow->rx),
@@ -187,7 +197,10 @@ void flow_add_symptoms(const struct flow *flow, const struct port_summary *port,
 		uint64_t ms = minus_capped(holdup->end_ms, holdup->from_ms);
 		struct symptom *symptom;
 
-		/* One reading of a slow counter is a moment, unless it is all pause. */
+		/*
+		 * Pause is read every ten seconds. A single such reading counts
+		 * only at 80% or more.
+		 */
 		if (ms < LASTING_MS ||
 		    (holdup->end_ms == holdup->time_ms && holdup->share < 0.8))
 			continue;

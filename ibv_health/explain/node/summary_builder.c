@@ -14,9 +14,9 @@
 enum {
 	/* Drops that are closer than this are one episode of flapping. */
 	EPISODE_MS = 60 * 1000,
-	/* A recorder's restart takes less. */
+	/* A shorter gap may be just a restart of the recorder, and is no symptom. */
 	LONG_GAP_MS = 10 * 1000,
-	/* And its upgrade less than this. */
+	/* A shorter gap may be an upgrade of the recorder, and is a weak symptom. */
 	TELLING_GAP_MS = 45 * 1000,
 	THIN_AT = 4096,
 };
@@ -61,7 +61,10 @@ static size_t port_index(struct summary_builder *builder,
 	return summary->ports.len - 1;
 }
 
-/* A virtual function comes and goes with its pod, unless it was at work. */
+/*
+ * Whether the port is an idle VF, which comes and goes with its pod and is not
+ * missed.
+ */
 static bool may_go(const struct watched_port *port, uint64_t time_ms,
 		   uint64_t interval_ms)
 {

@@ -13,7 +13,10 @@ enum {
 	KEPT_OF_A_CAUSE = 4,
 };
 
-/* With a least total, only a surge counts, and it weighs more with its size. */
+/*
+ * A grade with a least total counts only as a surge that large, and gains weight
+ * with its size.
+ */
 static const struct weighing {
 	enum cause cause;
 	unsigned int weight;
