@@ -24,6 +24,7 @@ static pthread_cond_t round_over;
 static sem_t wake_up;
 static struct task *first, **last = &first;
 static size_t first_threads = FIRST_THREADS, threads, idle, queued, taken;
+static uint64_t pause_ms = PAUSE_MS;
 /* The round, its tasks that have not ended, and when the last one did. */
 static uint64_t round_number, awaited, ended_ms;
 
@@ -36,6 +37,8 @@ void pool_init(bool frugal)
 	if (frugal || (!sched_getaffinity(0, sizeof(cpus), &cpus) &&
 		       CPU_COUNT(&cpus) == 1))
 		first_threads = 1;
+	if (frugal)
+		pause_ms = STALL_MS;
 	sem_init(&wake_up, 0, 0);
 	pthread_condattr_init(&attr);
 	pthread_condattr_setclock(&attr, CLOCK_MONOTONIC);
@@ -144,7 +147,7 @@ void pool_run(uint64_t patience_ms, uint64_t deadline)
 
 		await_round(
 			MIN(MIN(deadline, ended_ms + patience_ms),
-			    deadline_after(may_grow ? PAUSE_MS : STALL_MS)));
+			    deadline_after(may_grow ? pause_ms : STALL_MS)));
 		if (taken - taken_before <= (may_grow ? workers : 0))
 			workers += add_workers(MORE_THREADS);
 		else if (threads - idle < first_threads)
