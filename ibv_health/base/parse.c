@@ -40,19 +40,25 @@ static const struct unit sizes[] = {
 	{},
 };
 
-bool parse_u64(const char *text, uint64_t *value)
+const char *parse_leading_u64(const char *text, uint64_t *value)
 {
-	const char *hex = text_after(text, "0x");
-	const char *digits = hex ?: text;
-	uint64_t number;
+	bool is_hex = text[0] == '0' && tolower((unsigned char)text[1]) == 'x';
 	char *end;
 
-	/* strtoull() would take a space, a sign or a second "0x". */
-	if (!isxdigit((unsigned char)*digits) || text_after(digits, "0x"))
-		return false;
+	/* strtoull() would take a space or a sign. */
+	if (!isdigit((unsigned char)*text))
+		return NULL;
 	errno = 0;
-	number = strtoull(digits, &end, hex ? 16 : 10);
-	if (errno || *end)
+	*value = strtoull(text, &end, is_hex ? 16 : 10);
+	return errno ? NULL : end;
+}
+
+bool parse_u64(const char *text, uint64_t *value)
+{
+	uint64_t number;
+	const char *end = parse_leading_u64(text, &number);
+
+	if (!end || *end)
 		return false;
 	*value = number;
 	return true;

@@ -8,6 +8,8 @@
 
 /* Decimal digits, or hexadecimal ones after 0x. */
 bool parse_u64(const char *text, uint64_t *value);
+/* The same at the start of a text. Returns what follows, or NULL. */
+const char *parse_leading_u64(const char *text, uint64_t *value);
 /* "0.5", "200ms", "10m": seconds, or ms, s, m, h, d or w; up to ten years. */
 bool parse_duration_ms(const char *text, uint64_t *ms);
 /* "400", "2.5", "400G", "400 Gb/s": gigabits a second, as Mb/s. */

@@ -21,10 +21,13 @@ static void put_label_value(FILE *out, const char *value)
 {
 	char *safe = text_printable(value);
 
-	for (const char *c = safe; *c; c++) {
-		if (*c == '"' || *c == '\\')
-			fputc('\\', out);
-		fputc(*c, out);
+	for (const char *rest = safe; *rest;) {
+		size_t len = strcspn(rest, "\"\\");
+
+		fwrite(rest, 1, len, out);
+		rest += len;
+		if (*rest)
+			fprintf(out, "\\%c", *rest++);
 	}
 	free(safe);
 }
@@ -35,14 +38,17 @@ void prometheus_series(FILE *out, const char *name, ...)
 	bool labelled = false;
 	va_list ap;
 
-	fprintf(out, PREFIX "%s", name);
+	fputs(PREFIX, out);
+	fputs(name, out);
 	va_start(ap, name);
 	while ((label = va_arg(ap, const char *))) {
 		const char *value = va_arg(ap, const char *);
 
 		if (!value || !*value)
 			continue;
-		fprintf(out, "%s%s=\"", labelled ? "," : "{", label);
+		fputs(labelled ? "," : "{", out);
+		fputs(label, out);
+		fputs("=\"", out);
 		put_label_value(out, value);
 		fputs("\"", out);
 		labelled = true;

@@ -25,24 +25,12 @@ static bool copy_word(char word[FORMAT_SIZE], const char *text, size_t len)
 	return true;
 }
 
-static struct number leading_number(const char **text)
-{
-	const char *start = *text + strspn(*text, SPACE);
-	size_t len = strcspn(start, SPACE ":");
-	char word[FORMAT_SIZE];
-	uint64_t value;
-
-	*text = start + len;
-	if (!copy_word(word, start, len) || !parse_u64(word, &value))
-		return NUMBER_UNKNOWN;
-	return number_of(value);
-}
-
 struct number value_number(const char *text)
 {
-	struct number number = leading_number(&text);
+	uint64_t value;
 
-	return at_end(text) ? number : NUMBER_UNKNOWN;
+	text = parse_leading_u64(text + strspn(text, SPACE), &value);
+	return text && at_end(text) ? number_of(value) : NUMBER_UNKNOWN;
 }
 
 struct number value_u32(const char *text)
@@ -54,11 +42,12 @@ struct number value_u32(const char *text)
 
 struct number value_code(const char *text)
 {
-	struct number number = leading_number(&text);
+	uint64_t value;
 
-	if ((*text != ':' && !at_end(text)) || number.value > UINT8_MAX)
+	text = parse_leading_u64(text + strspn(text, SPACE), &value);
+	if (!text || (*text != ':' && !at_end(text)) || value > UINT8_MAX)
 		return NUMBER_UNKNOWN;
-	return number;
+	return number_of(value);
 }
 
 /* The last four of so many groups of hexadecimal digits. */

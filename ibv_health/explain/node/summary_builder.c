@@ -117,9 +117,11 @@ static bool add_counted_drops(struct drop_tally *tally,
 	struct drop_tally before = *tally;
 
 	vec_for_each(series, &ps->series)
-		drop_tally_add(tally, series->info,
-			       (struct rise){ .kind = RISE_EXACT,
-					      .amount = series->delta.value });
+		if (series->delta.value)
+			drop_tally_add(
+				tally, series->info,
+				(struct rise){ .kind = RISE_EXACT,
+					       .amount = series->delta.value });
 	if (tally->by_device != before.by_device ||
 	    tally->by_netdev != before.by_netdev)
 		return true;
