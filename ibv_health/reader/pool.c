@@ -35,10 +35,10 @@ void pool_init(bool frugal)
 
 	/* A second thread costs wake-ups, and gains nothing without a second CPU. */
 	if (frugal || (!sched_getaffinity(0, sizeof(cpus), &cpus) &&
-		       CPU_COUNT(&cpus) == 1))
+		       CPU_COUNT(&cpus) == 1)) {
 		first_threads = 1;
-	if (frugal)
 		pause_ms = STALL_MS;
+	}
 	sem_init(&wake_up, 0, 0);
 	pthread_condattr_init(&attr);
 	pthread_condattr_setclock(&attr, CLOCK_MONOTONIC);

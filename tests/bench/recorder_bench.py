@@ -30,7 +30,7 @@ def make_host(path, ports, hw_counters):
 
 
 def bench_cpu(work, place, exporter, hw_counters):
-    """On /sys the recorder does what it does on a node. Under --sysroot it also watches for replaced files."""
+    """The fixture is on /sys, where node_exporter looks."""
     host = make_host(tempfile.mkdtemp(dir=work), 64, hw_counters)
     subprocess.run(["mount", "--bind", host.path / "sys", "/sys"], check=True)
     try:
