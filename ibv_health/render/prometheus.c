@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Prometheus's text format. */
-#include <inttypes.h>
-
 #include "base/parse.h"
 #include "base/text.h"
 #include "model/names.h"
@@ -17,17 +15,34 @@ void prometheus_family(FILE *out, const char *name, const char *type,
 		help, name, type);
 }
 
+/* With fputs() and text_printable() alone, record --textfile takes a tenth more CPU. */
+static void put(FILE *out, const char *text)
+{
+	while (*text)
+		putc_unlocked(*text++, out);
+}
+
+static bool needs_no_escape(const char *value)
+{
+	while (*value >= ' ' && *value <= '~' && *value != '"' &&
+	       *value != '\\')
+		value++;
+	return !*value;
+}
+
 static void put_label_value(FILE *out, const char *value)
 {
-	char *safe = text_printable(value);
+	char *safe;
 
-	for (const char *rest = safe; *rest;) {
-		size_t len = strcspn(rest, "\"\\");
-
-		fwrite(rest, 1, len, out);
-		rest += len;
-		if (*rest)
-			fprintf(out, "\\%c", *rest++);
+	if (needs_no_escape(value)) {
+		put(out, value);
+		return;
+	}
+	safe = text_printable(value);
+	for (const char *c = safe; *c; c++) {
+		if (*c == '"' || *c == '\\')
+			fputc('\\', out);
+		fputc(*c, out);
 	}
 	free(safe);
 }
@@ -38,23 +53,23 @@ void prometheus_series(FILE *out, const char *name, ...)
 	bool labelled = false;
 	va_list ap;
 
-	fputs(PREFIX, out);
-	fputs(name, out);
+	put(out, PREFIX);
+	put(out, name);
 	va_start(ap, name);
 	while ((label = va_arg(ap, const char *))) {
 		const char *value = va_arg(ap, const char *);
 
 		if (!value || !*value)
 			continue;
-		fputs(labelled ? "," : "{", out);
-		fputs(label, out);
-		fputs("=\"", out);
+		put(out, labelled ? "," : "{");
+		put(out, label);
+		put(out, "=\"");
 		put_label_value(out, value);
-		fputs("\"", out);
+		put(out, "\"");
 		labelled = true;
 	}
 	va_end(ap);
-	fputs(labelled ? "} " : " ", out);
+	put(out, labelled ? "} " : " ");
 }
 
 static const char *port_label(char buf[FORMAT_SIZE], struct number port)
@@ -76,9 +91,10 @@ static void put_sample(FILE *out, const char *name, const struct device *device,
 			  port ? port_label(num, number_of(port->num)) : NULL,
 			  label, value, NULL);
 	if (__builtin_mul_overflow(number.value, scale, &scaled))
-		fprintf(out, "%.0f\n", (double)number.value * scale);
+		fprintf(out, "%.0f", (double)number.value * scale);
 	else
-		fprintf(out, "%" PRIu64 "\n", scaled);
+		put(out, format_u64(scaled));
+	put(out, "\n");
 }
 
 static struct number is_up(const struct port *port)
