@@ -11,8 +11,6 @@ import subprocess
 import time
 from datetime import datetime
 
-import pytest
-
 from fixture import DOWN, ETHERNET, OUT, TOOL, Folder, validate
 from nodes import add_vf
 from recording import (add_device_at_once, events, history, json_lines, port, rename_device, running, total,
