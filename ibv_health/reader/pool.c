@@ -149,7 +149,8 @@ void pool_run(uint64_t patience_ms, uint64_t deadline)
 			MIN(MIN(deadline, ended_ms + patience_ms),
 			    deadline_after(may_grow ? pause_ms : STALL_MS)));
 		if (taken - taken_before <= (may_grow ? workers : 0))
-			workers += add_workers(MORE_THREADS);
+			workers += add_workers(MORE_THREADS -
+					       (may_grow ? workers : 0));
 		else if (threads - idle < first_threads)
 			workers += add_workers(1);
 	}
