@@ -92,14 +92,17 @@ bool selection_add(struct selection *selection, const char *list, bool exclude)
 	const char *negated = text_after(list, "^"),
 		   *exact = text_after(negated ?: list, "=");
 	char *words = xstrdup(exact ?: negated ?: list), *rest = words, *word;
-	bool good = words[strspn(words, ", ")];
+	bool good = true, any = false;
 
-	while (good && (word = strsep(&rest, ",")))
-		if (*text_trim(word))
-			good = add_one(selection, text_trim(word), exact,
-				       exclude || negated);
+	while (good && (word = strsep(&rest, ","))) {
+		word = text_trim(word);
+		if (!*word)
+			continue;
+		any = true;
+		good = add_one(selection, word, exact, exclude || negated);
+	}
 	free(words);
-	return good;
+	return good && any;
 }
 
 bool selection_names(const struct selection *selection, const char *device,
