@@ -11,12 +11,17 @@
 #define HOUR_MS (60 * MINUTE_MS)
 #define DAY_MS (24 * HOUR_MS)
 
-static inline uint64_t clock_ms(clockid_t clock)
+static inline uint64_t clock_ns(clockid_t clock)
 {
 	struct timespec now;
 
 	clock_gettime(clock, &now);
-	return now.tv_sec * 1000ULL + now.tv_nsec / 1000000;
+	return now.tv_sec * 1000000000ULL + now.tv_nsec;
+}
+
+static inline uint64_t clock_ms(clockid_t clock)
+{
+	return clock_ns(clock) / 1000000;
 }
 
 static inline uint64_t deadline_after(uint64_t ms)

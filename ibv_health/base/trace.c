@@ -5,9 +5,9 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "base/trace.h"
@@ -23,7 +23,6 @@ static struct trace_entry *in_progress;
 void trace_init(void)
 {
 	is_on = text_equal(getenv("IBV_HEALTH_DEBUG"), "1") &&
-		fcntl(STDERR_FILENO, F_GETFD) >= 0 &&
 		!pipe2(pipe_fds, O_CLOEXEC);
 	if (is_on)
 		fcntl(pipe_fds[0], F_SETFL, O_NONBLOCK);
@@ -34,14 +33,6 @@ bool trace_is_on(void)
 	return is_on;
 }
 
-static uint64_t now_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1000000000ULL + now.tv_nsec;
-}
-
 static void print(const struct trace_entry *entry, const char *result)
 {
 	bool has_dir = entry->dir && *entry->name != '/';
@@ -49,9 +40,9 @@ static void print(const struct trace_entry *entry, const char *result)
 
 	snprintf(text, sizeof(text),
 		 "ibv_health: debug: %9.3f ms %s %s%s%s: %s",
-		 (double)(now_ns() - entry->start_ns) / 1e6, entry->verb,
-		 has_dir ? entry->dir : "", has_dir ? "/" : "", entry->name,
-		 result);
+		 (double)(clock_ns(CLOCK_MONOTONIC) - entry->start_ns) / 1e6,
+		 entry->verb, has_dir ? entry->dir : "", has_dir ? "/" : "",
+		 entry->name, result);
 	printable = text_printable(text);
 	line = xasprintf("%s\n", printable);
 	file_write_all(STDERR_FILENO, line, strlen(line));
@@ -65,8 +56,9 @@ void trace_begin(struct trace_entry *entry, const char *verb, const char *dir,
 	if (!is_on)
 		return;
 	pthread_mutex_lock(&lock);
-	*entry = (struct trace_entry){ verb,	 dir,	name,
-				       now_ns(), false, in_progress };
+	*entry = (struct trace_entry){ verb,  dir,
+				       name,  clock_ns(CLOCK_MONOTONIC),
+				       false, in_progress };
 	in_progress = entry;
 	pthread_mutex_unlock(&lock);
 }

@@ -14,17 +14,9 @@ enum {
 	SILENCE_MS = 1000,
 };
 
-uint64_t burst_clock_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1000000000ULL + now.tv_nsec;
-}
-
 void burst_took(struct burst *burst, uint32_t index, uint64_t start_ns)
 {
-	uint64_t ns = burst_clock_ns() - start_ns;
+	uint64_t ns = clock_ns(CLOCK_MONOTONIC) - start_ns;
 
 	burst->elapsed_ns += ns;
 	if (burst->samples_ns)

@@ -39,7 +39,6 @@ static inline bool is_here(const struct endpoint *end)
 	return end->context;
 }
 
-uint64_t burst_clock_ns(void);
 /* Notes the time since start for the messages that went from index on. */
 void burst_took(struct burst *burst, uint32_t index, uint64_t start_ns);
 /* The other end does not go on from here until this one has come so far. */

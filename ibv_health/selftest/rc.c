@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Moves a burst over a reliable connection. */
+#include "base/clock.h"
 #include "selftest/pattern.h"
 #include "selftest/rc.h"
 
@@ -96,7 +97,7 @@ static bool transfer(struct burst *burst)
 		};
 	}
 	for (uint32_t i = 0; i < burst->count; i += at_once) {
-		uint64_t start = burst_clock_ns();
+		uint64_t start = clock_ns(CLOCK_MONOTONIC);
 		int err = ibv_post_send(near->qp, &wrs[i], &bad);
 
 		if (err)

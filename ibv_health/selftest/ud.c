@@ -175,7 +175,7 @@ static bool transfer(struct flight *flight)
 		return false;
 	for (uint32_t i = 0; i < burst->count; i += at_once) {
 		uint32_t last = burst->first + i + at_once - 1;
-		uint64_t start = burst_clock_ns();
+		uint64_t start = clock_ns(CLOCK_MONOTONIC);
 
 		for (uint32_t number = burst->first + i; number != last;
 		     number++)

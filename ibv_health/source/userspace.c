@@ -118,10 +118,7 @@ static void list_nodes(const struct read_context *ctx)
 
 static uint64_t thread_cpu_us(void)
 {
-	struct timespec now;
-
-	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-	return now.tv_sec * 1000000ULL + now.tv_nsec / 1000;
+	return clock_ns(CLOCK_THREAD_CPUTIME_ID) / 1000;
 }
 
 /* OPEN_FILES misses the end of a job's step if the next has already begun. */
