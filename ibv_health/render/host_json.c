@@ -129,8 +129,7 @@ void json_put_findings(struct json_object *document,
 struct json_object *json_host(const struct host *host,
 			      const struct report *report)
 {
-	struct json_object *document = json_document(), *devices, *left_out,
-			   *files;
+	struct json_object *document = json_document(), *devices, *left_out;
 
 	json_put_text(document, "host", host->name);
 	if (report)
@@ -145,9 +144,7 @@ struct json_object *json_host(const struct host *host,
 	for (enum port_role role = PORT_VIRTUAL; role < PORT_ROLES; role++)
 		json_put_number(left_out, role_name(number_of(role)),
 				number_of(report->left_out[role]));
-	files = json_put_array(document, "config_files");
-	vec_for_each(file, &report->config_files)
-		json_append(files, json_text(*file));
+	json_put_strings(document, "config_files", &report->config_files);
 	json_put_findings(document, report);
 	return document;
 }

@@ -50,7 +50,7 @@ static struct json_object *json_holder(const struct holder *holder)
 
 static struct json_object *json_efa(const struct efa_table *table)
 {
-	struct json_object *object = json_object_new_object(), *sent, *rows;
+	struct json_object *object = json_object_new_object(), *rows;
 	enum efa_step step = efa_missing_step(table);
 	char *message = efa_describe(table), *advice = efa_advise(table);
 
@@ -68,9 +68,7 @@ static struct json_object *json_efa(const struct efa_table *table)
 		json_put(object, "versions", NULL);
 		return object;
 	}
-	sent = json_put_array(object, "sent");
-	vec_for_each(version, &table->sent)
-		json_append(sent, json_text(*version));
+	json_put_strings(object, "sent", &table->sent);
 	rows = json_put_array(object, "versions");
 	vec_for_each(row, &table->rows) {
 		struct json_object *one =
