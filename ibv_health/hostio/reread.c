@@ -58,27 +58,6 @@ static void release(struct reread_file *file)
 	in_use--;
 }
 
-static struct reread_file *find(const struct reread_files *files, size_t hint,
-				const char *path)
-{
-	for (size_t i = 0; i < files->len; i++) {
-		struct reread_file *file = &files->at[(hint + i) % files->len];
-
-		if (!strcmp(file->path, path))
-			return file;
-	}
-	return NULL;
-}
-
-static struct reread_file *add(struct reread_files *files, const char *path)
-{
-	struct reread_file *file = vec_push(files);
-
-	file->path = xstrdup(path);
-	file->fd = -1;
-	return file;
-}
-
 static void pause_reading(struct reread_file *file)
 {
 	if (file->worked)
@@ -92,10 +71,15 @@ static void pause_reading(struct reread_file *file)
 
 uint32_t reread_find(struct reread *reread, const char *path)
 {
-	struct reread_file *file = find(&reread->files, reread->next, path) ?:
-					   add(&reread->files, path);
+	for (size_t i = 0; i < reread->files.len; i++) {
+		size_t index = (reread->next + i) % reread->files.len;
 
-	return file - reread->files.at + 1;
+		if (!strcmp(reread->files.at[index].path, path))
+			return index + 1;
+	}
+	*vec_push(&reread->files) =
+		(struct reread_file){ .path = xstrdup(path), .fd = -1 };
+	return reread->files.len;
 }
 
 int reread_value(struct reread *reread, const struct hostdir *dir,

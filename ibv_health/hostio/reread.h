@@ -18,14 +18,9 @@ struct reread_file {
 	uint64_t pause_ms, retry_ms;
 };
 
-struct reread_files {
-	struct reread_file *at;
-	size_t len, cap;
-};
-
 /* A zeroed one is empty. Paths are relative to dir, or absolute. */
 struct reread {
-	struct reread_files files;
+	VEC(struct reread_file) files;
 	size_t next; /* the file that is likely to be asked for */
 	bool stale; /* a file has gone since the last reread_close() */
 };

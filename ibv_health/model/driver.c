@@ -41,6 +41,12 @@ static const struct counter_wrap mlx5_wraps[] = {
 
 static const struct counter_wrap mlx4_wraps[] = { { "*", false, 32 }, {} };
 
+/* It sits on three Ethernet drivers. */
+#define IRDMA                                                     \
+	.name = "irdma", .module = "irdma", .has_counters = true, \
+	.derives_rate = true, .counts_by_ip_version = true,       \
+	.dma_buf_since = "6.12"
+
 /* Mellanox's two halves come as one, and only the bus driver has a version. */
 const struct driver drivers[] = {
 	{ .name = "mlx5",
@@ -84,29 +90,9 @@ const struct driver drivers[] = {
 	  .own_counters = bnxt_re_counters,
 	  .wraps = bnxt_re_wraps,
 	  .dma_buf_since = "6.12" },
-	{ .name = "irdma",
-	  .bus_driver = "ice",
-	  .module = "irdma",
-	  .provider = "irdma",
-	  .has_counters = true,
-	  .derives_rate = true,
-	  .counts_by_ip_version = true,
-	  .dma_buf_since = "6.12" },
-	{ .name = "irdma",
-	  .bus_driver = "idpf",
-	  .module = "irdma",
-	  .provider = "irdma",
-	  .has_counters = true,
-	  .derives_rate = true,
-	  .counts_by_ip_version = true,
-	  .dma_buf_since = "6.12" },
-	{ .name = "irdma",
-	  .bus_driver = "i40e",
-	  .module = "irdma",
-	  .has_counters = true,
-	  .derives_rate = true,
-	  .counts_by_ip_version = true,
-	  .dma_buf_since = "6.12" },
+	{ IRDMA, .bus_driver = "ice", .provider = "irdma" },
+	{ IRDMA, .bus_driver = "idpf", .provider = "irdma" },
+	{ IRDMA, .bus_driver = "i40e" },
 	{ .name = "hfi1",
 	  .bus_driver = "hfi1",
 	  .provider = "hfi1verbs",

@@ -139,9 +139,9 @@ void flow_add(struct flow *flow, const struct port_sample *ps, uint64_t time_ms)
 }
 
 /*
- * Chooses the silence to report. That is the one at the end of the window, unless
- * it is no longer than the job's usual pauses and an earlier one is. The second
- * longest silence stands for a usual pause.
+ * Chooses the silence to report: the one at the end of the window, or the longest if
+ * only that one is well above the job's usual pause. The second longest silence stands
+ * for the usual pause.
  */
 static struct busy_period traffic_of(const struct direction *it)
 {
