@@ -24,7 +24,7 @@ static size_t next_char(const char *s, wint_t *c)
 /* Nearly all text is these, so they are told without the locale's tables. */
 static bool is_plain(char c)
 {
-	return (c >= ' ' && c <= '~') || c == '\t';
+	return c >= ' ' && c <= '~';
 }
 
 static size_t plain_len(const char *text)
@@ -43,10 +43,11 @@ static int lower(char c)
 
 static bool is_harmless(wint_t c)
 {
-	bool changes_direction =
-		(c >= 0x202a && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+	bool changes_direction = c == 0x061c || c == 0x200e || c == 0x200f ||
+				 (c >= 0x202a && c <= 0x202e) ||
+				 (c >= 0x2066 && c <= 0x2069);
 
-	return c == '\t' || (iswprint(c) && !changes_direction);
+	return iswprint(c) && !changes_direction;
 }
 
 static char *escape(const char *text, bool keep_controls)
@@ -173,7 +174,7 @@ void text_normalize(char *bytes, size_t len)
 		wint_t c;
 		size_t size;
 
-		if (is_plain(*in) || *in == '\n') {
+		if (is_plain(*in) || *in == '\t' || *in == '\n') {
 			*out++ = *in++;
 		} else if (*in == '\033') {
 			in += escape_length(in);

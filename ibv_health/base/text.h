@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-/* What is not a printable character or a tab becomes \xNN. */
+/* What is not a printable character becomes \xNN. */
 char *text_printable(const char *text);
 void text_print(FILE *out, const char *text);
 /* The same for JSON, which has escapes of its own for ASCII's controls. */

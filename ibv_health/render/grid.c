@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "render/grid.h"
 
 static void need(bool success)
@@ -17,6 +18,8 @@ void grid_start(struct grid *grid, const char *const *headings)
 	*grid = (struct grid){ .table = scols_new_table() };
 	need(grid->table);
 	scols_table_set_termforce(grid->table, SCOLS_TERMFORCE_NEVER);
+	/* Its own escaping lets through what changes the direction of text. */
+	scols_table_enable_noencoding(grid->table, true);
 	need(!scols_table_set_column_separator(grid->table, "  "));
 	for (; *headings; headings++) {
 		bool right = **headings == '>';
@@ -29,14 +32,17 @@ void grid_start(struct grid *grid, const char *const *headings)
 void grid_cell(struct grid *grid, const char *fmt, ...)
 {
 	va_list ap;
+	char *text;
 
 	if (!grid->column)
 		grid->line = scols_table_new_line(grid->table, NULL);
 	need(grid->line);
 	va_start(ap, fmt);
-	need(!scols_line_refer_data(grid->line, grid->column,
-				    xvasprintf(fmt, ap)));
+	text = xvasprintf(fmt, ap);
 	va_end(ap);
+	need(!scols_line_refer_data(grid->line, grid->column,
+				    text_printable(text)));
+	free(text);
 	grid->column = (grid->column + 1) % scols_table_get_ncols(grid->table);
 }
 
@@ -44,7 +50,6 @@ void grid_finish(struct grid *grid, FILE *out)
 {
 	char *text = NULL;
 
-	/* libsmartcols escapes what is not printable. */
 	if (grid->line)
 		need(!scols_print_table_to_string(grid->table, &text));
 	for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {

@@ -101,6 +101,15 @@ def test_names_are_escaped_and_arguments_never_shown(host):
         assert "[2J" in text and "\x1b" not in text and "SECRET" not in text
 
 
+@pytest.mark.parametrize("name, shown", [("a\tb", r"a\x09b"), ("a\u202eb", r"a\xe2\x80\xaeb"), ("d\u00e9j\u00e0", "d\u00e9j\u00e0")])
+def test_a_name_cannot_move_the_text_around_it(host, tmp_path, name, shown):
+    host.add_devices(1)
+    add_process(host, 5, LIBRARY, command=name.encode())
+    assert host.run("record", "--dir", tmp_path / "h", "--interval", "50ms", "--count", 3).returncode == 0
+    for result in host.run("versions"), run("explain", "--dir", tmp_path / "h"), run("versions", "--dir", tmp_path / "h"):
+        assert shown in result.stdout and not {"\t", "\u202e"} & set(result.stdout)
+
+
 def test_stuck_maps_cost_only_that_library(host):
     host.add_devices(1)
     add_process(host, 5).make_stuck("maps")
