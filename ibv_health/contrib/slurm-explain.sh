@@ -99,7 +99,8 @@ ask_nodes() {
 
 job=${1:-}
 [[ $job != --help && $job != -h ]] || exec echo "$usage"
-[[ $job =~ ^[0-9]+([_+][0-9]+)?$ ]] || give_up 2 "expected a job's id, such as 4242 or 4242_7"$'\n'"$usage"
+[[ $job =~ ^([0-9]+([_+][0-9]+)?|s[0-9A-Za-z]{13})$ ]] ||
+	give_up 2 "expected a job's id, such as 4242 or 4242_7, or its SLUID"$'\n'"$usage"
 shift
 for_nodes=() for_merge=()
 while (($#)); do

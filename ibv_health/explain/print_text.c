@@ -5,7 +5,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "explain/print.h"
-#include "model/software.h"
+#include "model/scheduler.h"
 #include "render/hostlist.h"
 #include "render/view.h"
 
@@ -263,7 +263,7 @@ static char *describe_user(const struct device_user *user)
 	if (user->login)
 		fprintf(out, ", user %s", user->login);
 	if (user->job)
-		fprintf(out, ", %s %s", software_job_noun(user->scheduler),
+		fprintf(out, ", %s %s", scheduler_noun(user->scheduler),
 			user->job);
 	vec_for_each(library, &user->libraries) {
 		const char *version = strchr(*library, '=') + 1;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* What names tell of a process: the libraries above verbs, and its job. */
+/* What the names of a process's files tell of the libraries that it runs. */
 #include <ctype.h>
 #include <fnmatch.h>
 #include <string.h>
@@ -9,7 +9,6 @@
 #include "model/software.h"
 
 #define DIGITS "0123456789"
-#define UID_CHARACTERS DIGITS "abcdef-_"
 
 /* The first that matches. Python wheels put "-HASH" before ".so". */
 static const struct family {
@@ -78,58 +77,4 @@ char *software_version(const char *path)
 	release = version_of_dir(path, family->dir);
 	return release || !len ? release :
 				 xasprintf("so.%.*s", (int)len, suffix);
-}
-
-/* "/job_4242/", in both versions of cgroups; or any other name for a job. */
-static char *slurm_job(const char *cgroups)
-{
-	const char *job = strstr(cgroups, "slurm");
-	const char *scope = strstr(cgroups, "slurmstepd.scope/");
-	size_t len;
-
-	job = job ? strstr(job, "/job_") : NULL;
-	if (job) {
-		job += strlen("/job_");
-		len = strspn(job, DIGITS);
-	} else if (scope) {
-		job = strchr(scope, '/') + 1;
-		len = strcspn(job, "/\n");
-		len = text_after(job + len, "/step_") ? len : 0;
-	} else {
-		return NULL;
-	}
-	return len ? xstrndup(job, len) : NULL;
-}
-
-/* "/podUID/", or under systemd "-podUID.slice" with "_" for each "-". */
-static char *pod(const char *cgroups)
-{
-	for (const char *at = strstr(cgroups, "kubepods");
-	     at && (at = strstr(at + 1, "pod"));) {
-		size_t len = strspn(at + strlen("pod"), UID_CHARACTERS);
-		char *uid;
-
-		if (len < 32 || len > 36)
-			continue;
-		uid = xstrndup(at + strlen("pod"), len);
-		for (char *c = uid; (c = strchr(c, '_'));)
-			*c = '-';
-		return uid;
-	}
-	return NULL;
-}
-
-char *software_job(const char *cgroups, const char **scheduler)
-{
-	char *job = slurm_job(cgroups);
-
-	*scheduler = job ? "slurm" : NULL;
-	if (!job && (job = pod(cgroups)))
-		*scheduler = "kubernetes";
-	return job;
-}
-
-const char *software_job_noun(const char *scheduler)
-{
-	return text_equal(scheduler, "kubernetes") ? "pod" : "job";
 }

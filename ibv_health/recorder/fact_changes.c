@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Follows what holds on a host for a while, and tells of its changes. */
 #include "base/text.h"
-#include "model/software.h"
+#include "model/scheduler.h"
 #include "recorder/fact_changes.h"
 #include "recorder/survey.h"
 
@@ -44,7 +44,7 @@ static void tell_holder(struct sample *sample, const struct lasting_fact *one,
 	const char *job = lasting_fact_detail(one, "job");
 	const char *scheduler = lasting_fact_detail(one, "scheduler");
 	char *work =
-		job ? xasprintf(", %s %s", software_job_noun(scheduler), job) :
+		job ? xasprintf(", %s %s", scheduler_noun(scheduler), job) :
 		      NULL;
 	char *who =
 		xasprintf("by %s (pid %s%s%s%s)",

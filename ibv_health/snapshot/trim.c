@@ -11,6 +11,7 @@
 #include "base/parse.h"
 #include "base/text.h"
 #include "hostio/placeholder.h"
+#include "model/scheduler.h"
 #include "model/software.h"
 #include "snapshot/trim.h"
 
@@ -69,12 +70,10 @@ static void keep_mapping(const char *line, FILE *out)
 static void keep_job(const char *line, FILE *out)
 {
 	const char *scheduler;
-	char *job = software_job(line, &scheduler);
+	char *job = scheduler_find_job(line, &scheduler);
 
-	if (job && !strcmp(scheduler, "slurm"))
-		fprintf(out, "0::/slurmstepd.scope/%s/step_0\n", job);
-	else if (job)
-		fprintf(out, "0::/kubepods/pod%s\n", job);
+	if (job)
+		scheduler_print_cgroup(out, scheduler, job);
 	free(job);
 }
 

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "model/software.h"
+#include "model/scheduler.h"
 #include "source/maps.h"
 #include "source/process.h"
 #include "source/values.h"
@@ -185,7 +185,7 @@ static void read_identity(const struct hostdir *dir, struct process *process)
 	status_numbers(status, "\nPPid:", &process->parent, &last);
 	process->other_mounts = in_other_mounts(dir);
 	if (cgroups)
-		process->job = software_job(cgroups, &process->scheduler);
+		process->job = scheduler_find_job(cgroups, &process->scheduler);
 	free(cgroups);
 	free(status);
 }

@@ -4,7 +4,7 @@
 
 #include "base/parse.h"
 #include "base/text.h"
-#include "model/software.h"
+#include "model/scheduler.h"
 #include "render/grid.h"
 #include "render/report.h"
 #include "versions/print.h"
@@ -40,7 +40,7 @@ static char *holder_notes(const struct holder *holder, bool replaced)
 	FILE *out = strbuf_open(&buf);
 
 	if (process->job)
-		fprintf(out, ", %s %s", software_job_noun(process->scheduler),
+		fprintf(out, ", %s %s", scheduler_noun(process->scheduler),
 			process->job);
 	vec_for_each(library, &process->stack)
 		fprintf(out, ", %s%s%s", library->family,

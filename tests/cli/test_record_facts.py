@@ -10,6 +10,7 @@ from recording import events, history, running, wait_for
 from test_versions import LIBRARY, add_process, versions
 
 SLURM = "0::/system.slice/slurmstepd.scope/job_4242/step_0/user/task_0"
+OWN = "0::/user.slice/user-1000.slice/user@1000.service/app.slice"
 POD = "8f6c1a2e-77d4-4b1c-9e55-31c0ffee4d05"
 
 
@@ -76,12 +77,27 @@ def test_a_stored_history_with_circumstances_opens():
      (POD, "kubernetes")),
     ("0::/system.slice/slurmd.service", (None, None)),
     ("0::/user.slice/job_7", (None, None)),
+    ("0::/system.slice/n1_slurmstepd.scope/sEKNKTV3WPV500/step_batch/user/task_0", ("sEKNKTV3WPV500", "slurm")),
+    ("0::/system.slice/slurmstepd.scope/system", (None, None)),
+    ("3:cpuset:/slurm_n1/uid_1000/job_17/step_0", ("17", "slurm")),
+    ("5:memory:/pbs_jobs.service/jobid/12345[2].server.example", ("12345[2]", "pbs")),
+    ("0::/pbs_jobs.service/jobs/9025.1/1", ("9025", "pbs")),
+    ("5:memory:/lsf/cluster1/job.815.800.1767571200/tsk.815.801", ("815", "lsf")),
+    (f"0::/kubepods/pod{POD}/0123abcd/system.slice/slurmstepd.scope/job_5/step_0", ("5", "slurm")),
+    # What a user can make.
+    (f"{OWN}/myslurm/job_777", (None, None)),
+    (f"{OWN}/slurmstepd.scope/job_777/step_0", (None, None)),
+    (f"{OWN}/kubepods/pod{POD}", (None, None)),
+    ("0::/lsf/cluster1/job.815.800/slurmstepd.scope/job_777/step_0", ("815", "lsf")),
+    (f"0::/system.slice/slurmstepd.scope/job_{'7' * 200}/step_0", (None, None)),
 ])
-def test_the_job_comes_from_the_cgroup(host, cgroup, job):
+def test_the_job_comes_from_the_cgroup(host, tmp_path, cgroup, job):
     host.add_device("mlx5_0")
     add_process(host, 77, LIBRARY).write("cgroup", cgroup)
-    process, = versions(host)["devices"][0]["processes"]
-    assert (process["job"], process["scheduler"]) == job
+    assert host.run("snapshot", tmp_path / "s").returncode == 0
+    for root in host.path, tmp_path / "s":
+        process, = json.loads(run("versions", "--json", "--sysroot", root).stdout)["devices"][0]["processes"]
+        assert (process["job"], process["scheduler"]) == job
 
 
 @pytest.mark.parametrize("path, stack", [

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* /proc/PID/maps, and /proc/PID/cgroup, whose paths any user can choose. */
 #include "fuzz.h"
-#include "model/software.h"
+#include "model/scheduler.h"
 #include "source/maps.h"
 #include "source/table.h"
 
@@ -11,7 +11,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	char *text = fuzz_copy(data, size);
 
 	free(maps_release(text));
-	process.job = software_job(text, &process.scheduler);
+	process.job = scheduler_find_job(text, &process.scheduler);
 	assert(!process.job == !process.scheduler);
 	assert(!process.job || (*process.job && !strpbrk(process.job, "/\n")));
 	maps_find_libraries(text, &process);
