@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Reads one process from /proc, without opening any file that it has open. */
+#include <ctype.h>
 #include <errno.h>
 #include <pwd.h>
 #include <unistd.h>
@@ -106,9 +107,19 @@ static bool names_node(const char *target, const char *uverbs)
 	return rest && (!*rest || !strcmp(rest, " (deleted)"));
 }
 
+/* Other files are left alone: they may be on NFS. */
+static bool may_be_node(const char *target)
+{
+	const char *number = text_after(basename(target), "uverbs");
+
+	return !strncmp(target, "/dev/", strlen("/dev/")) ||
+	       (number && isdigit((unsigned char)*number) &&
+		strchr(" ", number[strspn(number, "0123456789")]));
+}
+
 /*
  * A container may give a node another name, so its number decides. A saved
- * host has only the names. Other files are left alone: they may be on NFS.
+ * host has only the names.
  */
 static const char *device_behind(const struct uverbs_nodes *nodes,
 				 const struct hostdir *fds, const char *fd,
@@ -117,7 +128,7 @@ static const char *device_behind(const struct uverbs_nodes *nodes,
 	bool live = hostfs_is_live();
 	struct stat st;
 
-	if (!strstr(target, "/dev/") && !strstr(target, "/uverbs"))
+	if (!may_be_node(target))
 		return NULL;
 	if (live && (hostfs_stat(fds, fd, &st) || !S_ISCHR(st.st_mode)))
 		return NULL;
