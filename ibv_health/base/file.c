@@ -1,15 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Whole files that the user names. */
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <poll.h>
+#include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/alloc.h"
 #include "base/clock.h"
 #include "base/file.h"
+
+#define TEMP_LETTERS 6
+#define LETTER "[0-9A-Za-z]"
+#define TEMP_GLOB "." LETTER LETTER LETTER LETTER LETTER LETTER
 
 /* Returns the bytes read, or a negative errno. */
 static ssize_t read_by(int fd, char *buf, size_t size, uint64_t deadline)
@@ -130,6 +138,50 @@ int file_write_all(int fd, const void *data, size_t len)
 	return 0;
 }
 
+/* Such an ending, as ".backup" or ".260105", may be a person's. */
+static bool is_meaningful(const char *ending)
+{
+	return !ending[strspn(ending, "abcdefghijklmnopqrstuvwxyz")] ||
+	       !ending[strspn(ending, "0123456789")];
+}
+
+/* Its name is one that file_remove_leftovers() knows. */
+static int make_temp(char *temp)
+{
+	char *ending = strrchr(temp, '.') + 1;
+	int fd;
+
+	while ((fd = mkostemp(temp, O_CLOEXEC)) >= 0 && is_meaningful(ending)) {
+		unlink(temp);
+		close(fd);
+		memset(ending, 'X', TEMP_LETTERS);
+	}
+	return fd;
+}
+
+void file_remove_leftovers(const char *path)
+{
+	char *folder = xstrndup(path, basename(path) - path);
+	DIR *dir = opendir(*folder ? folder : ".");
+	size_t len = strlen(basename(path));
+	const struct dirent *entry;
+	struct stat st;
+
+	while (dir && (entry = readdir(dir))) {
+		const char *name = entry->d_name;
+
+		if (!strncmp(name, basename(path), len) &&
+		    !fnmatch(TEMP_GLOB, name + len, 0) &&
+		    !is_meaningful(name + len + 1) &&
+		    !fstatat(dirfd(dir), name, &st, AT_SYMLINK_NOFOLLOW) &&
+		    S_ISREG(st.st_mode) && st.st_uid == geteuid())
+			unlinkat(dirfd(dir), name, 0);
+	}
+	if (dir)
+		closedir(dir);
+	free(folder);
+}
+
 int file_replace(const char *path, mode_t mode, const void *data, size_t len)
 {
 	struct stat st;
@@ -140,7 +192,7 @@ int file_replace(const char *path, mode_t mode, const void *data, size_t len)
 		return S_ISDIR(st.st_mode) ? EISDIR : EINVAL;
 
 	temp = xasprintf("%s.XXXXXX", path);
-	fd = mkostemp(temp, O_CLOEXEC);
+	fd = make_temp(temp);
 	if (fd < 0) {
 		err = errno;
 		free(temp);

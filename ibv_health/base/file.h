@@ -33,5 +33,7 @@ int file_write_all(int fd, const void *data, size_t len);
  * EINVAL if it exists and is not a regular file: root must not lose /dev/null.
  */
 int file_replace(const char *path, mode_t mode, const void *data, size_t len);
+/* Removes what a file_replace() that was killed has left. None may be running. */
+void file_remove_leftovers(const char *path);
 
 #endif

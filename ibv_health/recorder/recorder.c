@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/diag.h"
+#include "base/file.h"
 #include "hostio/hostfs.h"
 #include "recorder/fact_changes.h"
 #include "recorder/recorder.h"
@@ -87,8 +88,12 @@ static void load_state(struct recorder *recorder)
 	char *error = state_file_load(recorder->state_path,
 				      recorder->config->timeout_ms, tracker);
 
-	if (!error)
+	if (!error) {
+		file_remove_leftovers(recorder->state_path);
+		file_remove_leftovers(
+			format_path("%s" PUBLIC_SUFFIX, recorder->state_path));
 		return;
+	}
 	diag("%s; faults will not outlast this recorder", error);
 	xreplace(&recorder->state_path, NULL);
 	free(error);
@@ -157,12 +162,12 @@ bool recorder_run(struct recorder *recorder)
 		       &recorder->config->policy.lifetimes);
 	sampling->tracker.sample.has_past = true;
 	choose_sources(recorder);
-	if (recorder->textfile.path)
-		textfile_start(&recorder->textfile);
 	recorder->writer.header.interval_ms = sampling->interval_ms;
 
 	ok = writer_open(&recorder->writer);
 	if (ok) {
+		if (recorder->textfile.path)
+			textfile_start(&recorder->textfile);
 		choose_state_file(recorder);
 		if (recorder->state_path)
 			load_state(recorder);

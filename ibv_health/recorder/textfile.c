@@ -25,6 +25,7 @@ void textfile_start(struct textfile *textfile)
 
 	textfile->rdma_core = library ? maps_release(basename(library)) : NULL;
 	free(library);
+	file_remove_leftovers(textfile->path);
 }
 
 static void print_own_metrics(FILE *out, const struct textfile *textfile,

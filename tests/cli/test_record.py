@@ -209,6 +209,16 @@ def test_textfile_follows_the_configuration_and_holds_counter_findings(host, fol
     assert metrics(path)['finding{code="counter_errors",severity="critical",device="mlx5_0",port="1"}'] == 1
 
 
+def test_what_kill_9_left_beside_the_textfile_goes_at_the_next_start(host, folder, tmp_path):
+    host.add_device("mlx5_0")
+    left = ["a.prom.Zq81xb", "a.prom.k3vvpe", "state.PQRstu"]
+    kept = ["a.prom.backup", "a.prom.260105", "a.prom.Zq81xb7", "b.prom.Zq81xb", "state.public"]
+    for name in left + kept:
+        (tmp_path / name).touch()
+    assert record(host, folder, "--count", 1, "--textfile", tmp_path / "a.prom", "--state-file", tmp_path / "state").stderr == ""
+    assert [name for name in left + kept if (tmp_path / name).exists()] == kept
+
+
 def test_bad_paths_and_options(host, folder, tmp_path):
     host.add_device("mlx5_0")
     (tmp_path / "file").touch()
