@@ -7,15 +7,19 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <search.h>
+#include <sys/param.h>
 
 #include "base/text.h"
 #include "hostio/hostfs.h"
 #include "hostio/placeholder.h"
 #include "model/address.h"
+#include "model/kernel_log.h"
 #include "snapshot/redact.h"
 
 #define HOST_ALIAS "redacted-host"
 #define ADDRESS_ALIAS "redacted-address"
+#define NAME_CHARACTERS \
+	"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-"
 #define HEX "0123456789abcdefABCDEF"
 
 /* Locally administered or private, so that none is anyone's real address. */
@@ -33,6 +37,7 @@ enum host_places {
 	HOST_NOWHERE,
 	HOST_IN_CONTENT,
 	HOST_IN_NAME,
+	HOST_IN_PROSE, /* all of it is like a comment */
 };
 
 struct alias {
@@ -184,6 +189,10 @@ static size_t replace_host(const struct redaction *redaction, const char *text,
 		    isalnum((unsigned char)text[len]) ||
 		    (whole_component && !strchr("/\n", text[len])))
 			continue;
+		/* The host may know only its short name. */
+		while (!whole_component && text[len] == '.' &&
+		       isalpha((unsigned char)text[len + 1]))
+			len += 1 + strspn(text + len + 1, NAME_CHARACTERS);
 		fputs(HOST_ALIAS, out);
 		return len;
 	}
@@ -193,7 +202,7 @@ static size_t replace_host(const struct redaction *redaction, const char *text,
 static char *redact_text(struct redaction *redaction, const char *text,
 			 enum host_places places)
 {
-	bool comment = false;
+	bool comment = places == HOST_IN_PROSE;
 	struct strbuf buf;
 	FILE *out = strbuf_open(&buf);
 
@@ -262,6 +271,53 @@ static void redact_match(const struct redaction *redaction, struct tree *node)
 	tree_set_text(node, strbuf_close(&buf));
 }
 
+static void put_redacted(FILE *out, struct redaction *redaction,
+			 const char *text, size_t len, enum host_places places)
+{
+	char *piece = xstrndup(text, len);
+	char *redacted = redact_text(redaction, piece, places);
+
+	fputs(redacted, out);
+	free(redacted);
+	free(piece);
+}
+
+/*
+ * A replay knows a record by its driver, which is the first word, and by the words
+ * of its kind. Those stay, whatever the host is called.
+ */
+static void redact_record(FILE *out, struct redaction *redaction,
+			  const char *line)
+{
+	const char *text = *line == ' ' ? NULL : strchr(line, ';');
+	const struct log_kind *kind = text ? log_kind_of(text + 1) : NULL;
+	const char *words, *start, *end;
+
+	if (!kind) {
+		put_redacted(out, redaction, line, strlen(line), HOST_NOWHERE);
+		return;
+	}
+	words = strstr(text, kind->text);
+	start = MIN(words, strchrnul(text, ' '));
+	end = words + strlen(kind->text);
+	put_redacted(out, redaction, line, start - line, HOST_NOWHERE);
+	put_redacted(out, redaction, start, words - start, HOST_IN_PROSE);
+	fputs(kind->text, out);
+	put_redacted(out, redaction, end, strlen(end), HOST_IN_PROSE);
+}
+
+static char *redact_log(struct redaction *redaction, char *log)
+{
+	struct strbuf buf;
+	FILE *out = strbuf_open(&buf);
+
+	for (char *line; (line = strsep(&log, "\n"));) {
+		redact_record(out, redaction, line);
+		fputs(log ? "\n" : "", out);
+	}
+	return strbuf_close(&buf);
+}
+
 static void redact_node(struct tree *node, void *redaction)
 {
 	bool kernels = is_under(node, "/sys") || is_under(node, "/dev");
@@ -283,6 +339,8 @@ static void redact_node(struct tree *node, void *redaction)
 		redact_match(redaction, node);
 	if (node->kind == JOURNAL_FILE && is_host_name(node))
 		tree_set_text(node, xstrdup(HOST_ALIAS "\n"));
+	else if (node->kind == JOURNAL_FILE && is_under(node, "/dev/kmsg"))
+		tree_set_text(node, redact_log(redaction, node->data));
 	else
 		tree_set_text(node, redact_text(redaction, node->data,
 						kernels ? HOST_NOWHERE :

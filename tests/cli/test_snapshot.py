@@ -191,6 +191,18 @@ def test_redaction_takes_a_gpus_uuid_and_addresses_in_comments(host, tmp_path):
     assert "; firmware 28.39.1002." in text and "H100" in text
 
 
+@pytest.mark.parametrize("name", ["gpu-17", "mlx5_core", "health"])
+def test_redaction_takes_addresses_and_the_hosts_name_from_the_kernels_log(host, tmp_path, name):
+    address = host.add_device("mlx5_0").pci.path.name
+    host.update({"proc/sys/kernel/hostname": name, "proc/uptime": "20.00 0", "dev/kmsg":
+                 f"3,7,9000000,-;mlx5_core {address}: to 192.168.77.5:4420 health compromised - reached miss count "
+                 f"on {name}.corp.example, b8:ce:f6:11:22:33 [2001:db8::77]"})
+    copy = take(host.path, tmp_path / "s", "--redact")
+    assert not re.search(r"gpu-17|corp|192\.168|f6:11:22|db8::77", as_text(copy))
+    assert "redacted-host" in (copy / "dev/kmsg").read_text()
+    assert run("check", "--sysroot", copy).returncode == host.run("check").returncode == 2
+
+
 def test_redaction_is_consistent_and_complete(host, tmp_path):
     guid, other = "946d:ae03:00cd:e72c", "946d:ae03:00cd:e72d"
     identity = {"node_guid": guid, "sys_image_guid": guid, "node_desc": "Oldname HCA-1"}
