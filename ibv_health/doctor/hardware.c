@@ -207,6 +207,9 @@ static void judge_reporting(const struct rule_input *input,
 enum step_reach step_efa(const struct rule_input *input, FILE *detail)
 {
 	size_t count = 0, working = 0, unknown = 0;
+	struct efa_opens opens = {};
+	enum step_reach reach;
+	char *unreported;
 
 	for_each_examined(device, input) {
 		const struct efa_table *table = &device->setup->efa;
@@ -222,6 +225,7 @@ enum step_reach step_efa(const struct rule_input *input, FILE *detail)
 		}
 		what = efa_describe(table);
 		working += efa_missing_step(table) == EFA_STEP_NONE;
+		efa_opens_add(&opens, efa_count_opens(table));
 		judge_reporting(input, device, table, what);
 		free(what);
 	}
@@ -230,9 +234,13 @@ enum step_reach step_efa(const struct rule_input *input, FILE *detail)
 	if (unknown == count)
 		return step_says(detail, REACH_NOT_CHECKED,
 				 "the sysroot has no host_info directory");
-	return step_says(detail, REACH_CHECKED,
-			 "version reporting works on %zu of %zu device%s",
-			 working, count, plural(count));
+	unreported = efa_describe_opens(opens);
+	reach = step_says(detail, REACH_CHECKED,
+			  "version reporting works on %zu of %zu device%s%s%s",
+			  working, count, plural(count),
+			  unreported ? ", but " : "", unreported ?: "");
+	free(unreported);
+	return reach;
 }
 
 static const char *mic_word(const char *value)

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Names the step at which EFA version reporting stops. */
 #include <errno.h>
+#include <inttypes.h>
 
 #include "base/text.h"
 #include "model/efa.h"
+#include "model/number.h"
 
 static const struct {
 	const char *name;
@@ -61,6 +63,46 @@ const char *efa_step_name(enum efa_step step)
 	return steps[step].name;
 }
 
+const char *efa_step_message(const char *name)
+{
+	for (enum efa_step step = 0; name && step < ARRAY_SIZE(steps); step++)
+		if (text_equal(name, steps[step].name))
+			return steps[step].message;
+	return steps[name ? EFA_STEP_UNKNOWN : EFA_STEP_NONE].message;
+}
+
+struct efa_opens efa_count_opens(const struct efa_table *table)
+{
+	struct efa_opens opens = {};
+
+	vec_for_each(row, &table->rows) {
+		opens.all = add_capped(opens.all, row->opens);
+		if (!strcmp(row->version, "(unreported)"))
+			opens.unreported = row->opens;
+		else if (!strcmp(row->version, "(invalid)"))
+			opens.invalid = row->opens;
+	}
+	return opens;
+}
+
+void efa_opens_add(struct efa_opens *sum, struct efa_opens more)
+{
+	sum->all = add_capped(sum->all, more.all);
+	sum->unreported = add_capped(sum->unreported, more.unreported);
+	sum->invalid = add_capped(sum->invalid, more.invalid);
+}
+
+char *efa_describe_opens(struct efa_opens opens)
+{
+	uint64_t count = add_capped(opens.unreported, opens.invalid);
+
+	if (!count)
+		return NULL;
+	return xasprintf("%" PRIu64 " of %" PRIu64 " open%s %s not reported",
+			 count, opens.all, plural(opens.all),
+			 count == 1 ? "was" : "were");
+}
+
 /* The driver fails every other device with this once one has timed out. */
 static bool another_timed_out(const struct efa_table *table)
 {
@@ -84,10 +126,13 @@ char *efa_advise(const struct efa_table *table)
 char *efa_describe(const struct efa_table *table)
 {
 	enum efa_step step = efa_missing_step(table);
+	char *opens = efa_describe_opens(efa_count_opens(table));
 	struct strbuf buf;
 	FILE *out = strbuf_open(&buf);
 
-	if (table->out_of_tree)
+	if (step == EFA_STEP_NONE && opens)
+		fputs("only some libraries report their versions", out);
+	else if (table->out_of_tree)
 		fputs("the out-of-tree efa driver was built without efa-hostinfo-attach, so it does not take library versions",
 		      out);
 	else if (another_timed_out(table))
@@ -106,5 +151,8 @@ char *efa_describe(const struct efa_table *table)
 			version == table->sent.at ? "; the device was sent " :
 						    ", ",
 			*version);
+	if (opens)
+		fprintf(out, "; %s", opens);
+	free(opens);
 	return strbuf_close(&buf);
 }

@@ -37,6 +37,16 @@ struct efa_table {
 	VEC(struct efa_row) rows;
 };
 
+/* Contexts that were created, and those of them that brought no usable version. */
+struct efa_opens {
+	uint64_t all, unreported, invalid;
+};
+
+struct efa_opens efa_count_opens(const struct efa_table *table);
+void efa_opens_add(struct efa_opens *sum, struct efa_opens more);
+/* Makes "2 of 3 opens were not reported"; NULL if all were. */
+char *efa_describe_opens(struct efa_opens opens);
+
 /* The one step that keeps versions from reaching the device. */
 enum efa_step {
 	EFA_STEP_NONE, /* reporting works */
@@ -53,6 +63,8 @@ enum efa_step {
 enum efa_step efa_missing_step(const struct efa_table *table);
 /* "stock_driver"; NULL for EFA_STEP_NONE. */
 const char *efa_step_name(enum efa_step step);
+/* What the step of that name, or of none, means. */
+const char *efa_step_message(const char *name);
 /* Makes a line that says what to do about it; NULL if there is nothing to do. */
 char *efa_advise(const struct efa_table *table);
 /* Makes a line that names the missing step, or says what the device was sent. */

@@ -178,6 +178,7 @@ struct host {
 
 	char *boot_id, *kernel, *gpu_model;
 	char *product; /* DMI's name for the machine */
+	char *instance_id; /* on EC2 */
 	struct strings gpu_paths; /* of their PCI functions, in /sys/devices */
 	VEC(struct pci_function) pci;
 	struct kernel_log log;
@@ -193,6 +194,8 @@ struct host {
 	char *ibstat; /* empty if there is none on PATH */
 	char *ibstat_kind;
 	struct library library;
+	struct mapped_library
+		installed; /* the libibverbs that a new process gets */
 	struct number memlock_bytes, memlock_hard_bytes;
 	/* CAP_IPC_LOCK counts only in the first user namespace. */
 	bool has_ipc_lock, in_user_namespace;

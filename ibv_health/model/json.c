@@ -89,6 +89,13 @@ void json_put_bool(struct json_object *object, const char *key, bool value)
 	json_put(object, key, made(json_object_new_boolean(value)));
 }
 
+void json_put_truth(struct json_object *object, const char *key,
+		    struct number truth)
+{
+	json_put(object, key,
+		 truth.known ? json_object_new_boolean(truth.value) : NULL);
+}
+
 void json_put_real(struct json_object *object, const char *key, double value,
 		   int decimals)
 {

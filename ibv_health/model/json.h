@@ -31,6 +31,9 @@ void json_put_number(struct json_object *object, const char *key,
 void json_put_hex(struct json_object *object, const char *key,
 		  struct number number, int digits);
 void json_put_bool(struct json_object *object, const char *key, bool value);
+/* A bool that may be unknown. */
+void json_put_truth(struct json_object *object, const char *key,
+		    struct number truth);
 /* With so many decimals; null if it is not finite. */
 void json_put_real(struct json_object *object, const char *key, double value,
 		   int decimals);

@@ -6,11 +6,15 @@
 #include "base/vec.h"
 #include "model/number.h"
 
-/* A libibverbs that a process has mapped. */
+/* A libibverbs or a provider that a process has mapped. */
 struct mapped_library {
 	char *path; /* in the process's own mount namespace */
 	char *release; /* NULL if the file's name does not give it */
 	bool replaced;
+	/* Whether it has this patchset, which changes libibverbs and libefa only. */
+	struct number patched;
+	const char *provider; /* NULL for libibverbs */
+	uint64_t file_device, inode;
 };
 
 struct mapped_libraries {
@@ -22,6 +26,7 @@ struct mapped_libraries {
 struct stack_library {
 	const char *family;
 	char *version; /* or NULL */
+	char *path; /* until a version has been looked for beside it */
 };
 
 struct stack {
@@ -48,6 +53,8 @@ struct process {
 	struct number other_mounts; /* 1 in another mount namespace */
 	struct strings devices; /* those that it has open */
 	struct mapped_libraries libraries;
+	struct mapped_libraries
+		providers; /* libibverbs loads all that there are */
 	struct stack stack; /* one of each family */
 	char *job;
 	const char *scheduler; /* of that job */
@@ -77,5 +84,15 @@ struct holder {
 	/* 1 if it holds only contexts that another process created. */
 	struct number inherited;
 };
+
+/* The provider of that name, which may be NULL, that it has mapped; or NULL. */
+static inline const struct mapped_library *
+process_provider(const struct process *process, const char *name)
+{
+	vec_for_each(library, &process->providers)
+		if (name && !strcmp(library->provider, name))
+			return library;
+	return NULL;
+}
 
 #endif

@@ -54,7 +54,7 @@ enum source_use {
 	USE_CHECK = 1 << 0, /* and so doctor, watch and record */
 	USE_DOCTOR = 1 << 1,
 	USE_VERSIONS = 1 << 2,
-	USE_RECORD = 1 << 3, /* for the history alone; no verdict rests on it */
+	USE_RECORD = 1 << 3, /* for the history; no verdict rests on it */
 };
 
 struct source_info {

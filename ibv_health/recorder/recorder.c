@@ -22,10 +22,9 @@ static void choose_sources(struct recorder *recorder)
 {
 	const struct run_config *config = recorder->config;
 
-	recorder->sampling.wanted |=
-		verdict_sources(config) | sources_for(USE_RECORD) |
-		config->files.sources |
-		(recorder->textfile.path ? FROM(KERNEL) : 0);
+	recorder->sampling.wanted |= verdict_sources(config) |
+				     sources_for(USE_RECORD) |
+				     config->files.sources | FROM(KERNEL);
 }
 
 /* A host's name and its GPU's driver may come after the recorder, at boot. */

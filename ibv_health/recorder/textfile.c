@@ -9,9 +9,9 @@
 #include "base/parse.h"
 #include "base/text.h"
 #include "hostio/libibverbs.h"
+#include "model/software.h"
 #include "recorder/textfile.h"
 #include "render/prometheus.h"
-#include "source/maps.h"
 
 /* Totals alone can wait for so long: scrapes are further apart than that. */
 enum {
@@ -23,13 +23,13 @@ void textfile_start(struct textfile *textfile)
 {
 	char *library = libibverbs_path();
 
-	textfile->rdma_core = library ? maps_release(basename(library)) : NULL;
+	textfile->rdma_core = library ? software_release(library) : NULL;
 	free(library);
 	file_remove_leftovers(textfile->path);
 }
 
 static void print_own_metrics(FILE *out, const struct textfile *textfile,
-			      const char *kernel, uint64_t time_ms)
+			      const struct host *host, uint64_t time_ms)
 {
 	prometheus_family(out, "last_sample_timestamp_seconds", "gauge",
 			  "When the recorder last read the devices.");
@@ -39,9 +39,33 @@ static void print_own_metrics(FILE *out, const struct textfile *textfile,
 	prometheus_family(out, "version_info", "gauge",
 			  "1, with the versions of the software.");
 	prometheus_series(out, "version_info", "tool", IBV_HEALTH_VERSION,
-			  "rdma_core", textfile->rdma_core, "kernel", kernel,
-			  NULL);
+			  "rdma_core",
+			  host->installed.release ?: textfile->rdma_core,
+			  "kernel", host->kernel, NULL);
 	fputs("1\n", out);
+	if (!host->installed.patched.known)
+		return;
+	prometheus_family(out, "rdma_core_patched", "gauge",
+			  "1 if the installed libibverbs has this patchset.");
+	prometheus_series(out, "rdma_core_patched", NULL);
+	fprintf(out, "%" PRIu64 "\n", host->installed.patched.value);
+}
+
+static void print_drivers(FILE *out, const struct host *host)
+{
+	prometheus_family(out, "driver_info", "gauge",
+			  "1, with the version of the device's kernel module.");
+	vec_for_each(device, &host->devices) {
+		const struct device_setup *setup = device->setup;
+
+		if (!setup || !setup->module)
+			continue;
+		prometheus_series(out, "driver_info", "device", device->name,
+				  "module", setup->module, "version",
+				  setup->version, "srcversion",
+				  setup->source_version, NULL);
+		fputs("1\n", out);
+	}
 }
 
 static void print_repairs(FILE *out, const struct sample *sample)
@@ -91,7 +115,8 @@ static void write_sample(struct textfile *textfile, const struct host *host,
 
 	fputs(textfile->verdict, out);
 	prometheus_print_host(out, host, &sample->ports);
-	print_own_metrics(out, textfile, host->kernel, sample->time_ms);
+	print_own_metrics(out, textfile, host, sample->time_ms);
+	print_drivers(out, host);
 	print_repairs(out, sample);
 	store(textfile, strbuf_close(&text));
 	free(text.text);

@@ -11,7 +11,7 @@
 struct textfile {
 	char *path;
 
-	char *rdma_core;
+	char *rdma_core; /* our own, for a sysroot that shows none */
 	char *verdict; /* the metrics of the last report */
 	uint64_t written_ms; /* on CLOCK_BOOTTIME */
 	unsigned int unwritten; /* samples since then */

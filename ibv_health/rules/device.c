@@ -119,7 +119,7 @@ enum port_fault judge_device(const struct host *host, bool expected,
 		ADD(DEVICE_TIMEOUT, "%s", device_read_problem(device));
 	if (device->read != READ_DONE)
 		return FAULT_UNREAD;
-	for_each_source(id, device->sources.late)
+	for_each_source(id, device->sources.late & ~sources_for(USE_RECORD))
 		ADD(DEVICE_TIMEOUT, "no answer about %s within the timeout",
 		    source_infos[id].subject)
 			->step = source_infos[id].step;

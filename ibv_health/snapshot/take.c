@@ -33,7 +33,10 @@ static void read_everything(const struct run_config *config, bool open_devices,
 	/* The copy of a snapshot keeps what its devices answered. */
 	if (open_devices || hostfs_is_snapshot())
 		opening = 0;
-	reader_once(&options, ~(opening | sources_for(USE_RECORD)), host);
+	reader_once(&options,
+		    ~(opening | sources_for(USE_RECORD)) |
+			    sources_for(USE_VERSIONS),
+		    host);
 	free(config_files_load_default(&files, "", deadline_left(deadline)));
 	config_files_match(&files, host);
 	vec_for_each(file, &files.all)

@@ -61,8 +61,8 @@ static void keep_mapping(const char *line, FILE *out)
 {
 	const char *path = strchr(line, '/');
 
-	if (path &&
-	    (text_after(basename(path), "libibverbs") || software_family(path)))
+	if (path && (software_is_verbs(path) || software_provider(path) ||
+		     software_family(path)))
 		fprintf(out, "0-0 ---p 0 00:00 0 %s\n", path);
 }
 

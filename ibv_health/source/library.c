@@ -2,6 +2,8 @@
 /* Finds libibverbs and the providers that it would load, without loading any. */
 #include "base/text.h"
 #include "hostio/libibverbs.h"
+#include "model/software.h"
+#include "source/library_files.h"
 #include "source/read_context.h"
 
 #define CONFIG_DIR_NAME "/libibverbs.d"
@@ -75,7 +77,7 @@ static void take_fact(const char *name, char **value)
 	free(live);
 }
 
-static void find_layout(struct library_layout *layout)
+static char *find_library(void)
 {
 	/* A sysroot that is no snapshot can only have a distribution's library. */
 	static const char *const usual[] = {
@@ -85,20 +87,30 @@ static void find_layout(struct library_layout *layout)
 		"/usr/lib64/" LIBIBVERBS_SONAME,
 		"/usr/lib/" LIBIBVERBS_SONAME,
 	};
+	char *path = hostfs_is_live() ? libibverbs_path() : NULL;
 
-	if (hostfs_is_live() && (layout->path = libibverbs_path())) {
+	take_fact("library", &path);
+	for (size_t i = 0; !path && !hostfs_is_live() && i < ARRAY_SIZE(usual);
+	     i++)
+		path = hostfs_real_path(usual[i]);
+	return path;
+}
+
+static void find_layout(struct library_layout *layout)
+{
+	char *saved = hostfs_fact("library", NULL);
+
+	layout->path = find_library();
+	if (hostfs_is_live() && layout->path) {
 		place_layout(layout);
 		layout->suffix = own_suffix(layout->path);
 	}
-	take_fact("library", &layout->path);
 	take_fact("provider-config", &layout->config_dir);
 	take_fact("provider-dir", &layout->provider_dir);
 	take_fact("provider-suffix", &layout->suffix);
-	if (layout->path || hostfs_is_live())
-		return;
-	for (size_t i = 0; !layout->path && i < ARRAY_SIZE(usual); i++)
-		layout->path = hostfs_real_path(usual[i]);
-	if (layout->path)
+	if (saved || hostfs_is_live())
+		free(saved);
+	else if (layout->path)
 		place_layout(layout);
 	else if (hostfs_exists(NULL, "/etc" CONFIG_DIR_NAME))
 		layout->config_dir = xstrdup("/etc" CONFIG_DIR_NAME);
@@ -236,3 +248,21 @@ static const struct field library_fields[] = {
 
 const struct source source_library = { .read = read_library,
 				       .fields = library_fields };
+
+static void read_installed(struct read_context *ctx)
+{
+	struct mapped_library *library = &ctx->host->installed;
+
+	library->path = find_library();
+	if (!library->path)
+		return;
+	library->release = software_release(library->path);
+	library->patched = library_files_patched(library->path);
+}
+
+const struct source source_installed = {
+	.read = read_installed,
+	.fields = FIELDS(FIELD(host, installed.path),
+			 FIELD(host, installed.release),
+			 FIELD(host, installed.patched)),
+};

@@ -7,11 +7,18 @@
 
 #include "base/text.h"
 #include "model/scheduler.h"
+#include "source/library_files.h"
 #include "source/maps.h"
 #include "source/process.h"
 #include "source/values.h"
 
 #define PF_KTHREAD 0x00200000
+
+static const struct field mapped_library_fields[] = {
+	FIELD(mapped_library, path),	    FIELD(mapped_library, release),
+	FIELD(mapped_library, replaced),    FIELD(mapped_library, patched),
+	CONSTANT(mapped_library, provider), {},
+};
 
 const struct field process_fields[] = {
 	FIELD(process, read),
@@ -27,11 +34,10 @@ const struct field process_fields[] = {
 	FIELD(process, job),
 	CONSTANT(process, scheduler),
 	FIELD(process, devices),
-	LIST(process, libraries,
-	     FIELDS(FIELD(mapped_library, path), FIELD(mapped_library, release),
-		    FIELD(mapped_library, replaced))),
+	LIST(process, libraries, mapped_library_fields),
+	LIST(process, providers, mapped_library_fields),
 	LIST(process, stack,
-	     FIELDS(FIELD(stack_library, version),
+	     FIELDS(FIELD(stack_library, version), FIELD(stack_library, path),
 		    CONSTANT(stack_library, family))),
 	{},
 };
@@ -201,24 +207,6 @@ static void read_identity(const struct hostdir *dir, struct process *process)
 	free(status);
 }
 
-/* An upgrade may leave the old file, and only move the link to the new one. */
-static bool link_has_moved(const struct hostdir *dir,
-			   const struct mapped_library *library)
-{
-	const char *name = basename(library->path);
-	char *path = format_path("root%.*slibibverbs.so.1",
-				 (int)(name - library->path), library->path);
-	char *target = text_after(name, "libibverbs.so.1.") ?
-			       hostfs_link_name(dir, path) :
-			       NULL;
-	char *release = target ? maps_release(target) : NULL;
-	bool moved = release && strcmp(target, name);
-
-	free(release);
-	free(target);
-	return moved;
-}
-
 static void read_libraries(const struct hostdir *dir, struct process *process)
 {
 	char *maps = hostfs_read_text(dir, "maps", MAPS_MAX_SIZE);
@@ -227,9 +215,6 @@ static void read_libraries(const struct hostdir *dir, struct process *process)
 		return;
 	maps_find_libraries(maps, process);
 	free(maps);
-	vec_for_each(library, &process->libraries)
-		library->replaced =
-			library->replaced || link_has_moved(dir, library);
 	process->read = PROCESS_READ;
 }
 
@@ -274,6 +259,8 @@ static void read_holder(struct read_context *ctx, const struct hostdir *dir)
 	read_identity(dir, process);
 	ctx->publish(ctx);
 	read_libraries(dir, process);
+	ctx->publish(ctx);
+	library_files_examine(dir, process);
 	ctx->publish(ctx);
 	if (process->uid.known)
 		process->user = user_name(process->uid.value);

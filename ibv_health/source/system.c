@@ -37,15 +37,35 @@ static void read_kernel(struct read_context *ctx)
 const struct source source_kernel = { .read = read_kernel,
 				      .fields = FIELDS(FIELD(host, kernel)) };
 
+static char *read_dmi(const char *name)
+{
+	return read_word(format_path("/sys/class/dmi/id/%s", name)) ?:
+		       read_word(format_path("/sys/devices/virtual/dmi/id/%s",
+					     name));
+}
+
 static void read_product(struct read_context *ctx)
 {
-	ctx->host->product =
-		read_word("/sys/class/dmi/id/product_name") ?:
-			read_word("/sys/devices/virtual/dmi/id/product_name");
+	ctx->host->product = read_dmi("product_name");
 }
 
 const struct source source_product = { .read = read_product,
 				       .fields = FIELDS(FIELD(host, product)) };
+
+/* libfabric's errors name an EFA peer by this. Elsewhere the tag is any text. */
+static void read_instance(struct read_context *ctx)
+{
+	char **id = &ctx->host->instance_id;
+
+	*id = read_dmi("board_asset_tag");
+	if (*id && !text_after(*id, "i-"))
+		xreplace(id, NULL);
+}
+
+const struct source source_instance = {
+	.read = read_instance,
+	.fields = FIELDS(FIELD(host, instance_id)),
+};
 
 /* The classes tell of built-in code too, which /sys/module may not. */
 static void read_classes(struct read_context *ctx)

@@ -2,15 +2,25 @@
 /* The JSON of "versions". */
 #include "render/host_json.h"
 #include "versions/print.h"
+#include "versions/unreported.h"
 
-static void put_truth(struct json_object *object, const char *key,
-		      struct number truth)
+static struct json_object *json_library(const struct mapped_library *library)
 {
-	json_put(object, key,
-		 truth.known ? json_object_new_boolean(truth.value) : NULL);
+	struct json_object *object;
+
+	if (!library || !library->path)
+		return NULL;
+	object = json_object_new_object();
+	if (library->provider)
+		json_put_text(object, "name", library->provider);
+	json_put_text(object, "release", library->release);
+	json_put_text(object, "path", library->path);
+	json_put_truth(object, "patched", library->patched);
+	return object;
 }
 
-static struct json_object *json_holder(const struct holder *holder)
+static struct json_object *json_holder(const struct holder *holder,
+				       const char *provider)
 {
 	const struct process *process = holder->process;
 	struct json_object *object = json_object_new_object(), *libraries;
@@ -19,8 +29,8 @@ static struct json_object *json_holder(const struct holder *holder)
 	json_put_text(object, "command", process->command);
 	json_put_text(object, "user", process->user);
 	json_put_number(object, "uid", process->uid);
-	put_truth(object, "inherited", holder->inherited);
-	put_truth(object, "other_mount_namespace", process->other_mounts);
+	json_put_truth(object, "inherited", holder->inherited);
+	json_put_truth(object, "other_mount_namespace", process->other_mounts);
 	json_put_number(object, "namespace_pid", process->inner_pid);
 	json_put_text(object, "release",
 		      process->libraries.len == 1 ?
@@ -28,6 +38,12 @@ static struct json_object *json_holder(const struct holder *holder)
 			      NULL);
 	json_put_text(object, "job", process->job);
 	json_put_text(object, "scheduler", process->scheduler);
+	json_put_truth(object, "patched",
+		       process->libraries.len == 1 ?
+			       process->libraries.at->patched :
+			       NUMBER_UNKNOWN);
+	json_put(object, "provider",
+		 json_library(process_provider(process, provider)));
 	if (process->read != PROCESS_READ) {
 		json_put(object, "libraries", NULL);
 		json_put(object, "stack", NULL);
@@ -48,8 +64,10 @@ static struct json_object *json_holder(const struct holder *holder)
 	return object;
 }
 
-static struct json_object *json_efa(const struct efa_table *table)
+static struct json_object *json_efa(const struct device_setup *setup)
 {
+	const struct efa_table *table = &setup->efa;
+	struct strings reasons = {};
 	struct json_object *object = json_object_new_object(), *rows;
 	enum efa_step step = efa_missing_step(table);
 	char *message = efa_describe(table), *advice = efa_advise(table);
@@ -68,6 +86,9 @@ static struct json_object *json_efa(const struct efa_table *table)
 		json_put(object, "versions", NULL);
 		return object;
 	}
+	unreported_explain(&reasons, setup);
+	unreported_put_json(object, efa_count_opens(table), &reasons);
+	strings_free(&reasons);
 	json_put_strings(object, "sent", &table->sent);
 	rows = json_put_array(object, "versions");
 	vec_for_each(row, &table->rows) {
@@ -95,15 +116,15 @@ static struct json_object *json_software(const void *context, size_t index)
 	json_put_text(object, "driver", setup->module);
 	json_put_text(object, "driver_version", setup->version);
 	json_put_text(object, "driver_srcversion", setup->source_version);
-	put_truth(object, "driver_out_of_tree", setup->out_of_tree);
+	json_put_truth(object, "driver_out_of_tree", setup->out_of_tree);
 	json_put_number(object, "contexts", setup->contexts);
 	holders = json_put(object, "processes",
 			   host->uninspected.known ? json_object_new_array() :
 						     NULL);
 	vec_for_each(holder, &setup->holders)
-		json_append(holders, json_holder(holder));
+		json_append(holders, json_holder(holder, setup->provider));
 	json_put(object, "efa",
-		 efa->read == EFA_NOT_EFA ? NULL : json_efa(efa));
+		 efa->read == EFA_NOT_EFA ? NULL : json_efa(setup));
 	return object;
 }
 
@@ -114,6 +135,7 @@ void versions_print_json(FILE *out, const struct host *host,
 
 	json_put_text(document, "host", host->name);
 	json_put_text(document, "kernel", host->kernel);
+	json_put(document, "installed", json_library(&host->installed));
 	json_put_number(document, "uninspected_processes", host->uninspected);
 	json_put_findings(document, report);
 	json_put_items(document, "devices",

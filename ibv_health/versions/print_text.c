@@ -5,9 +5,11 @@
 #include "base/parse.h"
 #include "base/text.h"
 #include "model/scheduler.h"
+#include "model/software.h"
 #include "render/grid.h"
 #include "render/report.h"
 #include "versions/print.h"
+#include "versions/unreported.h"
 
 static void print_fact(FILE *out, const char *before, const char *value)
 {
@@ -33,19 +35,30 @@ static void print_heading(FILE *out, const struct device *device,
 	fputc('\n', out);
 }
 
-static char *holder_notes(const struct holder *holder, bool replaced)
+static char *holder_notes(const struct holder *holder,
+			  const struct mapped_library *verbs,
+			  const char *provider_name)
 {
 	const struct process *process = holder->process;
+	const struct mapped_library *provider =
+		process_provider(process, provider_name);
 	struct strbuf buf;
 	FILE *out = strbuf_open(&buf);
 
 	if (process->job)
 		fprintf(out, ", %s %s", scheduler_noun(process->scheduler),
 			process->job);
+	if (verbs->patched.known)
+		fprintf(out, ", %s", software_patched_word(verbs->patched));
+	if (provider) {
+		fputs(", provider ", out);
+		software_print(out, provider->provider, provider->release,
+			       provider->patched);
+	}
 	vec_for_each(library, &process->stack)
 		fprintf(out, ", %s%s%s", library->family,
 			library->version ? " " : "", library->version ?: "");
-	if (replaced)
+	if (verbs->replaced)
 		fputs(", replaced", out);
 	if (process->read == PROCESS_DENIED)
 		fputs(", not inspected", out);
@@ -64,10 +77,11 @@ static char *holder_notes(const struct holder *holder, bool replaced)
 }
 
 static void add_holder(struct grid *grid, const struct holder *holder,
-		       const struct mapped_library *library)
+		       const struct mapped_library *library,
+		       const char *provider)
 {
 	const struct process *process = holder->process;
-	char *notes = holder_notes(holder, library->replaced);
+	char *notes = holder_notes(holder, library, provider);
 
 	grid_cell(grid, "%u", process->pid);
 	if (process->user || !process->uid.known)
@@ -92,17 +106,19 @@ static void print_holders(FILE *out, const struct device_setup *setup)
 	grid_start(&grid, headings);
 	vec_for_each(holder, &setup->holders) {
 		if (!holder->process->libraries.len)
-			add_holder(&grid, holder, &none);
+			add_holder(&grid, holder, &none, setup->provider);
 		vec_for_each(library, &holder->process->libraries)
-			add_holder(&grid, holder, library);
+			add_holder(&grid, holder, library, setup->provider);
 	}
 	grid_finish(&grid, out);
 }
 
-static void print_efa(FILE *out, const struct efa_table *table)
+static void print_efa(FILE *out, const struct device_setup *setup)
 {
 	static const char *const headings[] = { "REPORTED VERSION", ">OPENS",
 						">LIVE", "STATUS", NULL };
+	const struct efa_table *table = &setup->efa;
+	struct strings reasons = {};
 	char *line = efa_describe(table), *advice = efa_advise(table);
 	struct grid grid;
 
@@ -112,6 +128,9 @@ static void print_efa(FILE *out, const struct efa_table *table)
 	fputc('\n', out);
 	free(line);
 	free(advice);
+	unreported_explain(&reasons, setup);
+	unreported_print(out, &reasons);
+	strings_free(&reasons);
 
 	grid_start(&grid, headings);
 	vec_for_each(row, &table->rows) {
@@ -125,12 +144,24 @@ static void print_efa(FILE *out, const struct efa_table *table)
 	grid_finish(&grid, out);
 }
 
+static void print_installed(FILE *out, const struct mapped_library *library)
+{
+	if (!library->path) {
+		fputs("\nInstalled: no libibverbs was found", out);
+		return;
+	}
+	fputs("\nInstalled: ", out);
+	software_print(out, "rdma-core", library->release, library->patched);
+	print_fact(out, ", ", library->path);
+}
+
 void versions_print_text(FILE *out, const struct host *host,
 			 const struct report *report, bool colour)
 {
 	uint64_t unseen = host->uninspected.value;
 
 	print_fact(out, "Kernel ", host->kernel);
+	print_installed(out, &host->installed);
 	fputs(host->devices.len ? "\n" : "\nNo RDMA devices.\n", out);
 	for (size_t i = 0; i < host->devices.len; i++) {
 		const struct device_setup *setup = host->devices.at[i].setup;
@@ -141,7 +172,7 @@ void versions_print_text(FILE *out, const struct host *host,
 			fputs("    No process was found that holds it.\n", out);
 		print_holders(out, setup);
 		if (setup->efa.read != EFA_NOT_EFA)
-			print_efa(out, &setup->efa);
+			print_efa(out, setup);
 	}
 	if (!host->uninspected.known)
 		fputs("\nThere is no list of processes to inspect.\n", out);

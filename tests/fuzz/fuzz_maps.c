@@ -10,7 +10,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct process process = {};
 	char *text = fuzz_copy(data, size);
 
-	free(maps_release(text));
+	free(software_release(text));
 	process.job = scheduler_find_job(text, &process.scheduler);
 	assert(!process.job == !process.scheduler);
 	assert(!process.job || (*process.job && !strpbrk(process.job, "/\n")));
@@ -20,6 +20,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		       !library->version[strspn(library->version,
 						"so0123456789.")]);
 	assert(process.libraries.len <= MAPS_MAX_LIBRARIES);
+	vec_for_each(library, &process.providers)
+		assert(process_provider(&process, library->provider) ==
+		       library);
 	vec_for_each(library, &process.libraries) {
 		const char *release = library->release;
 
