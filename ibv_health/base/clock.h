@@ -13,7 +13,7 @@
 
 static inline uint64_t clock_ns(clockid_t clock)
 {
-	struct timespec now;
+	struct timespec now = {};
 
 	clock_gettime(clock, &now);
 	return now.tv_sec * 1000000000ULL + now.tv_nsec;

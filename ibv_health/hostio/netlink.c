@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Asks the kernel over RDMA netlink. */
 #include <errno.h>
+#include <search.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -30,6 +31,7 @@ struct nldev_query {
 	/* Gets each message's attributes, by RDMA_NLDEV_ATTR_*. NL_STOP ends it. */
 	int (*take)(struct nldev_query *query, struct nlattr **attrs);
 	struct reply *reply;
+	struct thread_owners *owners; /* for the creators of contexts */
 };
 
 static int take_message(void *query, struct nlattr **attrs)
@@ -149,6 +151,38 @@ static uint32_t process_of_thread(uint32_t tid)
 	return pid;
 }
 
+struct thread_owner {
+	uint32_t tid, pid;
+};
+
+static int compare_threads(const void *a, const void *b)
+{
+	return ORDER(((const struct thread_owner *)a)->tid,
+		     ((const struct thread_owner *)b)->tid);
+}
+
+/* A thread that opened one device has as a rule opened them all. */
+static uint32_t owner_of_thread(struct thread_owners *owners, uint32_t tid)
+{
+	struct thread_owner *key = xcalloc(1, sizeof(*key)), **slot;
+
+	key->tid = tid;
+	slot = tsearch(key, &owners->tree, compare_threads);
+	if (!slot)
+		die("out of memory");
+	if (*slot == key)
+		key->pid = process_of_thread(tid);
+	else
+		free(key);
+	return (*slot)->pid;
+}
+
+void thread_owners_free(struct thread_owners *owners)
+{
+	tdestroy(owners->tree, free);
+	owners->tree = NULL;
+}
+
 static int take_contexts(struct nldev_query *query, struct nlattr **attrs)
 {
 	struct nlattr *all = attrs[RDMA_NLDEV_ATTR_RES_CTX], *entry;
@@ -164,19 +198,22 @@ static int take_contexts(struct nldev_query *query, struct nlattr **attrs)
 					     NULL;
 
 		reply_add(query->reply,
-			  tid && named ? process_of_thread(nla_get_u32(tid)) :
+			  tid && named ? owner_of_thread(query->owners,
+							 nla_get_u32(tid)) :
 					 0,
 			  "creator");
 	}
 	return NL_OK;
 }
 
-int netlink_contexts(const char *device, struct reply *reply)
+int netlink_contexts(const char *device, struct thread_owners *owners,
+		     struct reply *reply)
 {
 	struct nldev_query query = { .device = device,
 				     .command = RDMA_NLDEV_CMD_RES_CTX_GET,
 				     .flags = NLM_F_DUMP,
-				     .take = take_contexts };
+				     .take = take_contexts,
+				     .owners = owners };
 
 	return reply_get(device, "contexts", ask, &query, reply);
 }

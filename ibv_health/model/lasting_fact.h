@@ -11,10 +11,16 @@
 
 /* The kinds; Documentation/history-format.md has the name and details of each. */
 #define FACT_ADDRESSES "addresses"
+#define FACT_BOOT "boot"
+#define FACT_DRIVER "driver"
+#define FACT_EFA_OPENS "efa_opens"
+#define FACT_EFA_SENT "efa_sent"
 #define FACT_EFA_VERSION "efa_version"
 #define FACT_FAULT "fault"
 #define FACT_HOLDER "holder"
+#define FACT_LEFT_OUT "left_out"
 #define FACT_PCIE_LINK "pcie_link"
+#define FACT_RDMA_CORE "rdma_core"
 #define FACT_ROLE "role"
 #define FACT_UNSEEN "unseen"
 #define FACT_VERDICT "verdict"

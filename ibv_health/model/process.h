@@ -4,6 +4,7 @@
 #define IBV_HEALTH_MODEL_PROCESS_H
 
 #include "base/vec.h"
+#include "model/efa.h"
 #include "model/number.h"
 
 /* A libibverbs or a provider that a process has mapped. */
@@ -26,7 +27,7 @@ struct mapped_libraries {
 struct stack_library {
 	const char *family;
 	char *version; /* or NULL */
-	char *path; /* until a version has been looked for beside it */
+	char *path; /* in the process's own mount namespace */
 };
 
 struct stack {
@@ -41,6 +42,14 @@ enum process_read {
 	PROCESS_DENIED,
 	PROCESS_FILES_READ, /* but not its maps */
 	PROCESS_READ,
+};
+
+/* So many alike processes have one device open. */
+struct holder_group {
+	char *device;
+	uint32_t pid; /* of the first */
+	uint32_t most; /* at one time */
+	uint32_t count; /* in this look; known to the reader only */
 };
 
 struct process {
@@ -60,6 +69,7 @@ struct process {
 	const char *scheduler; /* of that job */
 	struct number parent;
 	uint64_t found_ms; /* by the recorder, on CLOCK_MONOTONIC */
+	VEC(struct holder_group) groups; /* of one that stands for its likes */
 };
 
 struct processes {
@@ -67,16 +77,24 @@ struct processes {
 	size_t len, cap;
 };
 
-struct efa_version {
-	char *device, *version;
+/* What the recorder keeps of an EFA device's table. */
+struct efa_extract {
+	char *device;
+	const char *step; /* that is missing, or NULL */
+	struct strings sent;
+	/* Users change these at will, so they may lag. */
+	bool has_counts;
+	struct strings versions;
+	struct efa_opens opens;
 };
 
 /* Who uses the devices, as the recorder follows it. */
 struct userspace {
 	bool looked; /* at least once */
-	struct processes openers; /* by pid */
+	struct processes kinds; /* each has groups in place of devices */
+	struct strings left_out; /* whose processes are not all among those */
 	struct strings unseen; /* what could not be seen, and why */
-	VEC(struct efa_version) efa_versions;
+	VEC(struct efa_extract) efa;
 };
 
 struct holder {
@@ -86,13 +104,16 @@ struct holder {
 };
 
 /* The provider of that name, which may be NULL, that it has mapped; or NULL. */
-static inline const struct mapped_library *
-process_provider(const struct process *process, const char *name)
-{
-	vec_for_each(library, &process->providers)
-		if (name && !strcmp(library->provider, name))
-			return library;
-	return NULL;
-}
+struct mapped_library *process_provider(const struct process *process,
+					const char *name);
+/* Whether no library is known to be another in the one than in the other. */
+bool process_libraries_agree(const struct process *a, const struct process *b);
+/* Whether from knows anything of the libraries that to does not. */
+bool process_lacks_libraries(const struct process *to,
+			     const struct process *from);
+/* Copies that. */
+void process_add_libraries(struct process *to, const struct process *from);
+/* Of a list that is in the order of pids; or NULL. */
+struct process *processes_find(const struct processes *processes, uint64_t pid);
 
 #endif

@@ -269,6 +269,8 @@ struct job *job_new(const struct reader_options *options, enum source_id source,
 	struct read_context *ctx = &job->ctx;
 
 	job->task.run = run;
+	/* Users decide how long this one takes. */
+	job->task.may_lag = source == SOURCE_USERSPACE;
 	job->options = options;
 	job->source = source;
 	job->id = id;

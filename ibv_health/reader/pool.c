@@ -27,6 +27,7 @@ static size_t first_threads = FIRST_THREADS, threads, idle, queued, taken;
 static uint64_t pause_ms = PAUSE_MS;
 /* The round, its tasks that have not ended, and when the last one did. */
 static uint64_t round_number, awaited, ended_ms;
+static uint64_t lagging; /* those of the awaited that may */
 
 void pool_init(bool frugal)
 {
@@ -55,6 +56,7 @@ void pool_add(struct task *task)
 	last = &task->next;
 	queued++;
 	awaited++;
+	lagging += task->may_lag;
 	pthread_mutex_unlock(&lock);
 }
 
@@ -76,6 +78,7 @@ static void run_queue(void)
 		if (task->round != round_number)
 			continue;
 		ended_ms = clock_ms(CLOCK_MONOTONIC);
+		lagging -= task->may_lag;
 		if (!--awaited)
 			pthread_cond_signal(&round_over);
 	}
@@ -127,6 +130,12 @@ static void await_round(uint64_t until_ms)
 						   until_ms % 1000 * 1000000 });
 }
 
+static uint64_t round_end(uint64_t patience_ms, uint64_t deadline)
+{
+	return MIN(deadline,
+		   ended_ms + patience_ms / (awaited == lagging ? 10 : 1));
+}
+
 /*
  * The caller, which is the first thread, runs tasks only if no other can start.
  * So it shows as a zombie once killed, which stuck.c looks for.
@@ -140,13 +149,12 @@ void pool_run(uint64_t patience_ms, uint64_t deadline)
 	workers = add_workers(first_threads);
 	if (!threads)
 		run_queue();
-	while (awaited &&
-	       deadline_left(MIN(deadline, ended_ms + patience_ms))) {
+	while (awaited && deadline_left(round_end(patience_ms, deadline))) {
 		bool may_grow = queued && workers < MORE_THREADS;
 		size_t taken_before = taken;
 
 		await_round(
-			MIN(MIN(deadline, ended_ms + patience_ms),
+			MIN(round_end(patience_ms, deadline),
 			    deadline_after(may_grow ? pause_ms : STALL_MS)));
 		if (taken - taken_before <= (may_grow ? workers : 0))
 			workers += add_workers(MORE_THREADS -
@@ -155,7 +163,7 @@ void pool_run(uint64_t patience_ms, uint64_t deadline)
 			workers += add_workers(1);
 	}
 	round_number++;
-	awaited = 0;
+	awaited = lagging = 0;
 	pthread_mutex_unlock(&lock);
 }
 

@@ -7,9 +7,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Set run, and zero the rest. */
+/* Set the first two members, and zero the rest. */
 struct task {
 	void (*run)(struct task *task);
+	bool may_lag; /* when only such are left, a round has a tenth of its patience */
 	struct task *next;
 	uint64_t round;
 	bool queued, running;

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Follows what holds on a host for a while, and tells of its changes. */
+#include <inttypes.h>
+
 #include "base/text.h"
 #include "model/scheduler.h"
 #include "recorder/fact_changes.h"
@@ -46,11 +48,15 @@ static void tell_holder(struct sample *sample, const struct lasting_fact *one,
 	char *work =
 		job ? xasprintf(", %s %s", scheduler_noun(scheduler), job) :
 		      NULL;
+	uint64_t count = lasting_fact_number(one, "processes").value;
+	const char *more =
+		count > 1 ? format_path(" and %" PRIu64 " more", count - 1) :
+			    "";
 	char *who =
-		xasprintf("by %s (pid %s%s%s%s)",
+		xasprintf("by %s (pid %lu%s%s%s%s)",
 			  lasting_fact_detail(one, "command") ?: "a process",
-			  one->name, user ? ", user " : "", user ?: "",
-			  work ?: "");
+			  strtoul(one->name, NULL, 10), more,
+			  user ? ", user " : "", user ?: "", work ?: "");
 
 	if (opened)
 		ADD_EVENT(DEVICE_OPENED, one, "%s", who);

@@ -53,13 +53,20 @@ static void survey_port(const struct host *host, const struct device *device,
 static void survey_device(const struct host *host, const struct device *device,
 			  struct lasting_facts *all)
 {
+	struct lasting_fact *one;
+
 	vec_for_each(port, &device->ports)
 		survey_port(host, device, port, all);
 	if (!device->setup)
 		return;
+	if (device->setup->module) {
+		one = lasting_facts_get(all, FACT_DRIVER, device->name,
+					NUMBER_UNKNOWN, device->setup->module);
+		lasting_fact_add_detail(one, "version", device->setup->version);
+		lasting_fact_add_detail(one, "srcversion",
+					device->setup->source_version);
+	}
 	vec_for_each(hop, &device->setup->hops) {
-		struct lasting_fact *one;
-
 		if (!hop->speed_mts.known || !hop->lanes.known)
 			continue;
 		one = lasting_facts_get(all, FACT_PCIE_LINK, device->name,
@@ -69,47 +76,113 @@ static void survey_device(const struct host *host, const struct device *device,
 	}
 }
 
-static void survey_holder(const struct process *process, const char *device,
-			  struct lasting_facts *all)
+static void add_libraries(struct lasting_fact *one, const struct process *kind,
+			  const struct device *device)
 {
-	char pid[FORMAT_SIZE];
-	struct lasting_fact *one;
+	const struct mapped_library *provider = process_provider(
+		kind, device->family ? device->family->provider : NULL);
 
-	snprintf(pid, sizeof(pid), "%u", process->pid);
-	one = lasting_facts_get(all, FACT_HOLDER, device, NUMBER_UNKNOWN, pid);
-	lasting_fact_add_detail(one, "command", process->command);
-	lasting_fact_add_detail(one, "user", process->user);
-	add_number(one, "uid", process->uid);
-	lasting_fact_add_detail(one, "job", process->job);
-	lasting_fact_add_detail(one, "scheduler", process->scheduler);
-	if (process->read != PROCESS_READ)
+	if (kind->read != PROCESS_READ)
 		lasting_fact_add_detail(one, "libraries", "unseen");
-	if (process->libraries.len)
+	if (kind->libraries.len) {
 		lasting_fact_add_detail(one, LIBRARY_DETAIL "libibverbs",
-					process->libraries.at->release ?: "");
-	vec_for_each(library, &process->stack)
+					kind->libraries.at->release ?: "");
+		add_number(one, "patched", kind->libraries.at->patched);
+	}
+	if (provider) {
+		lasting_fact_add_detail(one, "provider", provider->provider);
+		lasting_fact_add_detail(one, "provider_release",
+					provider->release);
+		add_number(one, "provider_patched", provider->patched);
+	}
+	vec_for_each(library, &kind->stack)
 		strings_add(&one->details,
 			    xasprintf(LIBRARY_DETAIL "%s=%s", library->family,
 				      library->version ?: ""));
+}
+
+static void survey_holders(const struct process *kind,
+			   const struct holder_group *group,
+			   const struct device *device,
+			   struct lasting_facts *all)
+{
+	const char *pid = format_u64(group->pid);
+	struct lasting_fact *one = lasting_facts_get(
+		all, FACT_HOLDER, device->name, NUMBER_UNKNOWN, pid);
+
+	/* A group outlives its first process, whose pid may come again. */
+	for (unsigned int again = 2; one->details.len; again++)
+		one = lasting_facts_get(all, FACT_HOLDER, device->name,
+					NUMBER_UNKNOWN,
+					format_path("%s.%u", pid, again));
+	lasting_fact_add_detail(one, "command", kind->command);
+	lasting_fact_add_detail(one, "user", kind->user);
+	add_number(one, "uid", kind->uid);
+	lasting_fact_add_detail(one, "job", kind->job);
+	lasting_fact_add_detail(one, "scheduler", kind->scheduler);
+	add_number(one, "processes", number_of(group->most));
+	add_libraries(one, kind, device);
+}
+
+static void survey_efa(const struct efa_extract *efa, struct lasting_facts *all)
+{
+	struct lasting_fact *one = lasting_facts_get(
+		all, FACT_EFA_SENT, efa->device, NUMBER_UNKNOWN, "");
+
+	lasting_fact_add_detail(one, "missing_step", efa->step);
+	vec_for_each(version, &efa->sent)
+		lasting_fact_add_detail(one, "sent", *version);
+	vec_for_each(version, &efa->versions)
+		lasting_facts_get(all, FACT_EFA_VERSION, efa->device,
+				  NUMBER_UNKNOWN, *version);
+	if (!efa->has_counts)
+		return;
+	one = lasting_facts_get(all, FACT_EFA_OPENS, efa->device,
+				NUMBER_UNKNOWN, "");
+	add_number(one, "all", number_of(efa->opens.all));
+	add_number(one, "unreported", number_of(efa->opens.unreported));
+	add_number(one, "invalid", number_of(efa->opens.invalid));
 }
 
 static void survey_userspace(const struct host *host, struct lasting_facts *all)
 {
 	const struct userspace *userspace = &host->userspace;
 
-	vec_for_each(process, &userspace->openers)
-		vec_for_each(device, &process->devices)
-			if (host_find_device(host, *device))
-				survey_holder(process, *device, all);
-	vec_for_each(version, &userspace->efa_versions)
-		lasting_facts_get(all, FACT_EFA_VERSION, version->device,
-				  NUMBER_UNKNOWN, version->version);
+	vec_for_each(kind, &userspace->kinds) {
+		vec_for_each(group, &kind->groups) {
+			const struct device *device =
+				host_find_device(host, group->device);
+
+			if (device)
+				survey_holders(kind, group, device, all);
+		}
+	}
+	vec_for_each(efa, &userspace->efa)
+		survey_efa(efa, all);
+	vec_for_each(owner, &userspace->left_out)
+		lasting_facts_get(all, FACT_LEFT_OUT, "", NUMBER_UNKNOWN,
+				  *owner);
 	vec_for_each(what, &userspace->unseen)
 		lasting_facts_get(all, FACT_UNSEEN, "", NUMBER_UNKNOWN, *what);
 	if (host->sources.late & FROM(USERSPACE))
 		lasting_facts_get(
 			all, FACT_UNSEEN, "", NUMBER_UNKNOWN,
-			"who holds the devices, while a process gave no answer");
+			"who holds the devices, while its search took too long");
+}
+
+static void survey_system(const struct host *host, struct lasting_facts *all)
+{
+	struct lasting_fact *one =
+		lasting_facts_get(all, FACT_BOOT, "", NUMBER_UNKNOWN, "");
+
+	lasting_fact_add_detail(one, "id", host->boot_id);
+	lasting_fact_add_detail(one, "instance", host->instance_id);
+	lasting_fact_add_detail(one, "kernel", host->kernel);
+	if (!host->installed.path)
+		return;
+	one = lasting_facts_get(all, FACT_RDMA_CORE, "", NUMBER_UNKNOWN, "");
+	lasting_fact_add_detail(one, "release", host->installed.release);
+	add_number(one, "patched", host->installed.patched);
 }
 
 /* Its words are left out, since those of a rise change with every sample. */
@@ -155,5 +228,6 @@ void survey_host(const struct host *host, const struct report *verdict,
 			survey_fault(finding, all);
 	vec_for_each(device, &host->devices)
 		survey_device(host, device, all);
+	survey_system(host, all);
 	survey_userspace(host, all);
 }

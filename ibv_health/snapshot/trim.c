@@ -147,21 +147,11 @@ static void filter_lines(struct tree *node)
 	}
 }
 
-static int compare_pid(const void *pid, const void *process)
-{
-	uint64_t a = *(const uint64_t *)pid;
-	uint64_t b = ((const struct process *)process)->pid;
-
-	return ORDER(a, b);
-}
-
 static bool is_holder(const struct host *host, const char *name)
 {
 	uint64_t pid;
 
-	return host->processes.len && parse_u64(name, &pid) &&
-	       bsearch(&pid, host->processes.at, host->processes.len,
-		       sizeof(struct process), compare_pid);
+	return parse_u64(name, &pid) && processes_find(&host->processes, pid);
 }
 
 /* Keeps just what makes a replay count the process as not inspected. */

@@ -124,17 +124,34 @@ static void read_table(const struct hostdir *device, struct device_setup *setup)
 	hostfs_close_dir(&dir);
 }
 
+static bool is_efa(const struct hostdir *device)
+{
+	char *driver = hostfs_link_name(device, "device/driver");
+	bool efa = text_equal(driver, "efa");
+
+	free(driver);
+	return efa;
+}
+
+bool efa_read_table(const char *device, struct device_setup *setup)
+{
+	const struct hostdir dir = { -1, format_path(SYS_CLASS_INFINIBAND "/%s",
+						     device) };
+
+	if (!is_efa(&dir))
+		return false;
+	read_table(&dir, setup);
+	return true;
+}
+
 static void read_efa(struct read_context *ctx)
 {
-	char *driver = hostfs_link_name(&ctx->dir, "device/driver");
-
-	if (text_equal(driver, "efa")) {
-		/* This stays if the table gives no answer. */
-		ctx->device->setup->efa.read = EFA_UNREADABLE;
-		ctx->publish(ctx);
-		read_table(&ctx->dir, ctx->device->setup);
-	}
-	free(driver);
+	if (!is_efa(&ctx->dir))
+		return;
+	/* This stays if the table gives no answer. */
+	ctx->device->setup->efa.read = EFA_UNREADABLE;
+	ctx->publish(ctx);
+	read_table(&ctx->dir, ctx->device->setup);
 }
 
 static const struct field efa_fields[] = {

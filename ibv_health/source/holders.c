@@ -18,9 +18,12 @@ static struct process *find_creator(const struct device_setup *setup,
 static void read_contexts(struct read_context *ctx)
 {
 	struct device_setup *setup = ctx->device->setup;
+	struct thread_owners owners = {};
 	struct reply reply = {};
+	int err = netlink_contexts(ctx->device->name, &owners, &reply);
 
-	if (netlink_contexts(ctx->device->name, &reply)) {
+	thread_owners_free(&owners);
+	if (err) {
 		ctx->result = RESULT_FAILED;
 		return;
 	}
@@ -30,9 +33,12 @@ static void read_contexts(struct read_context *ctx)
 			vec_push(&setup->creators)->pid = context->value;
 	reply_free(&reply);
 	ctx->publish(ctx);
-	vec_for_each(creator, &setup->creators)
-		if (find_creator(setup, creator->pid) == creator)
-			process_identify(creator);
+	vec_for_each(creator, &setup->creators) {
+		if (find_creator(setup, creator->pid) != creator)
+			continue;
+		process_identify(creator);
+		process_name_user(creator);
+	}
 }
 
 const struct source source_contexts = {

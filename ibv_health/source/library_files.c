@@ -73,11 +73,9 @@ void library_files_examine(const struct hostdir *dir, struct process *process)
 	vec_for_each(library, &process->providers)
 		if (!strcmp(library->provider, "efa"))
 			find_mark(dir, EFA_MARK, library);
-	vec_for_each(library, &process->stack) {
-		if (library->path && !library->version)
+	vec_for_each(library, &process->stack)
+		if (!library->version)
 			library->version = version_of_wheel(dir, library->path);
-		xreplace(&library->path, NULL);
-	}
 }
 
 struct number library_files_patched(const char *path)

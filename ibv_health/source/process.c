@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Reads one process from /proc, without opening any file that it has open. */
-#include <ctype.h>
+/* Reads one process from /proc. */
 #include <errno.h>
 #include <pwd.h>
 #include <unistd.h>
@@ -39,6 +38,9 @@ const struct field process_fields[] = {
 	LIST(process, stack,
 	     FIELDS(FIELD(stack_library, version), FIELD(stack_library, path),
 		    CONSTANT(stack_library, family))),
+	LIST(process, groups,
+	     FIELDS(FIELD(holder_group, device), FIELD(holder_group, pid),
+		    FIELD(holder_group, most))),
 	{},
 };
 
@@ -104,74 +106,6 @@ static bool open_live_thread(uint32_t pid, struct hostdir *dir)
 	strings_free(&threads);
 	hostfs_close_dir(&tasks);
 	return found;
-}
-
-static bool names_node(const char *target, const char *uverbs)
-{
-	const char *rest = text_after(basename(target), uverbs);
-
-	return rest && (!*rest || !strcmp(rest, " (deleted)"));
-}
-
-/* Other files are left alone: they may be on NFS. */
-static bool may_be_node(const char *target)
-{
-	const char *number = text_after(basename(target), "uverbs");
-
-	return !strncmp(target, "/dev/", strlen("/dev/")) ||
-	       (number && isdigit((unsigned char)*number) &&
-		strchr(" ", number[strspn(number, "0123456789")]));
-}
-
-/*
- * A container may give a node another name, so its number decides. A saved
- * host has only the names.
- */
-static const char *device_behind(const struct uverbs_nodes *nodes,
-				 const struct hostdir *fds, const char *fd,
-				 const char *target)
-{
-	bool live = hostfs_is_live();
-	struct stat st;
-
-	if (!may_be_node(target))
-		return NULL;
-	if (live && (hostfs_stat(fds, fd, &st) || !S_ISCHR(st.st_mode)))
-		return NULL;
-	vec_for_each(node, nodes)
-		if (live ? number_is(node->rdev, st.st_rdev) :
-			   names_node(target, node->name))
-			return node->device;
-	return NULL;
-}
-
-static int read_files(const struct uverbs_nodes *nodes,
-		      const struct hostdir *dir, struct process *process)
-{
-	struct strings names = {};
-	struct hostdir fds;
-	int err = hostfs_open_dir(dir, "fd", &fds) ?:
-			  hostfs_list(&fds, ".", &names);
-
-	for (size_t i = 0; i < names.len && !err; i++) {
-		const char *device = NULL;
-		char *target;
-
-		errno = 0;
-		target = hostfs_link_target(&fds, names.at[i]);
-		/* Root without CAP_SYS_PTRACE can list them, but no more. */
-		if (target)
-			device =
-				device_behind(nodes, &fds, names.at[i], target);
-		else if (errno == EACCES || errno == EPERM)
-			err = errno;
-		if (device && !strings_have(&process->devices, device))
-			strings_add(&process->devices, xstrdup(device));
-		free(target);
-	}
-	strings_free(&names);
-	hostfs_close_dir(&fds);
-	return err;
 }
 
 static struct number in_other_mounts(const struct hostdir *dir)
@@ -247,6 +181,10 @@ void process_identify(struct process *process)
 	if (open_live_thread(process->pid, &dir))
 		read_identity(&dir, process);
 	hostfs_close_dir(&dir);
+}
+
+void process_name_user(struct process *process)
+{
 	if (process->uid.known)
 		process->user = user_name(process->uid.value);
 }
@@ -262,29 +200,31 @@ static void read_holder(struct read_context *ctx, const struct hostdir *dir)
 	ctx->publish(ctx);
 	library_files_examine(dir, process);
 	ctx->publish(ctx);
-	if (process->uid.known)
-		process->user = user_name(process->uid.value);
+	process_name_user(process);
 	if (!can_have_files(dir))
 		process->read = PROCESS_ABSENT;
 }
 
 static void find_devices(const struct uverbs_nodes *nodes,
-			 const struct hostdir *dir, struct process *process)
+			 struct node_views *views, const struct hostdir *dir,
+			 struct process *process)
 {
-	if (!read_files(nodes, dir, process))
+	if (!open_files_find_devices(nodes, dir, process) ||
+	    (views && hostfs_is_live() &&
+	     !open_files_infer_devices(nodes, views, dir, process)))
 		process->read = PROCESS_FILES_READ;
 	else if (can_have_files(dir))
 		process->read = PROCESS_DENIED;
 }
 
 void process_find_devices(const struct uverbs_nodes *nodes,
-			  struct process *process)
+			  struct node_views *views, struct process *process)
 {
 	struct hostdir dir;
 
 	process->read = PROCESS_ABSENT;
 	if (open_live_thread(process->pid, &dir))
-		find_devices(nodes, &dir, process);
+		find_devices(nodes, views, &dir, process);
 	hostfs_close_dir(&dir);
 }
 
@@ -294,6 +234,15 @@ void process_find_libraries(struct process *process)
 
 	if (open_live_thread(process->pid, &dir))
 		read_libraries(&dir, process);
+	hostfs_close_dir(&dir);
+}
+
+void process_examine_libraries(struct process *process)
+{
+	struct hostdir dir;
+
+	if (open_live_thread(process->pid, &dir))
+		library_files_examine(&dir, process);
 	hostfs_close_dir(&dir);
 }
 
@@ -320,6 +269,18 @@ int processes_list(struct processes *processes)
 	return err;
 }
 
+void processes_free(struct processes *processes)
+{
+	vec_for_each(process, processes)
+		fields_clear(process_fields, process);
+	vec_free(processes);
+}
+
+bool process_exists(const struct process *process)
+{
+	return hostfs_exists(NULL, format_path("/proc/%u", process->pid));
+}
+
 static void read_process(struct read_context *ctx)
 {
 	struct process *process = ctx->process;
@@ -327,7 +288,7 @@ static void read_process(struct read_context *ctx)
 
 	process->read = PROCESS_ABSENT;
 	if (open_live_thread(process->pid, &dir))
-		find_devices(&ctx->host->process_nodes, &dir, process);
+		find_devices(&ctx->host->process_nodes, NULL, &dir, process);
 	if (process->read == PROCESS_FILES_READ && process->devices.len)
 		read_holder(ctx, &dir);
 	hostfs_close_dir(&dir);

@@ -5,6 +5,8 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "source/efa.h"
+#include "source/errand.h"
+#include "source/folding.h"
 #include "source/openers.h"
 #include "source/process.h"
 #include "source/uverbs.h"
@@ -16,6 +18,11 @@ enum {
 	SLOWLY_MS = 10 * 1000,
 	/* Without OPEN_FILES, looking takes one part in so many of the time. */
 	TIME_SHARE = 1000,
+	/* However users open and close the devices, it takes at most this part. */
+	BUSY_SHARE = 10,
+	CREDIT_MS = 30 * 1000,
+	/* A longer rest than this may hide a job's step. */
+	LONG_REST_MS = 5000,
 	/* Plug-ins are loaded late. Reading maps stalls the process, so it ends. */
 	YOUNG_MS = 60 * 1000,
 };
@@ -23,89 +30,181 @@ enum {
 /* The source runs on one thread at a time. */
 static struct {
 	struct uverbs_nodes nodes;
+	struct processes openers; /* by pid */
+	struct shares shares;
+	struct share efa_share;
 	struct number open_files;
 	bool unsettled; /* an open device may not have had its context yet */
 	uint64_t slow_ms, look_ms; /* deadlines */
+	uint64_t paid_ms; /* when the looks so far have had their BUSY_SHARE */
 } watch;
 
-static const struct field efa_version_fields[] = {
-	FIELD(efa_version, device),
-	FIELD(efa_version, version),
+static const struct field efa_extract_fields[] = {
+	FIELD(efa_extract, device),
+	CONSTANT(efa_extract, step),
+	FIELD(efa_extract, sent),
+	FIELD(efa_extract, has_counts),
+	FIELD(efa_extract, versions),
+	FIELD(efa_extract, opens.all),
+	FIELD(efa_extract, opens.unreported),
+	FIELD(efa_extract, opens.invalid),
 	{},
 };
 
-static void read_efa_versions(struct userspace *userspace)
+/* The counts only grow, so one that has to wait loses nothing but its time. */
+static void take_counts(struct efa_extract *extract,
+			const struct efa_table *table)
 {
-	char value[HOSTFS_VALUE_SIZE];
+	struct efa_opens opens = efa_count_opens(table);
+	struct strings versions = {};
+	size_t lines = !extract->has_counts || opens.all != extract->opens.all;
 
-	field_clear(&(struct field)LIST(userspace, efa_versions,
-					efa_version_fields),
-		    userspace);
+	vec_for_each(row, &table->rows) {
+		if (!row->status)
+			continue;
+		lines += !strings_have(&extract->versions, row->version);
+		strings_add(&versions, xstrdup(row->version));
+	}
+	if (share_take(&watch.efa_share, lines)) {
+		extract->has_counts = table->read == EFA_READ;
+		extract->opens = opens;
+		strings_free(&extract->versions);
+		strings_move(&extract->versions, &versions);
+	}
+	strings_free(&versions);
+}
+
+static void read_efa_tables(struct userspace *userspace)
+{
+	struct userspace old = { .efa = userspace->efa };
+
+	memset(&userspace->efa, 0, sizeof(userspace->efa));
 	vec_for_each(node, &watch.nodes) {
 		struct device_setup setup = {};
+		struct efa_extract *extract;
 
-		if (!hostfs_read(NULL,
-				 format_path(SYS_CLASS_INFINIBAND
-					     "/%s/host_info/versions",
-					     node->device),
-				 value))
-			efa_parse_rows(value, &setup.efa);
-		vec_for_each(row, &setup.efa.rows)
-			if (row->status)
-				*vec_push(&userspace->efa_versions) =
-					(struct efa_version){
-						xstrdup(node->device),
-						xstrdup(row->version)
-					};
+		if (!efa_read_table(node->device, &setup))
+			continue;
+		extract = vec_push(&userspace->efa);
+		vec_for_each(was, &old.efa) {
+			if (!text_equal(was->device, node->device))
+				continue;
+			*extract = *was;
+			*was = (struct efa_extract){};
+		}
+		xreplace(&extract->device, node->device);
+		extract->step = efa_step_name(efa_missing_step(&setup.efa));
+		strings_free(&extract->sent);
+		strings_move(&extract->sent, &setup.efa.sent);
+		take_counts(extract, &setup.efa);
 		sources_clear(FROM(EFA), &setup);
 	}
+	field_clear(&(struct field)LIST(userspace, efa, efa_extract_fields),
+		    &old);
 }
 
 /* What was read of a process stays, and only its devices are new. */
 static void carry_over(struct process *now, struct processes *old)
 {
-	vec_for_each(was, old) {
-		struct process fresh = *now;
+	struct process *was = processes_find(old, now->pid), fresh = *now;
 
-		if (was->pid != now->pid)
-			continue;
-		*now = *was;
-		strings_free(&now->devices);
-		now->devices = fresh.devices;
-		*was = (struct process){};
+	if (!was) {
+		now->found_ms = clock_ms(CLOCK_MONOTONIC);
 		return;
 	}
-	now->found_ms = clock_ms(CLOCK_MONOTONIC);
+	*now = *was;
+	strings_free(&now->devices);
+	now->devices = fresh.devices;
+	*was = (struct process){ .pid = now->pid };
 }
 
-static void read_openers(struct read_context *ctx)
+/* A crowd of processes must not become a crowd of questions to a directory service. */
+static void identify(struct process *opener)
 {
-	struct userspace *userspace = &ctx->host->userspace;
-	struct processes old = userspace->openers;
-	bool refused = false;
-
-	userspace->openers = (struct processes){};
-	strings_free(&userspace->unseen);
-	openers_find(&watch.nodes, &old, &userspace->openers,
-		     &userspace->unseen);
-	vec_for_each(opener, &userspace->openers) {
-		carry_over(opener, &old);
-		if (!opener->command && !opener->uid.known)
-			process_identify(opener);
+	process_identify(opener);
+	vec_for_each(other, &watch.openers) {
+		if (other != opener && other->command &&
+		    number_same(other->uid, opener->uid)) {
+			opener->user = xstrdup(other->user);
+			return;
+		}
 	}
-	vec_for_each(gone, &old)
-		fields_clear(process_fields, gone);
-	vec_free(&old);
-	userspace->looked = true;
+	process_name_user(opener);
+}
 
-	vec_for_each(opener, &userspace->openers) {
-		if (deadline_left(opener->found_ms + YOUNG_MS))
-			process_find_libraries(opener);
-		refused |= opener->read != PROCESS_READ && opener->command;
+static void find_libraries(void *process)
+{
+	process_find_libraries(process);
+}
+
+static void examine_libraries(void *process)
+{
+	process_examine_libraries(process);
+}
+
+static void free_process(void *process)
+{
+	fields_clear(process_fields, process);
+	free(process);
+}
+
+/*
+ * One that is ending loses its mappings before its files, so these only add.
+ * Returns false if it, or another of its owner's, gives no answer.
+ */
+static bool read_libraries(struct process *opener, const char *owner)
+{
+	struct process *found = xcalloc(1, sizeof(*found));
+	bool is_news;
+
+	found->pid = opener->pid;
+	if (!errand_run(owner, find_libraries, free_process, found))
+		return false;
+	is_news = process_lacks_libraries(opener, found);
+	process_add_libraries(opener, found);
+	if (is_news && !errand_run(format_path("files of %s", owner),
+				   examine_libraries, free_process, found))
+		return true;
+	process_add_libraries(opener, found);
+	free_process(found);
+	return true;
+}
+
+static void read_openers(struct userspace *userspace)
+{
+	struct processes old = watch.openers;
+	bool refused = false, stuck = false;
+
+	watch.openers = (struct processes){};
+	strings_free(&userspace->unseen);
+	openers_find(&watch.nodes, &old, &watch.openers, &userspace->unseen);
+	vec_for_each(opener, &watch.openers)
+		carry_over(opener, &old);
+	processes_free(&old);
+
+	vec_for_each(opener, &watch.openers) {
+		char *owner;
+
+		if (!opener->command && !opener->uid.known)
+			identify(opener);
+		owner = folding_owner(opener);
+		if ((opener->read != PROCESS_READ ||
+		     deadline_left(opener->found_ms + YOUNG_MS)) &&
+		    !read_libraries(opener, owner))
+			stuck = true;
+		else if (opener->read != PROCESS_READ && opener->command)
+			refused |= process_exists(opener);
+		free(owner);
 	}
 	if (refused)
 		strings_add(&userspace->unseen,
 			    xstrdup("the libraries of other users' processes"));
+	if (stuck)
+		strings_add(
+			&userspace->unseen,
+			xstrdup("the libraries of a process that gave no answer"));
+	folding_update(&watch.shares, &watch.openers, userspace);
+	userspace->looked = true;
 }
 
 static void list_nodes(const struct read_context *ctx)
@@ -116,55 +215,65 @@ static void list_nodes(const struct read_context *ctx)
 	uverbs_list(ctx->selection, true, &watch.nodes);
 }
 
-static uint64_t thread_cpu_us(void)
-{
-	return clock_ns(CLOCK_THREAD_CPUTIME_ID) / 1000;
-}
-
 /* OPEN_FILES misses the end of a job's step if the next has already begun. */
-static bool any_has_ended(const struct processes *openers)
+static bool any_has_ended(void)
 {
-	vec_for_each(opener, openers)
-		if (opener->command &&
-		    !hostfs_exists(NULL, format_path("/proc/%u", opener->pid)))
+	vec_for_each(opener, &watch.openers)
+		if (opener->command && !process_exists(opener))
 			return true;
 	return false;
+}
+
+/* EFA comes first, so that no open is counted before its holder is seen. */
+static void look(struct userspace *userspace)
+{
+	uint64_t began_ns = clock_ns(CLOCK_PROCESS_CPUTIME_ID), used_us;
+
+	read_efa_tables(userspace);
+	read_openers(userspace);
+	used_us = (clock_ns(CLOCK_PROCESS_CPUTIME_ID) - began_ns) / 1000;
+	watch.look_ms =
+		deadline_after(MIN(used_us * TIME_SHARE / 1000, SLOWLY_MS));
+	watch.paid_ms = MAX(watch.paid_ms, deadline_after(0)) +
+			used_us * BUSY_SHARE / 1000;
+	if (deadline_left(watch.paid_ms) > CREDIT_MS + LONG_REST_MS)
+		strings_add(
+			&userspace->unseen,
+			xstrdup("holders that came and went quickly, among so many processes"));
 }
 
 static void read_userspace(struct read_context *ctx)
 {
 	struct userspace *userspace = &ctx->host->userspace;
-	struct number open_files = read_number(NULL, OPEN_FILES);
-	bool changed = !number_same(open_files, watch.open_files) ||
-		       any_has_ended(&userspace->openers);
-	bool slowly = !deadline_left(watch.slow_ms);
-	/* One process may close a device just as another opens it. */
-	bool due = open_files.known ? slowly && (userspace->openers.len ||
-						 userspace->unseen.len) :
-				      !deadline_left(watch.look_ms);
-	uint64_t began_us;
+	bool slowly = !deadline_left(watch.slow_ms), changed, due;
+	struct number open_files;
 
+	if (deadline_left(watch.paid_ms) > CREDIT_MS)
+		return;
+	open_files = read_number(NULL, OPEN_FILES);
+	changed = !number_same(open_files, watch.open_files) || any_has_ended();
+	/* One process may close a device just as another opens it. */
+	due = open_files.known ?
+		      slowly && (watch.openers.len || userspace->unseen.len ||
+				 userspace->left_out.len) :
+		      !deadline_left(watch.look_ms);
 	if (changed || slowly) {
 		watch.slow_ms = deadline_after(SLOWLY_MS);
 		list_nodes(ctx);
 	}
-	if (changed || due || watch.unsettled) {
-		began_us = thread_cpu_us();
-		read_openers(ctx);
-		watch.look_ms = deadline_after(
-			MIN((thread_cpu_us() - began_us) * TIME_SHARE / 1000,
-			    SLOWLY_MS));
-	}
-	if (changed || due || watch.unsettled || slowly)
-		read_efa_versions(userspace);
+	if (changed || due || watch.unsettled)
+		look(userspace);
+	else if (slowly)
+		read_efa_tables(userspace);
 	watch.open_files = open_files;
 	watch.unsettled = changed;
 }
 
 const struct source source_userspace = {
 	.read = read_userspace,
-	.fields = FIELDS(
-		FIELD(host, userspace.looked), FIELD(host, userspace.unseen),
-		LIST(host, userspace.openers, process_fields),
-		LIST(host, userspace.efa_versions, efa_version_fields)),
+	.fields = FIELDS(FIELD(host, userspace.looked),
+			 FIELD(host, userspace.unseen),
+			 FIELD(host, userspace.left_out),
+			 LIST(host, userspace.kinds, process_fields),
+			 LIST(host, userspace.efa, efa_extract_fields)),
 };

@@ -172,26 +172,28 @@ static void read_device(struct node *node, struct device *device, double time)
 /* A rank for each port, each with all the devices open. */
 static void read_userspace(struct node *node, double time)
 {
-	struct processes *openers = &node->host.userspace.openers;
+	struct processes *kinds = &node->host.userspace.kinds;
 	bool runs = time > node->incident->start && time < node->plan->end + 3;
 
 	if (!runs)
 		sources_clear(FROM(USERSPACE), &node->host);
 	node->host.userspace.looked = true;
-	while (runs && openers->len < PORTS) {
-		struct process *rank = vec_push(openers);
+	if (runs && !kinds->len) {
+		struct process *rank = vec_push(kinds);
 
 		*rank = (struct process){ .read = PROCESS_READ,
-					  .pid = 412000 + openers->len,
 					  .command = xstrdup("python3"),
 					  .user = xstrdup("alice"),
 					  .job = xstrdup("4242"),
 					  .scheduler = "slurm" };
 		vec_push(&rank->libraries)->release = xstrdup("56.1");
 		*vec_push(&rank->stack) =
-			(struct stack_library){ "nccl", xstrdup("2.21.5") };
+			(struct stack_library){ "nccl", xstrdup("2.21.5"),
+						NULL };
 		for (int i = 0; i < PORTS; i++)
-			strings_add(&rank->devices, xasprintf("mlx5_%d", i));
+			*vec_push(&rank->groups) =
+				(struct holder_group){ xasprintf("mlx5_%d", i),
+						       412001, PORTS, 0 };
 	}
 }
 
