@@ -138,6 +138,23 @@ int file_write_all(int fd, const void *data, size_t len)
 	return 0;
 }
 
+void file_close(int *fd)
+{
+	if (*fd >= 0)
+		close(*fd);
+	*fd = -1;
+}
+
+int file_open_subdir(int parent, const char *name, mode_t mode, int *dir)
+{
+	*dir = -1;
+	if (mkdirat(parent, name, mode) && errno != EEXIST)
+		return errno;
+	*dir = openat(parent, name,
+		      O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+	return *dir < 0 ? errno : 0;
+}
+
 /* Such an ending, as ".backup" or ".260105", may be a person's. */
 static bool is_meaningful(const char *ending)
 {
@@ -206,5 +223,29 @@ int file_replace(const char *path, mode_t mode, const void *data, size_t len)
 	if (err)
 		unlink(temp);
 	free(temp);
+	return err;
+}
+
+int file_replace_synced(int dir, const char *name, mode_t mode,
+			int (*fill)(void *context, int fd), void *context)
+{
+	const char *part = format_path("%s.part", name);
+	int fd, err;
+
+	unlinkat(dir, part, 0);
+	fd = openat(dir, part, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+	if (fd < 0)
+		return errno;
+	err = fill(context, fd);
+	if (!err && fsync(fd))
+		err = errno;
+	if (close(fd) && !err)
+		err = errno;
+	if (!err && renameat(dir, part, dir, name))
+		err = errno;
+	if (err)
+		unlinkat(dir, part, 0);
+	else
+		fsync(dir);
 	return err;
 }

@@ -3,6 +3,8 @@
 #ifndef IBV_HEALTH_BASE_FILE_H
 #define IBV_HEALTH_BASE_FILE_H
 
+#include <errno.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <sys/types.h>
@@ -27,6 +29,15 @@ int file_stream(const char *path, size_t limit, uint64_t timeout_ms,
 		file_take_fn *take, void *context);
 
 int file_write_all(int fd, const void *data, size_t len);
+/* Closes it unless it is -1, and makes it that. */
+void file_close(int *fd);
+/* Opens a directory in another, and makes it first if need be. It follows no link. */
+int file_open_subdir(int parent, const char *name, mode_t mode, int *dir);
+
+static inline bool file_disk_is_full(int err)
+{
+	return err == ENOSPC || err == EDQUOT;
+}
 
 /*
  * Replaces path in one step, so that a reader sees the old or the new content.
@@ -35,5 +46,11 @@ int file_write_all(int fd, const void *data, size_t len);
 int file_replace(const char *path, mode_t mode, const void *data, size_t len);
 /* Removes what a file_replace() that was killed has left. None may be running. */
 void file_remove_leftovers(const char *path);
+/*
+ * Replaces a file in a directory that has one writer, such that a power cut too
+ * leaves the old content or the new. fill() writes that into NAME.part.
+ */
+int file_replace_synced(int dir, const char *name, mode_t mode,
+			int (*fill)(void *context, int fd), void *context);
 
 #endif

@@ -5,11 +5,13 @@
 #include "recorder/recorder.h"
 
 #define DEFAULT_MAX_SIZE (256 << 20)
+#define UNSET_SIZE UINT64_MAX
 
 static int run(struct cli *cli)
 {
 	struct recorder recorder = { .config = &cli->config,
-				     .writer.max_size = DEFAULT_MAX_SIZE };
+				     .writer.max_size = DEFAULT_MAX_SIZE,
+				     .writer.max_holders_size = UNSET_SIZE };
 	struct sampling *sampling = &recorder.sampling;
 	struct writer *writer = &recorder.writer;
 	struct strings dirs = {};
@@ -20,6 +22,9 @@ static int run(struct cli *cli)
 		{ "max-size", "SIZE",
 		  "remove the oldest history beyond this (256MiB)",
 		  SETTING_SIZE, &writer->max_size },
+		{ "max-holders-size", "SIZE",
+		  "the same for who ran what (an eighth of that)", SETTING_SIZE,
+		  &writer->max_holders_size },
 		{ "textfile", "FILE", "keep Prometheus metrics in this file",
 		  SETTING_STRING, &recorder.textfile.path },
 		{ "state-file", "FILE", "keep the faults in this file",
@@ -35,6 +40,12 @@ static int run(struct cli *cli)
 		     dirs.at[dirs.len - 1]);
 	if (!writer->max_size)
 		cli_usage_error(cli, "--max-size 0 leaves no room for history");
+	if (!writer->max_holders_size)
+		cli_usage_error(
+			cli,
+			"--max-holders-size 0 leaves no room for who ran what");
+	if (writer->max_holders_size == UNSET_SIZE)
+		writer->max_holders_size = 0;
 	if (recorder.textfile.path)
 		hosts_check_gpu(cli);
 	writer->path = dirs.len ? dirs.at[dirs.len - 1] : HISTORY_DIR;

@@ -42,30 +42,6 @@ struct port_summary *node_summary_find_port(const struct node_summary *summary,
 	return NULL;
 }
 
-int device_user_compare_software(const struct device_user *a,
-				 const struct device_user *b)
-{
-	int order = strverscmp(a->job ?: "", b->job ?: "");
-
-	order = order ?: strcmp(a->command ?: "", b->command ?: "");
-	order = order ?: strcmp(a->login ?: "", b->login ?: "");
-	order = order ?: a->libraries_seen - b->libraries_seen;
-	order = order ?: ORDER(a->libraries.len, b->libraries.len);
-	for (size_t i = 0; !order && i < a->libraries.len; i++)
-		order = strcmp(a->libraries.at[i], b->libraries.at[i]);
-	return order;
-}
-
-void device_user_free(struct device_user *user)
-{
-	free(user->device);
-	free(user->command);
-	free(user->login);
-	free(user->job);
-	free(user->scheduler);
-	strings_free(&user->libraries);
-}
-
 void node_summary_free(struct node_summary *summary)
 {
 	free(summary->host);
@@ -84,9 +60,7 @@ void node_summary_free(struct node_summary *summary)
 		free(fault->device);
 	}
 	vec_free(&summary->faults);
-	vec_for_each(user, &summary->users)
-		device_user_free(user);
-	vec_free(&summary->users);
+	device_users_free(&summary->users);
 	vec_for_each(version, &summary->reported) {
 		free(version->device);
 		free(version->version);

@@ -9,6 +9,7 @@
 #include "base/vec.h"
 #include "explain/weights.h"
 #include "model/cause.h"
+#include "model/device_user.h"
 #include "model/number.h"
 
 /* A healthy port has a surge of fewer errors now and then. */
@@ -56,16 +57,6 @@ struct port_summary {
 	struct busy_period traffic;
 };
 
-/* Processes that were alike, and had one device open at the same time. */
-struct device_user {
-	char *device, *command, *login, *job, *scheduler;
-	uint64_t pid, processes; /* the first, and how many */
-	struct strings libraries; /* NAME=VERSION; the version may be empty */
-	bool libraries_seen;
-	bool opened_earlier; /* than the recorder's first look, at opened_ms */
-	uint64_t opened_ms, closed_ms;
-};
-
 /* A row that was new in EFA's table. */
 struct reported_version {
 	char *device, *version;
@@ -92,7 +83,7 @@ struct node_summary {
 	VEC(struct port_summary) ports;
 	struct symptoms symptoms;
 	VEC(struct stood_fault) faults;
-	VEC(struct device_user) users;
+	struct device_users users;
 	VEC(struct reported_version) reported;
 	struct strings limits; /* what the record does not show */
 };
@@ -119,10 +110,6 @@ void symptoms_free(struct symptoms *symptoms);
 struct port_summary *node_summary_find_port(const struct node_summary *summary,
 					    const char *device,
 					    struct number port);
-/* 0 if they differ at most in their device, their pids and their times. */
-int device_user_compare_software(const struct device_user *a,
-				 const struct device_user *b);
-void device_user_free(struct device_user *user);
 void node_summary_free(struct node_summary *summary);
 void node_summaries_free(struct node_summaries *summaries);
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* An explanation as the one line that schema/explain.json describes. */
 #include "explain/print.h"
+#include "render/record_json.h"
 #include "render/view.h"
 
 struct host_user {
@@ -12,11 +13,6 @@ struct host_users {
 	struct host_user *at;
 	size_t len, cap;
 };
-
-static void put_time(struct json_object *object, const char *key, uint64_t ms)
-{
-	json_put_text(object, key, ms ? view_utc(ms) : NULL);
-}
 
 static struct json_object *json_place(const struct place *place)
 {
@@ -45,7 +41,7 @@ static struct json_object *json_suspect(const void *context, size_t index)
 	struct json_object *object = json_place(suspect->places.at), *array;
 
 	json_put_text(object, "cause", cause_name(suspect->cause));
-	put_time(object, "time", suspect->time_ms);
+	json_put_time(object, "time", suspect->time_ms);
 	json_put_bool(object, "weak", suspect_is_weak(suspect));
 	array = json_put_array(object, "evidence");
 	vec_for_each(it, &suspect->evidence) {
@@ -68,7 +64,7 @@ static struct json_object *json_victim(const void *context, size_t index)
 	const struct victim *victim = &explanation->victims.at[index];
 	struct json_object *object = json_place(&victim->place);
 
-	put_time(object, "time", victim->symptom->time_ms);
+	json_put_time(object, "time", victim->symptom->time_ms);
 	json_put_text(object, "evidence", victim->symptom->text);
 	return object;
 }
@@ -77,32 +73,10 @@ static struct json_object *json_user(const void *context, size_t index)
 {
 	const struct host_user *it =
 		&((const struct host_users *)context)->at[index];
-	const struct device_user *user = it->user;
-	struct json_object *object = json_object_new_object(), *libraries;
+	struct json_object *object = json_object_new_object();
 
 	json_put_text(object, "host", it->host);
-	json_put_text(object, "device", user->device);
-	json_put_number(object, "pid", number_of(user->pid));
-	json_put_number(object, "processes", number_of(user->processes));
-	json_put_text(object, "command", user->command);
-	json_put_text(object, "user", user->login);
-	json_put_text(object, "job", user->job);
-	if (user->scheduler)
-		json_put_text(object, "scheduler", user->scheduler);
-	libraries = json_put(object, "libraries",
-			     user->libraries_seen ? json_object_new_object() :
-						    NULL);
-	for (size_t i = 0; libraries && i < user->libraries.len; i++) {
-		char *name = xstrdup(user->libraries.at[i]), *version = name;
-
-		strsep(&version, "=");
-		json_put_text(libraries, name, version);
-		free(name);
-	}
-	put_time(object, "opened", user->opened_ms);
-	if (user->opened_earlier)
-		json_put_bool(object, "opened_earlier", true);
-	put_time(object, "closed", user->closed_ms);
+	json_put_device_user(object, it->user);
 	return object;
 }
 
@@ -137,7 +111,7 @@ static void put_summaries(struct json_object *document,
 			json_put_text(object, "host", summary->host);
 			json_put_text(object, "device", version->device);
 			json_put_text(object, "version", version->version);
-			put_time(object, "time", version->time_ms);
+			json_put_time(object, "time", version->time_ms);
 		}
 	}
 }
@@ -156,8 +130,8 @@ static void put_faults(struct json_object *document,
 
 			json_put_text(object, "code", fault->code);
 			json_put_text(object, "severity", fault->severity);
-			put_time(object, "since", fault->since_ms);
-			put_time(object, "ended", fault->end_ms);
+			json_put_time(object, "since", fault->since_ms);
+			json_put_time(object, "ended", fault->end_ms);
 		}
 	}
 }
@@ -172,11 +146,11 @@ void explain_print_json(FILE *out, const struct explanation *explanation,
 		vec_for_each(user, &summary->users)
 			*vec_push(&users) =
 				(struct host_user){ summary->host, user };
-	put_time(document, "since", explanation->since_ms);
-	put_time(document, "until", explanation->until_ms);
+	json_put_time(document, "since", explanation->since_ms);
+	json_put_time(document, "until", explanation->until_ms);
 	json_put_number(document, "nodes",
 			number_of(explanation->summaries->len));
-	put_time(document, "traffic_stopped", explanation->stopped_ms);
+	json_put_time(document, "traffic_stopped", explanation->stopped_ms);
 	json_put_items(document, "suspects",
 		       &(struct json_items){ explanation->suspects.len,
 					     json_suspect, explanation });

@@ -5,7 +5,6 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "explain/print.h"
-#include "model/scheduler.h"
 #include "render/hostlist.h"
 #include "render/view.h"
 
@@ -258,13 +257,10 @@ static char *describe_user(const struct device_user *user)
 {
 	struct strbuf buf;
 	FILE *out = strbuf_open(&buf);
+	char *who = device_user_describe(user);
 
-	fputs(user->command ?: "a process", out);
-	if (user->login)
-		fprintf(out, ", user %s", user->login);
-	if (user->job)
-		fprintf(out, ", %s %s", scheduler_noun(user->scheduler),
-			user->job);
+	fputs(who, out);
+	free(who);
 	vec_for_each(library, &user->libraries) {
 		const char *version = strchr(*library, '=') + 1;
 

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Reads a segment's text back into samples, within the limits of format.h. */
-#include <ctype.h>
-
 #include "base/text.h"
+#include "history/fields.h"
 #include "history/format.h"
 
 /* The counters that a port sample's delta lines are about. */
@@ -11,97 +10,13 @@ struct port_columns {
 	bool has_span;
 };
 
-/* The rest of a line. After the first fault, every field is empty. */
-struct fields {
-	char *next;
-	const char *fault;
-};
-
-static void fail(struct fields *fields, const char *fault)
-{
-	fields->fault = fields->fault ?: fault;
-	fields->next = NULL;
-}
-
-static char *take_field(struct fields *fields)
-{
-	static char nothing[1];
-	char *field = fields->next, *end;
-
-	if (!field) {
-		fail(fields, "a field is missing");
-		return nothing;
-	}
-	end = strchrnul(field, '\t');
-	fields->next = *end ? end + 1 : NULL;
-	*end = '\0';
-	return field;
-}
-
-static char *take_text(struct fields *fields)
-{
-	char *text = take_field(fields), *out = strchr(text, '\\');
-
-	for (const char *in = out; in;) {
-		unsigned long byte = (unsigned char)*in++;
-
-		if (byte == '\\') {
-			if (in[0] != 'x' || !isxdigit((unsigned char)in[1]) ||
-			    !isxdigit((unsigned char)in[2]))
-				fail(fields, "a bad escape");
-			byte = fields->fault ?
-				       0 :
-				       strtoul((char[]){ in[1], in[2], 0 },
-					       NULL, 16);
-			in += byte ? 3 : 0;
-		}
-		*out++ = (char)byte;
-		if (!byte)
-			break;
-	}
-	return text;
-}
-
-/* With parse_u64(), reading a history takes a quarter longer. */
-static struct number to_number(struct fields *fields, const char *text)
-{
-	uint64_t value = 0;
-
-	if (text[0] == '-' && !text[1])
-		return NUMBER_UNKNOWN;
-	do {
-		if (*text < '0' || *text > '9' ||
-		    __builtin_mul_overflow(value, 10, &value) ||
-		    __builtin_add_overflow(value, *text - '0', &value)) {
-			fail(fields, "a bad number");
-			return NUMBER_UNKNOWN;
-		}
-	} while (*++text);
-	return number_of(value);
-}
-
-static struct number take_number(struct fields *fields)
-{
-	return to_number(fields, take_field(fields));
-}
-
-static uint64_t take_at_most(struct fields *fields, uint64_t max)
-{
-	struct number number = take_number(fields);
-
-	if (number.known && number.value <= max)
-		return number.value;
-	fail(fields, "a number out of range");
-	return 0;
-}
-
 /* Columns count from 1 in the text, and from 0 in the result. */
 static size_t take_column(struct fields *fields, const struct port_sample *ps)
 {
 	uint64_t column = take_at_most(fields, ps->series.len);
 
 	if (!column)
-		fail(fields, "a number out of range");
+		fields_fail(fields, "a number out of range");
 	return column - 1;
 }
 
@@ -118,7 +33,7 @@ static void read_counters(struct decoder *decoder, struct port_sample *ps,
 		port_sample_add_series(ps, take_text(fields))->delta =
 			number_of(0);
 	if (fields->next)
-		fail(fields, "too many counters");
+		fields_fail(fields, "too many counters");
 }
 
 static void read_driver(struct decoder *decoder, struct port_sample *ps,
@@ -157,7 +72,7 @@ static void read_delta(struct decoder *decoder, struct port_sample *ps,
 			series->reading.value += series->delta.value;
 	}
 	if (fields->next)
-		fail(fields, "more deltas than moving counters");
+		fields_fail(fields, "more deltas than moving counters");
 }
 
 static void read_reading(struct decoder *decoder, struct port_sample *ps,
@@ -165,12 +80,10 @@ static void read_reading(struct decoder *decoder, struct port_sample *ps,
 {
 	while (fields->next) {
 		size_t column = take_column(fields, ps);
-		char *value = take_field(fields), *mark = strchrnul(value, '+');
-		struct counter now = { .saturated = *mark };
+		struct counter now = {};
 		struct series *series;
 
-		*mark = '\0';
-		now.reading = to_number(fields, value);
+		now.reading = take_marked_number(fields, &now.saturated);
 		if (fields->fault)
 			return;
 		series = &ps->series.at[column];
@@ -244,9 +157,9 @@ static void read_port_line(struct decoder *decoder, const struct row_line *line,
 		port_samples_find(&decoder->sample.ports, device, port);
 
 	if (!ps && line->read != read_counters)
-		fail(fields, "a port that no counters line has named");
+		fields_fail(fields, "a port that no counters line has named");
 	if (!ps && decoder->sample.ports.len == HISTORY_MAX_PORTS)
-		fail(fields, "too many ports");
+		fields_fail(fields, "too many ports");
 	if (!fields->fault)
 		line->read(decoder,
 			   ps ?: add_port_sample(decoder, device, port),
@@ -277,8 +190,10 @@ static void read_event(struct decoder *decoder, struct fields *fields)
 				     "";
 	struct event *event;
 
+	decoder->names_users |= !strcmp(code, EVENT_DEVICE_OPENED) ||
+				!strcmp(code, EVENT_DEVICE_CLOSED);
 	if (decoder->sample.events.len == HISTORY_MAX_EVENTS)
-		fail(fields, "too many events");
+		fields_fail(fields, "too many events");
 	if (fields->fault)
 		return;
 	event = events_add(&decoder->sample.events, code, time_ms,
@@ -306,9 +221,10 @@ static void read_fact(struct decoder *decoder, bool holds,
 		while (fields->next)
 			*vec_push(&one.details) = take_text(fields);
 	}
+	decoder->names_users |= lasting_fact_is(&one, FACT_HOLDER);
 	old = lasting_facts_find(all, &one);
 	if (holds && !old && all->len == HISTORY_MAX_FACTS)
-		fail(fields, "too many circumstances");
+		fields_fail(fields, "too many circumstances");
 	if (!fields->fault && holds)
 		lasting_facts_put(all, &one);
 	else if (!fields->fault && old)
@@ -373,9 +289,10 @@ static void read_header(struct decoder *decoder, const char *word,
 	const char *host;
 
 	if (strcmp(word, HISTORY_MAGIC))
-		fail(fields, "this is not a history segment");
+		fields_fail(fields, "this is not a history segment");
 	if (take_at_most(fields, UINT64_MAX) != HISTORY_VERSION)
-		fail(fields, "its format version needs a later ibv_health");
+		fields_fail(fields,
+			    "its format version needs a later ibv_health");
 	host = take_text(fields);
 	xreplace(&decoder->host, *host ? host : NULL);
 	if (fields->next)
@@ -406,8 +323,10 @@ static void read_line(struct decoder *decoder, struct fields *fields)
 		read_start(decoder);
 	else if (!strcmp(word, "#holds") || !strcmp(word, "#ended"))
 		read_fact(decoder, !strcmp(word, "#holds"), fields);
+	else if (!strcmp(word, "#apart"))
+		decoder->is_apart = true;
 	else if (*word != '#')
-		fail(fields, "an unknown kind of line");
+		fields_fail(fields, "an unknown kind of line");
 }
 
 static void end_line(struct decoder *decoder)
@@ -416,9 +335,9 @@ static void end_line(struct decoder *decoder)
 
 	decoder->lines++;
 	if (decoder->line_len > HISTORY_MAX_LINE)
-		fail(&fields, "it is over the limit of 1 MiB");
+		fields_fail(&fields, "it is over the limit of 1 MiB");
 	else if (strlen(decoder->line) != decoder->line_len)
-		fail(&fields, "it is not text");
+		fields_fail(&fields, "it is not text");
 	else
 		read_line(decoder, &fields);
 	if (fields.fault)

@@ -1,7 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Writes samples as a segment's text, which says only what has changed. */
+#include <sys/param.h>
+
 #include "base/parse.h"
+#include "base/text.h"
+#include "history/fields.h"
 #include "history/format.h"
+
+enum {
+	/* Of one field. Escapes make it up to four times as long. */
+	MAX_TEXT = 4096,
+	/* With one more field, a line is still within HISTORY_MAX_LINE. */
+	LONG_LINE = HISTORY_MAX_LINE / 2,
+};
 
 struct encoded_port {
 	char *device;
@@ -36,17 +47,13 @@ static void put(struct encoder *encoder, const char *text)
 
 static void put_text(struct encoder *encoder, const char *text)
 {
-	put(encoder, "\t");
-	for (const unsigned char *c = (const void *)(text ?: ""); *c; c++) {
-		char escape[sizeof("\\xff")];
+	char escape[FIELD_ESCAPE_SIZE];
+	size_t len = text ? strnlen(text, MAX_TEXT) : 0;
 
-		if (*c >= ' ' && *c < 0x7f && *c != '\\') {
-			*reserve(encoder, 1) = (char)*c;
-			continue;
-		}
-		snprintf(escape, sizeof(escape), "\\x%02x", *c);
-		put(encoder, escape);
-	}
+	put(encoder, "\t");
+	for (size_t i = 0; i < len; i++)
+		put(encoder, field_escape(escape, text[i]));
+	encoder->left_out += len && text[len];
 }
 
 static void put_number(struct encoder *encoder, struct number number)
@@ -55,12 +62,23 @@ static void put_number(struct encoder *encoder, struct number number)
 	put(encoder, number.known ? format_u64(number.value) : "-");
 }
 
+static struct number time_of(uint64_t ms)
+{
+	return number_of(MIN(ms, HISTORY_MAX_TIME));
+}
+
 static void begin_line(struct encoder *encoder, const char *word,
 		       const struct encoded_port *ps)
 {
+	encoder->line_start = encoder->text.len;
 	put(encoder, word);
 	put_text(encoder, ps->device);
 	put_number(encoder, ps->port);
+}
+
+static bool line_is_long(const struct encoder *encoder)
+{
+	return encoder->text.len - encoder->line_start > LONG_LINE;
 }
 
 static void put_names(struct encoder *encoder, struct encoded_port *known,
@@ -68,6 +86,10 @@ static void put_names(struct encoder *encoder, struct encoded_port *known,
 {
 	begin_line(encoder, "counters", known);
 	while (known->columns.len < ps->series.len) {
+		if (line_is_long(encoder)) {
+			put(encoder, "\n");
+			begin_line(encoder, "counters", known);
+		}
 		put_text(encoder, ps->series.at[known->columns.len].name);
 		(void)vec_push(&known->columns);
 	}
@@ -156,19 +178,23 @@ static void put_spans(struct encoder *encoder, const struct encoded_port *known,
 	if (!any)
 		return;
 	begin_line(encoder, "span", known);
-	put_number(encoder, number_of(ps->span_ms));
+	put_number(encoder, time_of(ps->span_ms));
 	vec_for_each(series, &ps->series) {
 		if (!series_has_own_span(ps, series))
 			continue;
 		put_number(encoder, number_of(series - ps->series.at + 1));
-		put_number(encoder, number_of(series->span_ms));
+		put_number(encoder, time_of(series->span_ms));
 	}
 	put(encoder, "\n");
 }
 
 static void put_port(struct encoder *encoder, struct encoded_port *known,
-		     const struct port_sample *ps, uint64_t elapsed_ms)
+		     const struct port_sample *whole, uint64_t elapsed_ms)
 {
+	struct port_sample fitting = *whole, *ps = &fitting;
+
+	ps->series.len = MIN(whole->series.len, HISTORY_MAX_COUNTERS);
+	encoder->left_out += whole->series.len - ps->series.len;
 	if (!known->device) {
 		known->device = xstrdup(ps->device);
 		known->port = ps->port;
@@ -235,8 +261,10 @@ static void put_event(struct encoder *encoder, const struct event *event)
 	put(encoder, "event");
 	put_text(encoder, event->device);
 	put_number(encoder, event->port);
-	put_number(encoder, number_of(event->time_ms));
-	put_number(encoder, number_of(event->lasted_ms));
+	put_number(encoder, time_of(event->time_ms));
+	put_number(encoder, number_of(MIN(event->lasted_ms,
+					  minus_capped(HISTORY_MAX_TIME,
+						       event->time_ms))));
 	put_text(encoder, event->code);
 	put_text(encoder, event->counter);
 	put_text(encoder, event->message);
@@ -248,6 +276,7 @@ static void put_event(struct encoder *encoder, const struct event *event)
 static void begin_fact(struct encoder *encoder, const char *word,
 		       const struct lasting_fact *one)
 {
+	encoder->line_start = encoder->text.len;
 	put(encoder, word);
 	put_text(encoder, one->device);
 	put_number(encoder, one->port);
@@ -255,7 +284,8 @@ static void begin_fact(struct encoder *encoder, const char *word,
 	put_text(encoder, one->name);
 }
 
-static void put_facts(struct encoder *encoder, const struct lasting_facts *now)
+static void put_facts(struct encoder *encoder, enum history_part part,
+		      const struct lasting_facts *now)
 {
 	struct lasting_facts *known = &encoder->facts;
 
@@ -269,47 +299,102 @@ static void put_facts(struct encoder *encoder, const struct lasting_facts *now)
 	vec_for_each(one, now) {
 		const struct lasting_fact *was = lasting_facts_find(known, one);
 
-		if (was && was->since_ms == one->since_ms &&
-		    lasting_fact_same_details(was, one))
+		if (!part_has_fact(part, one) ||
+		    (was && was->since_ms == one->since_ms &&
+		     lasting_fact_same_details(was, one)))
 			continue;
+		if (!was && known->len == HISTORY_MAX_FACTS) {
+			encoder->left_out++;
+			continue;
+		}
 		begin_fact(encoder, "#holds", one);
-		put_number(encoder, number_of(one->since_ms));
+		put_number(encoder, time_of(one->since_ms));
 		put_number(encoder, number_of(one->earlier));
-		vec_for_each(detail, &one->details)
-			put_text(encoder, *detail);
+		vec_for_each(detail, &one->details) {
+			if (line_is_long(encoder))
+				encoder->left_out++;
+			else
+				put_text(encoder, *detail);
+		}
 		put(encoder, "\n");
 		lasting_facts_put(known, one);
 	}
+}
+
+static void put_ports(struct encoder *encoder, const struct sample *sample)
+{
+	struct port_samples ports = sample->ports;
+
+	ports.len = MIN(ports.len, HISTORY_MAX_PORTS);
+	encoder->left_out += sample->ports.len - ports.len;
+	if (!same_ports(encoder, &ports))
+		align_ports(encoder, &ports);
+	for (size_t i = 0; i < ports.len; i++)
+		put_port(encoder, &encoder->ports.at[i], &ports.at[i],
+			 sample->elapsed_ms);
+}
+
+/* One place is kept for the event that says what was left out. */
+static void put_events(struct encoder *encoder, enum history_part part,
+		       const struct events *events)
+{
+	size_t count = 0;
+
+	vec_for_each(event, events) {
+		if (!part_has_event(part, event))
+			continue;
+		if (++count < HISTORY_MAX_EVENTS)
+			put_event(encoder, event);
+		else
+			encoder->left_out++;
+	}
+}
+
+static void put_left_out(struct encoder *encoder, uint64_t time_ms)
+{
+	struct events events = {};
+
+	put_event(encoder,
+		  events_add(&events, EVENT_LEFT_OUT, time_ms, NULL,
+			     NUMBER_UNKNOWN,
+			     "the format's limits leave out or cut %zu item%s",
+			     encoder->left_out, plural(encoder->left_out)));
+	events_free(&events);
+}
+
+static void put_header(struct encoder *encoder,
+		       const struct segment_header *header)
+{
+	encoder->has_header = true;
+	put(encoder, HISTORY_MAGIC);
+	put_number(encoder, number_of(HISTORY_VERSION));
+	put_text(encoder, header->host);
+	put_number(encoder, time_of(header->interval_ms));
+	put(encoder, header->part == PART_PORTS ? "\n#apart\n" : "\n");
 }
 
 void encode_sample(struct encoder *encoder, const struct segment_header *header,
 		   const struct sample *sample, bool after_gap)
 {
 	bool is_first = !encoder->has_header;
+	size_t left_out_before = encoder->left_out;
 
-	encoder->text.len = 0;
-	if (is_first) {
-		encoder->has_header = true;
-		put(encoder, HISTORY_MAGIC);
-		put_number(encoder, number_of(HISTORY_VERSION));
-		put_text(encoder, header->host);
-		put_number(encoder, number_of(header->interval_ms));
-		put(encoder, "\n");
-	}
+	encoder->text.len = encoder->left_out = 0;
+	if (is_first)
+		put_header(encoder, header);
 	if (after_gap)
 		put(encoder, "start\n");
-	if (!same_ports(encoder, &sample->ports))
-		align_ports(encoder, &sample->ports);
-	for (size_t i = 0; i < sample->ports.len; i++)
-		put_port(encoder, &encoder->ports.at[i], &sample->ports.at[i],
-			 sample->elapsed_ms);
+	if (header->part == PART_PORTS)
+		put_ports(encoder, sample);
 	if (is_first || sample->facts_changed)
-		put_facts(encoder, &sample->facts);
-	vec_for_each(event, &sample->events)
-		put_event(encoder, event);
+		put_facts(encoder, header->part, &sample->facts);
+	put_events(encoder, header->part, &sample->events);
+	if (encoder->left_out && encoder->left_out != left_out_before)
+		put_left_out(encoder, sample->time_ms);
+	encoder->has_news = encoder->text.len;
 	put(encoder, "sample");
-	put_number(encoder, number_of(sample->time_ms));
-	put_number(encoder, number_of(sample->elapsed_ms));
+	put_number(encoder, time_of(sample->time_ms));
+	put_number(encoder, time_of(sample->elapsed_ms));
 	put(encoder, "\n");
 }
 

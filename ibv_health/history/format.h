@@ -16,6 +16,15 @@
 #define HISTORY_MAX_FACTS 65536
 #define HISTORY_MAX_TIME 253402300799999ULL /* the end of the year 9999 */
 
+/* Which of a segment's two files has something. */
+enum history_part {
+	PART_PORTS, /* for everyone */
+	PART_HOLDERS, /* who ran what, and all else that users can change at will */
+};
+
+bool part_has_fact(enum history_part part, const struct lasting_fact *one);
+bool part_has_event(enum history_part part, const struct event *event);
+
 struct encoded_port;
 
 /* What the segment has been told so far. A zeroed one begins a segment. */
@@ -23,6 +32,9 @@ struct encoder {
 	VEC(struct encoded_port) ports;
 	struct lasting_facts facts;
 	bool has_header;
+	bool has_news; /* the text says more than that an interval has ended */
+	size_t line_start; /* in the text */
+	size_t left_out; /* of this sample, since a reader would refuse it */
 	struct {
 		char *data;
 		size_t len, cap;
@@ -32,11 +44,12 @@ struct encoder {
 struct segment_header {
 	const char *host; /* or NULL */
 	uint64_t interval_ms;
+	enum history_part part;
 };
 
 /*
- * Leaves the sample's lines in encoder->text. after_gap says that the interval
- * before it is not on record.
+ * Leaves the lines of the header's part of a sample in encoder->text. after_gap says
+ * that the interval before it is not on record.
  */
 void encode_sample(struct encoder *encoder, const struct segment_header *header,
 		   const struct sample *sample, bool after_gap);
@@ -54,6 +67,8 @@ struct decoder {
 	struct port_samples before_gap;
 	char *host;
 	uint64_t interval_ms; /* of the recorder; 0 if unknown */
+	bool is_apart; /* its holders are in the other file, unlike in older segments */
+	bool names_users; /* some line so far has */
 
 	size_t lines;
 	char *error; /* "line 7: ..."; nothing more is taken after one */

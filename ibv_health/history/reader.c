@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 #include "base/diag.h"
+#include "base/file.h"
+#include "base/text.h"
 #include "history/gap.h"
 #include "history/reader.h"
 #include "history/stream.h"
@@ -32,17 +34,47 @@ static void take_ports(struct port_samples *to, struct port_samples *from)
 	*from = (struct port_samples){};
 }
 
+static void note_boot(struct history_reader *reader,
+		      const struct sample *sample)
+{
+	xreplace(&reader->boot_id, sample_boot_id(sample));
+}
+
+/* Sets whether it is the file of who ran what. */
+static struct stream *open_stream(const struct history_reader *reader,
+				  const struct segment *segment,
+				  bool *is_holders)
+{
+	struct segment plain = { segment->number, segment->start_ms,
+				 SEGMENT_PLAIN };
+	struct stream *stream;
+
+	*is_holders = false;
+	if (!reader->holders_only)
+		return stream_open(reader->dir, segment);
+	if (reader->holders_dir >= 0) {
+		stream = stream_open(reader->holders_dir, &plain);
+		*is_holders = !stream->err;
+		if (*is_holders)
+			return stream;
+		stream_close(stream);
+	}
+	return stream_open(reader->dir, &plain);
+}
+
 /* Reads the end of the segment before, which is needed only to date a gap. */
 static void recall_previous(struct history_reader *reader)
 {
 	struct stream *stream;
+	bool is_holders;
 
 	if (reader->next < 2)
 		return;
-	stream = stream_open(reader->dir,
-			     &reader->segments.at[reader->next - 2]);
+	stream = open_stream(reader, &reader->segments.at[reader->next - 2],
+			     &is_holders);
 	while (stream_next(stream))
 		reader->last_ms = stream->decoder.sample.time_ms;
+	note_boot(reader, &stream->decoder.sample);
 	if (!stream->fault)
 		take_ports(&reader->last_ports, &stream->decoder.sample.ports);
 	stream_close(stream);
@@ -75,6 +107,10 @@ static void note_gap(struct history_reader *reader, struct decoder *decoder)
 	}
 	if (!decoder->after_gap && !apart)
 		return;
+	if (reader->boot_id && sample_boot_id(sample) &&
+	    strcmp(reader->boot_id, sample_boot_id(sample)))
+		events_add(&sample->events, EVENT_REBOOT, sample->time_ms, NULL,
+			   NUMBER_UNKNOWN, "the host restarted during the gap");
 	gap_add_changes(sample, decoder->before_gap.len ? &decoder->before_gap :
 							  &reader->last_ports);
 	from = MAX(from, reader->window.since_ms);
@@ -82,25 +118,47 @@ static void note_gap(struct history_reader *reader, struct decoder *decoder)
 		put_gap_first(&sample->events, from, start);
 }
 
+static void note_fault(struct history_reader *reader,
+		       const struct stream *stream, bool is_holders)
+{
+	if (stream->err == EACCES) {
+		reader->denied += !is_holders;
+		return;
+	}
+	reader->damaged += !!stream->fault;
+	if (stream->fault && !reader->quiet)
+		diag("skipping %s %s%s/%s: %s",
+		     stream->decoder.sample.time_ms &&
+				     reader->samples > reader->samples_before ?
+			     "the rest of the damaged segment" :
+		     stream->fd < 0 ? "the unreadable segment" :
+				      "the damaged segment",
+		     reader->path, is_holders ? "/" HOLDERS_DIR : "",
+		     segment_name(&stream->segment, stream->segment.form),
+		     stream->fault);
+}
+
+static void close_streams(struct history_reader *reader)
+{
+	if (reader->stream)
+		stream_close(reader->stream);
+	if (reader->companion.stream)
+		stream_close(reader->companion.stream);
+	reader->stream = NULL;
+	reader->companion = (struct companion){};
+}
+
 static void end_stream(struct history_reader *reader)
 {
 	struct stream *stream = reader->stream;
 
-	reader->damaged += !!stream->fault;
-	if (stream->fault && !reader->quiet)
-		diag("skipping %s %s/%s: %s",
-		     reader->samples > reader->samples_before ?
-			     "the rest of the damaged segment" :
-		     stream->fd < 0 ? "the unreadable segment" :
-				      "the damaged segment",
-		     reader->path,
-		     segment_name(&stream->segment, stream->segment.form),
-		     stream->fault);
+	note_fault(reader, stream, reader->is_holders);
+	if (reader->companion.stream)
+		note_fault(reader, reader->companion.stream, true);
 	if (stream->decoder.sample.time_ms &&
 	    stream->decoder.sample.time_ms == reader->last_ms)
 		take_ports(&reader->last_ports, &stream->decoder.sample.ports);
-	stream_close(stream);
-	reader->stream = NULL;
+	close_streams(reader);
 }
 
 static bool next_stream(struct history_reader *reader)
@@ -110,12 +168,31 @@ static bool next_stream(struct history_reader *reader)
 			&reader->segments.at[reader->next++];
 
 		if (is_wanted(&reader->window, segment)) {
-			reader->stream = stream_open(reader->dir, segment);
+			reader->stream = open_stream(reader, segment,
+						     &reader->is_holders);
 			reader->samples_before = reader->samples;
 			return true;
 		}
 	}
 	return false;
+}
+
+/* The recorder makes that file before it writes the segment's first sample. */
+static void add_holders(struct history_reader *reader, struct sample *sample,
+			bool inside)
+{
+	struct companion *companion = &reader->companion;
+	struct segment plain = reader->stream->segment;
+	int err = reader->holders_err;
+
+	plain.form = SEGMENT_PLAIN;
+	if (!err && !companion->stream)
+		companion->stream = stream_open(reader->holders_dir, &plain);
+	err = err ?: companion->stream->err;
+	if (!err)
+		companion_merge(companion, sample);
+	reader->lacks_holders |= inside && err;
+	reader->holders_denied |= inside && err == EACCES;
 }
 
 struct sample *history_next(struct history_reader *reader)
@@ -138,6 +215,10 @@ struct sample *history_next(struct history_reader *reader)
 		inside = sample->time_ms >= reader->window.since_ms;
 		if (inside)
 			note_gap(reader, decoder);
+		if (decoder->is_apart)
+			add_holders(reader, sample, inside);
+		if (sample->facts_changed)
+			note_boot(reader, sample);
 		port_samples_free(&reader->last_ports);
 		port_samples_free(&decoder->before_gap);
 		reader->last_ms = sample->time_ms;
@@ -169,12 +250,14 @@ void history_add_last_gap(const struct history_reader *reader,
 char *history_host(const struct history_reader *reader)
 {
 	struct stream *stream;
+	bool is_holders;
 	char *host;
 
 	if (reader->host || !reader->segments.len)
 		return xstrdup(reader->host);
-	stream = stream_open(reader->dir,
-			     &reader->segments.at[reader->segments.len - 1]);
+	stream = open_stream(reader,
+			     &reader->segments.at[reader->segments.len - 1],
+			     &is_holders);
 	stream_next(stream);
 	host = xstrdup(stream->decoder.host);
 	stream_close(stream);
@@ -187,10 +270,17 @@ int history_open(struct history_reader *reader)
 	size_t kept = 0;
 	int err;
 
+	reader->holders_dir = -1;
 	reader->dir = open(reader->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	if (reader->dir < 0)
 		return errno;
+	reader->holders_dir = openat(reader->dir, HOLDERS_DIR,
+				     O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	reader->holders_err = reader->holders_dir < 0 ? errno : 0;
 	err = segments_list(reader->dir, all);
+	/* They may be kept for longer than their segments. */
+	if (!err && reader->holders_only && reader->holders_dir >= 0)
+		segments_list(reader->holders_dir, all);
 	vec_for_each(segment, all)
 		if (segment->form != SEGMENT_SEALING &&
 		    !(kept && segment_same(&all->at[kept - 1], segment)))
@@ -201,20 +291,49 @@ int history_open(struct history_reader *reader)
 
 void history_close(struct history_reader *reader)
 {
-	if (reader->stream)
-		stream_close(reader->stream);
-	if (reader->dir >= 0)
-		close(reader->dir);
+	close_streams(reader);
+	file_close(&reader->dir);
+	file_close(&reader->holders_dir);
+	free(reader->boot_id);
 	vec_free(&reader->segments);
 	port_samples_free(&reader->last_ports);
 	free(reader->host);
+}
+
+char *history_what_is_denied(const struct history_reader *reader)
+{
+	if (reader->denied)
+		return xasprintf(
+			"who ran what is left out, and with it %zu older segment%s: " WHO_READS_HOLDERS
+			" may read that",
+			reader->denied, plural(reader->denied));
+	return reader->holders_denied ?
+		       xstrdup("who ran what is left out: " WHO_READS_HOLDERS
+			       " may read that") :
+		       NULL;
+}
+
+void history_add_limits(const struct history_reader *reader,
+			struct strings *limits)
+{
+	char *denied = history_what_is_denied(reader);
+
+	if (reader->damaged)
+		strings_add(limits,
+			    xstrdup("a part of its history is damaged"));
+	if (denied)
+		strings_add(limits, denied);
+	else if (reader->lacks_holders)
+		strings_add(
+			limits,
+			xstrdup("who ran what is not on record for all of that time"));
 }
 
 char *history_why_empty(const struct history_reader *reader, int err,
 			bool *failed)
 {
 	*failed = err || !reader->segments.len ||
-		  (!reader->samples && reader->damaged);
+		  (!reader->samples && (reader->damaged || reader->denied));
 	if (err)
 		return xasprintf(
 			"cannot read the history in %s: %s%s", reader->path,
@@ -227,6 +346,7 @@ char *history_why_empty(const struct history_reader *reader, int err,
 	if (reader->samples)
 		return NULL;
 	return xasprintf("%s has no sample%s", reader->path,
+			 reader->denied	 ? " that this user may read" :
 			 reader->damaged ? " that can be read" :
 					   " of that time");
 }

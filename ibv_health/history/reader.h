@@ -3,7 +3,7 @@
 #ifndef IBV_HEALTH_HISTORY_READER_H
 #define IBV_HEALTH_HISTORY_READER_H
 
-#include "history/segment.h"
+#include "history/companion.h"
 #include "model/sample.h"
 
 /* Both ends are inclusive. */
@@ -14,22 +14,31 @@ struct window {
 	uint64_t now_ms;
 };
 
-/* Set the first three members, and zero the rest. */
+/* Set the first four members, and zero the rest. */
 struct history_reader {
 	const char *path;
 	struct window window;
 	bool quiet; /* about damage */
+	/* Where it can be, only who ran what is read: fewer samples, with no ports. */
+	bool holders_only;
 
 	size_t damaged; /* among the segments that were opened */
+	size_t denied; /* those that are not for this user */
+	/* Some samples that were given lack who ran what; and if that is not for this user. */
+	bool lacks_holders, holders_denied;
 	uint64_t samples; /* that were given */
 	char *host; /* of the first segment that was opened, or NULL */
 	/* How far the record reaches, up to the window's end; and its interval there. */
 	uint64_t last_ms, interval_ms;
 	struct segments segments; /* one form of each */
 
-	int dir;
+	int dir, holders_dir;
+	int holders_err; /* of opening that */
 	size_t next; /* of the segments */
 	struct stream *stream;
+	bool is_holders; /* that stream is such a file */
+	struct companion companion;
+	char *boot_id; /* of the last sample, or NULL */
 	uint64_t samples_before; /* that stream */
 	struct port_samples last_ports; /* of the stream before it */
 	bool has_last;
@@ -45,6 +54,11 @@ struct sample *history_next(struct history_reader *reader);
 /* After the last sample: adds the gap from there to the window's end, if any. */
 void history_add_last_gap(const struct history_reader *reader,
 			  struct events *events);
+/* After the last sample: makes a line that says what this user may not read, or NULL. */
+char *history_what_is_denied(const struct history_reader *reader);
+/* The same: adds that line, and one for each other thing that the samples lacked. */
+void history_add_limits(const struct history_reader *reader,
+			struct strings *limits);
 /* The name that the segments give their host, as a copy; or NULL. */
 char *history_host(const struct history_reader *reader);
 /*

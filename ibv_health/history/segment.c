@@ -145,8 +145,15 @@ static int compress_chunk(ZSTD_CCtx *zstd, ZSTD_inBuffer *in, bool last, int to)
 	return err;
 }
 
-static int compress(int from, off_t end, int to)
+struct plain_file {
+	int fd;
+	off_t end;
+};
+
+static int compress(void *file, int to)
 {
+	const int from = ((struct plain_file *)file)->fd;
+	const off_t end = ((struct plain_file *)file)->end;
 	ZSTD_CCtx *zstd = ZSTD_createCCtx();
 	char plain[CHUNK];
 	int err = 0;
@@ -171,45 +178,23 @@ static int compress(int from, off_t end, int to)
 	return err;
 }
 
-static int write_sealed(int dir, const struct segment *segment, int from,
-			off_t end)
-{
-	const char *part = segment_name(segment, SEGMENT_SEALING);
-	int to = openat(dir, part, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-			0644);
-	int err;
-
-	if (to < 0)
-		return errno;
-	err = compress(from, end, to);
-	/* The plain one goes only when this one would outlive a power cut. */
-	if (!err && fsync(to))
-		err = errno;
-	if (close(to) && !err)
-		err = errno;
-	if (!err &&
-	    renameat(dir, part, dir, segment_name(segment, SEGMENT_SEALED)))
-		err = errno;
-	if (err)
-		unlinkat(dir, part, 0);
-	else
-		fsync(dir);
-	return err;
-}
-
 int segment_seal(int dir, const struct segment *segment)
 {
 	const char *plain = segment_name(segment, SEGMENT_PLAIN);
 	int from = openat(dir, plain,
 			  O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-	off_t end;
+	struct stat st;
+	off_t end = 0;
 	int err;
 
 	if (from < 0)
 		return errno;
-	err = find_end(from, &end);
+	err = fstat(from, &st) ? errno : find_end(from, &end);
 	if (!err && end)
-		err = write_sealed(dir, segment, from, end);
+		err = file_replace_synced(dir,
+					  segment_name(segment, SEGMENT_SEALED),
+					  st.st_mode & 0666, compress,
+					  &(struct plain_file){ from, end });
 	close(from);
 	if (!err && unlinkat(dir, plain, 0))
 		err = errno;

@@ -10,6 +10,9 @@
 #include "base/vec.h"
 
 #define HISTORY_DIR "/var/lib/ibv_health"
+/* In that: for each segment, a file of the same name with who ran what. */
+#define HOLDERS_DIR "holders"
+#define WHO_READS_HOLDERS "only root and the recorder's group"
 
 enum segment_form {
 	SEGMENT_SEALED,
@@ -41,7 +44,7 @@ int segments_list(int dir, struct segments *segments);
 /* Whether they are two forms of one segment. */
 bool segment_same(const struct segment *a, const struct segment *b);
 
-/* Replaces a plain segment by a sealed one, or else leaves it as it is. */
+/* Replaces a plain segment by a sealed one of the same mode, or else leaves it. */
 int segment_seal(int dir, const struct segment *segment);
 
 #endif

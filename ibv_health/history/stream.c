@@ -51,11 +51,6 @@ static bool refill(struct stream *stream)
 /* The checksum is at the end, and no wrong number may be shown. */
 static void verify(struct stream *stream)
 {
-	stream->zstd = ZSTD_createDCtx();
-	if (!stream->zstd)
-		die("out of memory");
-	stream->in.src = stream->packed;
-	stream->drained = stream->in_frame = true;
 	while (refill(stream))
 		;
 	stream->offset = 0;
@@ -67,7 +62,7 @@ static int open_segment(int dir, const struct segment *segment)
 		      O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
 }
 
-struct stream *stream_open(int dir, const struct segment *segment)
+static struct stream *open_unverified(int dir, const struct segment *segment)
 {
 	struct stream *stream = xcalloc(1, sizeof(*stream));
 
@@ -78,11 +73,37 @@ struct stream *stream_open(int dir, const struct segment *segment)
 		stream->segment.form = SEGMENT_SEALED;
 		stream->fd = open_segment(dir, &stream->segment);
 	}
-	if (stream->fd < 0)
+	if (stream->fd < 0) {
+		stream->err = errno;
 		stream->fault = errno == ENOENT ? NULL : strerror(errno);
-	else if (stream->segment.form == SEGMENT_SEALED)
+	} else if (stream->segment.form == SEGMENT_SEALED) {
+		stream->zstd = ZSTD_createDCtx();
+		if (!stream->zstd)
+			die("out of memory");
+		stream->in.src = stream->packed;
+		stream->drained = stream->in_frame = true;
+	}
+	return stream;
+}
+
+struct stream *stream_open(int dir, const struct segment *segment)
+{
+	struct stream *stream = open_unverified(dir, segment);
+
+	if (stream->zstd)
 		verify(stream);
 	return stream;
+}
+
+bool stream_is_apart(int dir, const struct segment *segment)
+{
+	struct stream *stream = open_unverified(dir, segment);
+	bool apart;
+
+	stream_next(stream);
+	apart = stream->decoder.is_apart;
+	stream_close(stream);
+	return apart;
 }
 
 bool stream_next(struct stream *stream)

@@ -13,6 +13,7 @@
 struct stream {
 	struct segment segment; /* in the form that was opened */
 	struct decoder decoder;
+	int err; /* of opening it */
 	const char *fault; /* what is wrong with the file, or NULL */
 
 	int fd;
@@ -26,6 +27,8 @@ struct stream {
 
 /* One that has been removed since it was listed has no samples and no fault. */
 struct stream *stream_open(int dir, const struct segment *segment);
+/* Whether its holders are in another file. It reads little. */
+bool stream_is_apart(int dir, const struct segment *segment);
 /* Whether stream->decoder has another sample. */
 bool stream_next(struct stream *stream);
 void stream_close(struct stream *stream);

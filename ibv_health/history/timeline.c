@@ -94,9 +94,13 @@ static const struct sample *end_source(struct timeline *timeline,
 	struct events *events = &source->own.events;
 	bool failed;
 	char *why = history_why_empty(&source->reader, source->err, &failed);
+	char *denied = history_what_is_denied(&source->reader);
 
 	if (why && !timeline->for_plot)
 		diag("%s", why);
+	if (denied && !timeline->for_plot)
+		diag("%s: %s", source->reader.path, denied);
+	free(denied);
 	free(why);
 	timeline->failed |= failed;
 	source->ended = true;

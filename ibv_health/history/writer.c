@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Appends samples to a history directory, and keeps that within its size. */
-#include <errno.h>
+/* Appends samples to a history directory, and keeps each of its parts within its size. */
 #include <fcntl.h>
 #include <inttypes.h>
 #include <sys/file.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -18,17 +18,15 @@
 enum {
 	/* Removing a segment then costs only a small part of the history. */
 	MIN_SEGMENTS = 8,
-	MAX_UNWRITTEN_EVENTS = 1000,
-	/* With a margin for the scheduler, this keeps syncs within 5 s. */
-	SYNC_MS = 3500,
+	/* These two budgets are parts of --max-size. */
+	HOLDERS_PART = 8,
+	MIN_HOLDERS_SIZE = 1 << 20,
+	RESERVE_PART = 64,
+	MAX_RESERVE = 1 << 20,
+	SAVE_DAYS_MS = 10 * MINUTE_MS,
+	/* After a drop or a fault. */
+	SAVE_DAYS_SOON_MS = 10 * 1000,
 };
-
-static void close_fd(int *fd)
-{
-	if (*fd >= 0)
-		close(*fd);
-	*fd = -1;
-}
 
 static bool is_linked(int fd)
 {
@@ -59,26 +57,43 @@ static int open_dir(const char *path, int *dir)
 	return errno == ENOENT && err ? err : errno;
 }
 
+static void take_reserve(struct writer *writer)
+{
+	struct shelf *shelf = &writer->ports.shelf;
+
+	reserve_take(&writer->reserve, shelf->dir,
+		     MIN(writer->max_size / RESERVE_PART, MAX_RESERVE));
+	shelf->max_size =
+		minus_capped(writer->max_size, writer->reserve.full_size);
+}
+
 /* The lock is on a private file, since any user could lock the directory. */
 static int attach(struct writer *writer)
 {
+	struct shelf *shelf = &writer->ports.shelf;
 	int err;
 
 	if (is_linked(writer->lock))
 		return 0;
-	close_fd(&writer->lock);
-	close_fd(&writer->dir);
-	writer->segment.number = 0;
-	err = open_dir(writer->path, &writer->dir);
+	file_close(&writer->lock);
+	file_close(&shelf->dir);
+	err = open_dir(writer->path, &shelf->dir);
 	if (err)
 		return err;
-	writer->lock = openat(writer->dir, LOCK_NAME,
+	writer->lock = openat(shelf->dir, LOCK_NAME,
 			      O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
-	if (writer->lock >= 0 && !flock(writer->lock, LOCK_EX | LOCK_NB))
-		return 0;
-	err = errno;
-	close_fd(&writer->lock);
-	return err;
+	if (writer->lock < 0 || flock(writer->lock, LOCK_EX | LOCK_NB)) {
+		err = errno;
+		file_close(&writer->lock);
+		return err;
+	}
+	holder_file_attach(&writer->holders, shelf->dir);
+	writer->number =
+		MAX(shelf_last_number(shelf),
+		    shelf_last_number(&writer->holders.appender.shelf));
+	writer->must_restrict = true;
+	take_reserve(writer);
+	return 0;
 }
 
 static const char *explain(int err)
@@ -87,216 +102,190 @@ static const char *explain(int err)
 				    strerror(err);
 }
 
-/* Seals what an earlier segment, run or full disk has left plain. */
-static void seal_all(struct writer *writer)
+static void make_room(struct writer *writer, bool only_if_over)
 {
-	struct segments segments = {};
+	struct appender *both[] = { &writer->ports, &writer->holders.appender };
 
-	segments_list(writer->dir, &segments);
-	vec_for_each(segment, &segments)
-		if (segment->form == SEGMENT_SEALING)
-			unlinkat(writer->dir,
-				 segment_name(segment, segment->form), 0);
-	vec_for_each(segment, &segments) {
-		const char *name = segment_name(segment, segment->form);
-		int err = 0;
+	for (size_t i = 0; i < ARRAY_SIZE(both); i++)
+		if (!only_if_over ||
+		    shelf_is_over(&both[i]->shelf, both[i]->size))
+			shelf_make_room(&both[i]->shelf, both[i]->size);
+}
 
-		if (segment->number > writer->segment.number)
-			writer->segment.number = segment->number;
-		if (segment->form != SEGMENT_PLAIN)
-			continue;
-		if (segment > segments.at && segment_same(segment - 1, segment))
-			unlinkat(writer->dir, name, 0);
-		else
-			err = segment_seal(writer->dir, segment);
-		if (err && !writer->error)
-			diag("cannot compress %s/%s, which stays as it is: %s",
-			     writer->path, name, strerror(err));
+static void finish_chores(struct writer *writer, bool wait)
+{
+	struct chores *chores = &writer->chores;
+
+	if (!chores_finish(chores, wait))
+		return;
+	vec_for_each(row, &chores->days)
+		link_days_add(&writer->days, row);
+	link_days_free(&chores->days);
+	if (chores->seal_before && writer->ports.fd >= 0)
+		make_room(writer, false);
+}
+
+/* On a full disk a seal would fail, at length. */
+static void start_chores(struct writer *writer, bool is_last)
+{
+	struct chores *chores = &writer->chores;
+	bool seals = is_last || (writer->must_seal && !writer->error);
+	bool saves =
+		is_last || writer->unsaved_ms >= (writer->days_are_urgent ?
+							  SAVE_DAYS_SOON_MS :
+							  SAVE_DAYS_MS);
+
+	if (chores->is_running || !(seals || saves || writer->must_restrict) ||
+	    !is_linked(writer->lock))
+		return;
+	chores->restricts_old = writer->must_restrict;
+	chores->seal_before = seals ? writer->number + is_last : 0;
+	chores->quiet = writer->error;
+	writer->must_restrict = false;
+	writer->must_seal &= !seals;
+	if (saves) {
+		chores->days = writer->days;
+		writer->days = (struct link_days){};
+		writer->unsaved_ms = 0;
+		writer->days_are_urgent = false;
 	}
-	vec_free(&segments);
-}
-
-static uint64_t size_of(int dir, const struct segment *segment)
-{
-	struct stat st;
-
-	if (fstatat(dir, segment_name(segment, segment->form), &st,
-		    AT_SYMLINK_NOFOLLOW))
-		return 0;
-	return st.st_size;
-}
-
-/* While it is sealed, the open segment needs up to half as much again. */
-static bool is_over(const struct writer *writer, uint64_t open_size)
-{
-	return writer->others_size + open_size + open_size / 2 >
-	       writer->max_size;
-}
-
-/* Removes the oldest segments, but never the newest. */
-static void make_room(struct writer *writer, uint64_t open_size)
-{
-	struct segments segments = {};
-
-	segments_list(writer->dir, &segments);
-	if (segments.len)
-		segments.len--;
-	writer->others_size = 0;
-	vec_for_each(segment, &segments)
-		writer->others_size += size_of(writer->dir, segment);
-	vec_for_each(segment, &segments) {
-		uint64_t size;
-
-		if (!is_over(writer, open_size))
-			break;
-		size = size_of(writer->dir, segment);
-		if (!unlinkat(writer->dir, segment_name(segment, segment->form),
-			      0))
-			writer->others_size -= size;
-	}
-	vec_free(&segments);
+	chores_start(chores, &writer->ports.shelf,
+		     &writer->holders.appender.shelf);
 }
 
 static void end_segment(struct writer *writer)
 {
-	close_fd(&writer->fd);
-	encoder_free(&writer->encoder);
-	writer->size = 0;
+	holder_file_end(&writer->holders);
+	appender_end(&writer->ports);
 }
 
-static int begin_segment(struct writer *writer, uint64_t time_ms)
+static int begin_segment(struct writer *writer, uint64_t time_ms, bool is_grave)
 {
 	struct segment next = { .start_ms = time_ms / 1000 * 1000 };
 	int err = attach(writer);
 
 	if (err)
 		return err;
-	/* On a full disk that would fail again, at length, for each sample. */
-	if (!writer->error || !writer->segment.number)
-		seal_all(writer);
-	next.number = writer->segment.number + 1;
-	writer->fd = openat(writer->dir, segment_name(&next, SEGMENT_PLAIN),
-			    O_WRONLY | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC,
-			    0644);
-	if (writer->fd < 0)
-		return errno;
-	writer->segment = next;
-	make_room(writer, 0);
-	return 0;
+	next.number = writer->number + 1;
+	err = appender_begin(&writer->ports, &next);
+	if (is_grave && file_disk_is_full(err) &&
+	    reserve_spend(&writer->reserve, 0))
+		err = appender_begin(&writer->ports, &next);
+	return err;
 }
 
 static bool fits_segment(const struct writer *writer, uint64_t time_ms)
 {
-	struct stat st;
+	const struct appender *ports = &writer->ports,
+			      *holders = &writer->holders.appender;
 
-	/* The text builds on what came before, so nobody may have cut it. */
-	return writer->fd >= 0 && !fstat(writer->fd, &st) && st.st_nlink &&
-	       (uint64_t)st.st_size == writer->size &&
-	       writer->size <= writer->max_size / MIN_SEGMENTS &&
+	return appender_is_whole(ports) && !writer->holders.has_failed &&
+	       (holders->fd < 0 || appender_is_whole(holders)) &&
+	       ports->size <= writer->max_size / MIN_SEGMENTS &&
 	       time_ms >= writer->last_ms &&
-	       time_ms / HOUR_MS == writer->segment.start_ms / HOUR_MS;
+	       time_ms / HOUR_MS == ports->segment.start_ms / HOUR_MS;
 }
 
-/* Takes back a partial write. The next sample begins another segment. */
-static void abandon_segment(struct writer *writer)
+static int write_ports(struct writer *writer, const struct sample *sample,
+		       bool is_grave)
 {
-	if (!writer->size) {
-		unlinkat(writer->dir,
-			 segment_name(&writer->segment, SEGMENT_PLAIN), 0);
-		writer->segment.number--;
-	} else if (ftruncate(writer->fd, (off_t)writer->size)) {
-		diag("the last segment in %s ends in a torn sample: %s",
-		     writer->path, strerror(errno));
-	}
-	end_segment(writer);
-}
-
-static int append(struct writer *writer, const struct sample *sample)
-{
-	struct encoder *encoder = &writer->encoder;
+	struct appender *ports = &writer->ports;
+	struct sample whole = *sample;
 	int err;
 
-	if (!fits_segment(writer, sample->time_ms)) {
+	whole.events = backlog_with(&writer->backlog, PART_PORTS, sample);
+	whole.facts_changed |= !writer->continuous;
+	encode_sample(&ports->encoder, &writer->header, &whole,
+		      !writer->continuous);
+	err = appender_write(ports);
+	if (is_grave && file_disk_is_full(err) &&
+	    reserve_spend(&writer->reserve, ports->encoder.text.len))
+		err = appender_write(ports);
+	ports->sync_is_urgent |= whole.events.len;
+	events_free(&whole.events);
+	return err;
+}
+
+static int append(struct writer *writer, const struct sample *sample,
+		  bool is_grave)
+{
+	struct appender *ports = &writer->ports;
+	bool is_new = !fits_segment(writer, sample->time_ms);
+	int err = 0;
+
+	if (is_new) {
 		end_segment(writer);
-		err = begin_segment(writer, sample->time_ms);
-		if (err)
-			return err;
+		err = begin_segment(writer, sample->time_ms, is_grave);
 	}
-	encode_sample(encoder, &writer->header, sample, !writer->continuous);
-	if (writer->others_size &&
-	    is_over(writer, writer->size + encoder->text.len))
-		make_room(writer, writer->size + encoder->text.len);
-	err = file_write_all(writer->fd, encoder->text.data, encoder->text.len);
+	/* It goes first, so that a reader never has a sample without its holders. */
+	if (err || writer->error)
+		holder_file_skip(&writer->holders, sample);
+	else
+		holder_file_add(&writer->holders, ports->shelf.dir,
+				&ports->segment, writer->header.host, sample);
+	if (ports->size || writer->holders.appender.size)
+		writer->number = ports->segment.number;
+	err = err ?: write_ports(writer, sample, is_grave);
 	if (err) {
-		abandon_segment(writer);
+		end_segment(writer);
 		return err;
 	}
-	writer->size += encoder->text.len;
+	writer->number = ports->segment.number;
+	writer->must_seal |= is_new;
 	writer->last_ms = sample->time_ms;
 	return 0;
 }
 
-/* False while the last sync is still in progress. */
-static bool finish_sync(struct writer *writer)
+/* While the reserve is in use the disk counts as full, and only a grave sample is written. */
+static int store(struct writer *writer, const struct sample *sample,
+		 bool is_grave)
 {
-	int err = writer->syncing ? aio_error(&writer->sync) : 0;
+	bool is_full = !reserve_refill(&writer->reserve);
+	int err = writer->error ?: ENOSPC;
 
-	if (err == EINPROGRESS)
-		return false;
-	if (writer->syncing)
-		aio_return(&writer->sync);
-	writer->syncing = false;
-	/* A segment that has ended meanwhile is synced as it is sealed. */
-	if (err == EBADF)
-		err = 0;
-	if (err && err != writer->sync_error)
-		diag("cannot sync the history in %s: %s", writer->path,
-		     strerror(err));
-	writer->sync_error = err;
-	return true;
-}
-
-/* A node that panics is the one whose last seconds matter. No sample waits for this. */
-static void sync_if_due(struct writer *writer, bool has_events)
-{
-	writer->sync_by = writer->sync_by ?: deadline_after(SYNC_MS);
-	writer->sync_is_urgent |= has_events;
-	if (!finish_sync(writer) ||
-	    (!writer->sync_is_urgent &&
-	     deadline_after(writer->header.interval_ms) <= writer->sync_by))
-		return;
-	writer->sync =
-		(struct aiocb){ .aio_fildes = writer->fd,
-				.aio_sigevent.sigev_notify = SIGEV_NONE };
-	writer->syncing = !aio_fsync(O_DSYNC, &writer->sync);
-	writer->sync_is_urgent = false;
-	writer->sync_by = 0;
+	if (is_grave || !is_full)
+		err = append(writer, sample, is_grave);
+	else
+		holder_file_skip(&writer->holders, sample);
+	writer->continuous = !err;
+	if (err)
+		backlog_keep(&writer->backlog, PART_PORTS, sample);
+	else
+		backlog_clear(&writer->backlog);
+	if (!err && writer->reserve.size < writer->reserve.full_size)
+		return writer->error ?: ENOSPC;
+	return err;
 }
 
 bool writer_open(struct writer *writer)
 {
 	int err;
 
-	writer->dir = writer->lock = writer->fd = -1;
+	writer->lock = writer->ports.fd = writer->reserve.fd = -1;
+	writer->ports.shelf = (struct shelf){ .dir = -1,
+					      .path = writer->path,
+					      .file_mode = 0644 };
+	holder_file_init(&writer->holders, writer->path,
+			 writer->max_holders_size ?:
+				 MAX(writer->max_size / HOLDERS_PART,
+				     MIN_HOLDERS_SIZE));
 	err = attach(writer);
 	/* A disk that is full at boot is waited out like any other. */
-	if (!err || err == ENOSPC || err == EDQUOT)
+	if (!err || file_disk_is_full(err)) {
+		start_chores(writer, false);
 		return true;
+	}
 	diag("cannot record in %s: %s", writer->path, explain(err));
-	close_fd(&writer->dir);
+	file_close(&writer->ports.shelf.dir);
+	holder_file_free(&writer->holders);
 	return false;
 }
 
 void writer_add(struct writer *writer, const struct sample *sample)
 {
-	struct sample whole = *sample;
-	int err;
-
-	/* Events wait in memory while the disk is full. */
-	if (writer->unwritten.len < MAX_UNWRITTEN_EVENTS)
-		events_copy(&writer->unwritten, &sample->events);
-	whole.events = writer->unwritten;
-	err = append(writer, &whole);
+	bool is_grave = sample_is_grave(sample);
+	uint64_t number = writer->number;
+	int err = store(writer, sample, is_grave);
 
 	if (err && err != writer->error)
 		diag("cannot record in %s: %s; samples are lost until that is mended",
@@ -304,26 +293,42 @@ void writer_add(struct writer *writer, const struct sample *sample)
 	if (!err && writer->error)
 		diag("recording in %s has resumed; %" PRIu64 " sample%s lost",
 		     writer->path, writer->lost, plural(writer->lost));
-	if (!err) {
-		sync_if_due(writer, writer->unwritten.len);
-		events_free(&writer->unwritten);
-	}
-	writer->lost = err ? writer->lost + 1 : 0;
-	writer->continuous = !err;
+	if (!err && writer->number != number)
+		take_reserve(writer);
+	writer->lost = err ? writer->lost + !writer->continuous : 0;
 	writer->error = err;
+	appender_sync(&writer->ports, writer->header.interval_ms);
+	appender_sync(&writer->holders.appender, writer->header.interval_ms);
+
+	link_days_add_sample(&writer->days, sample);
+	writer->unsaved_ms += sample->elapsed_ms;
+	writer->days_are_urgent |= is_grave;
+	finish_chores(writer, false);
+	start_chores(writer, false);
+	if (!err && !writer->chores.is_running)
+		make_room(writer, true);
 }
 
 bool writer_close(struct writer *writer)
 {
-	const struct aiocb *sync = &writer->sync;
+	uint64_t size = writer->ports.size;
 
-	while (!finish_sync(writer))
-		aio_suspend(&sync, 1, NULL);
+	appender_await_sync(&writer->ports);
+	appender_await_sync(&writer->holders.appender);
+	finish_chores(writer, true);
 	end_segment(writer);
-	if (is_linked(writer->lock))
-		seal_all(writer);
-	close_fd(&writer->lock);
-	close_fd(&writer->dir);
-	events_free(&writer->unwritten);
+	start_chores(writer, true);
+	finish_chores(writer, true);
+	if (size && is_linked(writer->lock)) {
+		shelf_make_room(&writer->ports.shelf, size);
+		shelf_make_room(&writer->holders.appender.shelf, 0);
+	}
+	reserve_end(&writer->reserve, writer->ports.shelf.dir,
+		    writer->error || !is_linked(writer->lock));
+	file_close(&writer->lock);
+	file_close(&writer->ports.shelf.dir);
+	holder_file_free(&writer->holders);
+	backlog_clear(&writer->backlog);
+	link_days_free(&writer->days);
 	return !writer->error;
 }

@@ -1,31 +1,35 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
-/* Appends samples to a history directory, and keeps that within its size. */
+/* Appends samples to a history directory, and keeps each of its parts within its size. */
 #ifndef IBV_HEALTH_HISTORY_WRITER_H
 #define IBV_HEALTH_HISTORY_WRITER_H
 
-#include <aio.h>
+#include "history/chores.h"
+#include "history/holder_file.h"
+#include "history/reserve.h"
 
-#include "history/format.h"
-#include "history/segment.h"
-
-/* Set the first three members, and zero the rest. */
+/* Set the first four members, and zero the rest. */
 struct writer {
 	const char *path;
 	uint64_t max_size;
+	uint64_t max_holders_size; /* 0 for the default */
 	struct segment_header header;
 
-	int dir, lock, fd;
-	struct segment segment; /* the open one, if fd is */
-	struct encoder encoder;
-	uint64_t size, others_size, last_ms;
+	int lock;
+	struct appender ports;
+	struct holder_file holders;
+	struct reserve reserve;
+	struct backlog backlog;
+	uint64_t number,
+		last_ms; /* of the last segment and sample that were written */
 	bool continuous; /* the previous sample is on record */
-	int error; /* of the last sample */
+	int error; /* why samples are lost, or 0 */
 	uint64_t lost;
-	struct events unwritten;
-	struct aiocb sync; /* the last that was begun, if syncing */
-	bool syncing, sync_is_urgent;
-	int sync_error;
-	uint64_t sync_by; /* a deadline; 0 if nothing waits */
+
+	struct chores chores;
+	bool must_restrict, must_seal;
+	struct link_days days; /* since they were last saved */
+	uint64_t unsaved_ms;
+	bool days_are_urgent;
 };
 
 /* Makes the directory and locks it. False after a message. */

@@ -26,6 +26,15 @@ struct lasting_fact *lasting_facts_find(const struct lasting_facts *all,
 		       lasting_fact_compare);
 }
 
+const struct lasting_fact *
+lasting_facts_of_host(const struct lasting_facts *all, const char *kind)
+{
+	return lasting_facts_find(all,
+				  &(struct lasting_fact){ .kind = (char *)kind,
+							  .device = (char *)"",
+							  .name = (char *)"" });
+}
+
 struct lasting_fact *lasting_facts_get(struct lasting_facts *all,
 				       const char *kind, const char *device,
 				       struct number port, const char *name)
@@ -61,7 +70,7 @@ void lasting_facts_put(struct lasting_facts *all,
 		strings_add(&to->details, xstrdup(*detail));
 }
 
-static void lasting_fact_free(struct lasting_fact *one)
+void lasting_fact_free(struct lasting_fact *one)
 {
 	free(one->kind);
 	free(one->device);

@@ -28,6 +28,10 @@
 /* A holder's key for each library begins with this. */
 #define LIBRARY_DETAIL "library:"
 
+/* Of the name of a FACT_LEFT_OUT. */
+#define LEFT_OUT_FORMAT \
+	"the record leaves out some processes of %s: there were too many"
+
 struct lasting_fact {
 	/* These four tell it from the others. */
 	char *kind; /* text, so that a later release's kinds pass through */
@@ -57,6 +61,10 @@ struct lasting_fact *lasting_facts_get(struct lasting_facts *all,
 void lasting_facts_put(struct lasting_facts *all,
 		       const struct lasting_fact *from);
 void lasting_facts_remove(struct lasting_facts *all, struct lasting_fact *one);
+/* Of the whole host, and with no name; or NULL. */
+const struct lasting_fact *
+lasting_facts_of_host(const struct lasting_facts *all, const char *kind);
+void lasting_fact_free(struct lasting_fact *one);
 void lasting_facts_free(struct lasting_facts *all);
 
 static inline bool lasting_fact_is(const struct lasting_fact *one,

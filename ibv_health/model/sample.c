@@ -66,17 +66,21 @@ void events_add_gap(struct events *events, uint64_t from_ms, uint64_t to_ms)
 	gap->lasted_ms = lasted;
 }
 
+void events_add_copy(struct events *to, const struct event *event)
+{
+	struct event *copy =
+		events_add(to, event->code, event->time_ms, event->device,
+			   event->port, "%s", event->message);
+
+	copy->lasted_ms = event->lasted_ms;
+	copy->counter = xstrdup(event->counter);
+	copy->member = xstrdup(event->member);
+}
+
 void events_copy(struct events *to, const struct events *from)
 {
-	vec_for_each(event, from) {
-		struct event *copy = events_add(to, event->code, event->time_ms,
-						event->device, event->port,
-						"%s", event->message);
-
-		copy->lasted_ms = event->lasted_ms;
-		copy->counter = xstrdup(event->counter);
-		copy->member = xstrdup(event->member);
-	}
+	vec_for_each(event, from)
+		events_add_copy(to, event);
 }
 
 const struct event *events_find(const struct events *events, const char *code)

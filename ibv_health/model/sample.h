@@ -31,6 +31,9 @@
 #define EVENT_DEVICE_CLOSED "device_closed"
 #define EVENT_EFA_VERSION "efa_version"
 #define EVENT_REPAIRED "repaired"
+#define EVENT_REBOOT "reboot"
+#define EVENT_LEFT_OUT "left_out"
+#define EVENT_HOLDERS_LEFT_OUT "holders_left_out"
 
 struct event {
 	char *code; /* text, so that a later release's codes pass through */
@@ -95,6 +98,8 @@ struct port_sample {
 		end_ms; /* the two ends of the last round that read it */
 	uint64_t gone_ms; /* when its adapter was first missed, or 0 */
 	bool permanent; /* unlike a VF, it has no good reason to go */
+	uint64_t guid; /* the last that was known, or 0 */
+	int64_t new_drops; /* in this sample, less those that it has taken back */
 	bool is_on_pci; /* the host's list of RDMA functions has had its adapter */
 	bool up; /* it has been, and the link has not dropped since */
 	bool ever_up;
@@ -146,6 +151,7 @@ void events_add_link_change(struct events *events, uint64_t time_ms,
 			    const struct port_sample *ps,
 			    const struct link *old, const struct link *now);
 void events_add_gap(struct events *events, uint64_t from_ms, uint64_t to_ms);
+void events_add_copy(struct events *to, const struct event *event);
 void events_copy(struct events *to, const struct events *from);
 const struct event *events_find(const struct events *events, const char *code);
 void events_free(struct events *events);
@@ -249,6 +255,15 @@ static inline bool series_is_error(const struct series *series)
 static inline uint64_t sample_start(const struct sample *sample)
 {
 	return minus_capped(sample->time_ms, sample->elapsed_ms);
+}
+
+/* NULL if it is unknown. */
+static inline const char *sample_boot_id(const struct sample *sample)
+{
+	const struct lasting_fact *boot =
+		lasting_facts_of_host(&sample->facts, FACT_BOOT);
+
+	return boot ? lasting_fact_detail(boot, "id") : NULL;
 }
 
 /* Whether an earlier verdict has read the log, and came before that line. */

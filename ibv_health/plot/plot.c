@@ -274,6 +274,7 @@ static bool is_drawn(const struct plot *plot, const struct event *event)
 {
 	static const char *const left_out[] = { EVENT_DEVICE_OPENED,
 						EVENT_DEVICE_CLOSED,
+						EVENT_HOLDERS_LEFT_OUT,
 						EVENT_EFA_VERSION };
 
 	for (size_t i = 0; i < ARRAY_SIZE(left_out); i++)

@@ -113,6 +113,8 @@ static void tell_beginning(struct sample *sample,
 		tell_holder(sample, one, true);
 	else if (lasting_fact_is(one, FACT_EFA_VERSION))
 		ADD_EVENT(EFA_VERSION, one, "a library reported %s", one->name);
+	else if (lasting_fact_is(one, FACT_LEFT_OUT))
+		ADD_EVENT(HOLDERS_LEFT_OUT, one, LEFT_OUT_FORMAT, one->name);
 }
 
 /* What a device cannot show just now has not ended, nor has a lost PCIe link. */

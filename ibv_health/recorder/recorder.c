@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* The recorder's loop: samples, judges, and writes the history and the textfile. */
-#include <errno.h>
 #include <unistd.h>
 
 #include "base/diag.h"
@@ -137,8 +136,7 @@ static bool record(struct recorder *recorder)
 		follow_config(recorder);
 		if (step != SAMPLING_FIRST)
 			continue;
-		if (textfile->error && textfile->error != ENOSPC &&
-		    textfile->error != EDQUOT)
+		if (textfile->error && !file_disk_is_full(textfile->error))
 			return false;
 		/* They may be on their way: a driver can load after we start. */
 		if (!print_missing_devices(&recorder->config->selection,

@@ -34,6 +34,7 @@ static void add_drop(const struct drop_input *now, const char *member,
 		newest.count = 1;
 	snprintf(newest.member, sizeof(newest.member), "%s", member);
 	*vec_push(&ps->drops) = newest;
+	ps->new_drops += (int64_t)MIN(count, UINT32_MAX);
 	drops = ps->drops.at;
 	while (newest.time_ms - drops[first].time_ms > now->keep_ms)
 		first++;
@@ -156,6 +157,7 @@ static void excuse_drop(struct port_sample *ps, const char *member,
 		if (drop->count && drop->time_ms > after_ms &&
 		    !strcmp(drop->member, member)) {
 			drop->count--;
+			ps->new_drops--;
 			break;
 		}
 	}

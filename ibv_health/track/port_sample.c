@@ -158,6 +158,8 @@ void track_port(struct sample *sample, struct port_sample *ps,
 	}
 	track_drops(&now);
 	vec_free(&now.changed);
+	if (port && port->guid.value)
+		ps->guid = port->guid.value;
 	ps->read_ms = sample->boot_ms;
 	ps->ever_read |= sources->read;
 	ps->busy_ms = sources->busy ? ps->busy_ms ?: sample->boot_ms : 0;

@@ -305,6 +305,7 @@ static void begin_interval(struct sample *sample)
 {
 	vec_for_each(ps, &sample->ports) {
 		ps->link = (struct link){};
+		ps->new_drops = 0;
 		ps->span_ms = sample->elapsed_ms;
 		vec_for_each(series, &ps->series) {
 			series->delta = NUMBER_UNKNOWN;

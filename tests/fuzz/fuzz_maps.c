@@ -2,6 +2,7 @@
 /* /proc/PID/maps, and /proc/PID/cgroup, whose paths any user can choose. */
 #include "fuzz.h"
 #include "model/scheduler.h"
+#include "model/software.h"
 #include "source/maps.h"
 #include "source/table.h"
 

@@ -153,7 +153,7 @@ static void move_with_faults(struct port *port, bool faulty, uint64_t percent)
 int main(int argc, char **argv)
 {
 	struct writer writer = { .max_size = UINT32_MAX,
-				 .header = { "simulated", 1000 } };
+				 .header = { "simulated", 1000, PART_PORTS } };
 	struct tracker tracker = { .interval_ms = 1000 };
 	struct host host = { .start_ms = 1000 };
 	bool faults = argc == 5 && !strcmp(argv[4], "faults");

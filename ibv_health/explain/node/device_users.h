@@ -4,12 +4,11 @@
 #define IBV_HEALTH_EXPLAIN_NODE_DEVICE_USERS_H
 
 #include "explain/node_summary.h"
-#include "model/sample.h"
+#include "history/uses.h"
 
 /* A zeroed one is ready. */
 struct user_tracker {
-	struct lasting_facts holders; /* of the last sample */
-	uint64_t last_ms;
+	struct uses uses;
 	bool recorded; /* the recorder knew of lasting facts at all */
 };
 

@@ -27,6 +27,7 @@ static void summarize(struct history_pass *pass, uint64_t from_ms,
 					   .selection = pass->selection };
 	int err = history_open(&reader);
 	const struct sample *sample;
+	size_t denied = 0;
 
 	*summary = (struct node_summary){
 		.since_ms = window->since_ms,
@@ -35,6 +36,8 @@ static void summarize(struct history_pass *pass, uint64_t from_ms,
 	};
 	while (!err && (sample = history_next(&reader))) {
 		summary->interval_ms = reader.interval_ms;
+		builder.after_denied = reader.denied > denied;
+		denied = reader.denied;
 		summary_builder_add(&builder, sample);
 	}
 	pass->wants_earlier = builder.surges.wants_earlier;
@@ -47,9 +50,8 @@ static void summarize(struct history_pass *pass, uint64_t from_ms,
 		node_summary_free(summary);
 		*summary = none;
 		reader.samples = 0;
-	} else if (reader.damaged) {
-		strings_add(&summary->limits,
-			    xstrdup("a part of its history is damaged"));
+	} else {
+		history_add_limits(&reader, &summary->limits);
 	}
 	summary->no_data = history_why_empty(&reader, err, &pass->failed);
 	summary->host = history_host_label(&reader);

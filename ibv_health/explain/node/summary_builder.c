@@ -258,21 +258,35 @@ static void follow_pcie(struct summary_builder *builder,
 	}
 }
 
+/* Only where no boot id tells: someone may as well have cleared a counter. */
+static bool seems_restarted(const struct summary_builder *builder,
+			    const struct sample *sample,
+			    const struct event *gap)
+{
+	if ((builder->knew_boot && sample_boot_id(sample)) ||
+	    gap->lasted_ms < LONG_GAP_MS)
+		return false;
+	vec_for_each(event, &sample->events)
+		if (!strcmp(event->code, EVENT_COUNTER_RESET) &&
+		    !event->counter)
+			return true;
+	return false;
+}
+
 static void add_gap(struct summary_builder *builder,
 		    const struct sample *sample, const struct event *gap)
 {
 	struct node_summary *summary = builder->summary;
 	uint64_t end_ms = gap->time_ms + gap->lasted_ms;
-	bool restarted = false;
+	bool rebooted = events_find(&sample->events, EVENT_REBOOT);
+	bool restarted = rebooted || seems_restarted(builder, sample, gap);
 	struct symptom *symptom;
 
 	if (!summary->last_ms)
 		return;
 	builder->unrecorded_ms += gap->lasted_ms;
-	vec_for_each(event, &sample->events)
-		restarted |= !strcmp(event->code, EVENT_COUNTER_RESET) &&
-			     !event->counter;
-	if (!restarted && gap->lasted_ms < LONG_GAP_MS)
+	if (!restarted &&
+	    (gap->lasted_ms < LONG_GAP_MS || builder->after_denied))
 		return;
 	symptom = symptoms_add(&summary->symptoms, CAUSE_HOST,
 			       restarted ? WEIGHT_HOST_RESTARTED :
@@ -284,6 +298,8 @@ static void add_gap(struct summary_builder *builder,
 	symptom->end_ms = end_ms;
 	symptom->text = xasprintf(
 		"its record stops for %s%s", format_duration(gap->lasted_ms),
+		rebooted ?
+			", in which the host restarted" :
 		restarted ?
 			", and then its counters begin anew, as after a restart" :
 			"");
@@ -298,6 +314,11 @@ static void add_event(struct summary_builder *builder,
 
 	if (!strcmp(event->code, EVENT_GAP))
 		add_gap(builder, sample, event);
+	/* The clock may have come back behind, and then no gap shows. */
+	else if (!strcmp(event->code, EVENT_REBOOT) &&
+		 !events_find(&sample->events, EVENT_GAP))
+		add_gap(builder, sample,
+			&(struct event){ .time_ms = event->time_ms });
 	else if (event->device &&
 		 selection_has_device(builder->selection, event->device) &&
 		 !(port && !strcmp(event->code, EVENT_DEVICE_REMOVED) &&
@@ -326,8 +347,10 @@ void summary_builder_add(struct summary_builder *builder,
 		return;
 	vec_for_each(event, &sample->events)
 		add_event(builder, sample, event);
-	if (sample->facts_changed || !summary->last_ms)
+	if (sample->facts_changed || !summary->last_ms) {
 		stood_faults_add(summary, sample, builder->selection);
+		builder->knew_boot = sample_boot_id(sample);
+	}
 	summary->first_ms = summary->first_ms ?: sample_start(sample);
 	summary->last_ms = MAX(summary->last_ms, sample->time_ms);
 	user_tracker_add(&builder->users, sample, summary);

@@ -14,6 +14,10 @@ struct summary_builder {
 	struct node_summary *summary; /* with its window and its interval */
 	const struct selection *selection;
 
+	/* For the caller to set: this user may not read what came before the sample. */
+	bool after_denied;
+
+	bool knew_boot;
 	struct surges surges;
 	struct user_tracker users;
 	VEC(struct watched_port) ports; /* one for each of the summary's */
