@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
-/* What history and explain share: the directories, and the window of time. */
+/* What the commands that read a history share: the directories, and the window of time. */
 #ifndef IBV_HEALTH_CMD_ARCHIVE_H
 #define IBV_HEALTH_CMD_ARCHIVE_H
 

@@ -2,7 +2,6 @@
 /* Writes who ran what, beside each segment and within a budget of its own. */
 #include <sys/stat.h>
 
-#include "base/diag.h"
 #include "base/file.h"
 #include "history/holder_file.h"
 
@@ -109,9 +108,6 @@ void holder_file_add(struct holder_file *file, int history_dir,
 			      appender_begin(appender, segment);
 	file->unwritten_ms += sample->elapsed_ms;
 	err = err ?: append(file, host, sample);
-	if (err && err != file->error && !file_disk_is_full(err))
-		diag("cannot record who ran what in %s: %s", file->path,
-		     strerror(err));
 	file->error = err;
 	if (err) {
 		file->has_failed = appender->size;

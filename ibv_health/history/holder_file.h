@@ -14,14 +14,14 @@ struct holder_file {
 		unwritten_ms; /* the last sample's time; those since the last line */
 	bool continuous, is_frozen;
 	bool has_failed; /* in the midst of its segment, so another must begin */
-	int error;
+	int error; /* of the last sample that was added */
 };
 
 void holder_file_init(struct holder_file *file, const char *history_path,
 		      uint64_t max_size);
 /* Opens its directory in the history's, and makes that if need be. */
 int holder_file_attach(struct holder_file *file, int history_dir);
-/* Adds a sample of that segment. Says once that it fails, unless the disk is full. */
+/* Adds a sample of that segment. */
 void holder_file_add(struct holder_file *file, int history_dir,
 		     const struct segment *segment, const char *host,
 		     const struct sample *sample);

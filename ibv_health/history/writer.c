@@ -281,6 +281,16 @@ bool writer_open(struct writer *writer)
 	return false;
 }
 
+static void tell_of_holders(struct writer *writer)
+{
+	int err = writer->holders.error;
+
+	if (err && err != writer->holders_error && !file_disk_is_full(err))
+		diag("cannot record who ran what in %s: %s",
+		     writer->holders.path, strerror(err));
+	writer->holders_error = err;
+}
+
 void writer_add(struct writer *writer, const struct sample *sample)
 {
 	bool is_grave = sample_is_grave(sample);
@@ -293,6 +303,8 @@ void writer_add(struct writer *writer, const struct sample *sample)
 	if (!err && writer->error)
 		diag("recording in %s has resumed; %" PRIu64 " sample%s lost",
 		     writer->path, writer->lost, plural(writer->lost));
+	if (!err && !writer->error)
+		tell_of_holders(writer);
 	if (!err && writer->number != number)
 		take_reserve(writer);
 	writer->lost = err ? writer->lost + !writer->continuous : 0;

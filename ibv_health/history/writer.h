@@ -23,6 +23,7 @@ struct writer {
 		last_ms; /* of the last segment and sample that were written */
 	bool continuous; /* the previous sample is on record */
 	int error; /* why samples are lost, or 0 */
+	int holders_error; /* that was last told of */
 	uint64_t lost;
 
 	struct chores chores;

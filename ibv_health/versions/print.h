@@ -5,10 +5,14 @@
 
 #include "model/finding.h"
 #include "model/host.h"
+#include "versions/past.h"
 
 void versions_print_text(FILE *out, const struct host *host,
 			 const struct report *report, bool colour);
 void versions_print_json(FILE *out, const struct host *host,
 			 const struct report *report);
+/* The same from the record; schema/versions-past.json describes that. */
+void past_print_text(FILE *out, const struct past *past);
+void past_print_json(FILE *out, const struct past *past);
 
 #endif

@@ -25,7 +25,7 @@ BELOW = {
     "recorder": {"config", "history", "hostio", "reader", "render", "verdict", *SOURCE},
     "screen": {"reader", "render", *MODEL},
     "selftest": {"config", "hostio", "reader", "render", "rules", "track", *SOURCE},
-    "versions": {"render", *MODEL},
+    "versions": {"history", "render", *MODEL},
     # What several of them share
     "snapshot": {"config", "hostio", *MODEL},
     "verdict": {"config", "hostio", "render", "rules", "track", *MODEL},

@@ -51,6 +51,7 @@ def test_text(host):
     add_process(host, 7, LIBRARY, nodes=("uverbs10",))
     assert host.run("versions").stdout == f"""\
 Kernel 6.12.0
+Installed: no libibverbs was found
 
 mlx5_0: driver mlx5_core 24.10-1.1.4 (out of tree), firmware 28.39.1002
      PID  USER  COMMAND  RELEASE  LIBRARY                           NOTES

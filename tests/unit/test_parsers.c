@@ -104,7 +104,8 @@ static void printable_text(void **state)
 		text_printable("a\tb\033\xc3\xa9\xc2\x9b\xff\xc0\x80\xe2\x82");
 
 	assert_string_equal(
-		text, "a\tb\\x1b\xc3\xa9\\xc2\\x9b\\xff\\xc0\\x80\\xe2\\x82");
+		text,
+		"a\\x09b\\x1b\xc3\xa9\\xc2\\x9b\\xff\\xc0\\x80\\xe2\\x82");
 	free(text);
 }
 
