@@ -20,7 +20,7 @@ foreach(NAME slurm-health-check slurm-prolog slurm-epilog slurm-selftest slurm-e
 endforeach()
 install(FILES completion.bash RENAME ibv_health
   DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
-install(FILES ibv_health.conf kernel-log.conf processes.conf "${MADE}/nhc.conf"
+install(FILES ibv_health.conf processes.conf "${MADE}/nhc.conf"
   "${MADE}/node-problem-detector.json" DESTINATION "${DATA}")
 install(DIRECTORY grafana prometheus DESTINATION "${DATA}")
 

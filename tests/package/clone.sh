@@ -27,7 +27,7 @@ check_tool_files() {
 
 	for file in libexec/ibv_health/slurm-{health-check,prolog,epilog,common.sh,selftest,explain} \
 		share/bash-completion/completions/ibv_health \
-		share/ibv_health/{ibv_health.conf,kernel-log.conf,nhc.conf,grafana/dashboard.json,schema/host.json} \
+		share/ibv_health/{ibv_health.conf,nhc.conf,grafana/dashboard.json,schema/host.json} \
 		share/ibv_health/{node-problem-detector.json,processes.conf} \
 		share/ibv_health/prometheus/{alerts,recording}.yml lib/sysusers.d/ibv_health.conf; do
 		[[ -s $1/$file ]] || fail "$1 lacks $file"
