@@ -77,21 +77,24 @@ def test_example_configuration_describes_its_node(host):
     assert host.run(*check).returncode == 2
 
 
+def granted(unit):
+    rows = json.loads(output("systemd-analyze", "security", "--offline=true", "--threshold=30", "--json=short", unit))
+    return {row["name"].split("~")[1] for row in rows if row["set"] is False and "BoundingSet=~" in row["name"]}
+
+
 def test_systemd_accepts_the_unit_and_finds_it_confined():
     unit = BUILT / "ibv_health-record.service"
     assert unit.name not in output("systemd-analyze", "verify", "--man=no", unit)
-    output("systemd-analyze", "security", "--offline=true", "--threshold=20", unit)
+    output("systemd-analyze", "security", "--offline=true", "--threshold=25", unit)
+    assert granted(unit) == {"CAP_SYSLOG", "CAP_SYS_PTRACE"}
 
 
-def test_the_drop_ins_combine_and_leave_it_confined(tmp_path):
+def test_the_drop_in_leaves_it_confined(tmp_path):
     unit = shutil.copy(BUILT / "ibv_health-record.service", tmp_path)
     os.mkdir(f"{unit}.d")
-    for name in "kernel-log.conf", "processes.conf":
-        shutil.copy(CONTRIB / name, f"{unit}.d")
+    shutil.copy(CONTRIB / "processes.conf", f"{unit}.d")
     assert "ibv_health-record" not in output("systemd-analyze", "verify", "--man=no", unit)
-    rows = json.loads(output("systemd-analyze", "security", "--offline=true", "--threshold=30", "--json=short", unit))
-    granted = {row["name"].split("~")[1] for row in rows if row["set"] is False and "BoundingSet=~" in row["name"]}
-    assert granted == {"CAP_SYSLOG", "CAP_SYS_PTRACE", "CAP_(DAC_*|FOWNER|IPC_OWNER)"}
+    assert granted(unit) == {"CAP_SYSLOG", "CAP_SYS_PTRACE", "CAP_(DAC_*|FOWNER|IPC_OWNER)"}
 
 
 def nhc(host):
