@@ -29,6 +29,7 @@ BuildRequires: pandoc
 # It is loaded at run time, so rpm does not find it.
 Requires: libibverbs
 Requires(pre): /usr/sbin/useradd
+Requires(post): findutils
 
 %description
 ibv_health prints ibstat's text for every RDMA device, tells a scheduler
@@ -53,6 +54,12 @@ DESTDIR=%{buildroot} cmake --install build
 getent passwd ibv_health >/dev/null ||
 	useradd --system --user-group --no-create-home --home-dir /var/lib/ibv_health \
 		--shell /sbin/nologin --comment "RDMA port recorder" ibv_health
+
+# A recorder that is not running cannot close the segments in which older releases name users.
+%post
+if [ -d /var/lib/ibv_health ] && [ ! -e /var/lib/ibv_health/holders ]; then
+	find /var/lib/ibv_health -maxdepth 1 -type f -name 'ibv_health-*.tsv*' -exec chmod o= {} +
+fi
 
 # There is no preset step after installation: the recorder stays disabled.
 %preun
