@@ -9,7 +9,7 @@ enum {
 	/* While nothing changes, a sample this often shows that the record goes on. */
 	HEARTBEAT_MS = 60 * 1000,
 	/* One segment's file has at most this part of the budget. */
-	MIN_FILES = 4,
+	MIN_FILES = 2,
 	/* On disk, which is what bounds their number. */
 	LEAST_SIZE = 4096,
 };

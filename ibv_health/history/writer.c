@@ -20,9 +20,10 @@ enum {
 	MIN_SEGMENTS = 8,
 	/* These two budgets are parts of --max-size. */
 	HOLDERS_PART = 8,
-	MIN_HOLDERS_SIZE = 1 << 20,
+	MIN_HOLDERS_SIZE = 8 << 20, /* more than one user can fill in an hour */
 	RESERVE_PART = 64,
 	MAX_RESERVE = 1 << 20,
+	SUBDIRS_SIZE = 2 * 4096, /* holders/ and links/, without their files */
 	SAVE_DAYS_MS = 10 * MINUTE_MS,
 	/* After a drop or a fault. */
 	SAVE_DAYS_SOON_MS = 10 * 1000,
@@ -63,8 +64,8 @@ static void take_reserve(struct writer *writer)
 
 	reserve_take(&writer->reserve, shelf->dir,
 		     MIN(writer->max_size / RESERVE_PART, MAX_RESERVE));
-	shelf->max_size =
-		minus_capped(writer->max_size, writer->reserve.full_size);
+	shelf->max_size = minus_capped(
+		writer->max_size, writer->reserve.full_size + SUBDIRS_SIZE);
 }
 
 /* The lock is on a private file, since any user could lock the directory. */

@@ -10,10 +10,14 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from fixture import OUT, PMA_COUNTERS, TOOL, Host
+from fixture import OUT, PMA_COUNTERS, TOOL, TOP, Host
 from recorder_cpu import compare_cpu, family, running
 from report import report
 from roce_host import HW_COUNTERS, make_roce_host
+
+sys.path.append(str(TOP / "tests/cli"))
+from holders import Holders  # noqa: E402
+from recording import events, history  # noqa: E402
 
 MONDAY = 1767571200
 DAY = 86400
@@ -62,8 +66,8 @@ def bench_memory(work):
         assert recorder.wait() == 0
     sizes, anonymous = zip(*readings)
     early, late = max(sizes[:len(sizes) // 5]), max(sizes[-len(sizes) // 5:])
-    report("Memory at 8 ports, over 100,000 samples", f"{max(sizes):.2f} MiB, of which {max(anonymous):.2f} anonymous; allowed 8",
-           max(sizes) / 8, most=1)
+    report("Memory at 8 ports, over 100,000 samples", f"{max(anonymous):.2f} MiB anonymous, of {max(sizes):.2f}; allowed 3",
+           max(anonymous) / 3, most=1)
     report("Memory in the last fifth of those", f"{late:.2f} MiB; in the first {early:.2f}", late / early, most=1.05)
     series = sum(not line.startswith("#") for line in (work / "memory.prom").read_text().splitlines())
     report("Series in the textfile", f"{series}; allowed 800", series / 800, most=1)
@@ -88,12 +92,37 @@ def query_cpu(folder, start):
 
 def bench_history(work, week):
     hour = simulate(work / "hour", MONDAY + 3 * DAY, 3600)
-    megabytes = sum(path.stat().st_size for path in week.iterdir()) / 7e6
+    megabytes = sum(path.stat().st_size for path in week.rglob("*") if path.is_file()) / 7e6
     report("History of a day", f"{megabytes:.1f} MB; allowed 32", megabytes / 32, most=1)
     start = MONDAY + 3 * DAY + 1800
     times = [(query_cpu(week, start), query_cpu(hour, start)) for _ in range(21)]
     long, short = map(statistics.median, zip(*times))
     report("CPU to read a minute out of a week", f"{long:.1f} ms; out of an hour {short:.1f} ms", long / short, most=2)
+
+
+def bench_year(work):
+    """Each day has one sample of that day's length, in which every error counter rises."""
+    subprocess.run([OUT / "test-bin/simulate-year", work / "year", str(MONDAY)], check=True)
+    files = list((work / "year/links").iterdir())
+    assert sum(path.read_text().count("\n") - 2 for path in files) == 365 * 8
+    megabytes = sum(path.stat().st_blocks * 512 for path in files) / 1e6
+    report("Links by day for a year", f"{megabytes:.2f} MB; allowed 1", megabytes, most=1)
+
+
+def bench_crowd(work, name, command):
+    """The processes appear while it records, and then a link drops."""
+    host = make_host(work / name, 32, [])
+    holders, folder = Holders(host), work / f"{name}-history"
+    with running(TOOL, "record", "--sysroot", host.path, "--dir", folder):
+        for pid in range(1000, 3000):
+            holders.start(pid, nodes=[f"uverbs{index}" for index in range(32)], command=command(pid))
+        time.sleep(20)
+        host.write("sys/class/infiniband/mlx5_7/ports/1/state", "1: DOWN")
+        time.sleep(3)
+    lines = history(folder, "mlx5_7")
+    assert events(lines, "device_opened") and events(lines, "state_change")
+    late = max(line["elapsed_s"] for line in lines) - 1
+    report(f"The latest sample, with 2,000 {name} holders of 32 devices", f"{late * 1000:.0f} ms late; allowed 1000", late, most=1)
 
 
 def main():
@@ -107,6 +136,9 @@ def main():
             week = pool.submit(simulate, Path(work) / "week", MONDAY, 7 * DAY)
             bench_memory(Path(quick))
         bench_history(Path(work), week.result())
+        bench_year(Path(work))
+        bench_crowd(Path(quick), "like", lambda pid: "train")
+        bench_crowd(Path(quick), "unlike", lambda pid: f"c{pid}")
 
 
 if __name__ == "__main__":

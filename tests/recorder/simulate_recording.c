@@ -85,6 +85,7 @@ static void add_device(struct host *host, int index)
 	device->name = xasprintf("mlx5_%d", index);
 	device->read = READ_DONE;
 	port->num = 1;
+	port->guid = number_of(0x946dae0300cde72c + index);
 	port->state = number_of(IBV_PORT_ACTIVE);
 	port->phys_state = number_of(PORT_PHYS_LINK_UP);
 	port->rate_mbps = number_of(400000);

@@ -184,6 +184,26 @@ def test_its_history_reads_the_same(old, node, tmp_path):
     assert_keeps(leaves(then), leaves(now))
 
 
+def test_one_directory_serves_an_upgrade_and_a_rollback(old, node, tmp_path):
+    def read(tool, command):
+        result = tool(command, "--json", "--dir", tmp_path / "history")
+        assert result.stderr == ""
+        return documents(result.stdout)
+
+    def record(tool):
+        assert tool("record", "--count", 10, "--interval", "50ms", "--dir", tmp_path / "history", "--sysroot",
+                    node.path).stderr == ""
+
+    record(old)
+    segment, = (tmp_path / "history").glob("*.zst")
+    names_users = b"command=train" in subprocess.check_output(["zstdcat", segment])
+    assert [use["pid"] for use in read(new, "versions")[0]["userspace"]] == [1000] * names_users
+    record(new)
+    assert bool(segment.stat().st_mode & 0o004) != names_users
+    record(old)
+    assert len(read(old, "history")) == len(read(new, "history")) == 30
+
+
 @pytest.mark.parametrize("command", ["", "check", "doctor", "versions"])
 def test_its_snapshot_replays(old, node, tmp_path, command):
     assert old("snapshot", tmp_path / "snapshot", "--sysroot", node.path).returncode == 0

@@ -9,7 +9,7 @@
 kernel_names_creators() { [[ $KERNEL != 5.10 ]]; }
 
 # recorded RECORDER REGEX, and await RECORDER REGEX
-recorded() { grep -Eqs -- "$2" "/run/history/$1"/*.tsv; }
+recorded() { grep -Eqs -- "$2" "/run/history/$1"/{,holders/}*.tsv; }
 await() { wait_until recorded "$@"; }
 samples() { cat "/run/history/$1"/*.tsv | grep -c '^sample'; }
 has_samples() { (($(samples "$1") >= $2)); }
@@ -78,7 +78,8 @@ hold second second rxe0
 before=$(samples root)
 kill -CONT "${pid[root]}"
 await root "$(opened second)"
-taken=$(($(sed -E "/$(opened second)/q" /run/history/root/*.tsv | grep -c '^sample') - before))
+found=$(grep -Eh "$(opened second)" /run/history/root/holders/*.tsv | cut -f4)
+taken=$(($(awk -v found="$found" '$1 == "sample" && $2 < found' /run/history/root/*.tsv | wc -l) - before))
 # One may have been under way, and the periodic look would take up to twenty.
 ((taken <= 4)) || fail "it took $taken samples to find the second"
 release second train serve own
@@ -139,9 +140,10 @@ if kernel_names_creators; then
 fi
 
 step "no argument and no variable is on record"
-segments=$(zstd -dc /run/history/*/*.zst)
-assert_match "$segments" command=train
-assert_no_match "$segments" 'SECRET|TOKEN'
+holders=$(zstd -dc /run/history/*/holders/*.zst)
+assert_match "$holders" command=train
+assert_no_match "$holders" 'SECRET|TOKEN'
+assert_no_match "$(zstd -dc /run/history/*/*.zst)" 'SECRET|TOKEN|train|daemon'
 
 step "the peer in an error message, by an old address, a new one and a GID"
 for peer in 10.0.0.1 10.0.0.7 ::ffff:10.0.0.7 "$(</sys/class/infiniband/rxe0/ports/1/gids/0)"; do

@@ -1,8 +1,10 @@
 # shellcheck shell=bash source=holders-lib.sh
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+# unit.sh STOCK_LIBDIR STOCK_RELEASE
 # The shipped unit under this machine's systemd, in a writable view of its files.
 . "$TOP/tests/vm/guests/holders-lib.sh"
 
+stock=$1 stock_release=$2
 contrib=$TOP/ibv_health/contrib root=/run/view/root
 unit=ibv_health-record.service
 modprobe overlay
@@ -31,35 +33,73 @@ wait_until grep -qsr '^sample' $root/var/lib/ibv_health
 inside=(nsenter --target "$(pgrep -P $container)" --pid)
 systemctl() { timeout 2m "${inside[@]}" --mount --root --wd systemctl "$@"; }
 status() { grep "^$1:" "/proc/$(pgrep -ox ibv_health)/status" | cut -f2; }
-recorded() { grep -Eqs -- "$1" $root/var/lib/ibv_health/*.tsv; }
-explain() { ibv_health explain --dir $root/var/lib/ibv_health --since "@$since"; }
+recorded() { grep -Eqs -- "$1" $root/var/lib/ibv_health/{,holders/}*.tsv; }
+# ask COMMAND [OPTION...], as root or under $as
+ask() { "${as[@]}" ibv_health "$@" --dir $root/var/lib/ibv_health --since "@$since"; }
+as=()
+daemon=("${inside[@]}" setpriv --reuid=1 --regid=1 --clear-groups)
+restart() {
+	systemctl stop $unit
+	systemctl daemon-reload
+	rm -r $root/var/lib/ibv_health/*
+	systemctl start $unit
+}
 
-step "the unit alone names a holder and its job, and says what it cannot see"
-assert_eq "$(status CapEff)" 0000000000000000
-since=$EPOCHSECONDS
-hold job in_job 4242 "${inside[@]}" setpriv --reuid=1 --regid=1 --clear-groups \
-	env LD_PRELOAD="$(stack)" hold-device rxe0 helper
-wait_until recorded '^event.*device_opened'
-output=$(explain)
-assert_match "$output" 'rxe0: hold-device, user daemon, job 4242, libraries not seen'
-assert_match "$output" "could not see the libraries of other users' processes"
-
-step "with both drop-ins it sees the rest, and a holder that only /proc shows"
-pkill -USR1 -P "${pid[job]}"
-systemctl stop $unit
-cp "$contrib"/{processes,kernel-log}.conf $root/etc/systemd/system/$unit.d/
-systemctl daemon-reload
-rm $root/var/lib/ibv_health/*
-systemctl start $unit
-wait_until recorded 'library:nccl'
-output=$(explain)
-assert_match "$output" "rxe0: hold-device, user daemon, job 4242, .*libibverbs $BASE, .*nccl 2\.21\.5"
-assert_no_match "$output" 'could not see'
-assert_eq "$(status CapEff)" "$(printf %016x $((1 << 2 | 1 << 19 | 1 << 34)))" "DAC_READ_SEARCH, SYS_PTRACE and SYSLOG"
+step "a container's own stock libibverbs, with its job"
+assert_eq "$(status CapEff)" "$(printf %016x $((1 << 19 | 1 << 34)))" "SYS_PTRACE and SYSLOG"
 assert_no_match "$(status Uid)" '^0$'
 assert_eq "$(status Seccomp)" 2
+since=$EPOCHSECONDS
+mkdir /run/container
+# Its libraries exist only in its own mount namespace.
+# shellcheck disable=SC2016
+hold job in_job 4242 "${inside[@]}" unshare --mount bash -c '
+	mount -t tmpfs -o mode=755 none /run/container && cp -a "$0"/libibverbs.so.1* /run/container &&
+	exec setpriv --reuid=1 --regid=1 --clear-groups env LD_LIBRARY_PATH=/run/container LD_PRELOAD="$1" \
+		TOKEN=SECRET hold-device rxe0 helper' "$stock" "$(stack)"
+hold ours in_job 4243 "${daemon[@]}" hold-device rxe0
+wait_until recorded 'job=4242.*patched=0.*library:nccl'
+wait_until recorded 'job=4243.*patched=1'
+output=$(ask versions --job 4242)
+echo "$output"
+assert_match "$output" '^rxe0: hold-device, user daemon, job 4242; from'
+assert_match "$output" "^    libibverbs $stock_release \(stock\), provider rxe, .*nccl 2\.21\.5"
+assert_match "$(ask versions --job 4243)" "^    libibverbs $BASE \(patched\)"
+assert_no_match "$(ask explain)" 'could not see|not seen'
+
+step "the kernel's log"
 assert_match "$(for each in $(pgrep -x ibv_health); do ls -l "/proc/$each/fd"; done)" /dev/kmsg
-allowed=$(systemctl show --value --property SystemCallFilter $unit | tr ' ' '\n')
-assert_match "$allowed" '^fdatasync$'
-assert_no_match "$allowed" '^~|^(ptrace|process_vm_.*|pidfd_getfd|open_by_handle_at)$'
+
+step "other users get the counters, and the recorder's group gets the rest"
+as=(setpriv --reuid=65534 --regid=65534 --clear-groups)
+output=$(ask explain)
+assert_match "$output" 'who ran what is left out'
+assert_no_match "$output" 'daemon|4242'
+as=(setpriv --reuid=65534 --regid=65534 --groups "$(stat -c %g $root/var/lib/ibv_health)")
+assert_match "$(ask explain)" 'hold-device, user daemon, job 4242'
+as=()
+
+step "a holder whose opening thread has ended, which only /proc shows"
+pkill -USR1 -P "${pid[job]}"
+restart
+wait_until recorded 'job=4242.*library:nccl'
+assert_no_match "$(ask explain)" 'could not see'
+
+step "what a program in the recorder's place can read of that user"
+install -m 600 -o 1 -g 1 /dev/null $root/var/lib/private-file
+echo SECRET >$root/var/lib/private-file
+cp "$OUT/test-bin/try-access" $root/usr/bin/
+holder=$(awk '/^ready/ { print $2 }' /run/job.out)
+printf '[Service]\nExecStartPre=/usr/bin/try-access %s /var/lib/private-file /run/ibv_health/access\n' "$holder" \
+	>$root/etc/systemd/system/$unit.d/try.conf
+restart
+access() { xargs <"/proc/$(pgrep -ox ibv_health)/root/run/ibv_health/access"; }
+assert_eq "$(access)" "maps fdinfo kmsg"
+
+step "the drop-in for older kernels gives more, and the same test sees that"
+cp "$contrib/processes.conf" $root/etc/systemd/system/$unit.d/
+restart
+wait_until recorded 'job=4242.*library:nccl'
+assert_eq "$(access)" "maps fdinfo kmsg file file-by-root environ mem fd"
+assert_eq "$(status CapEff)" "$(printf %016x $((1 << 2 | 1 << 19 | 1 << 34)))" "also DAC_READ_SEARCH"
 kill -KILL $container

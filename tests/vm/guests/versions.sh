@@ -67,6 +67,8 @@ expect '.findings' '[]' '.kernel' "\"$(uname -r)\"" '.uninspected_processes' 0 \
 	"process(${pid[ours]}).libraries" "[{\"release\":\"$BASE\",\"path\":\"$ours\",\"replaced\":false}]" \
 	"process(${pid[ours]}) | [.job, .scheduler, .stack.nccl, .stack.libfabric, .stack.ucx, (.stack | length)]" \
 	'["4242","slurm","2.21.5","1.22.0","1.15.0",4]' \
+	"[process(${pid[ours]}), process(${pid[replaced]}), process($contained) | .patched]" '[true,false,false]' \
+	".installed | [.release, .patched]" "[\"$BASE\",true]" "process(${pid[ours]}).provider.name" '"rxe"' \
 	"process(${pid[thread]}) | [.job, .scheduler, .stack]" "[\"$POD\",\"kubernetes\",{}]" \
 	"process(${pid[replaced]}).release" "\"$stock_release\"" \
 	"process($child) | [.release, .inherited]" "[\"$BASE\",true]" \
@@ -129,6 +131,26 @@ assert_eq "$(efa_commands 0)" "$commands" "admin commands"
 expect 'device("efa_0").efa | [.missing_step, .sent]' "[null,[\"$sent\"]]"
 kill -KILL "${pid[efa]}"
 wait
+
+step "a job with a stock libefa, while it runs and afterwards"
+recorded() { grep -Eqs -- "$1" /run/history/holders/*.tsv; }
+date -s 14:10 >/dev/null # far from the end of an hour, when a segment is compressed
+ibv_health record --dir /run/history --interval 0.5 --timeout 1m efa_0 &
+pid[recorder]=$!
+wait_until recorded efa_opens
+hold stock in_job 7 env LD_LIBRARY_PATH="$stock" hold-device efa_0
+look efa-unreported
+reason="[\"job 7 has a stock libefa $stock_release, which reports nothing\"]"
+expect 'device("efa_0").efa | [.opens, .unreported_opens]' '[2,1]' 'device("efa_0").efa.unreported_reasons' "$reason"
+wait_until recorded 'provider_patched=0'
+release stock
+wait_until recorded '^#ended.efa_0.-.holder'
+release recorder
+document=$WORK/job.past
+ibv_health versions --dir /run/history --job 7 --json >"$document"
+expect '.userspace[] | [.patched, .provider.release]' "[false,\"$stock_release\"]" \
+	'.efa[0] | [.opens, .unreported_opens, .sent]' "[1,1,[{\"version\":\"$sent\",\"time\":null}]]" \
+	'.efa[0].unreported_reasons' "$reason"
 
 efa_mode 0 absent
 efa_load patched send_userspace_version=1
