@@ -43,7 +43,8 @@ def test_who_ran_what_is_for_root_and_the_group(host, folder):
         for command in ["history", "--json"], ["explain"], ["explain", "--json"], ["versions"]:
             result = ask(*command)
             text = result.stdout + result.stderr
-            assert result.returncode == 0 and text.count("who ran what is left out") == 1 and "alice" not in text
+            assert result.returncode == 0 and "alice" not in text
+            assert sum("who ran what is left out" in line for line in text.splitlines()) == 1
         assert ask("history", "--json").stdout.count("\n") == samples(folder)
         assert "Driver of mlx5_0: mlx5_core" in ask("versions").stdout
         refused = ask("versions", "--job", 4242)

@@ -39,10 +39,11 @@ ask() { "${as[@]}" ibv_health "$@" --dir $root/var/lib/ibv_health --since "@$sin
 as=()
 daemon=("${inside[@]}" setpriv --reuid=1 --regid=1 --clear-groups)
 restart() {
-	systemctl stop $unit
 	systemctl daemon-reload
+	systemctl stop $unit
 	rm -r $root/var/lib/ibv_health/*
 	systemctl start $unit
+	wait_until recorded '^sample'
 }
 
 step "a container's own stock libibverbs, with its job"

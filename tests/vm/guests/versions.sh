@@ -90,7 +90,7 @@ expect '[.findings[] | .code, .severity, .device] | unique' '["library_replaced"
 	"process(${pid[replaced]}).release" "\"$stock_release\""
 assert_status 0 ibv_health versions --timeout 2m
 echo "$output"
-assert_match "$output" "^ +${pid[replaced]} +root +hold-device +$stock_release +/run/replaced/$old +replaced$"
+assert_match "$output" "^ +${pid[replaced]} +root +hold-device +$stock_release +/run/replaced/$old +provider rxe, replaced$"
 assert_match "$output" "^ +${pid[static]} +root +hold-static +unknown "
 assert_match "$output" "^ +${pid[ours]} .* job 4242, .*nccl 2\.21\.5"
 assert_no_match "$output$(<"$document")" SECRET
