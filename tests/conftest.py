@@ -13,6 +13,12 @@ def host(tmp_path):
     return Host(tmp_path / "root")
 
 
+@pytest.fixture
+def folder(tmp_path):
+    """For a history."""
+    return tmp_path / "var/history"
+
+
 def pytest_configure(config):
     config.addinivalue_line("markers", "optional: needs ../shared or git history, so may skip even in CI")
 

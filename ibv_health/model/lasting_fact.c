@@ -43,13 +43,23 @@ struct lasting_fact *lasting_facts_get(struct lasting_facts *all,
 					  .device = (char *)device,
 					  .port = port,
 					  .name = (char *)name };
-	struct lasting_fact *one = lasting_facts_find(all, &key);
+	size_t low = 0, high = all->len;
+	struct lasting_fact *one;
 
-	if (one)
-		return one;
-	for (one = vec_push(all);
-	     one > all->at && lasting_fact_compare(one - 1, &key) > 0; one--)
-		*one = one[-1];
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+		int order = lasting_fact_compare(&all->at[middle], &key);
+
+		if (!order)
+			return &all->at[middle];
+		if (order < 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	(void)vec_push(all);
+	one = &all->at[low];
+	memmove(one + 1, one, (all->len - 1 - low) * sizeof(*one));
 	*one = (struct lasting_fact){ .kind = xstrdup(kind),
 				      .device = xstrdup(device),
 				      .port = port,

@@ -117,9 +117,14 @@ void scheduler_print_cgroup(FILE *out, const char *scheduler, const char *job)
 		fprintf(out, "0::/kubepods/pod%s\n", job);
 }
 
+bool scheduler_has_pods(const char *scheduler)
+{
+	return text_equal(scheduler, KUBERNETES);
+}
+
 const char *scheduler_noun(const char *scheduler)
 {
-	return text_equal(scheduler, KUBERNETES) ? "pod" : "job";
+	return scheduler_has_pods(scheduler) ? "pod" : "job";
 }
 
 bool scheduler_job_is(const char *job, const char *named)

@@ -13,6 +13,7 @@
 char *scheduler_find_job(const char *cgroups, const char **scheduler);
 /* Prints a line of that file in which the job, and nothing else, can be found. */
 void scheduler_print_cgroup(FILE *out, const char *scheduler, const char *job);
+bool scheduler_has_pods(const char *scheduler);
 /* What a scheduler, which may be NULL, calls its work: "job" or "pod". */
 const char *scheduler_noun(const char *scheduler);
 /* Whether a job is the one that someone named, perhaps as PBS does: "17.server". */

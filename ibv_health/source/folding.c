@@ -12,8 +12,8 @@
 enum {
 	BURST_LINES = 2048,
 	LINE_MS = 2000,
-	MAX_KINDS_OF_OWNER = 32,
-	MAX_KINDS = 512,
+	MAX_KINDS_OF_OWNER = 128,
+	MAX_KINDS = 1024,
 	MAX_GROUPS = 8192,
 	MAX_LEFT_OUT = 64,
 	/* Or saying so would itself fill the record. */
@@ -25,14 +25,23 @@ struct fold {
 	size_t groups;
 };
 
-/* With subordinate ids a user has thousands of uids, but no name for them. */
-char *folding_owner(const struct process *process)
+/*
+ * A user may have many jobs, and with subordinate ids thousands of uids without a
+ * name. Pods share their uids.
+ */
+static bool is_its_users(const struct process *process)
 {
+	return process->user && !scheduler_has_pods(process->scheduler);
+}
+
+static char *name_owner(const struct process *process)
+{
+	if (is_its_users(process))
+		return xasprintf("user %s", process->user);
 	if (process->job)
 		return xasprintf("%s %s", scheduler_noun(process->scheduler),
 				 process->job);
-	return process->user ? xasprintf("user %s", process->user) :
-			       xstrdup("users without a name");
+	return xstrdup("users without a name");
 }
 
 bool share_take(struct share *share, size_t lines)
@@ -45,10 +54,9 @@ bool share_take(struct share *share, size_t lines)
 	return true;
 }
 
-static struct share *share_of(struct shares *shares,
-			      const struct process *process)
+struct share *share_of(struct shares *shares, const struct process *process)
 {
-	char *owner = folding_owner(process);
+	char *owner = name_owner(process);
 
 	vec_for_each(share, shares) {
 		if (!strcmp(share->owner, owner)) {
@@ -67,8 +75,10 @@ static bool same_text(const char *a, const char *b)
 
 static bool same_owner(const struct process *a, const struct process *b)
 {
-	return same_text(a->job, b->job) &&
-	       (a->job || same_text(a->user, b->user));
+	if (is_its_users(a) || is_its_users(b))
+		return is_its_users(a) && is_its_users(b) &&
+		       !strcmp(a->user, b->user);
+	return same_text(a->job, b->job);
 }
 
 static struct process *find_kind(struct fold *fold, struct share *share,
@@ -81,6 +91,7 @@ static struct process *find_kind(struct fold *fold, struct share *share,
 		if (!same_owner(it, process))
 			continue;
 		if (number_same(it->uid, process->uid) &&
+		    same_text(it->job, process->job) &&
 		    same_text(it->command, process->command) &&
 		    process_libraries_agree(it, process))
 			return it;

@@ -5,9 +5,10 @@
 
 #include "model/process.h"
 
-/* How much one job or user, or EFA's tables, may still add to the record. */
+/* How much one user or pod, or EFA's tables, may still add to the record. */
 struct share {
-	char *owner;
+	char *owner; /* "user alice" */
+	uint64_t reading_ns; /* of CPU for its libraries, in this look */
 	uint64_t paid_ms; /* when all that it has added is paid for */
 	uint64_t left_out_ms; /* until then the record says that it wanted more */
 };
@@ -17,8 +18,8 @@ struct shares {
 	size_t len, cap;
 };
 
-/* Makes "job 4242" or "user alice": who answers for a process. */
-char *folding_owner(const struct process *process);
+/* That of whoever answers for the process. It lasts until the next call. */
+struct share *share_of(struct shares *shares, const struct process *process);
 /* Whether the share has room now. If so, it is charged for so many lines. */
 bool share_take(struct share *share, size_t lines);
 /* Brings the kinds and left_out of userspace up to date. */

@@ -25,6 +25,8 @@ enum {
 	LONG_REST_MS = 5000,
 	/* Plug-ins are loaded late. Reading maps stalls the process, so it ends. */
 	YOUNG_MS = 60 * 1000,
+	/* Of CPU in one look, or one user's huge maps would keep all others waiting. */
+	OWNER_READING_MS = 500,
 };
 
 /* The source runs on one thread at a time. */
@@ -170,10 +172,35 @@ static bool read_libraries(struct process *opener, const char *owner)
 	return true;
 }
 
+static uint64_t cpu_ns(void)
+{
+	return clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+}
+
+/* Returns what could not be seen, or NULL. What is put off is read in a later look. */
+static const char *follow_libraries(struct process *opener)
+{
+	struct share *share = share_of(&watch.shares, opener);
+	uint64_t began_ns = cpu_ns();
+	bool answered;
+
+	if (share->reading_ns > OWNER_READING_MS * 1000000ULL ||
+	    (opener->read == PROCESS_READ &&
+	     !deadline_left(opener->found_ms + YOUNG_MS)))
+		return NULL;
+	answered = read_libraries(opener, share->owner);
+	share->reading_ns += cpu_ns() - began_ns;
+	if (!answered)
+		return "the libraries of a process that gave no answer";
+	if (opener->read != PROCESS_READ && opener->command &&
+	    process_exists(opener))
+		return "the libraries of other users' processes";
+	return NULL;
+}
+
 static void read_openers(struct userspace *userspace)
 {
 	struct processes old = watch.openers;
-	bool refused = false, stuck = false;
 
 	watch.openers = (struct processes){};
 	strings_free(&userspace->unseen);
@@ -182,27 +209,17 @@ static void read_openers(struct userspace *userspace)
 		carry_over(opener, &old);
 	processes_free(&old);
 
+	vec_for_each(share, &watch.shares)
+		share->reading_ns = 0;
 	vec_for_each(opener, &watch.openers) {
-		char *owner;
+		const char *unseen;
 
 		if (!opener->command && !opener->uid.known)
 			identify(opener);
-		owner = folding_owner(opener);
-		if ((opener->read != PROCESS_READ ||
-		     deadline_left(opener->found_ms + YOUNG_MS)) &&
-		    !read_libraries(opener, owner))
-			stuck = true;
-		else if (opener->read != PROCESS_READ && opener->command)
-			refused |= process_exists(opener);
-		free(owner);
+		unseen = follow_libraries(opener);
+		if (unseen && !strings_have(&userspace->unseen, unseen))
+			strings_add(&userspace->unseen, xstrdup(unseen));
 	}
-	if (refused)
-		strings_add(&userspace->unseen,
-			    xstrdup("the libraries of other users' processes"));
-	if (stuck)
-		strings_add(
-			&userspace->unseen,
-			xstrdup("the libraries of a process that gave no answer"));
 	folding_update(&watch.shares, &watch.openers, userspace);
 	userspace->looked = true;
 }
@@ -215,27 +232,38 @@ static void list_nodes(const struct read_context *ctx)
 	uverbs_list(ctx->selection, true, &watch.nodes);
 }
 
+/* Returns the CPU time since then, in microseconds. */
+static uint64_t charge(uint64_t began_ns)
+{
+	uint64_t used_us = (cpu_ns() - began_ns) / 1000;
+
+	watch.paid_ms = MAX(watch.paid_ms, deadline_after(0)) +
+			used_us * BUSY_SHARE / 1000;
+	return used_us;
+}
+
 /* OPEN_FILES misses the end of a job's step if the next has already begun. */
 static bool any_has_ended(void)
 {
+	uint64_t began_ns = watch.openers.len ? cpu_ns() : 0;
+	bool any = false;
+
 	vec_for_each(opener, &watch.openers)
-		if (opener->command && !process_exists(opener))
-			return true;
-	return false;
+		any = any || (opener->command && !process_exists(opener));
+	if (began_ns)
+		charge(began_ns);
+	return any;
 }
 
 /* EFA comes first, so that no open is counted before its holder is seen. */
 static void look(struct userspace *userspace)
 {
-	uint64_t began_ns = clock_ns(CLOCK_PROCESS_CPUTIME_ID), used_us;
+	uint64_t began_ns = cpu_ns();
 
 	read_efa_tables(userspace);
 	read_openers(userspace);
-	used_us = (clock_ns(CLOCK_PROCESS_CPUTIME_ID) - began_ns) / 1000;
-	watch.look_ms =
-		deadline_after(MIN(used_us * TIME_SHARE / 1000, SLOWLY_MS));
-	watch.paid_ms = MAX(watch.paid_ms, deadline_after(0)) +
-			used_us * BUSY_SHARE / 1000;
+	watch.look_ms = deadline_after(
+		MIN(charge(began_ns) * TIME_SHARE / 1000, SLOWLY_MS));
 	if (deadline_left(watch.paid_ms) > CREDIT_MS + LONG_REST_MS)
 		strings_add(
 			&userspace->unseen,

@@ -23,6 +23,7 @@ until [[ -s /run/crowd.out ]]; do
 	kill -0 "${pid[crowd]}"
 	sleep 2
 done
+waited=0
 until recorded "processes=$1"; do
 	((++waited < 600)) || fail "the recorder never saw all $1"
 	sleep 2

@@ -134,3 +134,28 @@ def textfile_findings(path):
             labels = dict(re.findall(r'(\w+)="([^"]*)"', name))
             found += [tuple(labels.get(key, "") for key in ("code", "severity", "device", "port"))] * int(count)
     return sorted(found)
+
+
+def samples(folder):
+    return run("history", "--dir", folder, "--json").stdout.count("\n")
+
+
+def more_samples(folder, count=3):
+    wanted = samples(folder) + count
+    wait_for(lambda: samples(folder) >= wanted)
+
+
+@contextmanager
+def recording(host, folder, *args, **options):
+    before = samples(folder)
+    with running(host, "record", "--dir", folder, "--interval", "50ms", *args, **options) as recorder:
+        wait_for(lambda: samples(folder) > before)
+        yield recorder
+
+
+def record(host, folder, *args):
+    return host.run("record", "--dir", folder, "--interval", "5ms", *args)
+
+
+def shows(path, name, value):
+    return wait_for(lambda: (now := metrics(path)).get(name) == value and now)

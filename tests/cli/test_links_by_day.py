@@ -9,8 +9,7 @@ import time
 import pytest
 
 from fixture import DOWN, OUT, TOP
-from recording import events, history, wait_for
-from test_record import folder, more_samples, recording  # noqa: F401
+from recording import events, history, more_samples, recording, wait_for
 
 MONDAY, DAY = 1767571200, 86400
 

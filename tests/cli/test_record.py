@@ -7,45 +7,15 @@ import resource
 import signal
 import subprocess
 import time
-from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
 from fixture import DOWN, Folder, run
-from recording import add_device_at_once, events, history, metrics, port, running, total, wait_for
+from recording import (
+    add_device_at_once, events, history, metrics, more_samples, port, record, recording, running, shows, total, wait_for)
 
 SYMBOL_ERRORS = 'errors_total{device="mlx5_0",port="1",counter="symbol_error"}'
-
-
-@pytest.fixture
-def folder(tmp_path):
-    return tmp_path / "var/history"
-
-
-def samples(folder):
-    return run("history", "--dir", folder, "--json").stdout.count("\n")
-
-
-def more_samples(folder, count=3):
-    wanted = samples(folder) + count
-    wait_for(lambda: samples(folder) >= wanted)
-
-
-@contextmanager
-def recording(host, folder, *args, **options):
-    before = samples(folder)
-    with running(host, "record", "--dir", folder, "--interval", "50ms", *args, **options) as recorder:
-        wait_for(lambda: samples(folder) > before)
-        yield recorder
-
-
-def record(host, folder, *args):
-    return host.run("record", "--dir", folder, "--interval", "5ms", *args)
-
-
-def shows(path, name, value):
-    return wait_for(lambda: (now := metrics(path)).get(name) == value and now)
 
 
 def faked_clock(path):

@@ -15,8 +15,7 @@ import pytest
 
 from fixture import DOWN, OUT, TOP, run
 from holders import Holders, await_use, past, stranger, text_of
-from recording import events, history, running, wait_for
-from test_record import folder, more_samples, record, recording, samples  # noqa: F401
+from recording import events, history, more_samples, record, recording, running, samples, wait_for
 from test_versions import add_table
 
 ALL = [f"uverbs{index}" for index in range(32)]
@@ -106,7 +105,7 @@ def test_a_flood_costs_only_its_owner_and_says_so(host, folder):
         for wave in range(5):
             pids = range(1000 + 100 * wave, 1040 + 100 * wave)
             for pid in pids:
-                holders.start(pid, f"/{'x' * 900}/libibverbs.so.1.1.{'9' * 200}", uid=1001, nodes=ALL,
+                holders.start(pid, f"/{'x' * 900}/libibverbs.so.1.1.{'9' * 200}", uid=1001, nodes=ALL, job=pid,
                               command=draw.randbytes(7).hex())
             holders.start(50 + wave, job=wave + 1)
             await_use(folder, lambda use: use["job"] == str(wave + 1))

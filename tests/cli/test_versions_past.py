@@ -8,10 +8,9 @@ import pytest
 
 from fixture import TOP, run
 from holders import PATCHED, STOCK, Holders, await_use, past
-from recording import metrics, wait_for
+from recording import metrics, more_samples, recording, shows, wait_for
 from segments import START, Node
 from setups import LIBDIR, add_library
-from test_record import folder, more_samples, recording, shows  # noqa: F401
 from test_versions import add_table, versions
 
 CONTAINER = ["/usr/lib/libibverbs.so.1.14.44.0", "/usr/lib/libefa.so.1.2.44.0", "/usr/lib/libmlx5.so.1.24.44.0",
