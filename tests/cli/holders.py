@@ -59,14 +59,15 @@ def text_of(*paths):
 
 
 @contextmanager
-def stranger(folder):
-    """Yields a runner, with --dir, for someone who is neither the history's owner nor in its group."""
+def stranger(folder, *others):
+    """Yields a runner, with each --dir, for someone who is neither the history's owner nor in its group."""
     with tempfile.TemporaryDirectory() as place:
         os.chmod(place, 0o755)
-        copy = Path(shutil.copytree(folder, f"{place}/history"))
+        copies = [Path(shutil.copytree(it, f"{place}/{it.name}")) for it in (folder, *others)]
+        dirs = [f"--dir={copy}" for copy in copies]
         tool = shutil.copy(TOOL, place)
-        closed = [path for path in copy.iterdir() if not path.stat().st_mode & 0o004]
+        closed = [path for copy in copies for path in copy.iterdir() if not path.stat().st_mode & 0o004]
         ids = {"user": 65534, "group": 65534, "extra_groups": []} if os.getuid() == 0 else {}
         for path in [] if ids else closed:
             path.chmod(0)
-        yield lambda *args: subprocess.run([tool, *map(str, args), "--dir", copy], capture_output=True, text=True, **ids)
+        yield lambda *args: subprocess.run([tool, *map(str, args), *dirs], capture_output=True, text=True, **ids)

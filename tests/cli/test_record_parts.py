@@ -16,6 +16,7 @@ import pytest
 from fixture import DOWN, OUT, TOP, run
 from holders import Holders, await_use, past, stranger, text_of
 from recording import events, history, more_samples, record, recording, running, samples, wait_for
+from segments import START, Node
 from test_versions import add_table
 
 ALL = [f"uverbs{index}" for index in range(32)]
@@ -71,6 +72,19 @@ def test_older_segments_open_whole_and_those_that_name_users_are_closed(host, fo
         result = ask("history", "--events")
         assert result.returncode == 0 and "train" not in result.stdout
         assert result.stderr.count("\n") == 1 and "1 older segment" in result.stderr
+
+
+@pytest.mark.parametrize("closed", [1, 2])
+def test_a_segment_that_this_user_may_not_read_accuses_no_host(tmp_path, closed):
+    for name in "n1", "n2", "n3":
+        for part in range(3):
+            path, = Node(name, job=(0, 600), start=START + 600 * part).write(tmp_path / f"{name}-{part}").iterdir()
+            path.chmod(0o640 if (name, part) == ("n1", closed) else 0o644)
+            (tmp_path / name).mkdir(exist_ok=True)
+            path.rename(tmp_path / name / path.name)
+    with stranger(*(tmp_path / name for name in ("n1", "n2", "n3"))) as ask:
+        document = json.loads(ask("explain", "--json").stdout)
+    assert document["suspects"] == [] and "1 older segment" in json.dumps(document["limits"])
 
 
 def test_the_stored_sample_of_all_three_parts():

@@ -40,6 +40,9 @@ static void summarize(struct history_pass *pass, uint64_t from_ms,
 		denied = reader.denied;
 		summary_builder_add(&builder, sample);
 	}
+	/* A record does not stop where this user may not read on. */
+	if (reader.denied > denied && summary->last_ms)
+		summary->due_ms = summary->last_ms;
 	pass->wants_earlier = builder.surges.wants_earlier;
 	summary_builder_finish(&builder);
 	if (!summary->last_ms) {

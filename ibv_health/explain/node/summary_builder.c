@@ -260,11 +260,9 @@ static void follow_pcie(struct summary_builder *builder,
 
 /* Only where no boot id tells: someone may as well have cleared a counter. */
 static bool seems_restarted(const struct summary_builder *builder,
-			    const struct sample *sample,
-			    const struct event *gap)
+			    const struct sample *sample)
 {
-	if ((builder->knew_boot && sample_boot_id(sample)) ||
-	    gap->lasted_ms < LONG_GAP_MS)
+	if (builder->knew_boot && sample_boot_id(sample))
 		return false;
 	vec_for_each(event, &sample->events)
 		if (!strcmp(event->code, EVENT_COUNTER_RESET) &&
@@ -279,13 +277,13 @@ static void add_gap(struct summary_builder *builder,
 	struct node_summary *summary = builder->summary;
 	uint64_t end_ms = gap->time_ms + gap->lasted_ms;
 	bool rebooted = events_find(&sample->events, EVENT_REBOOT);
-	bool restarted = rebooted || seems_restarted(builder, sample, gap);
+	bool restarted = rebooted || seems_restarted(builder, sample);
 	struct symptom *symptom;
 
 	if (!summary->last_ms)
 		return;
 	builder->unrecorded_ms += gap->lasted_ms;
-	if (!restarted &&
+	if (!rebooted &&
 	    (gap->lasted_ms < LONG_GAP_MS || builder->after_denied))
 		return;
 	symptom = symptoms_add(&summary->symptoms, CAUSE_HOST,

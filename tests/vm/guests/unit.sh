@@ -51,13 +51,14 @@ assert_eq "$(status CapEff)" "$(printf %016x $((1 << 19 | 1 << 34)))" "SYS_PTRAC
 assert_no_match "$(status Uid)" '^0$'
 assert_eq "$(status Seccomp)" 2
 since=$EPOCHSECONDS
-mkdir /run/container
-# Its libraries exist only in its own mount namespace.
+mkdir /run/{container,image}
+cp -a "$stock"/libibverbs.so.1* /run/image
+# As in a container, its libraries are on an overlay in its own mount namespace.
 # shellcheck disable=SC2016
 hold job in_job 4242 "${inside[@]}" unshare --mount bash -c '
-	mount -t tmpfs -o mode=755 none /run/container && cp -a "$0"/libibverbs.so.1* /run/container &&
-	exec setpriv --reuid=1 --regid=1 --clear-groups env LD_LIBRARY_PATH=/run/container LD_PRELOAD="$1" \
-		TOKEN=SECRET hold-device rxe0 helper' "$stock" "$(stack)"
+	mount -t overlay -o lowerdir=/run/image:/usr/share/doc none /run/container &&
+	exec setpriv --reuid=1 --regid=1 --clear-groups env LD_LIBRARY_PATH=/run/container LD_PRELOAD="$0" \
+		TOKEN=SECRET hold-device rxe0 helper' "$(stack)"
 hold ours in_job 4243 "${daemon[@]}" hold-device rxe0
 wait_until recorded 'job=4242.*patched=0.*library:nccl'
 wait_until recorded 'job=4243.*patched=1'
