@@ -49,12 +49,16 @@ static double add_direction(struct direction *it, const struct port_sample *ps,
 	span_ms = series_span(ps, series);
 	silence = (struct silence_span){ it->busy_ms,
 					 minus_capped(time_ms, span_ms) };
+	/* Time that is not on record is no silence. */
+	if (it->known_ms && silence.to_ms > it->known_ms + LEAST_SILENCE_MS)
+		silence.to_ms = it->known_ms;
 	it->known_ms = time_ms;
 	if (rate < fmax(LEAST_BUSY, it->level / SILENT_PART))
 		return rate;
 	if (rate > it->level * LEAP) {
 		*it = (struct direction){ .level = rate,
-					  .started_ms = silence.to_ms,
+					  .started_ms = minus_capped(time_ms,
+								     span_ms),
 					  .known_ms = time_ms };
 	} else if (length_of(silence) > length_of(it->longest)) {
 		it->second = it->longest;
