@@ -16,7 +16,7 @@ from report import report
 from roce_host import HW_COUNTERS, make_roce_host
 
 sys.path.append(str(TOP / "tests/cli"))
-from holders import Holders  # noqa: E402
+from holders import Holders, past  # noqa: E402
 from recording import events, history  # noqa: E402
 
 MONDAY = 1767571200
@@ -120,7 +120,7 @@ def bench_crowd(work, name, command):
         host.write("sys/class/infiniband/mlx5_7/ports/1/state", "1: DOWN")
         time.sleep(3)
     lines = history(folder, "mlx5_7")
-    assert events(lines, "device_opened") and events(lines, "state_change")
+    assert past(folder)["userspace"] and events(lines, "state_change")
     late = max(line["elapsed_s"] for line in lines) - 1
     report(f"The latest sample, with 2,000 {name} holders of 32 devices", f"{late * 1000:.0f} ms late; allowed 1000", late, most=1)
 
