@@ -58,7 +58,8 @@ getent passwd ibv_health >/dev/null ||
 # A recorder that is not running cannot close the segments in which older releases name users.
 %post
 if [ -d /var/lib/ibv_health ] && [ ! -e /var/lib/ibv_health/holders ]; then
-	find /var/lib/ibv_health -maxdepth 1 -type f -name 'ibv_health-*.tsv*' -exec chmod o= {} +
+	# As its owner, so that a link in it leads to nobody else's file.
+	runuser -u "$(stat -Lc %%U /var/lib/ibv_health)" -- chmod -f o= /var/lib/ibv_health/ibv_health-*.tsv* || true
 fi
 
 # There is no preset step after installation: the recorder stays disabled.
