@@ -63,7 +63,7 @@ assert_match "$(<"$metrics")" '^ibv_health_status 0'
 assert_match "$(<"$metrics")" '^ibv_health_version_info.*rdma_core='
 status=$(<"/proc/$(pgrep -ox ibv_health)/status")
 assert_no_match "$status" '^Uid:\s0\s'
-assert_match "$status" '^CapBnd:\s0+$'
+assert_match "$status" '^CapBnd:\s0+400080000$' # CAP_SYSLOG and CAP_SYS_PTRACE
 assert_match "$status" '^Seccomp:\s2$'
 rxe_set 0 no-carrier
 wait_until file_has "$metrics" 'code="port_down".*device="rxe0"'
