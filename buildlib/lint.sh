@@ -11,7 +11,7 @@ if [[ ${1:-} == --fix ]]; then
 	shift
 fi
 
-need_packages clang-format clang-tidy shellcheck mypy pyflakes3 libcmocka-dev git
+need_packages clang-format clang-tidy shellcheck mypy pyflakes3 libcmocka-dev libopenmpi-dev git
 choose_base
 "$TOP/buildlib/build.sh" >/dev/null
 quietly "$BUILD/cmake.log" cmake -B "$BUILD" -S "$TOP" -DBUILD_TESTING=ON
@@ -39,7 +39,11 @@ say clang-tidy
 "$PYTHON" "$TOP/buildlib/tidy_database.py" "$BUILD/compile_commands.json" "$BUILD/tidy"
 run -P "$(nproc)" -n1 clang-tidy --quiet -p "$BUILD/tidy" \
 	--header-filter="^$TOP/(ibv_health|libibverbs|providers|tests)/" \
-	< <(matching '\.c$' '^(kernel|tests/vm/statnet)/') 2> >(grep -v 'warnings\? generated' >&2)
+	< <(matching '\.c$' '^(kernel|tests/vm/statnet)/|/mpi_job') 2> >(grep -v 'warnings\? generated' >&2)
+# Only the slow tests build it, with mpicc.
+read -ra mpi_includes < <(mpicc --showme:compile | sed 's/-I/-isystem /g')
+run -I{} clang-tidy --quiet {} -- "${mpi_includes[@]}" < <(matching '/mpi_job\.c$') \
+	2> >(grep -v 'warnings\? generated' >&2)
 
 if [[ -n $(matching '^(kernel|kernel-headers|patches/linux)/') ]]; then
 	say checkpatch

@@ -18,9 +18,17 @@ class Incident:
         self.window = [f"--{end}=@{self.truth[end]}" for end in ("since", "until")]
         self.nodes = [f"n{n + 1}" for n in range(nodes)]
         self.dirs = [f"--dir={self.folder / name}" for name in self.nodes if name not in self.truth["missing"]]
+        self.log = self.folder / "job.log"
+        self.log.write_text("".join(self.failure(*port.split()) for port in self.truth["logging"]))
+
+    def failure(self, host, device):
+        peer = f"10.{device[-1]}.0.{self.truth['guilty'][0].split()[0][1:]}"
+        return (f"{host}:70:71 [0] NCCL WARN NET/IB: Got completion from peer {peer}<5000> with status=12 opcode=0 "
+                f"len=0 vendor err 129 (Recv) remoteGids::ffff:{peer} hca {device}\n")
 
     def explain(self, *args, **options):
-        result = run("explain", *self.window, *self.dirs, f"--nodes=n[1-{len(self.nodes)}]", *args, **options)
+        result = run("explain", "--log", self.log, *self.window, *self.dirs,
+                     f"--nodes=n[1-{len(self.nodes)}]", *args, **options)
         assert (result.returncode, result.stderr) == (0, "")
         return result.stdout
 

@@ -16,6 +16,7 @@ static const char *const format_names[] = {
 	[FORMAT_CSV] = "csv",
 	[FORMAT_PROMETHEUS] = "prometheus",
 	[FORMAT_IBSTAT_JSON] = "ibstat-json",
+	[FORMAT_HOSTLIST] = "hostlist",
 };
 
 static void common_options(struct cli *cli,

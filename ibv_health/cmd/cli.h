@@ -15,6 +15,7 @@ enum format {
 	FORMAT_CSV,
 	FORMAT_PROMETHEUS,
 	FORMAT_IBSTAT_JSON,
+	FORMAT_HOSTLIST,
 };
 
 #define FORMAT(name) (1U << FORMAT_##name)

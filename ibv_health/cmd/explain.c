@@ -4,20 +4,28 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/text.h"
 #include "cmd/archive.h"
 #include "cmd/commands.h"
+#include "explain/log/ends.h"
+#include "explain/log/scan.h"
 #include "explain/merge/answers.h"
-#include "explain/merge/suspects.h"
+#include "explain/merge/explain.h"
+#include "explain/merge/roll_call.h"
 #include "explain/node/histories.h"
 #include "explain/print.h"
 #include "explain/summary_json.h"
-#include "model/address.h"
 #include "saved/nodeset.h"
+
+/* pdsh cuts a line at twice this. */
+#define MAX_ANSWER (64 << 10)
 
 struct options {
 	struct archive archive;
-	struct strings from, nodes;
-	char *peer;
+	struct strings from, nodes, logs;
+	struct clues clues;
+	char *job;
+	bool reads_history;
 };
 
 /* A fan-out across a cluster may take long, so there is no timeout. */
@@ -49,15 +57,30 @@ static bool read_answers(const char *path, struct node_summaries *summaries)
 	return answers;
 }
 
+static bool read_log(const char *path, struct job_log *log)
+{
+	bool is_stdin = !strcmp(path, "-");
+	const char *why = job_log_read(log, is_stdin ? NULL : path);
+
+	if (why)
+		diag("cannot read %s: %s", is_stdin ? "standard input" : path,
+		     why);
+	return !why;
+}
+
 static void parse_options(struct cli *cli, struct options *it)
 {
 	struct strings sets = {};
-	char *peer = NULL;
 	const struct cli_option options[] = {
 		ARCHIVE_OPTIONS(&it->archive),
+		{ "job", "ID", "the last 35 minutes of that job or pod",
+		  SETTING_STRING, &it->job },
+		{ "log", "FILE",
+		  "the job's output; repeatable; - is standard input",
+		  SETTING_LIST, &it->logs },
 		{ "peer", "ADDRESS",
-		  "the IP address, GID or LID in the job's error",
-		  SETTING_STRING, &peer },
+		  "an address in the job's error; repeatable", SETTING_LIST,
+		  &it->clues.peers },
 		{ "from", "FILE",
 		  "merge nodes' --json answers; - is standard input",
 		  SETTING_LIST, &it->from },
@@ -65,22 +88,30 @@ static void parse_options(struct cli *cli, struct options *it)
 		  SETTING_LIST, &sets },
 		{},
 	};
+	bool asks_history;
 
 	cli_parse(cli, options);
-	if (it->from.len &&
-	    (it->archive.dirs.len || it->archive.since || it->archive.until ||
-	     cli->config.selection.only.len))
+	asks_history = it->archive.dirs.len || it->archive.since ||
+		       it->archive.until || it->job ||
+		       cli->config.selection.only.len;
+	if (it->from.len && asks_history)
 		cli_usage_error(
 			cli,
-			"with --from, --dir, --since, --until and devices belong in the command that the nodes run");
+			"with --from, --dir, --since, --until, --job and devices belong in the command that the nodes run");
+	if (strings_have(&it->from, "-") && strings_have(&it->logs, "-"))
+		cli_usage_error(
+			cli,
+			"--from and --log cannot both read standard input");
+	if (it->job && !*text_trim(it->job))
+		cli_usage_error(cli, "--job needs a job's id or a pod's UID");
+	it->reads_history = asks_history || (!it->from.len && !it->logs.len);
 	archive_finish_options(&it->archive, cli);
-	it->peer = peer ? address_parse(peer) : NULL;
-	if (peer && !it->peer)
-		cli_usage_error(
-			cli,
-			"bad value '%s' for --peer: expected an IP address, a GID or a LID",
-			peer);
-	free(peer);
+	vec_for_each(peer, &it->clues.peers)
+		if (!log_read_peer(*peer, &(struct log_end){}))
+			cli_usage_error(
+				cli,
+				"bad value '%s' for --peer: expected an IP address, a GID or a LID, bare or as a log has it",
+				*peer);
 	vec_for_each(set, &sets)
 		if (nodeset_expand(*set, &it->nodes))
 			cli_usage_error(
@@ -106,51 +137,110 @@ static bool has_selected(const struct node_summaries *summaries,
 	return !has_data;
 }
 
-static int run(struct cli *cli)
+static bool gather(const struct cli *cli, struct options *options,
+		   struct node_summaries *summaries)
 {
-	struct explanation explanation;
-	struct node_summaries summaries = {};
-	struct options options = {};
 	bool ok = true;
 
-	parse_options(cli, &options);
-	vec_for_each(path, &options.from)
-		ok &= read_answers(*path, &summaries);
-	if (!options.from.len)
-		ok = summarize_histories(&options.archive.dirs,
-					 &options.archive.window,
-					 &cli->config.selection, &summaries);
+	vec_for_each(path, &options->logs)
+		ok &= read_log(*path, &options->clues.log);
+	vec_for_each(path, &options->from)
+		ok &= read_answers(*path, summaries);
+	if (options->reads_history)
+		ok &= summarize_histories(
+			&options->archive.dirs, &options->archive.window,
+			options->job ? text_trim(options->job) : NULL,
+			&cli->config.selection, summaries);
 	vec_for_each(only, &cli->config.selection.only)
-		ok &= has_selected(&summaries, only);
-	vec_for_each(node, &options.nodes)
-		answers_add_missing(&summaries, *node, "it gave no answer");
-	answers_settle(&summaries);
-	if (summaries.len == 1 && options.peer)
-		xreplace(&summaries.at->peer, options.peer);
+		ok &= has_selected(summaries, only);
+	vec_for_each(node, &options->nodes)
+		answers_add_missing(summaries, *node, "it gave no answer")
+			->is_silent = options->from.len;
+	roll_call(summaries);
+	return ok;
+}
 
-	explain(&summaries, options.peer, &explanation);
-	if (summaries.len && cli->format == FORMAT_JSON)
-		explain_print_json(stdout, &explanation,
-				   summaries.len == 1 ?
-					   summary_to_json(summaries.at) :
-					   NULL);
-	else if (summaries.len)
+static void keep_peers(struct node_summary *summary,
+		       const struct strings *peers)
+{
+	vec_for_each(peer, peers) {
+		char *before = peer == peers->at ? NULL : summary->peer;
+		char *all = xasprintf("%s%s%.512s", before ?: "",
+				      before ? "\n" : "", *peer);
+
+		free(summary->peer);
+		summary->peer = all;
+	}
+}
+
+/* One node's is for another run to merge, and has to fit through a launcher. */
+static void print_answer(struct node_summaries *summaries,
+			 const struct clues *clues)
+{
+	char *text = NULL;
+
+	keep_peers(summaries->at, &clues->peers);
+	do {
+		struct explanation explanation;
+		struct strbuf buf;
+
+		free(text);
+		explain(summaries, clues, &explanation);
+		explain_print_json(strbuf_open(&buf), &explanation,
+				   summary_to_json(summaries->at));
+		text = strbuf_close(&buf);
+		explanation_free(&explanation);
+	} while (strlen(text) > MAX_ANSWER &&
+		 node_summary_shorten(summaries->at));
+	fputs(text, stdout);
+	free(text);
+}
+
+static void print(enum format format, struct node_summaries *summaries,
+		  const struct clues *clues)
+{
+	struct explanation explanation;
+
+	explain(summaries, clues, &explanation);
+	if (format == FORMAT_JSON)
+		explain_print_json(stdout, &explanation, NULL);
+	else if (format == FORMAT_HOSTLIST)
+		explain_print_hostlist(stdout, &explanation);
+	else
 		explain_print_text(stdout, &explanation);
-
 	explanation_free(&explanation);
+}
+
+static int run(struct cli *cli)
+{
+	struct node_summaries summaries = {};
+	struct options options = {};
+	bool ok;
+
+	parse_options(cli, &options);
+	ok = gather(cli, &options, &summaries);
+	if (summaries.len == 1 && cli->format == FORMAT_JSON)
+		print_answer(&summaries, &options.clues);
+	else if (summaries.len ||
+		 (options.logs.len && (ok || options.clues.log.errors.len)))
+		print(cli->format, &summaries, &options.clues);
+
 	node_summaries_free(&summaries);
 	archive_free(&options.archive);
 	strings_free(&options.from);
 	strings_free(&options.nodes);
-	free(options.peer);
+	strings_free(&options.logs);
+	strings_free(&options.clues.peers);
+	job_log_free(&options.clues.log);
+	free(options.job);
 	return !ok;
 }
 
 const struct command cmd_explain = {
 	.name = "explain",
 	.operands = "[DEVICE[/PORT]...]",
-	.summary = "Name what killed a job, from its nodes' histories",
-	.formats = FORMAT(JSON),
+	.summary = "Name what killed or slowed a job",
+	.formats = FORMAT(JSON) | FORMAT(HOSTLIST),
 	.flags = COMMAND_SELECTS | COMMAND_NO_HOST,
 	.run = run,
 };

@@ -5,7 +5,7 @@
 set -fu
 
 tool=${IBV_HEALTH:-@CMAKE_INSTALL_FULL_BINDIR@/ibv_health}
-usage="usage: slurm-explain JOB [--json] [--peer ADDRESS] [--since TIME] [--until TIME] [--dir DIR]"
+usage="usage: slurm-explain JOB [--json] [--log FILE] [--peer ADDRESS] [--since TIME] [--until TIME] [--dir DIR]"
 # A collective that hangs is ended by a timeout, which is often 30 minutes.
 before=$((35 * 60)) after=60
 patience=30
@@ -16,13 +16,13 @@ give_up() {
 	exit "$1"
 }
 
-# Prints "ID|STATE|START|END|NODES" for each run of the job, of each task of an
+# Prints "ID|STATE|START|END|NODES|SUBMIT" for each run of the job, of each task of an
 # array and of each part of a heterogeneous job. Seconds have no time zone.
 list_runs() {
 	local -x SLURM_TIME_FORMAT=%s
 
 	sacct --jobs="$job" --allocations --duplicates --noheader --parsable2 \
-		--format=JobID,State,Start,End,NodeList 2>/dev/null | grep . && return
+		--format=JobID,State,Start,End,NodeList,Submit 2>/dev/null | grep . && return
 	scontrol show job "$job" | awk -v RS= -v OFS='|' '
 	function field(name) {
 		if (!match($0, "[ \n]" name "=[^ \n]*"))
@@ -35,8 +35,16 @@ list_runs() {
 			id = field("ArrayJobId") "_" field("ArrayTaskId")
 		else if ($2 ~ /^HetJobId=/)
 			id = field("HetJobId") "+" field("HetJobOffset")
-		print id, field("  JobState"), field("  StartTime"), field("EndTime"), field("  NodeList")
+		print id, field("  JobState"), field("  StartTime"), field("EndTime"), field("  NodeList"), field("  SubmitTime")
 	}'
+}
+
+# Slurm uses an id again. A run that is requeued is submitted as the one before it ends.
+drop_older_jobs() {
+	sort -s -t'|' -k6,6n | awk -F'|' '
+	NR > 1 && $6 > last + 3600 { runs = "" }
+	{ runs = runs $0 "\n"; end = $4 ~ /^[0-9]+$/ ? $4 : 2^40; last = end > last ? end : last }
+	END { printf "%s", runs }'
 }
 
 # Keeps the last run of each that has started; or, if that one is running or went
@@ -53,12 +61,12 @@ find_job() {
 
 	runs=$(list_runs)
 	[[ -n $runs ]] || give_up 1 "neither sacct nor scontrol knows job $job"
-	runs=$(choose_runs <<<"$runs")
+	runs=$(drop_older_jobs <<<"$runs" | choose_runs)
 	[[ -n $runs ]] || give_up 1 "job $job has not run on any node"
 	[[ $runs != *_*$'\n'* || ${runs%%|*} != *_* ]] ||
 		give_up 1 "job $job is an array; name one of its tasks:"$'\n'"$(cut -d'|' -f1,2,5 <<<"$runs" | tr '|' ' ')"
 	now=$(date +%s) nodes=
-	while IFS='|' read -r id state start end list; do
+	while IFS='|' read -r id state start end list _; do
 		# Until it ends, its end is unknown or its time limit.
 		[[ $end =~ ^[0-9]+$ && $end -le $now && $state != RUNNING ]] || end=$now
 		echo "Job $id on $list: $state, $(date -d "@$start" '+%F %T') to $(date -d "@$end" '+%F %T %Z')" >&2
@@ -66,6 +74,35 @@ find_job() {
 		last=$((end > last ? end : last))
 	done <<<"$runs"
 	since=$((first > last - before ? first : last - before)) until=$((last + after))
+}
+
+# Prints the job's user, and then each file that may be its output. The controller forgets
+# a job within minutes, and sacct has the files' names only from Slurm 24.05.
+list_outputs() {
+	local user raw dir
+
+	scontrol show job "$job" 2>/dev/null |
+		sed -nE 's/^ +UserId=([^(]*).*/\1/p; s/^ +Std(Out|Err)=//p' | awk '!seen[$0]++' | grep . && return
+	IFS='|' read -r user raw dir < <(sacct --jobs="$job" -XnP --format=User,JobIDRaw,WorkDir 2>/dev/null | tail -n 1)
+	printf '%s\n' "$user"
+	sacct --jobs="$job" -XnP --expand-patterns --format=StdOut,StdErr 2>/dev/null | tail -n 1 | tr '|' '\n' |
+		grep . | uniq | awk -v dir="$dir" '{ print (/^\// ? "" : dir "/") $0 }' | grep . ||
+		printf '%s\n' "$dir/slurm-$job.out" "$dir/slurm-$raw.out" | uniq
+}
+
+# Adds them to for_merge. The job's owner chose the names, so root reads as that user.
+find_logs() {
+	local outputs file fd as_user=() found=''
+
+	mapfile -t outputs < <(list_outputs)
+	[[ $EUID -ne 0 ]] || as_user=(setpriv --reuid="${outputs[0]:-}" --regid="$(id -g -- "${outputs[0]:-}" 2>/dev/null)" --init-groups)
+	for file in "${outputs[@]:1}"; do
+		"${as_user[@]}" test -f "$file" -a -r "$file" 2>/dev/null || continue
+		printf 'Its output is %q\n' "$file" >&2
+		exec {fd}< <("${as_user[@]}" timeout 600 cat -- "$file")
+		for_merge+=("--log=/dev/fd/$fd") found=1
+	done
+	[[ -n $found ]] || echo "Its output was not found or cannot be read; name it with --log" >&2
 }
 
 # Outside an allocation, srun would wait for nodes that are full, drained or down.
@@ -102,7 +139,7 @@ job=${1:-}
 [[ $job =~ ^([0-9]+([_+][0-9]+)?|s[0-9A-Za-z]{13})$ ]] ||
 	give_up 2 "expected a job's id, such as 4242 or 4242_7, or its SLUID"$'\n'"$usage"
 shift
-for_nodes=() for_merge=()
+for_nodes=() for_merge=() has_log=''
 while (($#)); do
 	case $1 in
 	--since=* | --until=* | --dir=*) for_nodes+=("$1") ;;
@@ -111,6 +148,7 @@ while (($#)); do
 		for_nodes+=("$1=$2")
 		shift
 		;;
+	--log | --log=*) for_merge+=("$1") has_log=1 ;;
 	*) for_merge+=("$1") ;;
 	esac
 	shift
@@ -119,5 +157,6 @@ done
 read -ra fanout <<<"${IBV_HEALTH_FANOUT:-$(type -P clush pdsh srun)}"
 command -v "${fanout[0]:-}" >/dev/null || give_up 1 "cannot run ${fanout[0]:-clush, pdsh or srun}"
 find_job
+[[ -n $has_log ]] || find_logs
 ask_nodes "$tool" explain --json "--since=@$since" "--until=@$until" "${for_nodes[@]}" </dev/null 2>&1 |
 	"$tool" explain --from - --nodes "$nodes" "${for_merge[@]}"

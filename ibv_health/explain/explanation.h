@@ -3,6 +3,7 @@
 #ifndef IBV_HEALTH_EXPLAIN_EXPLANATION_H
 #define IBV_HEALTH_EXPLAIN_EXPLANATION_H
 
+#include "explain/job_log.h"
 #include "explain/node_summary.h"
 
 /* A port, a device or a host. */
@@ -34,7 +35,9 @@ struct evidence {
 struct suspect {
 	enum cause cause;
 	double weight;
-	uint64_t time_ms;
+	uint64_t time_ms; /* 0 if a log does not tell */
+	bool is_stale; /* it began long before the job's trouble */
+	bool log_alone; /* no record accuses it */
 	struct places places; /* at least one */
 	VEC(struct evidence)
 	evidence; /* the first is what it is suspected for */
@@ -45,14 +48,46 @@ struct victim {
 	const struct symptom *symptom;
 };
 
+/* What the user knows of the failure. A zeroed one is nothing. */
+struct clues {
+	struct strings peers; /* as log_read_peer() takes them */
+	struct job_log log;
+};
+
+struct peer {
+	char *name;
+	struct places places; /* that have it */
+};
+
+enum outcome {
+	OUTCOME_UNCLEAR,
+	OUTCOME_NETWORK,
+	OUTCOME_HUNG,
+	OUTCOME_EXITED,
+	OUTCOME_RUNNING,
+};
+
+/* What became of the job. */
+struct fate {
+	enum outcome outcome;
+	char *text;
+	const char *next_step; /* NULL if the first suspect's advice is that */
+	const char *first_to_exit; /* a host, or NULL */
+};
+
 struct explanation {
 	const struct node_summaries *summaries; /* sorted by host */
 	size_t with_data;
 	uint64_t since_ms, until_ms;
 	uint64_t stopped_ms; /* when most of the traffic did; or 0 */
 	bool had_traffic;
-	const char *peer; /* an address, or NULL */
-	struct places peers; /* that have it */
+	const struct job_log *log; /* or NULL */
+	VEC(struct peer) peers;
+	struct places
+		named; /* by those, or as the likely ends of the log's failures */
+	VEC(struct node_summary *)
+	strangers; /* hosts that only the log names */
+	struct fate fate;
 	VEC(struct suspect) suspects; /* the likeliest first */
 	VEC(struct victim) victims; /* by host */
 };
@@ -61,5 +96,30 @@ static inline bool suspect_is_weak(const struct suspect *suspect)
 {
 	return suspect->weight < WEIGHT_FIRM;
 }
+
+/* Whether one is the other, or a part of it. */
+bool places_overlap(const struct place *a, const struct place *b);
+/* Whether --peer or the log names that port, or with none that device or host. */
+bool explanation_names(const struct explanation *explanation,
+		       const struct place *place);
+
+/* With no evidence yet. The result lasts until the next one is added. */
+struct suspect *explanation_add_suspect(struct explanation *explanation,
+					enum cause cause, double weight,
+					const struct place *place,
+					uint64_t time_ms);
+void suspect_add_evidence(struct suspect *suspect, uint64_t time_ms,
+			  const char *fmt, ...) PRINTF(3, 4);
+/* Makes it weak, and says why. */
+void suspect_doubt(struct suspect *suspect, const char *why);
+bool suspect_covers(const struct suspect *suspect, const struct place *place);
+/* Whether it is firm, and of a kind and a time that would bring timeouts about. */
+bool suspect_explains_timeouts(const struct suspect *suspect);
+/* The first such suspect at that place, or with NULL anywhere; or NULL. */
+struct suspect *explanation_find_cause(const struct explanation *explanation,
+				       const struct place *place);
+
+const char *outcome_name(enum outcome outcome);
+void explanation_free(struct explanation *explanation);
 
 #endif

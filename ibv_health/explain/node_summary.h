@@ -50,11 +50,33 @@ struct busy_period {
 	uint64_t pause_ms; /* the length of its usual pauses */
 };
 
+/* The heaviest spell in which a port lost packets while its traffic went on. */
+struct loss_spell {
+	uint64_t from_ms, to_ms, samples;
+	uint64_t packets; /* in those samples, both ways */
+	uint64_t resent; /* times that it had to send again */
+	uint64_t timeouts; /* those of them that no NAK asked for */
+	uint64_t gaps, duplicates; /* in what it received */
+};
+
+/* What a port's transport counters tell. Each time is that of the last such thing. */
+struct transport_summary {
+	uint64_t counts_timeouts; /* 1 if it has such a counter */
+	uint64_t timeouts_ms, duplicates_ms, gave_up_ms;
+	uint64_t unanswered_ms; /* it began to send, and timed out with no reply at all */
+	uint64_t rejected_ms,
+		too_long_ms; /* a request of its own; one that it received */
+	struct loss_spell loss;
+};
+
 struct port_summary {
 	char *device;
 	struct number port;
 	struct strings addresses;
 	struct busy_period traffic;
+	/* While it was last busy; 0 if unknown. PCIe is its narrowest hop. */
+	uint64_t rate_mbps, pcie_mts, pcie_lanes;
+	struct transport_summary transport;
 };
 
 /* A row that was new in EFA's table. */
@@ -77,7 +99,14 @@ struct node_summary {
 	uint64_t since_ms, until_ms; /* as they were asked for */
 	uint64_t due_ms; /* how far the record should reach */
 	uint64_t first_ms, last_ms, interval_ms;
-	char *peer; /* the address that it was asked about */
+	char *peer; /* the addresses that it was asked about, a line each */
+	char *job; /* if the window is that job's */
+	char *instance; /* a cloud's id of it, or NULL */
+
+	/* These do not travel. */
+	bool is_silent; /* it gave no answer, and no sign of life */
+	bool is_address; /* only a log names it, and by an address */
+	bool has_wrong_clock; /* so its times were moved */
 
 	struct strings addresses; /* that are no port's */
 	VEC(struct port_summary) ports;
@@ -110,6 +139,12 @@ void symptoms_free(struct symptoms *symptoms);
 struct port_summary *node_summary_find_port(const struct node_summary *summary,
 					    const char *device,
 					    struct number port);
+/* Whether two names are one host's: a scheduler calls n1.example "n1". */
+bool host_names_match(const char *a, const char *b);
+/* Leaves only its name and its window, and takes over the reason. */
+void node_summary_drop_data(struct node_summary *summary, char *why);
+/* Halves the longest of its lists, and says so. False if nothing more can go. */
+bool node_summary_shorten(struct node_summary *summary);
 void node_summary_free(struct node_summary *summary);
 void node_summaries_free(struct node_summaries *summaries);
 

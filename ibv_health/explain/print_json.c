@@ -1,8 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* An explanation as the one line that schema/explain.json describes. */
+#include <sys/param.h>
+
 #include "explain/print.h"
 #include "render/record_json.h"
 #include "render/view.h"
+
+#define MAX_LOG_ERRORS 64
 
 struct host_user {
 	const char *host;
@@ -19,7 +23,9 @@ static struct json_object *json_place(const struct place *place)
 	struct json_object *object = json_object_new_object();
 
 	json_put_text(object, "host",
-		      place->summary ? place->summary->host : NULL);
+		      place->summary->is_address ? NULL : place->summary->host);
+	if (place->summary->is_address)
+		json_put_text(object, "address", place->summary->host);
 	json_put_text(object, "device", place->device);
 	json_put_number(object, "port", place->port);
 	return object;
@@ -43,6 +49,7 @@ static struct json_object *json_suspect(const void *context, size_t index)
 	json_put_text(object, "cause", cause_name(suspect->cause));
 	json_put_time(object, "time", suspect->time_ms);
 	json_put_bool(object, "weak", suspect_is_weak(suspect));
+	json_put_bool(object, "log_alone", suspect->log_alone);
 	array = json_put_array(object, "evidence");
 	vec_for_each(it, &suspect->evidence) {
 		char *line = xasprintf("%s%s%s",
@@ -136,10 +143,84 @@ static void put_faults(struct json_object *document,
 	}
 }
 
+static struct json_object *json_peer(const struct peer *peer)
+{
+	struct json_object *object = json_object_new_object();
+
+	json_put_text(object, "address", peer->name);
+	put_places(object, "ports", &peer->places);
+	return object;
+}
+
+static void put_peers(struct json_object *document,
+		      const struct explanation *explanation)
+{
+	struct json_object *all;
+
+	if (!explanation->peers.len)
+		return;
+	json_put(document, "peer", json_peer(explanation->peers.at));
+	all = json_put_array(document, "peers");
+	vec_for_each(peer, &explanation->peers)
+		json_append(all, json_peer(peer));
+}
+
+static void put_end(struct json_object *error, const char *key,
+		    const struct log_end *end)
+{
+	struct json_object *object = json_put_object(error, key);
+
+	json_put_text(object, "host", end->host);
+	json_put_text(object, "device", end->device);
+	json_put_number(object, "port", number_if_nonzero(end->port));
+	json_put_text(object, "address", end->address);
+	json_put_text(object, "host_address", end->host_address);
+	json_put_text(object, "instance", end->instance);
+}
+
+static void put_log(struct json_object *document, const struct job_log *log)
+{
+	struct json_object *object = json_put_object(document, "log"), *errors;
+
+	json_put_bool(object, "cut",
+		      log->is_cut || log->errors.len > MAX_LOG_ERRORS);
+	errors = json_put_array(object, "errors");
+	for (size_t i = 0; i < MIN(log->errors.len, MAX_LOG_ERRORS); i++) {
+		const struct log_error *it = log->errors.at[i];
+		const struct meaning_info *info = &log_meanings[it->meaning];
+		struct json_object *error =
+			json_append(errors, json_object_new_object());
+
+		json_put_text(error, "code", info->name);
+		json_put_text(error, "meaning", info->words);
+		json_put_truth(error, "network",
+			       (struct number){ info->blame != BLAMES_EITHER,
+						info->blame ==
+							BLAMES_NETWORK });
+		json_put_number(error, "lines", number_of(it->lines));
+		json_put_time(error, "time", it->is_utc ? it->time_ms : 0);
+		put_end(error, "local", &it->local);
+		put_end(error, "remote", &it->remote);
+	}
+}
+
+static void put_fate(struct json_object *document,
+		     const struct explanation *explanation)
+{
+	const struct fate *fate = &explanation->fate;
+
+	json_put_text(document, "outcome", outcome_name(fate->outcome));
+	json_put_text(document, "summary", fate->text);
+	json_put_text(document, "first_to_exit", fate->first_to_exit);
+	json_put_text(document, "next_step",
+		      fate->next_step ?:
+			      cause_advice(explanation->suspects.at->cause));
+}
+
 void explain_print_json(FILE *out, const struct explanation *explanation,
 			struct json_object *record)
 {
-	struct json_object *document = json_document(), *peer;
+	struct json_object *document = json_document();
 	struct host_users users = {};
 
 	vec_for_each(summary, explanation->summaries)
@@ -151,6 +232,7 @@ void explain_print_json(FILE *out, const struct explanation *explanation,
 	json_put_number(document, "nodes",
 			number_of(explanation->summaries->len));
 	json_put_time(document, "traffic_stopped", explanation->stopped_ms);
+	put_fate(document, explanation);
 	json_put_items(document, "suspects",
 		       &(struct json_items){ explanation->suspects.len,
 					     json_suspect, explanation });
@@ -159,11 +241,9 @@ void explain_print_json(FILE *out, const struct explanation *explanation,
 					     json_victim, explanation });
 	put_faults(document, explanation->summaries);
 	put_summaries(document, explanation->summaries);
-	if (explanation->peer) {
-		peer = json_put_object(document, "peer");
-		json_put_text(peer, "address", explanation->peer);
-		put_places(peer, "ports", &explanation->peers);
-	}
+	put_peers(document, explanation);
+	if (explanation->log)
+		put_log(document, explanation->log);
 	json_put_items(document, "userspace",
 		       &(struct json_items){ users.len, json_user, &users });
 	if (record)

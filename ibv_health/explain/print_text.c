@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* An explanation for a person: the first suspect, the rest, then what is missing. */
+#include <ctype.h>
+#include <inttypes.h>
 #include <sys/param.h>
 
 #include "base/clock.h"
@@ -43,6 +45,17 @@ static void print_place(FILE *out, const struct place *place)
 	free(port);
 }
 
+static void put_in_order(struct hostlist *list)
+{
+	struct hostlist all = *list;
+
+	*list = (struct hostlist){};
+	vec_sort(&all, strings_natural_order);
+	vec_for_each(name, &all)
+		hostlist_add(list, *name);
+	vec_free(&all);
+}
+
 char *suspect_name(const struct suspect *suspect)
 {
 	struct hostlist hosts = {};
@@ -51,6 +64,7 @@ char *suspect_name(const struct suspect *suspect)
 
 	vec_for_each(place, &suspect->places)
 		hostlist_add(&hosts, place->summary->host);
+	put_in_order(&hosts);
 	if (suspect->places.len == 1) {
 		print_place(out, suspect->places.at);
 	} else {
@@ -71,20 +85,18 @@ static int compare_remarks(const void *a, const void *b)
 static void print_group(const struct printer *printer,
 			const struct remark *first, const struct remark *end)
 {
-	struct hostlist hosts = {}, all = {}, devices = {};
+	struct hostlist hosts = {}, devices = {};
 	uint64_t from_ms = first->from_ms, to_ms = 0;
 	FILE *out = printer->out;
 
 	for (const struct remark *it = first; it < end; it++) {
 		hostlist_add(&hosts, it->summary->host);
 		if (it->device)
-			hostlist_add(&all, it->device);
+			hostlist_add(&devices, it->device);
 		from_ms = MIN(from_ms, it->from_ms);
 		to_ms = MAX(to_ms, it->to_ms);
 	}
-	vec_sort(&all, strings_natural_order);
-	vec_for_each(device, &all)
-		hostlist_add(&devices, *device);
+	put_in_order(&devices);
 	fputs("  ", out);
 	hostlist_print(out, &hosts, SIZE_MAX);
 	fputs(devices.len ? " " : "", out);
@@ -98,7 +110,6 @@ static void print_group(const struct printer *printer,
 			TIME(printer, to_ms));
 	fputc('\n', out);
 	vec_free(&hosts);
-	vec_free(&all);
 	vec_free(&devices);
 }
 
@@ -138,32 +149,21 @@ static bool has_faults(const struct node_summaries *summaries)
 	return false;
 }
 
-static void print_no_suspect(const struct printer *printer,
-			     const struct explanation *explanation)
+static void print_no_suspect(FILE *out, const struct explanation *explanation)
 {
 	size_t missing = explanation->summaries->len - explanation->with_data;
-	FILE *out = printer->out;
 
-	if (!explanation->with_data) {
-		fputs("No answer: there is no record of that time.\n", out);
-		return;
-	}
-	fputs("No suspect", out);
-	if (missing)
+	fputs(explanation->with_data || explanation->log ? "No suspect" :
+							   "No answer",
+	      out);
+	if (missing && explanation->with_data)
 		fprintf(out, " among the nodes with data, but %zu %s none",
 			missing, missing == 1 ? "has" : "have");
 	if (has_faults(explanation->summaries))
-		fputs(", but faults stood in that time; see below.\n", out);
-	else if (explanation->victims.len)
-		fputs(": ports saw timeouts or loss, and none shows a fault of its own.\n",
-		      out);
-	else if (explanation->stopped_ms)
-		fprintf(out,
-			": the traffic stopped at %s with no error, as when a job ends or fails by itself.\n",
-			TIME(printer, explanation->stopped_ms));
-	else
-		fprintf(out, ": no fault is on record%s.\n",
-			explanation->had_traffic ? "" : ", and no traffic");
+		fputs(", but faults stood in that time (see below)", out);
+	fputs(": ", out);
+	text_print(out, explanation->fate.text);
+	fputs(".\n", out);
 }
 
 static void print_first_line(const struct printer *printer,
@@ -171,11 +171,11 @@ static void print_first_line(const struct printer *printer,
 {
 	char *name = suspect_name(suspect);
 
-	fprintf(printer->out, "%s: %s, %s at %s: ",
-		suspect_is_weak(suspect) ? "Suspect, on weak evidence" :
-					   "Suspect",
-		name, cause_name(suspect->cause),
-		TIME(printer, suspect->time_ms));
+	fprintf(printer->out, "Suspect%s%s: %s, %s%s%s: ",
+		suspect_is_weak(suspect) ? ", on weak evidence" : "",
+		suspect->log_alone ? ", by the log alone" : "", name,
+		cause_name(suspect->cause), suspect->time_ms ? " at " : "",
+		suspect->time_ms ? TIME(printer, suspect->time_ms) : "");
 	text_print(printer->out, suspect->evidence.at->text);
 	fputc('\n', printer->out);
 	free(name);
@@ -193,7 +193,9 @@ static void print_suspect(const struct printer *printer,
 		suspect_is_weak(suspect) ? " (weak evidence)" : "");
 	vec_for_each(it, &suspect->evidence) {
 		fprintf(out, "  %-*s  ",
-			(int)strlen(TIME(printer, suspect->time_ms)),
+			suspect->time_ms ?
+				(int)strlen(TIME(printer, suspect->time_ms)) :
+				0,
 			it->time_ms ? TIME(printer, it->time_ms) : "");
 		text_print(out, it->text);
 		fputc('\n', out);
@@ -212,18 +214,65 @@ static void print_suspect(const struct printer *printer,
 	free(name);
 }
 
-static void print_peer(FILE *out, const struct explanation *explanation)
+static void print_peer(FILE *out, const struct peer *peer)
 {
-	const struct places *peers = &explanation->peers;
+	const struct places *places = &peer->places;
 
 	fputs("The peer ", out);
-	text_print(out, explanation->peer);
-	fputs(peers->len ? " is " : " is in none of these records", out);
-	for (size_t i = 0; i < MIN(peers->len, FEW_RANGES); i++) {
+	text_print(out, peer->name);
+	fputs(places->len ? " is " : " is in none of these records", out);
+	for (size_t i = 0; i < MIN(places->len, FEW_RANGES); i++) {
 		fputs(i ? " or " : "", out);
-		print_place(out, &peers->at[i]);
+		print_place(out, &places->at[i]);
 	}
-	fputs(peers->len > FEW_RANGES ? " or others.\n" : ".\n", out);
+	fputs(places->len > FEW_RANGES ? " or others.\n" : ".\n", out);
+}
+
+static void print_end(FILE *out, const char *before, const struct log_end *end)
+{
+	if (*log_end_name(end) || *end->device)
+		text_print(out,
+			   format_path(" %s %s%s%s", before, log_end_name(end),
+				       *log_end_name(end) && *end->device ?
+					       " " :
+					       "",
+				       end->device));
+}
+
+/* Each meaning once, with its first line's ends. */
+static void print_log(FILE *out, const struct job_log *log)
+{
+	uint64_t lines[MEANINGS] = {};
+
+	vec_for_each(it, &log->errors)
+		lines[(*it)->meaning] += (*it)->lines;
+	fputs(log->errors.len ? "\nWhat the log says:\n" :
+				"\nThe log has no error that is known here.\n",
+	      out);
+	vec_for_each(it, &log->errors) {
+		const struct log_error *error = *it;
+		const struct meaning_info *info = &log_meanings[error->meaning];
+		uint64_t *count = &lines[error->meaning];
+
+		if (!*count)
+			continue;
+		fprintf(out, "  %c%s.%s\n",
+			toupper((unsigned char)*info->words), info->words + 1,
+			info->blame == BLAMES_SOFTWARE ?
+				" That is not the network's fault." :
+				"");
+		fprintf(out, "    %" PRIu64 " line%s", *count, plural(*count));
+		if (*count > 1 && (*log_end_name(&error->local) ||
+				   *log_end_name(&error->remote)))
+			fputs(", the first", out);
+		print_end(out, "of", &error->local);
+		print_end(out, "about", &error->remote);
+		fputc('\n', out);
+		*count = 0;
+	}
+	if (log->is_cut)
+		fputs("  It has more errors than are read; the earliest count.\n",
+		      out);
 }
 
 /* Without its figures, so that the victims of one effect share a line. */
@@ -335,7 +384,7 @@ void explain_print_text(FILE *out, const struct explanation *explanation)
 	if (count)
 		print_first_line(&printer, explanation->suspects.at);
 	else
-		print_no_suspect(&printer, explanation);
+		print_no_suspect(out, explanation);
 	if (explanation->with_data)
 		fprintf(out, "From the record%s of %zu node%s, %s to %s.\n",
 			plural(explanation->with_data), explanation->with_data,
@@ -344,16 +393,43 @@ void explain_print_text(FILE *out, const struct explanation *explanation)
 				   false),
 			view_local(explanation->until_ms, VIEW_DATE_TIME " %Z",
 				   false));
-	if (explanation->stopped_ms && (count || explanation->victims.len))
+	else if (explanation->log)
+		fputs("From the log alone, with no record of the nodes.\n",
+		      out);
+	if (explanation->stopped_ms)
 		fprintf(out, "Most of the traffic stopped at %s.\n",
 			TIME(&printer, explanation->stopped_ms));
-	if (explanation->peer)
-		print_peer(out, explanation);
+	vec_for_each(peer, &explanation->peers)
+		print_peer(out, peer);
+	if (count && explanation->fate.next_step) {
+		fputs("No suspect is firm: ", out);
+		text_print(out, explanation->fate.text);
+		fputs(".\n", out);
+	}
+	if (explanation->fate.next_step)
+		fprintf(out, "What to do: %s\n", explanation->fate.next_step);
 	for (size_t i = 0; i < MIN(count, MAX_SUSPECTS); i++)
 		print_suspect(&printer, &explanation->suspects.at[i], i + 1);
 	if (count > MAX_SUSPECTS)
 		fprintf(out, "\nAnd %zu more; --json has all.\n",
 			count - MAX_SUSPECTS);
+	if (explanation->log)
+		print_log(out, explanation->log);
 	print_victims(&printer, explanation);
 	print_summaries(&printer, explanation->summaries);
+}
+
+void explain_print_hostlist(FILE *out, const struct explanation *explanation)
+{
+	struct hostlist hosts = {};
+
+	vec_for_each(suspect, &explanation->suspects)
+		vec_for_each(place, &suspect->places)
+			if (!suspect_is_weak(suspect) &&
+			    !place->summary->is_address)
+				hostlist_add(&hosts, place->summary->host);
+	put_in_order(&hosts);
+	hostlist_print(out, &hosts, SIZE_MAX);
+	fputs(hosts.len ? "\n" : "", out);
+	vec_free(&hosts);
 }

@@ -52,8 +52,28 @@ enum {
 
 	/* A port's traffic stops before the others' */
 	WEIGHT_SILENT_WITH_TIMEOUTS = 66, /* of its own */
-	WEIGHT_SILENT_WITNESSED = 58, /* by others' timeouts, or by --peer */
+	WEIGHT_SILENT_WITNESSED =
+		58, /* by others' timeouts, --peer or the log */
 	WEIGHT_SILENT_ALONE = 45,
+
+	/* A port beside the same rail of the other nodes */
+	WEIGHT_LOSSY = 60,
+	WEIGHT_SLOW = 54,
+
+	/* Where nothing else explains the timeouts */
+	WEIGHT_UNREACHABLE = 68,
+	WEIGHT_PATH = 64,
+
+	/* The job's log */
+	WEIGHT_LOG_OWN_FAULT =
+		66, /* a port or an adapter says that it failed */
+	WEIGHT_LOG_COMMON_END = 62,
+	WEIGHT_LOG_LIKELY_END =
+		56, /* of one connection, which the records bear out */
+	WEIGHT_LOG_EITHER_END = 52,
+
+	/* What one of the last eight weighs at most if there is a doubt. */
+	WEIGHT_DOUBTED = 44,
 
 	/* The smallest surge that counts */
 	WEIGHT_RECOVERY_SURGE = 50,
@@ -72,7 +92,7 @@ enum {
 
 	/* Added in the merge */
 	BONUS_FABRIC = 15, /* the links of several hosts failed at one moment */
-	BONUS_PEER = 12, /* --peer names it */
+	BONUS_PEER = 12, /* --peer or the log names it */
 	BONUS_STOPPED_TRAFFIC = 8,
 	BONUS_EARLIEST = 8, /* of the firm suspects */
 	BONUS_SHARED_CONGESTION = 5,

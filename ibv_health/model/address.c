@@ -31,6 +31,25 @@ static char *parse_ip(char *text)
 	return xstrdup(inet_ntop(AF_INET, &four, spelled, sizeof(spelled)));
 }
 
+/* Mooncake prints each byte of a GID: "fe:80:00:...". */
+static void join_bytes(char *word)
+{
+	enum {
+		GID_BYTES = 16
+	};
+	char *out = word;
+
+	if (strlen(word) != 3 * GID_BYTES - 1)
+		return;
+	for (size_t i = 1; i < GID_BYTES; i++)
+		if (word[3 * i - 1] != ':')
+			return;
+	for (size_t i = 0; word[i]; i++)
+		if (i % 6 != 2)
+			*out++ = word[i];
+	*out = '\0';
+}
+
 char *address_parse(const char *text)
 {
 	char *copy = xstrdup(text), *word = text_trim(copy), *address;
@@ -43,6 +62,7 @@ char *address_parse(const char *text)
 	}
 	word += *word == '[';
 	word[strcspn(word, "]<%/,")] = '\0';
+	join_bytes(word);
 	if (!parse_u64(word, &lid))
 		address = parse_ip(word);
 	else if (lid && lid <= LAST_UNICAST_LID)

@@ -20,6 +20,12 @@ static const struct {
 			 "See whether the node panicked, hung, lost power or restarted: its console, its BMC and journalctl -b -1." },
 	[CAUSE_FABRIC] = { "fabric",
 			   "Find the switch that these ports share, and see its log. Leave their cables alone for now." },
+	[CAUSE_SLOW_PORT] = { "slow_port",
+			      "A job in lock step runs at the pace of its slowest port. Run ibv_health check on the node; reseat the cable, or for PCIe the card." },
+	[CAUSE_LOSSY_PORT] = { "lossy_port",
+			       "See the errors and discards of its switch port, and compare its flow control with a good node's. Test it with ibv_health selftest." },
+	[CAUSE_PATH] = { "path",
+			 "Do not replace anything yet. Compare the ends' addresses, routes, MTU, flow control and security group; ibv_health doctor and selftest show them." },
 };
 
 const char *cause_name(enum cause cause)

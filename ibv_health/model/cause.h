@@ -12,6 +12,9 @@ enum cause {
 	CAUSE_SILENT_PORT,
 	CAUSE_HOST,
 	CAUSE_FABRIC,
+	CAUSE_SLOW_PORT,
+	CAUSE_LOSSY_PORT,
+	CAUSE_PATH,
 	CAUSE_NONE, /* an effect, such as a timeout */
 };
 

@@ -2,7 +2,7 @@
 /* Reads histories into a picture. */
 #include <sys/param.h>
 
-#include "explain/merge/suspects.h"
+#include "explain/merge/explain.h"
 #include "explain/node/histories.h"
 #include "history/timeline.h"
 #include "plot/gather.h"
@@ -15,7 +15,8 @@ static void choose_ports(struct plot *plot, const struct strings *all,
 	struct node_summaries summaries = {};
 	struct strings hosts = {};
 
-	summarize_histories(all, window, plot->view->selection, &summaries);
+	summarize_histories(all, window, NULL, plot->view->selection,
+			    &summaries);
 	vec_for_each(summary, &summaries)
 		strings_add(&hosts, xstrdup(summary->host));
 	explain(&summaries, NULL, &explanation);

@@ -41,8 +41,7 @@ static const char *const listers[] = { "ibstat", "ibv_devinfo", "rdma link" };
 /* ssh's options that take a value */
 #define SSH_VALUE_OPTIONS "BbcDEeFIiJLlmOoPpRSWw"
 
-/* "[12:00:01] " or "2026-01-05T10:00:01Z ", as logs and terminals add them. */
-static char *skip_timestamp(char *line)
+char *line_skip_timestamp(char *line)
 {
 	size_t len;
 
@@ -68,7 +67,7 @@ char *line_unwrap(char *line)
 			line = text_after(line, "=09")	       ?:
 				       text_after(line, "=20") ?:
 								 line;
-		line = skip_timestamp(line);
+		line = line_skip_timestamp(line);
 	}
 	len = strlen(line);
 	while (len && strchr(" \t`", line[len - 1]))
@@ -169,4 +168,16 @@ enum line_trouble line_trouble(const char *message)
 		if (strcasestr(message, troubles[i].words))
 			return troubles[i].trouble;
 	return LINE_HARMLESS;
+}
+
+bool line_says_unreachable(const char *message)
+{
+	static const char *const words[] = { "No route",     "unreachable",
+					     "timed out",    "timeout",
+					     "Host is down", "Node failure" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(words); i++)
+		if (strcasestr(message, words[i]))
+			return true;
+	return false;
 }

@@ -5,6 +5,9 @@
 
 #include <stdbool.h>
 
+/* Skips "[12:00:01] " or "2026-01-05T10:00:01Z ", as logs and terminals add them. */
+char *line_skip_timestamp(char *line);
+
 /* Each of these three cuts the line in place. */
 
 /* Cuts what mail, tickets and logs put around a line. */
@@ -30,5 +33,7 @@ enum line_trouble {
 };
 
 enum line_trouble line_trouble(const char *message);
+/* Whether a launcher's message is that nothing of the host replied. */
+bool line_says_unreachable(const char *message);
 
 #endif

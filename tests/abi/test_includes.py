@@ -14,12 +14,13 @@ SOURCE = {"source", *MODEL}
 # What each folder may include besides itself; health is libibverbs/health.
 BELOW = {
     "main.c": {"cmd", "base"},
-    "cmd": {"doctor", "explain", "explain/merge", "explain/node", "plot", "recorder", "screen", "selftest", "versions",
-            "config", "history", "reader", "render", "saved", "snapshot", "verdict", "hostio", "rules", *MODEL},
+    "cmd": {"doctor", "explain", "explain/log", "explain/merge", "explain/node", "plot", "recorder", "screen", "selftest",
+            "versions", "config", "history", "reader", "render", "saved", "snapshot", "verdict", "hostio", "rules", *MODEL},
     # Programs
     "doctor": {"render", "rules", *MODEL},
     "explain": {"render", *SOURCE},
-    "explain/merge": {"explain", "saved", *MODEL},
+    "explain/log": {"explain", *MODEL},
+    "explain/merge": {"explain", "explain/log", "saved", *MODEL},
     "explain/node": {"explain", "history", *MODEL},
     "plot": {"explain", "explain/merge", "explain/node", "history", "render", *MODEL},
     "recorder": {"config", "history", "hostio", "reader", "render", "verdict", *SOURCE},

@@ -3,11 +3,13 @@
 
 import json
 import os
+import random
+import re
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from fixture import TOOL, run
+from fixture import TOOL, TOP, run
 from incidents import CAUSES, Incident
 from recorder_bench import DAY, MONDAY, simulate
 from report import race, report, scale
@@ -25,8 +27,8 @@ def try_incident(seed, cause):
     with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
         incident = Incident(folder, seed, cause)
         answers = answers_of(incident)
-    mistake = incident.mistake(json.loads(
-        run("explain", "--from=-", "--nodes=n[1-64]", "--json", input="".join(answers)).stdout))
+        mistake = incident.mistake(json.loads(run("explain", "--from=-", "--nodes=n[1-64]", "--json", "--log", incident.log,
+                                                  input="".join(answers)).stdout))
     if mistake:
         print(f"  seed {seed}, {cause} ({incident.truth['variant']}): {mistake}", flush=True)
     return not mistake, answers
@@ -65,6 +67,28 @@ def bench_merge(work, answers):
           *race(9, *([TOOL, "explain", "--from", work / name] for name in ("10000", "1000"))))
 
 
+def bench_log(work):
+    """A training job's chatter, with NCCL's own, and one failure at its end."""
+    keys = re.findall(r'^\t\{ "(.*?)"', (TOP / "ibv_health/explain/log/wordings.c").read_text(), re.M)
+    (work / "keys").write_text("\n".join(keys) + "\n")
+    draw = random.Random(1)
+    piece = "".join(
+        f"{n % 512}: [2026-01-05 03:00:{n % 60:02}] iteration {n}/500000 | consumed samples: {draw.getrandbits(32)} | "
+        f"elapsed time per iteration (ms): {draw.random() * 1e3:.1f} | lm loss: {draw.random():.6E} | number of nan: 0\n"
+        f"n{n % 64}:{n}:{n + 9} [{n % 8}] NCCL INFO Channel {n % 32:02}/0 : {n % 512}[0] -> 8[0] [send] via NET/IB/{n % 8}/GDRDMA\n"
+        for n in range(40000)).encode()
+    with (work / "log").open("wb") as log:
+        while log.tell() < 10**9:
+            log.write(piece)
+        log.write((TOP / "tests/samples/mpi/allreduce-out100-n1/job.log").read_bytes())
+    command = [TOOL, "explain", "--log", work / "log"]
+    assert json.loads(run(*command[1:], "--json").stdout)["suspects"][0]["address"] == "10.0.1.1"
+    # grep stops at the first match if its output is /dev/null.
+    (ours, kib), (grep, _) = race(5, command, ["sh", "-c", f"grep -cFf {work}/keys {work}/log | cat"], LC_ALL="C")
+    report("`explain --log`, 1 GB", f"{ours:.0f} ms; `grep -cF` {grep:.0f} ms", ours / grep, most=1.5)
+    report("`explain --log`, 1 GB", f"{kib / 1024:.1f} MiB; allowed 64", kib / 1024 / 64, most=1)
+
+
 def main():
     with tempfile.TemporaryDirectory() as work:
         with ThreadPoolExecutor(os.cpu_count()) as pool:
@@ -72,6 +96,7 @@ def main():
             answers = bench_accuracy(pool)
         bench_window(Path(work), week.result())
         bench_merge(Path(work), answers)
+        bench_log(Path(work))
 
 
 if __name__ == "__main__":

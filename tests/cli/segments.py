@@ -11,10 +11,11 @@ COUNTERS = ["port_rcv_data", "port_xmit_data", "symbol_error", "port_rcv_errors"
 class Node:
     """Ten minutes of a job at 1 Hz. Times are seconds since its start."""
 
-    def __init__(self, name, ports=2, seconds=600, job=(0, 400), skew=0.0, start=START):
+    def __init__(self, name, ports=2, seconds=600, job=(0, 400), skew=0.0, start=START, counters=()):
         self.name, self.seconds, self.start = name, range(1, seconds + 1), start + skew
         self.devices = [f"mlx5_{port}" for port in range(ports)]
-        self.rises = {(device, counter): {} for device in self.devices for counter in COUNTERS}
+        self.counters, self.mbps = [*COUNTERS, *counters], dict.fromkeys(self.devices, 400000)
+        self.rises = {(device, counter): {} for device in self.devices for counter in self.counters}
         self.lines = {second: [] for second in self.seconds}
         for device in self.devices:
             self.carry(device, *job, 10**9)
@@ -44,18 +45,23 @@ class Node:
     def holds(self, second, device, port, kind, name, *details):
         self.lines[second].append(("#holds", device, port, kind, name, self.ms(second), int(second == 1), *details))
 
+    def runs(self, first, last, job=4242, pid=77):
+        self.holds(first, "mlx5_0", "-", "holder", pid, "command=train", f"job={job}", "scheduler=slurm")
+        if last:
+            self.lines[last].append(("#ended", "mlx5_0", "-", "holder", pid))
+
     def stop(self, second):
         self.seconds = range(1, second + 1)
 
     def write(self, folder):
         lines = [("ibv_health-history", 1, self.name, 1000), ("start",)]
-        numbers = range(1, len(COUNTERS) + 1)
+        numbers = range(1, len(self.counters) + 1)
         for device in self.devices:
-            lines += [("counters", device, 1, *COUNTERS), ("link", device, 1, 4, 5, 400000, 4),
+            lines += [("counters", device, 1, *self.counters), ("link", device, 1, 4, 5, self.mbps[device], 4),
                       ("moving", device, 1, *numbers)]
         for second in self.seconds:
             for device in self.devices:
-                rises = [self.rises[device, counter].get(second, 0) for counter in COUNTERS]
+                rises = [self.rises[device, counter].get(second, 0) for counter in self.counters]
                 lines.append(("delta", device, 1, *rises))
                 if second == 1:
                     lines.append(("reading", device, 1, *(it for pair in zip(numbers, rises) for it in pair)))

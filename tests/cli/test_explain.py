@@ -2,40 +2,12 @@
 """explain's judgement, on small incidents that are written out and on simulated ones."""
 
 import json
-import os
 
 import pytest
 
 from fixture import TOP, run, validate
 from incidents import CAUSES, Incident
-from segments import START, Node
-
-WINDOW = [f"--since=@{START}", f"--until=@{START + 600}"]
-UTC = {**os.environ, "TZ": "UTC"}
-
-
-class Job(list):
-    """Six nodes, whose traffic stops after 400 seconds."""
-
-    def __init__(self, folder, **options):
-        super().__init__(Node(f"n{n + 1}", skew=(n % 3 - 1) * 0.8, **options) for n in range(6))
-        self.folder = folder
-
-    def text(self, *args):
-        result = run("explain", *WINDOW, *(f"--dir={node.write(self.folder)}" for node in self), *args, env=UTC)
-        assert (result.returncode, result.stderr) == (0, "")
-        return result.stdout
-
-    def json(self, *args):
-        return validate(json.loads(self.text("--json", *args)), "explain")
-
-    def suspects(self, *args):
-        return [(it["cause"], it["host"], it["device"]) for it in self.json(*args)["suspects"]]
-
-    def time_out(self, second):
-        for node in self[:2]:
-            node.rise("mlx5_1", "local_ack_timeout_err", second, second + 10, 50)
-
+from jobs import Job
 
 @pytest.fixture
 def job(tmp_path):
@@ -79,7 +51,7 @@ def test_a_job_that_ends_has_no_suspect(job):
     for late, node in enumerate(job):
         for device in node.devices:
             node.carry(device, 400, 400 + 3 * late, 10**9)
-    assert job.text().startswith("No suspect: the traffic stopped at 03:06:")
+    assert job.text().startswith("No suspect: the traffic stopped with no error")
     assert job.text("--nodes=n9").startswith("No suspect among the nodes with data, but 1 has none")
 
 
@@ -168,8 +140,10 @@ def test_a_silent_port(job):
 
 
 @pytest.mark.parametrize("peer", [
-    "10.1.0.5", "10.1.0.5<53412>", "::ffff:10.1.0.5", "0000:0000:0000:0000:0000:ffff:0a01:0005", "FE80::A288:C203:0:5",
-    "21", "0x15",
+    "10.1.0.5", "::ffff:10.1.0.5", "0000:0000:0000:0000:0000:ffff:0a01:0005", "FE80::A288:C203:0:5",
+    "21", "0x15", "dgid=::ffff:10.1.0.5", "rlid 21", "[rqpn 0x90 dlid=21 sl=0 port=1]", "remoteGids::ffff:10.1.0.5",
+    "fi_addr_efa://[fe80::a288:c203:0:5]:0:7", "10.1.0.5@o2ib", "10.1.0.5@o2ib3", "n5:12001@mlx5_1",
+    "fe:80:00:00:00:00:00:00:a2:88:c2:03:00:00:00:05",
 ])
 def test_the_peer_is_mapped_to_its_port_and_breaks_a_tie(job, peer):
     for number, node in enumerate(job, 1):
@@ -187,6 +161,30 @@ def test_a_hosts_own_address_counts_only_if_no_port_has_it(job):
     job[4].holds(1, "mlx5_1", 1, "addresses", "", "ip=10.1.0.5")
     assert "The peer 10.1.0.5 is n5 mlx5_1/1.\n" in job.text("--peer", "10.1.0.5")
     assert "The peer 192.168.0.2 is n2.\n" in job.text("--peer", "192.168.0.2")
+
+
+@pytest.mark.parametrize("peer", ["10.0.0.5<53412>", "n5<53412>", "n5.cluster<53412>", "from peer 192.168.0.5<53412> with error 12"])
+def test_a_side_channel_names_a_host_and_no_rail(job, peer):
+    job.address()
+    job[4].drop("mlx5_0", 390)
+    job[4].drop("mlx5_1", 380)
+    document = job.json("--peer", peer)
+    assert document["peer"]["ports"] == [{"host": "n5", "device": None, "port": None}]
+    assert document["suspects"][0]["device"] == "mlx5_1"
+
+
+def test_several_peers_and_a_ports_late_address(job):
+    job[0].holds(1, "mlx5_1", 1, "addresses", "", *(f"ip=10.9.0.{n}" for n in range(1, 40)))
+    job[1].holds(1, "mlx5_0", 1, "addresses", "", "lid=7")
+    assert "The peer 10.9.0.39 is n1 mlx5_1/1.\nThe peer 7 is n2 mlx5_0/1.\n" in job.text("--peer=10.9.0.39", "--peer=7")
+
+
+def test_an_old_drop_of_a_switch_ranks_below_the_flap_that_stopped_the_job(tmp_path):
+    job = Job(tmp_path, seconds=3000, job=(0, 2900))
+    for node in job[1:5]:
+        node.drop("mlx5_1", 100)
+    job[5].rise("mlx5_0", "link_downed", 2899, 2900, 1)
+    assert job.suspects("--until=@1767585000")[:2] == [("link", "n6", "mlx5_0"), ("fabric", "n2", "mlx5_1")]
 
 
 def test_an_unknown_peer_is_said_to_be_so(job):
@@ -216,6 +214,11 @@ def test_errors(job, tmp_path):
         (("--dir", folder, "--nodes", "n[5-"), 2, "--nodes"),
         (("--from", "-", "--since", "-1m"), 2, "belong in the command that the nodes run"),
         (("--from", tmp_path / "missing"), 1, "cannot read"),
+        (("--log", tmp_path / "missing"), 1, "cannot read"),
+        (("--log", tmp_path), 1, "Is a directory"),
+        (("--log", "-", "--from", "-"), 2, "cannot both read standard input"),
+        (("--from", "-", "--job", "7"), 2, "belong in the command that the nodes run"),
+        (("--dir", folder, "--job", "7"), 1, "no process of job 7"),
         (("--from", "/dev/null"), 1, "has no answer of a node"),
         (("--from", "/dev/zero"), 1, "over the limit"),
     ]:

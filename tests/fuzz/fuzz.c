@@ -2,17 +2,17 @@
 /* Takes what a parser accepted on through the rules and the renderers. */
 #include <locale.h>
 
-#include "fuzz.h"
-#include "explain/merge/suspects.h"
+#include "../rounds.h"
+#include "explain/merge/explain.h"
 #include "explain/print.h"
 #include "explain/summary_json.h"
+#include "fuzz.h"
 #include "render/host_json.h"
 #include "render/ibstat_json.h"
 #include "render/prometheus.h"
 #include "render/report.h"
 #include "source/table.h"
 #include "verdict/verdict.h"
-#include "../rounds.h"
 
 /* As main() does */
 static void __attribute__((constructor)) use_utf8(void)
@@ -145,12 +145,12 @@ void fuzz_judge(const struct policy *policy, struct tracker *tracker)
 	host_free(&host);
 }
 
-void fuzz_explain(struct node_summaries *summaries)
+void fuzz_explain(struct node_summaries *summaries, const struct clues *clues)
 {
 	struct explanation explanation;
 	struct strbuf buf;
 
-	explain(summaries, NULL, &explanation);
+	explain(summaries, clues, &explanation);
 	vec_for_each(suspect, &explanation.suspects)
 		assert(cause_name(suspect->cause) && suspect->places.len &&
 		       suspect->evidence.len);

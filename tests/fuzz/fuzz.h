@@ -26,7 +26,8 @@ void fuzz_expect_json(struct strbuf *buf);
 /* Prints a verdict in every format, and checks the results. */
 void fuzz_render(const struct host *host, const struct report *report);
 /* Explains them in both forms, and checks the results. */
-void fuzz_explain(struct node_summaries *summaries);
+struct clues;
+void fuzz_explain(struct node_summaries *summaries, const struct clues *clues);
 /* Judges two readings of a small host whose error counters rise. */
 void fuzz_judge(const struct policy *policy, struct tracker *tracker);
 

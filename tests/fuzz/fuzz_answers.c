@@ -2,6 +2,7 @@
 /* The nodes' answers to explain, through to the merged result; and --peer. */
 #include "fuzz.h"
 #include "explain/merge/answers.h"
+#include "explain/merge/roll_call.h"
 #include "model/address.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -13,9 +14,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	assert(!address ||
 	       (text_equal(address, again) && address_matches(address, again)));
 	assert(answers_parse(text, size, &summaries) <= summaries.len);
-	answers_settle(&summaries);
+	roll_call(&summaries);
 	if (summaries.len)
-		fuzz_explain(&summaries);
+		fuzz_explain(&summaries, NULL);
 	node_summaries_free(&summaries);
 	free(again);
 	free(address);

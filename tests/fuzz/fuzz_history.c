@@ -94,7 +94,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	summary_builder_finish(&reading.builder);
 	summaries.at->host = xstrdup("n1");
 	if (summaries.at->last_ms)
-		fuzz_explain(&summaries);
+		fuzz_explain(&summaries, NULL);
 	node_summaries_free(&summaries);
 	expect_same_in_pieces((const char *)data, size, reading.samples,
 			      decoder.error);

@@ -269,6 +269,30 @@ static void add_decoys(struct incident *it, double end)
 			  uniform(5, 30));
 }
 
+/*
+ * As under Open MPI: all ranks stall at once, only the few partners of the port time out,
+ * a few times each, and only their log names it.
+ */
+static double stall_in_step(struct incident *it, const struct node_plan *node,
+			    const struct port_plan *port)
+{
+	int rail = (int)(port - node->ports), partners = 1 + pick(3);
+
+	for (int i = 1; i <= partners; i++) {
+		struct node_plan *other =
+			&it->plans[(node - it->plans + i) % it->nodes];
+
+		other->missing = false;
+		other->unrecorded = (struct period){};
+		other->ports[rail].logs_failure = true;
+		add_excess(&other->ports[rail], TIMEOUTS,
+			   lasting(it->fault + 0.5, 4), 2);
+	}
+	it->stays = uniform(5, 30);
+	add_decoys(it, it->fault + it->stays);
+	return it->fault;
+}
+
 static double plant_fault(struct incident *it)
 {
 	double delay = log_uniform(1, 90), share = log_uniform(0.02, 0.9);
@@ -302,7 +326,10 @@ static double plant_fault(struct incident *it)
 		if (*it->variant == 't')
 			add_timeouts(port, it->fault + uniform(0, 5));
 	}
-	/* Silence shows only against others that go on, for longer than they ever pause. */
+	if (it->cause != CAUSE_FABRIC &&
+	    (port->silent.to || port->down.to > FOREVER) && chance(0.6))
+		return stall_in_step(it, node, port);
+	/* Without a log, silence shows only against others that go on, for longer than they ever pause. */
 	if (it->cause == CAUSE_SILENT_PORT || *it->variant == 'b')
 		delay = 3 * it->pause + 2 * it->interval + uniform(12, 80);
 	for (int i = 0; i < it->nodes * PORTS; i++) {
@@ -321,6 +348,7 @@ void incident_plan(struct incident *it)
 {
 	double end, stagger = uniform(0, 3);
 
+	it->stays = 3;
 	it->roce = it->cause == CAUSE_CONGESTION || chance(0.5);
 	it->interval = chance(0.8) ? 1 : chance(0.5) ? 2 : 5;
 	it->since = chance(0.3) ? 0 : uniform(0, 400);
@@ -334,6 +362,7 @@ void incident_plan(struct incident *it)
 	plan_cluster(it);
 	if (it->cause != CAUSE_NONE) {
 		end = plant_fault(it);
+		stagger = end == it->fault ? 0.5 : stagger;
 	} else {
 		it->variant = chance(0.3) ? "runs on" : "ends";
 		end = *it->variant == 'r' ? FOREVER : it->fault;

@@ -47,6 +47,7 @@ struct port_plan {
 	struct period down, silent, stuck, gone, narrow;
 	bool sends_when_silent;
 	bool guilty;
+	bool logs_failure; /* to reach the guilty port */
 };
 
 struct node_plan {
@@ -66,6 +67,7 @@ struct incident {
 	double since, until; /* the record begins at 0 */
 	double start, fault;
 	double phase, pause; /* the job computes for so long in each phase */
+	double stays; /* a process, after its traffic */
 	int nodes;
 	struct node_plan plans[MAX_NODES];
 };

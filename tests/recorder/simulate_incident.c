@@ -173,7 +173,8 @@ static void read_device(struct node *node, struct device *device, double time)
 static void read_userspace(struct node *node, double time)
 {
 	struct processes *kinds = &node->host.userspace.kinds;
-	bool runs = time > node->incident->start && time < node->plan->end + 3;
+	bool runs = time > node->incident->start &&
+		    time < node->plan->end + node->incident->stays;
 
 	if (!runs)
 		sources_clear(FROM(USERSPACE), &node->host);
@@ -233,7 +234,8 @@ static void record(struct node *node, double time, uint64_t epoch)
 	tracker_update(&node->tracker, host);
 	read_userspace(node, time);
 	/* These seldom change, and comparing them is most of the work. */
-	if (node->rounds < 2 || fabs(time - node->plan->end - 3) < 6 ||
+	if (node->rounds < 2 ||
+	    fabs(time - node->plan->end - node->incident->stays) < 6 ||
 	    fabs(time - node->incident->start) < 6)
 		track_facts(&node->tracker.sample, host, &(struct report){});
 	if (node->rounds++)
@@ -286,6 +288,7 @@ static void print_truth(const struct incident *it, uint64_t epoch)
 	struct json_object *truth = json_object_new_object();
 	struct json_object *guilty = json_put_array(truth, "guilty");
 	struct json_object *missing = json_put_array(truth, "missing");
+	struct json_object *logging = json_put_array(truth, "logging");
 
 	json_put_text(truth, "cause", cause_name(it->cause));
 	json_put_text(truth, "variant", it->variant);
@@ -296,11 +299,14 @@ static void print_truth(const struct incident *it, uint64_t epoch)
 		if (it->plans[n].missing)
 			json_append(missing,
 				    json_text(format_path("n%d", n + 1)));
-		for (int p = 0; p < PORTS; p++)
-			if (it->plans[n].ports[p].guilty)
-				json_append(guilty,
+		for (int p = 0; p < PORTS; p++) {
+			const struct port_plan *port = &it->plans[n].ports[p];
+
+			if (port->guilty || port->logs_failure)
+				json_append(port->guilty ? guilty : logging,
 					    json_text(format_path("n%d mlx5_%d",
 								  n + 1, p)));
+		}
 	}
 	json_print_line(stdout, truth);
 }

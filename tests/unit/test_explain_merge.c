@@ -6,7 +6,7 @@
 
 #include <cmocka.h>
 
-#include "explain/merge/suspects.h"
+#include "explain/merge/explain.h"
 
 /* Eight nodes with one port each. Their job runs for 400 of 600 seconds. */
 #define NODES 8
@@ -104,7 +104,8 @@ static void expect_with_peer(const char *peer, const char *wanted)
 	FILE *out = strbuf_open(&text);
 
 	explanation_free(&result);
-	explain(&nodes, peer, &result);
+	explain(&nodes, &(struct clues){ .peers = { (char **)&peer, !!peer } },
+		&result);
 	vec_for_each(it, &result.suspects) {
 		fprintf(out, "%s%s %s", it == result.suspects.at ? "" : ", ",
 			cause_name(it->cause), it->places.at->summary->host);

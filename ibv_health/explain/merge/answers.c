@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Reads the nodes' answers to explain, as pdsh, clush or srun gathered them. */
-#include <ctype.h>
+#include <search.h>
+#include <sys/param.h>
 
 #include "base/text.h"
 #include "explain/merge/answers.h"
@@ -8,37 +9,43 @@
 #include "saved/line.h"
 #include "saved/nodeset.h"
 
+#define ANSWER_START "{\"schema\""
+
 enum {
-	MAX_OPEN = 1024,
 	MAX_REASON = 200,
-	/* Sets such as n[1-100000] take little text and much memory. */
+	/* Sets such as n[1-100000] take little text and much memory. So do "{},{},{}". */
 	MAX_MISSING = 1 << 20,
+	MAX_OPEN = 1 << 17,
+	MAX_ANSWER = 2 << 20,
+	MAX_CONTAINERS = 1 << 14,
 };
 
 /* srun cuts long lines, and other nodes' pieces may come in between. */
 struct open_answer {
-	const char *label;
+	char *label;
 	size_t line;
-	struct json_tokener *tokener;
+	struct bytes text;
+	size_t depth, containers;
+	bool in_string, escaped, too_large;
 };
 
 struct answer_parser {
 	struct node_summaries *summaries;
-	struct {
-		struct open_answer at[MAX_OPEN];
-		size_t len;
-	} open;
-	size_t line, answers;
+	void *open; /* a tree, by label */
+	size_t open_count, line, answers;
 	bool has_labels;
 	struct node_summaries chatty; /* they said something, but no failure */
 };
 
-void answers_add_missing(struct node_summaries *summaries, const char *host,
-			 const char *why)
+struct node_summary *answers_add_missing(struct node_summaries *summaries,
+					 const char *host, const char *why)
 {
-	*vec_push(summaries) =
+	struct node_summary *summary = vec_push(summaries);
+
+	*summary =
 		(struct node_summary){ .host = xstrdup(host),
 				       .no_data = xstrndup(why, MAX_REASON) };
+	return summary;
 }
 
 /* srun labels lines with the number of a task. */
@@ -55,51 +62,106 @@ static void add_hosts(struct node_summaries *summaries, const char *set,
 	if (summaries->len < MAX_MISSING && names_host(set))
 		nodeset_expand(set, &hosts);
 	vec_for_each(host, &hosts)
-		answers_add_missing(summaries, *host, why);
+		answers_add_missing(summaries, *host, why)->is_silent =
+			line_says_unreachable(why);
 	strings_free(&hosts);
 }
 
-static void close_answer(struct answer_parser *parser,
-			 struct open_answer *answer, const char *fault)
+static int compare_labels(const void *a, const void *b)
 {
-	if (fault)
+	return strcmp(((const struct open_answer *)a)->label,
+		      ((const struct open_answer *)b)->label);
+}
+
+/* Returns NULL, or what is wrong with it. */
+static const char *take_answer(struct answer_parser *parser,
+			       struct open_answer *answer)
+{
+	struct node_summary summary = {};
+	struct json_object *document;
+	const char *fault;
+
+	if (answer->too_large)
+		return "its answer is too large to be one";
+	if (answer->depth || !answer->text.len)
+		return "its answer is cut short";
+	answer->text.at[answer->text.len] = '\0';
+	document = json_tokener_parse(answer->text.at);
+	fault = document ? summary_from_json(document, &summary) :
+			   "its answer is damaged";
+	json_object_put(document);
+	if (fault) {
+		node_summary_free(&summary);
+		return fault;
+	}
+	/* The label goes before the name in the answer, as it is the one that the user knows. */
+	if (names_host(answer->label) && !strpbrk(answer->label, "[,"))
+		xreplace(&summary.host, answer->label);
+	*vec_push(parser->summaries) = summary;
+	parser->answers++;
+	parser->has_labels |= names_host(answer->label);
+	return NULL;
+}
+
+static void close_answer(struct answer_parser *parser,
+			 struct open_answer *answer)
+{
+	const char *fault = take_answer(parser, answer);
+
+	if (fault && parser->summaries->len < MAX_MISSING)
 		answers_add_missing(parser->summaries,
 				    names_host(answer->label) ?
 					    answer->label :
 					    format_path("(line %zu)",
 							answer->line),
 				    fault);
-	json_tokener_free(answer->tokener);
-	*answer = parser->open.at[--parser->open.len];
+	tdelete(answer, &parser->open, compare_labels);
+	parser->open_count--;
+	vec_free(&answer->text);
+	free(answer->label);
+	free(answer);
 }
 
-static void feed(struct answer_parser *parser, struct open_answer *answer,
-		 const char *text)
+static size_t follow_brackets(struct open_answer *answer, const char *text)
 {
-	struct json_object *document =
-		json_tokener_parse_ex(answer->tokener, text, (int)strlen(text));
-	struct node_summary summary = {};
-	const char *fault = "its answer is damaged";
+	const char *at = text;
 
-	if (json_tokener_get_error(answer->tokener) == json_tokener_continue)
-		return;
-	if (document)
-		fault = summary_from_json(document, &summary);
-	json_object_put(document);
-	if (fault) {
-		node_summary_free(&summary);
-	} else {
-		/*
-		 * The label goes before the name in the answer, as it is the one
-		 * that the user knows.
-		 */
-		if (names_host(answer->label) && !strpbrk(answer->label, "[,"))
-			xreplace(&summary.host, answer->label);
-		*vec_push(parser->summaries) = summary;
-		parser->answers++;
-		parser->has_labels |= names_host(answer->label);
-	}
-	close_answer(parser, answer, fault);
+	do {
+		at += answer->escaped ?
+			      0 :
+			      strcspn(at,
+				      answer->in_string ? "\"\\{" : "\"{}[]");
+		if (!*at || (answer->depth && *at == '{' &&
+			     !strncmp(at, ANSWER_START, strlen(ANSWER_START))))
+			break;
+		if (answer->escaped || *at == '\\') {
+			answer->escaped = !answer->escaped;
+		} else if (*at == '"') {
+			answer->in_string = !answer->in_string;
+		} else if (!answer->in_string) {
+			answer->containers += *at == '{' || *at == '[';
+			answer->depth += *at == '{' || *at == '[' ? 1 : -1;
+		}
+		at++;
+	} while (answer->depth);
+	return at - text;
+}
+
+/* Takes text up to the answer's end, or the start of another. Returns the rest. */
+static char *feed(struct answer_parser *parser, struct open_answer *answer,
+		  char *text)
+{
+	size_t len = follow_brackets(answer, text);
+
+	answer->too_large |= answer->text.len + len > MAX_ANSWER ||
+			     answer->containers > MAX_CONTAINERS;
+	if (answer->too_large)
+		vec_free(&answer->text);
+	else if (len)
+		bytes_add(&answer->text, text, len);
+	if (!answer->depth || text[len])
+		close_answer(parser, answer);
+	return text + len;
 }
 
 /* "clush: n[3-4] (2): exited ...", "srun: error: n9: task 3: ..." or "n2: ssh: ..." */
@@ -133,44 +195,47 @@ static size_t label_length(const char *line)
 								     0;
 }
 
-static struct open_answer *find_open(struct answer_parser *parser,
-				     const char *label, size_t len)
+static struct open_answer *open_answer(struct answer_parser *parser,
+				       const char *label)
 {
-	vec_for_each(answer, &parser->open)
-		if (!strncmp(answer->label, label, len) && !answer->label[len])
-			return answer;
-	return NULL;
+	struct open_answer *answer = xcalloc(1, sizeof(*answer));
+
+	if (parser->open_count == MAX_OPEN)
+		close_answer(parser, *(struct open_answer **)parser->open);
+	*answer = (struct open_answer){ .label = xstrdup(label),
+					.line = parser->line };
+	if (!tsearch(answer, &parser->open, compare_labels))
+		die("out of memory");
+	parser->open_count++;
+	return answer;
 }
 
-static void take_line(struct answer_parser *parser, char *line)
+/* Returns what is left of the line after an answer, or NULL. */
+static char *take_part(struct answer_parser *parser, char *line)
 {
+	char label[MAX_REASON] = "", *text, *start;
+	struct open_answer **found, *answer;
 	size_t len;
-	char *text;
-	struct open_answer *answer;
 
 	line += strspn(line, " \t>");
+	line = line_skip_timestamp(line);
+	line += strspn(line, " ");
 	len = label_length(line);
 	text = len ? line + len + strlen(": ") : line;
-	answer = find_open(parser, line, len);
-	if (answer && !text_after(text, "{\"schema\"")) {
-		feed(parser, answer, text);
-		return;
-	}
-	if (answer || parser->open.len == MAX_OPEN)
-		close_answer(parser, answer ?: parser->open.at,
-			     "its answer is cut short");
-	if (text[strspn(text, " ")] != '{') {
-		take_noise(parser, line);
-		return;
-	}
-	if (len)
-		line[len] = '\0';
-	answer = &parser->open.at[parser->open.len++];
-	*answer = (struct open_answer){ len ? line : "", parser->line,
-					json_tokener_new() };
-	if (!answer->tokener)
-		die("out of memory");
-	feed(parser, answer, text);
+	memcpy(label, line, MIN(len, sizeof(label) - 1));
+	found = tfind(&(struct open_answer){ .label = label }, &parser->open,
+		      compare_labels);
+	answer = found ? *found : NULL;
+	if (answer && !text_after(text, ANSWER_START))
+		return feed(parser, answer, text);
+	if (answer)
+		close_answer(parser, answer);
+	start = text + strspn(text, " ");
+	start = *start == '{' ? start : strstr(text, ANSWER_START);
+	if (start)
+		return feed(parser, open_answer(parser, label), start);
+	take_noise(parser, line);
+	return NULL;
 }
 
 size_t answers_parse(char *bytes, size_t len, struct node_summaries *summaries)
@@ -180,11 +245,11 @@ size_t answers_parse(char *bytes, size_t len, struct node_summaries *summaries)
 	text_normalize(bytes, len);
 	for (char *line; (line = strsep(&bytes, "\n"));) {
 		parser.line++;
-		take_line(&parser, line);
+		while (line && *line)
+			line = take_part(&parser, line);
 	}
-	while (parser.open.len)
-		close_answer(&parser, parser.open.at,
-			     "its answer is cut short");
+	while (parser.open)
+		close_answer(&parser, *(struct open_answer **)parser.open);
 	/* Where answers have no labels, a word before a colon is no host. */
 	vec_for_each(summary, &parser.chatty)
 		if (parser.has_labels)
@@ -192,73 +257,4 @@ size_t answers_parse(char *bytes, size_t len, struct node_summaries *summaries)
 					    summary->no_data);
 	node_summaries_free(&parser.chatty);
 	return parser.answers;
-}
-
-/* A scheduler calls n1.example "n1". */
-static bool same_host(const char *a, const char *b)
-{
-	size_t len = strlen(a);
-
-	return !strncmp(a, b, len) &&
-	       (!b[len] || (b[len] == '.' && !isdigit((unsigned char)*a)));
-}
-
-static bool is_copy(const struct node_summary *a, const struct node_summary *b)
-{
-	struct json_object *x = summary_to_json(a), *y = summary_to_json(b);
-	bool same;
-
-	json_object_object_del(x, "due");
-	json_object_object_del(y, "due");
-	same = json_object_equal(x, y);
-	json_object_put(x);
-	json_object_put(y);
-	return same;
-}
-
-/*
- * Of the entries for one node, the first is kept: one with data, else its own
- * answer, else the earliest.
- */
-static int compare_hosts(const void *a, const void *b)
-{
-	const struct node_summary *x = *(struct node_summary *const *)a;
-	const struct node_summary *y = *(struct node_summary *const *)b;
-	size_t x_len = strcspn(x->host, "."), y_len = strcspn(y->host, ".");
-	int order = ORDER(x_len, y_len) ?: strncmp(x->host, y->host, x_len);
-
-	order = order ?: strcmp(x->host, y->host);
-	order = order ?: !y->no_data - !x->no_data;
-	order = order ?: !x->due_ms - !y->due_ms;
-	return order ?: ORDER(x, y);
-}
-
-static void discard(struct node_summary *summary)
-{
-	node_summary_free(summary);
-	*summary = (struct node_summary){};
-}
-
-void answers_settle(struct node_summaries *summaries)
-{
-	VEC(struct node_summary *) sorted = {};
-	struct node_summary *kept = NULL;
-
-	vec_for_each(summary, summaries)
-		*vec_push(&sorted) = summary;
-	vec_sort(&sorted, compare_hosts);
-	vec_for_each(it, &sorted) {
-		struct node_summary *next = *it;
-		bool same = kept && same_host(kept->host, next->host);
-
-		if (same && kept->no_data && next->due_ms && !kept->due_ms) {
-			discard(kept);
-		} else if (same && (next->no_data || is_copy(kept, next))) {
-			discard(next);
-			continue;
-		}
-		kept = next;
-	}
-	vec_free(&sorted);
-	vec_remove_if(summary, summaries, !summary->host, (void)0);
 }

@@ -14,9 +14,7 @@
 size_t answers_parse(char *bytes, size_t len, struct node_summaries *summaries);
 
 /* Adds a summary without data. */
-void answers_add_missing(struct node_summaries *summaries, const char *host,
-			 const char *why);
-/* Leaves one of each: a node that has answered is not missing, nor there twice. */
-void answers_settle(struct node_summaries *summaries);
+struct node_summary *answers_add_missing(struct node_summaries *summaries,
+					 const char *host, const char *why);
 
 #endif

@@ -21,20 +21,6 @@ enum {
 	MAX_LONE_HOSTS = 2,
 };
 
-bool is_peer(const struct explanation *explanation, const struct place *place)
-{
-	/* An address that many hosts have, as a container bridge's, names none. */
-	if (explanation->peers.len > MAX_LONE_HOSTS)
-		return false;
-	vec_for_each(peer, &explanation->peers)
-		if (peer->summary == place->summary &&
-		    (!peer->device || !place->device ||
-		     place_covers(place->device, place->port, peer->device,
-				  peer->port)))
-			return true;
-	return false;
-}
-
 static void find_record_stop(const struct job_timeline *job,
 			     const struct node_summary *summary,
 			     struct symptoms *symptoms)
@@ -90,6 +76,32 @@ static bool was_closed(const struct node_summary *summary,
 	return false;
 }
 
+static bool stops_as_a_whole(const struct job_timeline *job,
+			     const struct node_summary *summary,
+			     uint64_t stopped_ms)
+{
+	vec_for_each(port, &summary->ports)
+		if (job_timeline_has_port(job, port) &&
+		    (!port->traffic.stopped_ms ||
+		     port->traffic.stopped_ms > stopped_ms + SKEW_MS))
+			return false;
+	return true;
+}
+
+/* While their own traffic still went on, so that no error of a clock explains it. */
+static bool others_timed_out(const struct explanation *explanation,
+			     const struct node_summary *own,
+			     uint64_t stopped_ms, uint64_t others_ms)
+{
+	vec_for_each(summary, explanation->summaries)
+		vec_for_each(symptom, &summary->symptoms)
+			if (summary != own && symptom->cause == CAUSE_NONE &&
+			    is_near(symptom->time_ms, stopped_ms,
+				    minus_capped(others_ms, SKEW_MS)))
+				return true;
+	return false;
+}
+
 static void find_silence(const struct explanation *explanation,
 			 const struct job_timeline *job,
 			 const struct place *place,
@@ -104,7 +116,7 @@ static void find_silence(const struct explanation *explanation,
 	uint64_t lead_ms = minus_capped(until_ms, it->stopped_ms);
 	uint64_t habit_ms = MAX(it->pause_ms, job->pause_ms);
 	uint64_t least_ms = 2 * (again ? 0 : job->spread_ms) + habit_ms;
-	bool timed_out = false, witnessed, closed;
+	bool timed_out = false, witnessed, closed, may_be_clock;
 	struct symptom *symptom;
 
 	if (!it->stopped_ms || lead_ms < SKEW_MS ||
@@ -112,7 +124,7 @@ static void find_silence(const struct explanation *explanation,
 			     &timed_out))
 		return;
 	closed = was_closed(place->summary, port);
-	witnessed = timed_out || is_peer(explanation, place) ||
+	witnessed = timed_out || explanation_names(explanation, place) ||
 		    is_near(job->timeouts_ms, it->stopped_ms,
 			    MAX(until_ms, it->stopped_ms) + NEAR_MS);
 	if (witnessed)
@@ -123,8 +135,15 @@ static void find_silence(const struct explanation *explanation,
 	/* A port that began late, as for a checkpoint, may well stop early. */
 	if (lead_ms < least_ms ||
 	    (!timed_out && it->started_ms > job->started_ms + LONE_LEAD_MS) ||
-	    (!witnessed && closed))
+	    (closed && !timed_out))
 		return;
+	may_be_clock = !explanation_names(explanation, place) &&
+		       stops_as_a_whole(job, place->summary, it->stopped_ms) &&
+		       !it->resumed_ms &&
+		       !others_timed_out(explanation, place->summary,
+					 it->stopped_ms, others_ms);
+	if (may_be_clock)
+		timed_out = witnessed = false;
 	symptom = symptoms_add(symptoms, CAUSE_SILENT_PORT,
 			       timed_out ? WEIGHT_SILENT_WITH_TIMEOUTS :
 			       witnessed ? WEIGHT_SILENT_WITNESSED :
@@ -142,7 +161,9 @@ static void find_silence(const struct explanation *explanation,
 			"its traffic stopped for %s, while the others' went on%s" :
 			"its traffic stopped %s before the others'%s",
 		format_duration(lead_ms),
-		closed ? ", and its process closed the device" : "");
+		may_be_clock ? ", unless its clock is that far behind" :
+		closed	     ? ", and its process closed the device" :
+			       "");
 }
 
 static bool is_lone(const struct symptom *symptom)

@@ -10,7 +10,4 @@
 void early_stops_find(const struct explanation *explanation,
 		      const struct job_timeline *job, struct symptoms *lists);
 
-/* Whether the error message names that port, or with none that device or host. */
-bool is_peer(const struct explanation *explanation, const struct place *place);
-
 #endif

@@ -3,6 +3,7 @@
 #include <sys/param.h>
 
 #include "explain/merge/job_timeline.h"
+#include "explain/merge/percentile.h"
 #include "model/sample.h"
 
 enum {
@@ -12,31 +13,6 @@ enum {
 	/* Among more nodes than this, a few retransmissions on one port are chance. */
 	FEW_NODES = 4,
 };
-
-struct values {
-	uint64_t *at;
-	size_t len, cap;
-};
-
-static int compare_values(const void *a, const void *b)
-{
-	return ORDER(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
-/* Between two values it takes the larger. With no values it is 0. */
-static uint64_t percentile(struct values *values, unsigned int percent)
-{
-	vec_sort(values, compare_values);
-	return values->len ? values->at[values->len * percent / 100] : 0;
-}
-
-static uint64_t take_percentile(struct values *values, unsigned int percent)
-{
-	uint64_t value = percentile(values, percent);
-
-	vec_free(values);
-	return value;
-}
 
 static void find_extent(const struct node_summaries *summaries,
 			struct job_timeline *job)
@@ -120,7 +96,7 @@ static void find_timeouts(const struct node_summaries *summaries,
 			*vec_push(&times) = symptom->time_ms;
 			failed |= !symptom_is_small_surge(symptom);
 		}
-	vec_sort(&times, compare_values);
+	values_sort(&times);
 	for (size_t first = 0, end = 0; first < times.len; first++) {
 		while (end < times.len &&
 		       times.at[end] <= times.at[first] + TIMEOUTS_MS)

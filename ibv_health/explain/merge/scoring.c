@@ -4,7 +4,6 @@
 #include <sys/param.h>
 
 #include "base/text.h"
-#include "explain/merge/early_stops.h"
 #include "explain/merge/scoring.h"
 #include "model/sample.h"
 
@@ -12,6 +11,7 @@ enum {
 	/* Retries and timeouts keep a job alive for about this long after a fault. */
 	GRACE_MS = 45 * 1000,
 	FADE_MS = 120 * 1000,
+	STALE_MS = 5 * 60 * 1000,
 	/* Symptoms this close on one device are one fault. */
 	CHAIN_MS = 30 * 1000,
 	BOOT_MS = 120 * 1000,
@@ -65,6 +65,7 @@ static void weigh_timing(const struct job_timeline *job,
 	went_on_ms = minus_capped(
 		trouble_ms,
 		(symptom->end_ms ?: symptom->time_ms + GRACE_MS) + GRACE_MS);
+	scored->is_stale = went_on_ms > STALE_MS;
 	doubt(scored,
 	      fmax(least_factor(job, symptom),
 		   1 / (1 + (double)went_on_ms / FADE_MS)),
@@ -105,7 +106,7 @@ static void add_scored(const struct explanation *explanation,
 						    symptom->port },
 					 .symptom = symptom,
 					 .weight = symptom->weight };
-	bool named = is_peer(explanation, &scored.place);
+	bool named = explanation_names(explanation, &scored.place);
 	size_t matches = 0;
 
 	if (symptom->kind == SYMPTOM_AMBIGUOUS && !named &&

@@ -12,6 +12,7 @@ struct scored_symptom {
 	double weight;
 	const char *doubt; /* why it weighs less, or NULL */
 	bool stopped_traffic;
+	bool is_stale; /* the job outlived it by minutes */
 	bool witnessed; /* by timeouts that followed, or by the peer's address */
 };
 

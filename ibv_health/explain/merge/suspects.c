@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* From the summaries of a job's nodes to its suspects and victims. */
+/* From the nodes' symptoms to suspects and victims. */
 #include <math.h>
 #include <sys/param.h>
 
@@ -7,7 +7,6 @@
 #include "explain/merge/early_stops.h"
 #include "explain/merge/scoring.h"
 #include "explain/merge/suspects.h"
-#include "model/address.h"
 #include "model/sample.h"
 
 enum {
@@ -27,17 +26,6 @@ struct members {
 	size_t len, cap;
 };
 
-static void PRINTF(3, 4) add_evidence(struct suspect *suspect, uint64_t time_ms,
-				      const char *fmt, ...)
-{
-	va_list ap;
-
-	va_start(ap, fmt);
-	*vec_push(&suspect->evidence) =
-		(struct evidence){ time_ms, xvasprintf(fmt, ap) };
-	va_end(ap);
-}
-
 static const struct symptom *main_symptom(const struct port_symptoms *port)
 {
 	return port->main->symptom;
@@ -56,9 +44,10 @@ static void add_users(struct suspect *suspect, const struct place *place)
 		    suspect->evidence.len >= 2UL * MAX_EVIDENCE)
 			continue;
 		last = user;
-		add_evidence(suspect, 0, "it was in use by %s%s%s",
-			     user->command ?: "a process",
-			     user->job ? " of job " : "", user->job ?: "");
+		suspect_add_evidence(suspect, 0, "it was in use by %s%s%s",
+				     user->command ?: "a process",
+				     user->job ? " of job " : "",
+				     user->job ?: "");
 	}
 }
 
@@ -68,10 +57,10 @@ static void add_own_evidence(struct suspect *suspect,
 	for (const struct scored_symptom *it = port->scored;
 	     it < port->scored + port->count; it++)
 		if (it != port->main && suspect->evidence.len < MAX_EVIDENCE)
-			add_evidence(suspect, it->symptom->time_ms, "%s",
-				     it->symptom->text);
+			suspect_add_evidence(suspect, it->symptom->time_ms,
+					     "%s", it->symptom->text);
 	if (port->main->stopped_traffic)
-		add_evidence(suspect, 0, "its traffic stopped then");
+		suspect_add_evidence(suspect, 0, "its traffic stopped then");
 }
 
 /* One suspect for all the members. The heaviest of them gives the evidence. */
@@ -81,7 +70,6 @@ static struct suspect *add_suspect(struct explanation *explanation,
 {
 	struct suspect *suspect = vec_push(&explanation->suspects);
 	const struct port_symptoms *best = members->at[0];
-	bool named = false;
 
 	suspect->cause = cause;
 	suspect->time_ms = UINT64_MAX;
@@ -91,17 +79,17 @@ static struct suspect *add_suspect(struct explanation *explanation,
 		port->taken = true;
 		*vec_push(&suspect->places) = port->main->place;
 		suspect->time_ms = MIN(suspect->time_ms, port->time_ms);
-		named |= is_peer(explanation, &port->main->place);
 		if (port->weight > best->weight)
 			best = port;
 	}
 	suspect->weight = best->weight;
+	suspect->is_stale = best->main->is_stale;
 	if (members->len == 1) {
-		add_evidence(suspect, main_symptom(best)->time_ms, "%s",
-			     main_symptom(best)->text);
+		suspect_add_evidence(suspect, main_symptom(best)->time_ms, "%s",
+				     main_symptom(best)->text);
 		add_own_evidence(suspect, best);
 	} else {
-		add_evidence(
+		suspect_add_evidence(
 			suspect, suspect->time_ms,
 			"%zu ports of %zu host%s at one moment; on %s %s, %s",
 			members->len, hosts, plural(hosts),
@@ -110,11 +98,8 @@ static struct suspect *add_suspect(struct explanation *explanation,
 	}
 	if (hosts == 1)
 		add_users(suspect, &best->main->place);
-	if (named)
-		add_evidence(suspect, 0, "it has the peer's address, %s",
-			     explanation->peer);
 	if (best->main->doubt)
-		add_evidence(suspect, 0, "but %s", best->main->doubt);
+		suspect_add_evidence(suspect, 0, "but %s", best->main->doubt);
 	return suspect;
 }
 
@@ -232,15 +217,18 @@ static void find_moments(struct explanation *explanation,
 	for (int i = 0; i < MAX_MOMENTS; i++) {
 		size_t others = gather_moment(ports, fits, &members);
 		size_t hosts = count_hosts(&members);
+		struct suspect *suspect;
 		double by_chance = (double)others * 2 * SKEW_MS /
 				   (double)MAX(window_ms, 60 * 1000);
 
 		if (hosts < 2 || (hosts < MANY_HOSTS && members.len < 4) ||
 		    count_members(&members) < floor(MANY_HOSTS + 4 * by_chance))
 			break;
-		add_suspect(explanation, &members, cause, hosts)->weight +=
-			cause == CAUSE_FABRIC ? BONUS_FABRIC :
-						BONUS_SHARED_CONGESTION;
+		suspect = add_suspect(explanation, &members, cause, hosts);
+		if (!suspect->is_stale)
+			suspect->weight += cause == CAUSE_FABRIC ?
+						   BONUS_FABRIC :
+						   BONUS_SHARED_CONGESTION;
 	}
 	vec_free(&members);
 }
@@ -298,7 +286,7 @@ static void set_aside_noise(const struct explanation *explanation,
 			0;
 	vec_for_each(it, &surges)
 		if ((main_symptom(*it)->amount <= MIN(noise, LARGE_SURGE) &&
-		     !is_peer(explanation, &(*it)->main->place)) ||
+		     !explanation_names(explanation, &(*it)->main->place)) ||
 		    was_harmless(*it))
 			(*it)->main = NULL;
 	vec_free(&surges);
@@ -371,103 +359,15 @@ static void add_victims(struct explanation *explanation,
 	}
 }
 
-static int compare_suspects(const void *a, const void *b)
+void suspects_from_symptoms(struct explanation *explanation,
+			    const struct job_timeline *job)
 {
-	const struct suspect *x = a, *y = b;
-	const struct place *p = x->places.at, *q = y->places.at;
-	int order = ORDER(y->weight, x->weight);
-
-	order = order ?: ORDER(x->time_ms, y->time_ms);
-	order = order ?: ORDER(p->summary, q->summary);
-	order = order ?: strverscmp(p->device ?: "", q->device ?: "");
-	return order ?: ORDER(p->port.value, q->port.value);
-}
-
-/* Of two firm suspects, the later may be an effect of the earlier. */
-static void rank(struct explanation *explanation)
-{
-	uint64_t first_ms = UINT64_MAX;
-
-	vec_for_each(suspect, &explanation->suspects)
-		if (!suspect_is_weak(suspect))
-			first_ms = MIN(first_ms, suspect->time_ms);
-	vec_for_each(suspect, &explanation->suspects)
-		if (!suspect_is_weak(suspect) &&
-		    suspect->time_ms <= first_ms + SKEW_MS)
-			suspect->weight += BONUS_EARLIEST;
-	vec_sort(&explanation->suspects, compare_suspects);
-}
-
-static bool has_address(const struct strings *addresses, const char *address)
-{
-	vec_for_each(it, addresses)
-		if (address_matches(*it, address))
-			return true;
-	return false;
-}
-
-/* A host that merely has the address counts only if no port does. */
-static void find_peers(struct explanation *explanation)
-{
-	vec_for_each(summary, explanation->summaries)
-		vec_for_each(port, &summary->ports)
-			if (has_address(&port->addresses, explanation->peer))
-				*vec_push(&explanation->peers) =
-					(struct place){ summary, port->device,
-							port->port };
-	if (explanation->peers.len)
-		return;
-	vec_for_each(summary, explanation->summaries)
-		if (has_address(&summary->addresses, explanation->peer))
-			vec_push(&explanation->peers)->summary = summary;
-}
-
-static void find_window(struct explanation *explanation)
-{
-	explanation->since_ms = UINT64_MAX;
-	vec_for_each(summary, explanation->summaries) {
-		uint64_t since_ms = summary->since_ms ?: summary->first_ms;
-
-		if (since_ms)
-			explanation->since_ms =
-				MIN(explanation->since_ms, since_ms);
-		explanation->until_ms =
-			MAX(explanation->until_ms,
-			    summary->until_ms ?: summary->last_ms);
-		explanation->with_data += !summary->no_data;
-		explanation->peer = explanation->peer ?: summary->peer;
-	}
-	if (explanation->since_ms == UINT64_MAX)
-		explanation->since_ms = 0;
-}
-
-static int compare_summaries(const void *a, const void *b)
-{
-	const struct node_summary *x = a, *y = b;
-
-	return strverscmp(x->host, y->host) ?: ORDER(x->first_ms, y->first_ms);
-}
-
-void explain(struct node_summaries *summaries, const char *peer,
-	     struct explanation *explanation)
-{
-	struct symptoms *early_stops =
-		xcalloc(summaries->len + 1, sizeof(*early_stops));
+	size_t nodes = explanation->summaries->len;
+	struct symptoms *early_stops = xcalloc(nodes + 1, sizeof(*early_stops));
 	struct scored_ports ports = {};
-	struct job_timeline job;
 
-	vec_sort(summaries, compare_summaries);
-	*explanation =
-		(struct explanation){ .summaries = summaries, .peer = peer };
-	find_window(explanation);
-	if (explanation->peer)
-		find_peers(explanation);
-	job_timeline_find(summaries, &job);
-	explanation->stopped_ms = job.stopped_ms;
-	explanation->had_traffic = job.least_level;
-
-	early_stops_find(explanation, &job, early_stops);
-	score_symptoms(explanation, &job, early_stops, &ports);
+	early_stops_find(explanation, job, early_stops);
+	score_symptoms(explanation, job, early_stops, &ports);
 	set_aside_common_gaps(explanation, &ports);
 	set_aside_echoes(&ports);
 	find_moments(explanation, &ports, may_be_fabric, CAUSE_FABRIC);
@@ -475,23 +375,9 @@ void explain(struct node_summaries *summaries, const char *peer,
 	set_aside_noise(explanation, &ports);
 	add_single_suspects(explanation, &ports);
 	add_victims(explanation, &ports);
-	rank(explanation);
 
 	scored_ports_free(&ports);
-	for (size_t i = 0; i < summaries->len; i++)
+	for (size_t i = 0; i < nodes; i++)
 		symptoms_free(&early_stops[i]);
 	free(early_stops);
-}
-
-void explanation_free(struct explanation *explanation)
-{
-	vec_for_each(suspect, &explanation->suspects) {
-		vec_for_each(evidence, &suspect->evidence)
-			free(evidence->text);
-		vec_free(&suspect->evidence);
-		vec_free(&suspect->places);
-	}
-	vec_free(&explanation->suspects);
-	vec_free(&explanation->victims);
-	vec_free(&explanation->peers);
 }

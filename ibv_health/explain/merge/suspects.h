@@ -1,13 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
-/* From the summaries of a job's nodes to its suspects and victims. */
+/* From the nodes' symptoms to suspects and victims. */
 #ifndef IBV_HEALTH_EXPLAIN_MERGE_SUSPECTS_H
 #define IBV_HEALTH_EXPLAIN_MERGE_SUSPECTS_H
 
 #include "explain/explanation.h"
+#include "explain/merge/job_timeline.h"
 
-/* Sorts the summaries. peer is an address, or NULL for the one that they name. */
-void explain(struct node_summaries *summaries, const char *peer,
-	     struct explanation *explanation);
-void explanation_free(struct explanation *explanation);
+void suspects_from_symptoms(struct explanation *explanation,
+			    const struct job_timeline *job);
 
 #endif

@@ -5,7 +5,7 @@
 enum {
 	MAX_USERS = 1024,
 	/* An answer stays short on a host with an address for each container. */
-	MAX_ADDRESSES = 16,
+	MAX_ADDRESSES = 256,
 };
 
 /* An address that the port lost in the window is kept: an error may still name it. */
@@ -45,6 +45,9 @@ static void take(const struct lasting_fact *one, struct node_summary *summary)
 			      port ? &port->addresses : &summary->addresses);
 	else if (lasting_fact_is(one, FACT_EFA_VERSION) && port)
 		add_reported(one, summary);
+	else if (lasting_fact_is(one, FACT_BOOT))
+		xreplace(&summary->instance,
+			 lasting_fact_detail(one, "instance"));
 }
 
 static bool has_device(const void *summary, const char *device)

@@ -14,9 +14,10 @@ enum {
 	/* If the rate grows by this factor, the traffic before that was only idling. */
 	LEAP = 50,
 	LEVEL_MS = 30 * 1000,
-	/* For a port that counts no bytes. */
-	PACKET_BYTES = 1024,
 	LEAST_SILENCE_MS = 2000,
+	/* A job that is ended in a hang stirs once more, as its launcher wakes the ranks. */
+	HANG_MS = 15 * 1000,
+	LAST_STIR_MS = 10 * 1000,
 	LASTING_MS = 9500,
 	LEAST_WAITS = 1000000, /* ticks a second */
 };
@@ -157,8 +158,13 @@ static struct busy_period traffic_of(const struct direction *it)
 
 	if (!traffic.level)
 		return (struct busy_period){};
-	if (last < 2 * habit + LEAST_SILENCE_MS &&
-	    length_of(it->longest) >= 2 * habit + 2ULL * LEAST_SILENCE_MS) {
+	if (last >= LEAST_SILENCE_MS &&
+	    length_of(it->longest) >= 2 * habit + HANG_MS &&
+	    it->busy_ms <= it->longest.to_ms + LAST_STIR_MS) {
+		traffic.stopped_ms = it->longest.from_ms;
+	} else if (last < 2 * habit + LEAST_SILENCE_MS &&
+		   length_of(it->longest) >=
+			   2 * habit + 2ULL * LEAST_SILENCE_MS) {
 		traffic.stopped_ms = it->longest.from_ms;
 		traffic.resumed_ms = it->longest.to_ms;
 	} else if (last >= LEAST_SILENCE_MS) {

@@ -6,6 +6,9 @@
 #include "explain/node_summary.h"
 #include "model/sample.h"
 
+/* What a packet stands for on a port that counts no bytes, and the reverse. */
+#define PACKET_BYTES 1024
+
 struct silence_span {
 	uint64_t from_ms, to_ms;
 };

@@ -7,9 +7,12 @@
 #include "history/reader.h"
 #include "model/selection.h"
 
-/* Adds a summary for each directory. False if one has no history to read. */
+/*
+ * Adds a summary for each directory. A job, if not NULL, gives the ends that the window
+ * lacks. False if one has no history to read, or not that job.
+ */
 bool summarize_histories(const struct strings *dirs,
-			 const struct window *window,
+			 const struct window *window, const char *job,
 			 const struct selection *selection,
 			 struct node_summaries *summaries);
 

@@ -9,6 +9,7 @@
 #include "explain/node/stood_faults.h"
 #include "explain/node/summary_builder.h"
 #include "explain/node/symptoms.h"
+#include "explain/node/transport.h"
 #include "health/evaluate.h"
 
 enum {
@@ -32,6 +33,7 @@ struct watched_port {
 	uint64_t read_ms; /* of the link */
 	struct flap_episode episode;
 	struct flow flow;
+	struct transport transport;
 	bool is_virtual, was_used, was_active;
 };
 
@@ -190,6 +192,29 @@ static void follow_rate(struct summary_builder *builder,
 			  format_gbps(ps->link.rate_mbps.value));
 }
 
+/* What it could carry while it was last busy. The links are of the sample before. */
+static void note_speeds(const struct summary_builder *builder,
+			const struct port_sample *ps, struct port_summary *port)
+{
+	if (is_active(&ps->link))
+		port->rate_mbps = ps->link.rate_mbps.value;
+	port->pcie_mts = port->pcie_lanes = 0;
+	vec_for_each(hop, &builder->pcie_links) {
+		uint64_t mts, lanes;
+
+		if (strcmp(hop->device, ps->device) != 0)
+			continue;
+		mts = lasting_fact_number(hop, "mts").value;
+		lanes = lasting_fact_number(hop, "lanes").value;
+		if (mts && lanes &&
+		    (!port->pcie_mts ||
+		     mts * lanes < port->pcie_mts * port->pcie_lanes)) {
+			port->pcie_mts = mts;
+			port->pcie_lanes = lanes;
+		}
+	}
+}
+
 static void add_port_sample(struct summary_builder *builder, size_t index,
 			    const struct sample *sample,
 			    const struct port_sample *ps)
@@ -210,6 +235,13 @@ static void add_port_sample(struct summary_builder *builder, size_t index,
 		follow_drops(builder, index, sample, ps);
 		follow_rate(builder, port, sample, ps);
 		flow_add(&port->flow, ps, sample->time_ms);
+		transport_add(&port->transport, ps, sample->time_ms,
+			      MIN(port->flow.rx.busy_ms,
+				  port->flow.tx.busy_ms) == sample->time_ms);
+		if (MAX(port->flow.rx.busy_ms, port->flow.tx.busy_ms) ==
+		    sample->time_ms)
+			note_speeds(builder, ps,
+				    &builder->summary->ports.at[index]);
 		port->was_used |= bytes && bytes->reading.value;
 		port->was_active |= is_active(&ps->link);
 	}
@@ -365,6 +397,7 @@ static void finish_port(struct node_summary *summary,
 
 	end_episode(summary, watched, port);
 	port->traffic = flow_traffic(&watched->flow);
+	port->transport = watched->transport.found;
 	flow_add_symptoms(&watched->flow, port, &summary->symptoms);
 	if (dropped || watched->was_active || !watched->was_used ||
 	    watched->is_virtual || !watched->link.state.known)

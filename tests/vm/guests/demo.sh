@@ -86,6 +86,19 @@ release recorder
 show 0 ibv_health explain
 show 0 ibv_health history --plot incident.svg
 
+heading "6. From a job's error line to the node"
+cat <<-TEXT
+
+	These are the stored log and histories of a real Open MPI job on four rxe devices.
+	The switch dropped all that n1 sent, so no link went down and no port has a fault.
+TEXT
+cp -r "$TOP/tests/samples/mpi/allreduce-out100-n1" /run/mpi-job
+(
+	cd /run/mpi-job || exit
+	show 0 grep -m2 rc_verbs_iface job.log
+	show 0 ibv_health explain --log job.log --dir n0 --dir n1 --dir n2 --dir n3
+)
+
 heading "Done"
 cat <<-TEXT
 	The plot is ${WORK#"$TOP"/}/incident.svg.
