@@ -17,7 +17,7 @@ def explain(folder, *args):
     """Each node answers for itself, as in a cluster."""
     answers = "".join(run("explain", "--json", "--dir", node).stdout for node in sorted(folder.glob("n?")))
     result = run("explain", "--from", "-", "--log", folder / "job.log", *args, input=answers)
-    assert (result.returncode, result.stderr) == (0, "")
+    assert result.returncode == 0, result.stderr
     return result.stdout
 
 

@@ -196,12 +196,29 @@ static void print_answer(struct node_summaries *summaries,
 	free(text);
 }
 
+/* A list of hosts has no room to say so. */
+static void warn_of_log_alone(const struct explanation *explanation)
+{
+	vec_for_each(suspect, &explanation->suspects) {
+		char *name = suspect_name(suspect);
+
+		if (suspect->log_alone && !suspect_is_weak(suspect))
+			diag("%s is a suspect by the log alone%s", name,
+			     suspect->places.at->summary->is_address ?
+				     ", and no host is known to have that address" :
+				     "");
+		free(name);
+	}
+}
+
 static void print(enum format format, struct node_summaries *summaries,
 		  const struct clues *clues)
 {
 	struct explanation explanation;
 
 	explain(summaries, clues, &explanation);
+	if (format == FORMAT_HOSTLIST)
+		warn_of_log_alone(&explanation);
 	if (format == FORMAT_JSON)
 		explain_print_json(stdout, &explanation, NULL);
 	else if (format == FORMAT_HOSTLIST)

@@ -136,8 +136,8 @@ def test_nothing_of_the_log_but_names_is_shown():
 
 
 def test_a_flood_is_cut_and_its_start_counts():
-    document = alone(edges((1, 2), (3, 2), *((n, n + 1) for n in range(10, 30000) for n in [1 if n < 20 else n])))
-    assert document["log"]["cut"] and len(document["log"]["errors"]) == 64
+    document = alone(edges((1, 2), (3, 2), *((n, 2) for n in range(10, 30000))))
+    assert document["log"]["cut"] and len(document["log"]["errors"]) == 64 and accused(document) == "silent_port:n2"
 
 
 @pytest.mark.parametrize("pairs, suspects", [
@@ -156,7 +156,8 @@ def test_the_common_end(pairs, suspects):
 
 def test_the_logs_own_lines_tell_whose_an_address_is():
     text = "n2:9:9 [0] NCCL INFO NET/IB : Using [0]mlx5_0:1/IB [RO]; OOB eth0:192.168.0.2<0>\n" + GOT + "error 12\n" + GOT.replace("n1:", "n3:") + "error 12\n"
-    assert run("explain", "--log=-", "--format=hostlist", input=text).stdout == "n2\n"
+    result = run("explain", "--log=-", "--format=hostlist", input=text)
+    assert (result.stdout, result.stderr) == ("n2\n", "ibv_health: n2 is a suspect by the log alone\n")
     assert accused(alone(text + "srun: error: n2: task 1: Killed\n")) == ""
     assert alone(text + "srun: error: n2: task 1: Killed\n")["first_to_exit"] == "n2"
 
@@ -164,6 +165,15 @@ def test_the_logs_own_lines_tell_whose_an_address_is():
 def test_what_is_not_the_networks_has_no_suspect():
     text = run("explain", "--log=-", input=LINES[5][0]).stdout
     assert text.startswith("No suspect: the job failed, and not by the network") and "What to do: " in text
+
+
+@pytest.mark.parametrize("line, outcome", [
+    (LINES[5][0], "exited"), ("srun: error: n1: task 0: Exited with exit code 1", "exited"),
+    ("[n1:70] Watchdog caught collective operation timeout", "hung")])
+def test_a_host_that_failed_by_itself_is_not_blamed_for_its_peers_timeouts(line, outcome):
+    document = alone(f"{line}\n" + edges((2, 1), (3, 1)))
+    assert (document["suspects"], document["outcome"]) == ([], outcome)
+    assert accused(alone(edges((2, 1), (3, 1)) + line)) == "silent_port:n1"
 
 
 def test_a_requeued_jobs_last_run_counts():

@@ -155,6 +155,9 @@ static bool decide_by_log(struct explanation *explanation)
 		const struct log_error *error = *it;
 		const struct meaning_info *info = &log_meanings[error->meaning];
 
+		/* What follows the network's error may be its effect. */
+		if (info->blame == BLAMES_NETWORK)
+			break;
 		if (error->meaning == MEANS_WATCHDOG) {
 			decide(explanation, OUTCOME_HUNG, after_hang,
 			       "the job hung; the log says that %s",
@@ -246,6 +249,9 @@ void fate_decide(struct explanation *explanation,
 	if (first && !suspect_is_weak(first)) {
 		decide(explanation, OUTCOME_NETWORK, NULL,
 		       "a fault of the network or of a node struck the job");
+	} else if ((leaver || timed_out) && decide_by_log(explanation)) {
+		if (leaver && explanation->fate.outcome == OUTCOME_EXITED)
+			explanation->fate.first_to_exit = leaver->host;
 	} else if (leaver) {
 		decide(explanation, OUTCOME_EXITED, after_exit,
 		       "a process left on %s, and only then did its peers time out",

@@ -147,7 +147,43 @@ static void accuse_own_faults(struct explanation *explanation)
 	vec_free(&seen);
 }
 
-/* Its peers time out as they would if its port had failed. One that failed itself was still there. */
+static bool is_of_host(const struct explanation *explanation,
+		       const struct log_error *error,
+		       const struct node_summary *host)
+{
+	struct places places = {};
+	bool found;
+
+	places_of_end(explanation, &error->local, &places);
+	found = places.len ? places.at->summary == host :
+			     host_names_match(error->local.host, host->host);
+	vec_free(&places);
+	return found;
+}
+
+/*
+ * Whether the log's first end of a process is on that host, and for a reason of its own.
+ * mpirun tells of a kill only when it has ended the other ranks.
+ */
+static bool log_says_it_left(const struct explanation *explanation,
+			     const struct log_graph *graph,
+			     const struct node_summary *host)
+{
+	vec_for_each(it, &explanation->log->errors) {
+		const struct log_error *error = *it;
+
+		if (error->meaning != MEANS_FAILED &&
+		    error->meaning != MEANS_WATCHDOG &&
+		    log_meanings[error->meaning].blame != BLAMES_SOFTWARE)
+			continue;
+		return (error->meaning == MEANS_KILLED ||
+			error->position < graph->edges.at->error->position) &&
+		       is_of_host(explanation, error, host);
+	}
+	return false;
+}
+
+/* Its peers then time out as they would if its port had failed. One that timed out itself was still there. */
 static bool left_first(const struct explanation *explanation,
 		       const struct log_graph *graph,
 		       const struct node_summary *host, uint64_t missed_ms)
@@ -155,24 +191,8 @@ static bool left_first(const struct explanation *explanation,
 	vec_for_each(edge, &graph->edges)
 		if (edge->from.summary == host)
 			return false;
-	vec_for_each(it, &explanation->log->errors) {
-		struct places places = {};
-		bool is_it;
-
-		if ((*it)->meaning != MEANS_KILLED)
-			continue;
-		places_of_end(explanation, &(*it)->local, &places);
-		is_it = host_names_match((*it)->local.host, host->host) ||
-			(places.len && places.at->summary == host);
-		vec_free(&places);
-		/* The launcher kills the other ranks after the first has failed. */
-		if (is_it &&
-		    (host->no_data ||
-		     (*it)->position < graph->edges.at->error->position))
-			return true;
-		break;
-	}
-	return fate_left_before(host, missed_ms);
+	return log_says_it_left(explanation, graph, host) ||
+	       fate_left_before(host, missed_ms);
 }
 
 static void add_witness(struct suspect *suspect, enum witness witness)

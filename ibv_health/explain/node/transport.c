@@ -90,7 +90,7 @@ static void follow_run(struct counter_run *run, uint64_t rise, uint64_t time_ms,
 	if (!rise)
 		return;
 	run->count = add_capped(
-		time_ms > run->last_ms + SPELL_BREAK_MS ? 0 : run->count, rise);
+		time_ms > run->last_ms + REST_MS ? 0 : run->count, rise);
 	run->last_ms = time_ms;
 	if (run->count >= LEAST_RUN)
 		*last_ms = time_ms;
