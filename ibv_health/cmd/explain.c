@@ -238,8 +238,7 @@ static int run(struct cli *cli)
 	ok = gather(cli, &options, &summaries);
 	if (summaries.len == 1 && cli->format == FORMAT_JSON)
 		print_answer(&summaries, &options.clues);
-	else if (summaries.len ||
-		 (options.logs.len && (ok || options.clues.log.errors.len)))
+	else if (summaries.len || options.clues.log.files)
 		print(cli->format, &summaries, &options.clues);
 
 	node_summaries_free(&summaries);

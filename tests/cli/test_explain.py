@@ -224,6 +224,7 @@ def test_errors(job, tmp_path):
     ]:
         result = run("explain", *args)
         assert result.returncode == status and message in result.stderr, args
+    assert "log has no error" not in run("explain", "--dir", folder, "--log", tmp_path / "missing").stdout
     result = run("explain", "--dir", folder, "--since", "-1m")
     assert result.returncode == 0 and result.stdout.startswith("No answer: there is no record of that time.")
 

@@ -309,6 +309,8 @@ const char *job_log_read(struct job_log *log, const char *path)
 			      FILE_NO_TIMEOUT, take_piece, scanner);
 	const char *refusal = scanner_close(scanner);
 
+	/* One that cannot be read does not count as one without errors. */
+	log->files -= (err || refusal) && !log->errors.len;
 	if (err == EFBIG)
 		return "it is over the limit of 64 GiB; pipe its end into --log -";
 	return err ? strerror(err) : refusal;
