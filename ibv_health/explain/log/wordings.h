@@ -11,7 +11,7 @@
 
 /* A status, by its number or by words in any letter case. A table ends with an empty one. */
 struct status {
-	unsigned int number; /* or 0 */
+	unsigned long number; /* or 0 */
 	const char *words; /* or NULL */
 	enum log_meaning meaning;
 };

@@ -341,7 +341,7 @@ const struct node_summary *suspects_from_log(struct explanation *explanation,
 	if (missed->summary && !explanation_find_cause(explanation, missed) &&
 	    left_first(explanation, graph, missed->summary, time_ms))
 		return missed->summary;
-	if (graph->is_common)
+	if (graph->is_common && missed->summary)
 		accuse_common_end(explanation, graph, witness, time_ms);
 	else if (first->error->meaning == MEANS_NEVER_REACHED)
 		accuse_all(explanation, graph, CAUSE_PATH,
