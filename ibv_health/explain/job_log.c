@@ -19,7 +19,7 @@ const struct meaning_info log_meanings[MEANINGS] = {
 	[MEANS_NO_REPLY] = { "no_reply", BLAMES_NETWORK,
 		"a peer stopped answering: a port or the path between them failed, or the peer's process died" },
 	[MEANS_NEVER_REACHED] = { "never_reached", BLAMES_NETWORK,
-		"a peer was never reached: no route, a wrong address, or a security group" },
+		"a peer was never reached: no route, a wrong address or a security group, unless its process was not there" },
 	[MEANS_PORT_DOWN] = { "port_down", BLAMES_NETWORK,
 		"a port lost its link" },
 	[MEANS_DEVICE_FAILED] = { "device_failed", BLAMES_NETWORK,

@@ -40,6 +40,8 @@ LINES = [
     (EFA.format(4126, "Unresponsive receiver (reachable by EFA device but handshake failed)", "N/A"), "never_reached",
      "n1 fe80::1 i-0aa", "fe80::2"),
     (EFA.format(9, "Invalid receiver queue pair (QP) number", "N/A"), "peer_gone", "n1 fe80::1 i-0aa", "fe80::2"),
+    (NCCL + "NET/OFI Request 0x7f10 completed with error. RC: 5. Error: 15 (NO_SPACE)", "unknown", "n1", ""),
+    (GOT + "error 12, opcode 0, len 0, vendor err 129\nTraining on gpu0", "no_reply", "n1", "192.168.0.2"),
     ("Receiver not ready My EFA addr: fi_addr_efa://[fe80::1]:0:7 My host id: N/A Peer EFA addr: fi_addr_efa://[fe80::2]:1:9",
      "not_ready", "fe80::1", "fe80::2"),
     (f"{UCX}Transport retry count exceeded on mlx5_0:1/IB (synd 0x15 vend 0x81 hw_synd 0/0)\n"
@@ -117,6 +119,16 @@ def test_a_line_across_the_pieces_that_are_read(tmp_path):
         (tmp_path / "log").write_text("x" * (2 * 65536 - shift) + f"\n{LINES[1][0]}\n" + "y\n" * 40000)
         error, = json.loads(run("explain", "--json", "--log", tmp_path / "log").stdout)["log"]["errors"]
         assert (error["lines"], error["local"]["host"], error["remote"]["address"]) == (1, "n1", "10.1.0.2")
+
+
+@pytest.mark.parametrize("text, code, local, remote", [
+    (EFA.format(4126, "Unresponsive receiver (handshake failed)", "i-0bb").replace(" My ", "\n My ").replace(" Peer ", "\n Peer "),
+     "never_reached", "n1 fe80::1 i-0aa", "fe80::2 i-0bb"),
+    (f"{UCX[1:]}Transport retry count exceeded on mlx5_0:1/IB (synd 0x15 vend 0x81)\n{UCX}DCI QP 0x1 [rqpn 0x1b9 rlid 488]\n"
+     '==>   136   "%s on %s (synd 0x%x vend 0x%x)"', "no_reply", "n1 mlx5_0 1", "488"),
+])
+def test_as_pasted_into_a_ticket(text, code, local, remote):
+    assert errors(text) == [(code, local, remote)]
 
 
 def test_ranks_that_interleave():

@@ -14,6 +14,7 @@ enum value_kind {
 	VALUE_HOST_ADDRESS,
 	VALUE_INSTANCE,
 	VALUE_DEVICE,
+	VALUE_PORT, /* a device only with its port's number */
 };
 
 /* Of two that give the same, the first counts. */
@@ -32,7 +33,8 @@ static const struct {
 	{ "local_nic:", false, VALUE_DEVICE },
 	{ "NET/IB : ", false, VALUE_DEVICE },
 	{ "NET/IB: ", false, VALUE_DEVICE },
-	{ " on ", false, VALUE_DEVICE },
+	{ "connect on ", false, VALUE_DEVICE },
+	{ " on ", false, VALUE_PORT },
 	{ "remoteGids", true, VALUE_ADDRESS },
 	{ "remoteGid", true, VALUE_ADDRESS },
 	{ "remote GID ", true, VALUE_ADDRESS },
@@ -86,19 +88,27 @@ struct process_prefix log_find_prefix(const char *line, const char *from)
 	for (const char *colon = from; (colon = strchr(colon, ':')); colon++) {
 		const char *host = colon,
 			   *after = colon + 1 + strspn(colon + 1, DIGITS);
-		bool nccl, bracketed;
+		bool has_thread, bracketed;
+		const char *thread;
 
 		if (after == colon + 1)
 			continue;
 		while (host > line && is_name_char(host[-1]))
 			host--;
-		nccl = *after == ':' && isdigit((unsigned char)after[1]) &&
-		       text_after(after + 1 + strspn(after + 1, DIGITS), " [");
+		/* ":34 [0]" follows in NCCL's, and ":0:34]" in UCX's, whose first bracket a paste may lack. */
+		thread = after + strspn(after, " ");
+		has_thread =
+			*thread == ':' && isdigit((unsigned char)thread[1]);
+		thread += strspn(thread, ":" DIGITS);
+		has_thread =
+			has_thread && (text_after(thread, " [") ||
+				       (text_after(thread, "] ") &&
+					(host == line || host[-1] == ' ')));
 		/* After a slash, the bracket is that of a URL's address. */
 		bracketed = host > line && host[-1] == '[' &&
 			    (host == line + 1 || host[-2] != '/') && *after &&
 			    strchr(" :]", *after);
-		if ((nccl || bracketed) && host >= from &&
+		if ((has_thread || bracketed) && host >= from &&
 		    colon - host < LOG_NAME_SIZE &&
 		    has_letter(host, colon - host) &&
 		    !is_source_file(host, colon - host) &&
@@ -196,6 +206,7 @@ static bool put_value(struct log_end *end, enum value_kind kind,
 		      const char *text)
 {
 	char word[2 * LOG_NAME_SIZE] = "";
+	const char *word_end;
 
 	text += strspn(text, " ");
 	if (!put(word, sizeof(word), text, strcspn(text, " ,;)\"'\\")))
@@ -209,6 +220,11 @@ static bool put_value(struct log_end *end, enum value_kind kind,
 		return text_after(word, "i-") &&
 		       put(end->instance, sizeof(end->instance), word,
 			   2 + strspn(word + 2, DIGITS "abcdef"));
+	case VALUE_PORT:
+		word_end = word + name_length(word);
+		return *word_end == ':' &&
+		       isdigit((unsigned char)word_end[1]) &&
+		       put_device(end, word);
 	default:
 		return put_device(end, word);
 	}

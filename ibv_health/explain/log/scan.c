@@ -110,18 +110,19 @@ static struct waiting_error *find_waiting(struct scanner *scanner,
 }
 
 static void keep(struct scanner *scanner, const struct wording *wording,
-		 struct log_error *error, unsigned long pid)
+		 struct log_error *error, unsigned long pid,
+		 const char *message)
 {
 	struct waiting_error *it;
 
 	error->position = scanner->errors;
 	scanner->errors += error->meaning != MEANS_NOTHING;
-	if (wording->part == PART_SECOND) {
-		it = find_waiting(scanner, error->local.host, pid);
-		if (it) {
-			it->error.remote = error->remote;
-			close_waiting(scanner, it);
-		}
+	it = wording->part == PART_SECOND && error->meaning <= MEANS_UNKNOWN ?
+		     find_waiting(scanner, error->local.host, pid) :
+		     NULL;
+	if (it) {
+		log_read_ends(wording, message, &it->error);
+		close_waiting(scanner, it);
 	} else if (wording->part == PART_FIRST &&
 		   !*log_end_name(&error->remote)) {
 		it = &scanner->waiting[scanner->waits++ % MAX_WAITING];
@@ -204,14 +205,12 @@ static const char *take_message(struct scanner *scanner,
 	error.meaning = wording_meaning(wording, message);
 	if (error.meaning == MEANS_UNKNOWN)
 		error.meaning = wording_meaning(wording, whole);
-	log_read_ends(wording,
-		      wording->statuses && !wording->local_after &&
-				      error.meaning != MEANS_NOTHING &&
-				      wording->part != PART_FIRST ?
-			      whole :
-			      message,
-		      &error);
-	keep(scanner, wording, &error, prefix.pid);
+	if (wording->statuses && !wording->local_after)
+		message = whole;
+	log_read_ends(wording, message, &error);
+	/* UCX's backtrace quotes the source of its message. */
+	if (!strstr(message, "0x%x"))
+		keep(scanner, wording, &error, prefix.pid, message);
 	free(whole);
 	free(line);
 	return end;

@@ -81,8 +81,10 @@ const struct wording wordings[] = {
 	{ "Using network Socket", .otherwise = MEANS_TCP },
 	{ "Watchdog caught collective", .otherwise = MEANS_WATCHDOG },
 	/* aws-ofi-nccl and libfabric */
-	{ "NET/OFI Request", .statuses = efa_errors, { "Error: ", "prov_errno: " }, MEANS_UNKNOWN },
-	{ "My EFA addr", .statuses = efa_errors, { "Error: ", "prov_errno: ", "prov_errno " }, MEANS_UNKNOWN },
+	{ "NET/OFI Request", .statuses = efa_errors, { "Error: ", "prov_errno: " }, MEANS_UNKNOWN, PART_FIRST,
+	  .numbers_need = "EFA" },
+	{ "My EFA addr", .statuses = efa_errors, { "Error: ", "prov_errno: ", "prov_errno " }, MEANS_UNKNOWN,
+	  PART_SECOND },
 	/* UCX */
 	{ "completion with error:", .statuses = completions, .otherwise = MEANS_UNKNOWN, PART_FIRST },
 	{ "(synd 0x", .statuses = completions, .otherwise = MEANS_UNKNOWN, PART_FIRST },
@@ -126,6 +128,8 @@ enum log_meaning wording_meaning(const struct wording *wording,
 	for (size_t i = 0; !number && i < ARRAY_SIZE(wording->number_after);
 	     i++)
 		number = number_after(message, wording->number_after[i]);
+	if (wording->numbers_need && !strstr(message, wording->numbers_need))
+		number = 0;
 	for (it = wording->statuses; number && it && it->meaning; it++)
 		if (it->number == number)
 			return it->meaning;

@@ -28,6 +28,8 @@ struct wording {
 	const char *number_after[4];
 	enum log_meaning otherwise;
 	enum wording_part part;
+	const char *
+		numbers_need; /* without this in the line, they are of another table */
 	/* Where the line names hosts in a way of its own. */
 	const char *local_after, *remote_after;
 };
