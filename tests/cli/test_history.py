@@ -60,7 +60,7 @@ def test_format_1_opens():
 
 def test_the_documented_awk_program_agrees():
     page = (TOP / "Documentation/history-format.md").read_text()
-    command = re.search(r"```sh\n(.*?)```", page, re.S)[1]
+    command = re.search(r"```sh\n(zstdcat.*?)```", page, re.S)[1]
     printed = subprocess.check_output(["bash", "-ec", command], cwd=SAMPLE, text=True)
     assert [line.split()[1:] for line in printed.splitlines()] == [["mlx5_0/1", "12"]]
 
