@@ -77,7 +77,7 @@ struct suspect *explanation_find_cause(const struct explanation *explanation,
 	return NULL;
 }
 
-const char *outcome_name(enum outcome outcome)
+const char *outcome_name(enum job_outcome outcome)
 {
 	static const char *const names[] = {
 		[OUTCOME_UNCLEAR] = "unclear", [OUTCOME_NETWORK] = "network",

@@ -54,12 +54,12 @@ struct clues {
 	struct job_log log;
 };
 
-struct peer {
+struct named_peer {
 	char *name;
 	struct places places; /* that have it */
 };
 
-enum outcome {
+enum job_outcome {
 	OUTCOME_UNCLEAR,
 	OUTCOME_NETWORK,
 	OUTCOME_HUNG,
@@ -69,7 +69,7 @@ enum outcome {
 
 /* What became of the job. */
 struct fate {
-	enum outcome outcome;
+	enum job_outcome outcome;
 	char *text;
 	const char *next_step; /* NULL if the first suspect's advice is that */
 	const char *first_to_exit; /* a host, or NULL */
@@ -82,7 +82,7 @@ struct explanation {
 	uint64_t stopped_ms; /* when most of the traffic did; or 0 */
 	bool had_traffic;
 	const struct job_log *log; /* or NULL */
-	VEC(struct peer) peers;
+	VEC(struct named_peer) peers;
 	struct places
 		named; /* by those, or as the likely ends of the log's failures */
 	VEC(struct node_summary *)
@@ -119,7 +119,7 @@ bool suspect_explains_timeouts(const struct suspect *suspect);
 struct suspect *explanation_find_cause(const struct explanation *explanation,
 				       const struct place *place);
 
-const char *outcome_name(enum outcome outcome);
+const char *outcome_name(enum job_outcome outcome);
 void explanation_free(struct explanation *explanation);
 
 #endif

@@ -143,7 +143,7 @@ static void put_faults(struct json_object *document,
 	}
 }
 
-static struct json_object *json_peer(const struct peer *peer)
+static struct json_object *json_peer(const struct named_peer *peer)
 {
 	struct json_object *object = json_object_new_object();
 

@@ -214,7 +214,7 @@ static void print_suspect(const struct printer *printer,
 	free(name);
 }
 
-static void print_peer(FILE *out, const struct peer *peer)
+static void print_peer(FILE *out, const struct named_peer *peer)
 {
 	const struct places *places = &peer->places;
 

@@ -49,7 +49,7 @@ static int compare_summaries(const void *a, const void *b)
 static void add_peer(struct explanation *explanation, const char *text)
 {
 	struct log_end end;
-	struct peer *peer;
+	struct named_peer *peer;
 
 	if (explanation->peers.len == MAX_PEERS || !log_read_peer(text, &end))
 		return;

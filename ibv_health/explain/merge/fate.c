@@ -120,7 +120,7 @@ fate_find_leaver(const struct explanation *explanation, uint64_t timeouts_ms)
 }
 
 static void PRINTF(4, 5)
-	decide(struct explanation *explanation, enum outcome outcome,
+	decide(struct explanation *explanation, enum job_outcome outcome,
 	       const char *next_step, const char *fmt, ...)
 {
 	va_list ap;

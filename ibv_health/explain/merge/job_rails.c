@@ -2,13 +2,13 @@
 /* Sorts a job's ports into rails: by their names, or where those differ by their order. */
 #include "explain/merge/job_rails.h"
 
-static int compare_names(const struct rail_port *x, const struct rail_port *y)
+static int compare_names(const struct job_port *x, const struct job_port *y)
 {
 	return strverscmp(x->place.device, y->place.device) ?:
 		       ORDER(x->place.port.value, y->place.port.value);
 }
 
-static int compare_rails(const struct rail_port *x, const struct rail_port *y)
+static int compare_rails(const struct job_port *x, const struct job_port *y)
 {
 	return ORDER(x->index, y->index)    ?:
 		       x->index == SIZE_MAX ? compare_names(x, y) :
@@ -17,14 +17,14 @@ static int compare_rails(const struct rail_port *x, const struct rail_port *y)
 
 static int by_rail(const void *a, const void *b)
 {
-	const struct rail_port *x = a, *y = b;
+	const struct job_port *x = a, *y = b;
 
 	return compare_rails(x, y) ?: ORDER(x->place.summary, y->place.summary);
 }
 
 static int by_host(const void *a, const void *b)
 {
-	const struct rail_port *x = a, *y = b;
+	const struct job_port *x = a, *y = b;
 
 	return ORDER(x->place.summary, y->place.summary) ?: compare_names(x, y);
 }
@@ -51,7 +51,7 @@ void job_rails_find(const struct explanation *explanation,
 		vec_for_each(port, &summary->ports)
 			if (!job->least_level ||
 			    job_timeline_has_port(job, port))
-				*vec_push(&rails->ports) = (struct rail_port){
+				*vec_push(&rails->ports) = (struct job_port){
 					{ summary, port->device, port->port },
 					port,
 					SIZE_MAX

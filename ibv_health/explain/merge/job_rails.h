@@ -6,19 +6,19 @@
 #include "explain/explanation.h"
 #include "explain/merge/job_timeline.h"
 
-struct rail_port {
+struct job_port {
 	struct place place;
 	const struct port_summary *port;
 	size_t index; /* among its node's ports whose names few others have; or SIZE_MAX */
 };
 
 struct job_rail {
-	const struct rail_port *at;
+	const struct job_port *at;
 	size_t len;
 };
 
 struct job_rails {
-	VEC(struct rail_port) ports;
+	VEC(struct job_port) ports;
 	struct job_rail *at;
 	size_t len, cap;
 };

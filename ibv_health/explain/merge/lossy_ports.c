@@ -25,23 +25,23 @@ enum {
 
 struct rail_loss {
 	const struct job_rail *rail;
-	const struct rail_port *worst;
+	const struct job_port *worst;
 	double resent, gaps; /* of all its ports */
 	uint64_t low_rate; /* that a quarter of them do not exceed */
 	uint64_t level;
 };
 
-static const struct loss_spell *spell_of(const struct rail_port *it)
+static const struct loss_spell *spell_of(const struct job_port *it)
 {
 	return &it->port->transport.loss;
 }
 
-static double losses(const struct rail_port *it)
+static double losses(const struct job_port *it)
 {
 	return (double)spell_of(it)->resent + (double)spell_of(it)->gaps;
 }
 
-static uint64_t rate_of(const struct rail_port *it)
+static uint64_t rate_of(const struct job_port *it)
 {
 	return spell_of(it)->packets ?
 		       (uint64_t)MIN(1e6,
@@ -50,7 +50,7 @@ static uint64_t rate_of(const struct rail_port *it)
 		       0;
 }
 
-static bool is_lossy(const struct rail_port *it)
+static bool is_lossy(const struct job_port *it)
 {
 	return losses(it) >= LEAST_LOSSES &&
 	       spell_of(it)->samples >= LEAST_SAMPLES &&
@@ -93,7 +93,7 @@ static bool stands_out(const struct rail_loss *loss)
 
 static struct suspect *accuse(struct explanation *explanation,
 			      const struct job_timeline *job,
-			      const struct rail_port *it, enum cause cause,
+			      const struct job_port *it, enum cause cause,
 			      double weight)
 {
 	const struct loss_spell *spell = spell_of(it);
@@ -126,12 +126,12 @@ static struct suspect *accuse(struct explanation *explanation,
 static void accuse_pair(struct explanation *explanation,
 			const struct job_timeline *job,
 			const struct rail_loss *loss,
-			const struct rail_port *other)
+			const struct job_port *other)
 {
 	bool worst_sends =
 		spell_of(loss->worst)->resent > spell_of(other)->resent;
-	const struct rail_port *ends[] = { worst_sends ? other : loss->worst,
-					   worst_sends ? loss->worst : other };
+	const struct job_port *ends[] = { worst_sends ? other : loss->worst,
+					  worst_sends ? loss->worst : other };
 	bool shown[] = { spell_of(ends[0])->timeouts &&
 				 !spell_of(ends[1])->gaps,
 			 spell_of(ends[1])->duplicates >= TELLING &&
@@ -161,7 +161,7 @@ static void accuse_worst(struct explanation *explanation,
 			 const struct job_timeline *job,
 			 const struct rail_loss *loss)
 {
-	VEC(const struct rail_port *) alike = {};
+	VEC(const struct job_port *) alike = {};
 	struct suspect *suspect;
 
 	vec_for_each(it, loss->rail)

@@ -20,7 +20,7 @@ static uint64_t pcie_mbps(const struct port_summary *port)
 	return port->pcie_mts * port->pcie_lanes;
 }
 
-static const struct stood_fault *slowing_fault(const struct rail_port *it)
+static const struct stood_fault *slowing_fault(const struct job_port *it)
 {
 	vec_for_each(fault, &it->place.summary->faults) {
 		enum finding_code code;
@@ -63,7 +63,7 @@ static struct usual_speeds find_usual(const struct job_rail *rail)
 }
 
 /* Makes the evidence, or NULL if it is not slow. */
-static char *describe(const struct rail_port *it,
+static char *describe(const struct job_port *it,
 		      const struct usual_speeds *usual, const char **doubt)
 {
 	const struct stood_fault *fault =
