@@ -79,15 +79,17 @@ find_job() {
 # Prints the job's user, and then each file that may be its output. The controller forgets
 # a job within minutes, and sacct has the files' names only from Slurm 24.05.
 list_outputs() {
-	local user raw dir
+	local user raw dir files
 
 	scontrol show job "$job" 2>/dev/null |
 		sed -nE 's/^ +UserId=([^(]*).*/\1/p; s/^ +Std(Out|Err)=//p' | awk '!seen[$0]++' | grep . && return
-	IFS='|' read -r user raw dir < <(sacct --jobs="$job" -XnP --format=User,JobIDRaw,WorkDir 2>/dev/null | tail -n 1)
+	IFS='|' read -r user raw dir < <(sacct --jobs="$job" -XnP --format=User,JobIDRaw,WorkDir 2>/dev/null)
 	printf '%s\n' "$user"
-	sacct --jobs="$job" -XnP --expand-patterns --format=StdOut,StdErr 2>/dev/null | tail -n 1 | tr '|' '\n' |
-		grep . | uniq | awk -v dir="$dir" '{ print (/^\// ? "" : dir "/") $0 }' | grep . ||
-		printf '%s\n' "$dir/slurm-$job.out" "$dir/slurm-$raw.out" | uniq
+	# An older sacct fails, and prints a hint.
+	files=$(sacct --jobs="$job" -XnP --expand-patterns --format=StdOut,StdErr 2>/dev/null) || files=''
+	files=${files%%$'\n'*}
+	[[ -n ${files//|/} ]] || files="slurm-$job.out|slurm-$raw.out"
+	tr '|' '\n' <<<"$files" | grep . | uniq | awk -v dir="$dir" '{ print (/^\// ? "" : dir "/") $0 }'
 }
 
 # Adds them to for_merge. The job's owner chose the names, so root reads as that user.

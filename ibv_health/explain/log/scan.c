@@ -148,7 +148,7 @@ static char *copy_clean(const char *from, const char *to)
 static char *unwrap(const struct scanner *scanner, const char *message,
 		    const char *end)
 {
-	char *joined = xstrdup(message);
+	char *joined = xstrndup(message, strlen(message));
 
 	for (int i = 0; i < MAX_WRAPS && *end == '\n'; i++) {
 		const char *start = end + 1;
