@@ -148,7 +148,7 @@ static char *copy_clean(const char *from, const char *to)
 static char *unwrap(const struct scanner *scanner, const char *message,
 		    const char *end)
 {
-	char *joined = xstrndup(message, strlen(message));
+	char *joined = xasprintf("%s", message);
 
 	for (int i = 0; i < MAX_WRAPS && *end == '\n'; i++) {
 		const char *start = end + 1;
@@ -191,7 +191,8 @@ static const char *take_message(struct scanner *scanner,
 	       !strchr("\r\n", start[-1]))
 		start--;
 	message = line = copy_clean(start, end);
-	while ((it = log_find_prefix(line, message)).start) {
+	for (it = log_find_prefix(line, line); it.start;
+	     it = log_find_prefix(line, message)) {
 		prefix = it;
 		message = it.start + it.host_len;
 	}
