@@ -88,7 +88,7 @@ list_outputs() {
 	# An older sacct fails, and prints a hint.
 	files=$(sacct --jobs="$job" -XnP --expand-patterns --format=StdOut,StdErr 2>/dev/null) || files=''
 	files=${files%%$'\n'*}
-	[[ -n ${files//|/} ]] || files="slurm-$job.out|slurm-$raw.out"
+	[[ -n ${files//|/} || -z $dir ]] || files="slurm-$job.out|slurm-$raw.out"
 	tr '|' '\n' <<<"$files" | grep . | uniq | awk -v dir="$dir" '{ print (/^\// ? "" : dir "/") $0 }'
 }
 
