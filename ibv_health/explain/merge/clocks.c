@@ -66,7 +66,7 @@ static uint64_t usual_time(uint64_t (*times)[LANDMARKS], size_t count,
 			*vec_push(&values) = times[i][landmark];
 	usual = percentile(&values, 50);
 	vec_for_each(value, &values)
-		near += MAX(*value, usual) - MIN(*value, usual) <= SKEW_MS;
+		near += times_apart(*value, usual) <= SKEW_MS;
 	vec_free(&values);
 	return 2 * near > with_data ? usual : 0;
 }

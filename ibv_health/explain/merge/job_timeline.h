@@ -28,4 +28,9 @@ static inline bool job_timeline_has_port(const struct job_timeline *job,
 	return port->traffic.level && port->traffic.level >= job->least_level;
 }
 
+static inline uint64_t times_apart(uint64_t a_ms, uint64_t b_ms)
+{
+	return a_ms > b_ms ? a_ms - b_ms : b_ms - a_ms;
+}
+
 #endif

@@ -217,8 +217,6 @@ static void describe_common(struct log_graph *graph,
 
 	graph->common.summary = host;
 	vec_for_each(edge, &graph->edges) {
-		bool is_new = edge->weight && far_end(edge, host) != host;
-
 		if (!touches(edge, host)) {
 			graph->apart += edge->weight && !edge->is_echo;
 			continue;
@@ -229,11 +227,7 @@ static void describe_common(struct log_graph *graph,
 			      edge->from.summary == host ? &edge->from :
 							   &edge->to,
 			      &several);
-		for (const struct log_edge *before = graph->edges.at;
-		     before < edge; before++)
-			is_new &= !before->weight || !touches(before, host) ||
-				  far_end(before, host) != far_end(edge, host);
-		graph->partners += is_new;
+		graph->partners += edge->weight && far_end(edge, host) != host;
 		own += !!edge->weight;
 	}
 	graph->is_common = graph->partners > 1 && own >= graph->apart;

@@ -237,7 +237,7 @@ static void accuse_common_end(struct explanation *explanation,
 
 static bool is_near(uint64_t a_ms, uint64_t b_ms)
 {
-	return a_ms && MAX(a_ms, b_ms) - MIN(a_ms, b_ms) <= NEAR_MS;
+	return a_ms && times_apart(a_ms, b_ms) <= NEAR_MS;
 }
 
 /*

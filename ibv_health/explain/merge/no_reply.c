@@ -59,8 +59,7 @@ static void find_mismatch(struct explanation *explanation)
 			uint64_t own_ms = port->transport.too_long_ms;
 
 			if (!time_ms || !own_ms ||
-			    MAX(own_ms, time_ms) - MIN(own_ms, time_ms) >
-				    2ULL * SKEW_MS ||
+			    times_apart(own_ms, time_ms) > 2ULL * SKEW_MS ||
 			    places_overlap(&sender, &receiver))
 				continue;
 			suspect =

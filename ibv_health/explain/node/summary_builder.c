@@ -34,6 +34,7 @@ struct watched_port {
 	struct flap_episode episode;
 	struct flow flow;
 	struct transport transport;
+	size_t pcie_updates; /* the builder's, when its summary last took the links */
 	bool is_virtual, was_used, was_active;
 };
 
@@ -194,10 +195,14 @@ static void follow_rate(struct summary_builder *builder,
 
 /* What it could carry while it was last busy. The links are of the sample before. */
 static void note_speeds(const struct summary_builder *builder,
+			struct watched_port *watched,
 			const struct port_sample *ps, struct port_summary *port)
 {
 	if (is_active(&ps->link))
 		port->rate_mbps = ps->link.rate_mbps.value;
+	if (watched->pcie_updates == builder->pcie_updates)
+		return;
+	watched->pcie_updates = builder->pcie_updates;
 	port->pcie_mts = port->pcie_lanes = 0;
 	vec_for_each(hop, &builder->pcie_links) {
 		uint64_t mts, lanes;
@@ -240,7 +245,7 @@ static void add_port_sample(struct summary_builder *builder, size_t index,
 				  port->flow.tx.busy_ms) == sample->time_ms);
 		if (MAX(port->flow.rx.busy_ms, port->flow.tx.busy_ms) ==
 		    sample->time_ms)
-			note_speeds(builder, ps,
+			note_speeds(builder, port, ps,
 				    &builder->summary->ports.at[index]);
 		port->was_used |= bytes && bytes->reading.value;
 		port->was_active |= is_active(&ps->link);
@@ -287,6 +292,7 @@ static void follow_pcie(struct summary_builder *builder,
 			free(to);
 		}
 		lasting_facts_put(&builder->pcie_links, one);
+		builder->pcie_updates++;
 	}
 }
 

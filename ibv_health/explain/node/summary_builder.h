@@ -22,6 +22,7 @@ struct summary_builder {
 	struct user_tracker users;
 	VEC(struct watched_port) ports; /* one for each of the summary's */
 	struct lasting_facts pcie_links;
+	size_t pcie_updates;
 	uint64_t unrecorded_ms;
 };
 
