@@ -110,6 +110,16 @@ def test_packets_that_are_never_answered(tmp_path):
     assert (suspect["cause"], suspect["weak"], [it["host"] for it in suspect["ports"]]) == ("path", False, ["n1", "n2"])
 
 
+def test_an_earlier_jobs_path_is_no_firm_suspect(tmp_path):
+    job = Job(tmp_path, job=(450, 600), counters=TRANSPORT)
+    for node in job[:2]:
+        node.rise("mlx5_0", "port_xmit_packets", 10, 40, 16)
+        node.rise("mlx5_0", "req_transport_retries_exceeded", 39, 40, 1)
+    job[0].rise("mlx5_1", "req_remote_invalid_request", 100, 101, 1)
+    job[4].rise("mlx5_1", "resp_local_length_error", 100, 101, 1)
+    assert job.suspects() == [("path", "n1", "mlx5_1")] and job.firm() == []
+
+
 def test_mtus_that_differ(job):
     job[0].rise("mlx5_1", "req_remote_invalid_request", 590, 591, 1)
     assert job.suspects() == []

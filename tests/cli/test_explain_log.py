@@ -163,6 +163,7 @@ def test_a_flood_is_cut_and_its_start_counts():
 def test_the_common_end(pairs, suspects):
     document = alone(edges(*pairs))
     assert accused(document) == suspects and all(it["log_alone"] for it in document["suspects"])
+    assert all("rests on the log alone" in it["evidence"][-1] for it in document["suspects"])
     assert document["outcome"] == ("unclear" if "?" in suspects else "network")
 
 

@@ -125,6 +125,10 @@ static void add_standing_evidence(const struct explanation *explanation,
 					suspect, 0,
 					"it has the peer's address, %s",
 					peer->name);
+	if (suspect->log_alone)
+		suspect_add_evidence(
+			suspect, 0,
+			"this rests on the log alone, which the job's owner can write");
 	if (suspect->places.len > 1)
 		return;
 	vec_for_each(fault, &place->summary->faults)
@@ -137,10 +141,6 @@ static void add_standing_evidence(const struct explanation *explanation,
 					     "%s stood on %s before that, %s",
 					     fault->code, fault->device,
 					     fault->severity);
-	if (suspect->log_alone)
-		suspect_add_evidence(
-			suspect, 0,
-			"this rests on the log alone, which the job's owner can write");
 	/* Such a symptom is nothing but a time. */
 	if (place->summary->has_wrong_clock &&
 	    suspect->cause == CAUSE_SILENT_PORT && !suspect_is_weak(suspect) &&

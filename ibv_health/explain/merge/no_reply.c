@@ -8,6 +8,17 @@
 /* If more give no answer, the question did not get through. */
 #define MAX_SILENT_HOSTS 2
 
+#define OUTLIVED_MS (5ULL * 60 * 1000)
+
+/* Such a failure ends a job, so one that the traffic outlived was another job's. */
+static bool was_outlived(const struct explanation *explanation,
+			 uint64_t failed_ms)
+{
+	return explanation->had_traffic &&
+	       failed_ms + OUTLIVED_MS <
+		       (explanation->stopped_ms ?: explanation->until_ms);
+}
+
 static void find_unanswered(struct explanation *explanation)
 {
 	struct suspect *suspect = NULL;
@@ -18,6 +29,10 @@ static void find_unanswered(struct explanation *explanation)
 						     port->port };
 			uint64_t time_ms = port->transport.unanswered_ms;
 
+			if (was_outlived(explanation,
+					 MAX(port->transport.timeouts_ms,
+					     port->transport.gave_up_ms)))
+				continue;
 			if (time_ms && suspect) {
 				*vec_push(&suspect->places) = place;
 				suspect->time_ms =
@@ -75,6 +90,10 @@ static void find_mismatch(struct explanation *explanation)
 			suspect_add_evidence(
 				suspect, 0,
 				"if they do not, the program sent more than its peer had room for");
+			if (was_outlived(explanation, time_ms))
+				suspect_doubt(
+					suspect,
+					"the job's traffic went on long after it");
 			return;
 		}
 	}
