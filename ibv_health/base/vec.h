@@ -20,6 +20,16 @@
 	for (__typeof__(&*(vec)->at) it = (vec)->at; \
 	     it && it < (vec)->at + (vec)->len; it++)
 
+/* Each run of neighbours, from first up to end, in which every end meets the condition. */
+#define vec_for_each_run(first, end, vec, condition)                       \
+	for (__typeof__(&*(vec)->at) first = (vec)->at, end = first;       \
+	     first && first < (vec)->at + (vec)->len && ({                 \
+		     while (++end < (vec)->at + (vec)->len && (condition)) \
+			     ;                                             \
+		     true;                                                 \
+	     });                                                           \
+	     first = end)
+
 /* Takes out the elements that meet the condition, after dispose has had each. */
 #define vec_remove_if(it, vec, condition, dispose)           \
 	do {                                                 \

@@ -1,61 +1,28 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* explain: why did a job die? From this node's history, copies, or nodes' answers. */
-#include <errno.h>
-#include <unistd.h>
-
-#include "base/file.h"
 #include "base/text.h"
 #include "cmd/archive.h"
 #include "cmd/commands.h"
+#include "cmd/fan_out.h"
 #include "explain/log/ends.h"
 #include "explain/log/scan.h"
-#include "explain/merge/answers.h"
 #include "explain/merge/explain.h"
-#include "explain/merge/roll_call.h"
+#include "explain/merge/summaries.h"
 #include "explain/node/histories.h"
 #include "explain/print.h"
 #include "explain/summary_json.h"
-#include "saved/nodeset.h"
 
 /* pdsh cuts a line at twice this. */
 #define MAX_ANSWER (64 << 10)
 
 struct options {
 	struct archive archive;
-	struct strings from, nodes, logs;
+	struct fan_out fan_out;
+	struct strings logs;
 	struct clues clues;
 	char *job;
 	bool reads_history;
 };
-
-/* A fan-out across a cluster may take long, so there is no timeout. */
-static bool read_answers(const char *path, struct node_summaries *summaries)
-{
-	bool is_stdin = !strcmp(path, "-");
-	const char *name = is_stdin ? "standard input" : path;
-	size_t len, answers;
-	char *bytes;
-	int err;
-
-	if (is_stdin)
-		err = file_slurp_fd(STDIN_FILENO, ANSWERS_MAX_SIZE,
-				    FILE_NO_TIMEOUT, &bytes, &len);
-	else
-		err = file_slurp(path, ANSWERS_MAX_SIZE, FILE_NO_TIMEOUT,
-				 &bytes, &len);
-	if (err) {
-		diag("cannot read %s: %s", name,
-		     err == EFBIG ? "it is over the limit of 256 MiB" :
-				    strerror(err));
-		return false;
-	}
-	answers = answers_parse(bytes, len, summaries);
-	free(bytes);
-	if (!answers)
-		diag("%s has no answer of a node; each runs: ibv_health explain --json",
-		     name);
-	return answers;
-}
 
 static bool read_log(const char *path, struct job_log *log)
 {
@@ -70,7 +37,6 @@ static bool read_log(const char *path, struct job_log *log)
 
 static void parse_options(struct cli *cli, struct options *it)
 {
-	struct strings sets = {};
 	const struct cli_option options[] = {
 		ARCHIVE_OPTIONS(&it->archive),
 		{ "job", "ID", "the last 35 minutes of that job or pod",
@@ -81,11 +47,7 @@ static void parse_options(struct cli *cli, struct options *it)
 		{ "peer", "ADDRESS",
 		  "an address in the job's error; repeatable", SETTING_LIST,
 		  &it->clues.peers },
-		{ "from", "FILE",
-		  "merge nodes' --json answers; - is standard input",
-		  SETTING_LIST, &it->from },
-		{ "nodes", "LIST", "those that should answer, as n[1-64]",
-		  SETTING_LIST, &sets },
+		FAN_OUT_OPTIONS(&it->fan_out),
 		{},
 	};
 	bool asks_history;
@@ -94,17 +56,19 @@ static void parse_options(struct cli *cli, struct options *it)
 	asks_history = it->archive.dirs.len || it->archive.since ||
 		       it->archive.until || it->job ||
 		       cli->config.selection.only.len;
-	if (it->from.len && asks_history)
+	if (it->fan_out.from.len && asks_history)
 		cli_usage_error(
 			cli,
 			"with --from, --dir, --since, --until, --job and devices belong in the command that the nodes run");
-	if (strings_have(&it->from, "-") && strings_have(&it->logs, "-"))
+	if (strings_have(&it->fan_out.from, "-") &&
+	    strings_have(&it->logs, "-"))
 		cli_usage_error(
 			cli,
 			"--from and --log cannot both read standard input");
 	if (it->job && !*text_trim(it->job))
 		cli_usage_error(cli, "--job needs a job's id or a pod's UID");
-	it->reads_history = asks_history || (!it->from.len && !it->logs.len);
+	it->reads_history =
+		asks_history || (!it->fan_out.from.len && !it->logs.len);
 	archive_finish_options(&it->archive, cli);
 	vec_for_each(peer, &it->clues.peers)
 		if (!log_read_peer(*peer, &(struct log_end){}))
@@ -112,13 +76,7 @@ static void parse_options(struct cli *cli, struct options *it)
 				cli,
 				"bad value '%s' for --peer: expected an IP address, a GID or a LID, bare or as a log has it",
 				*peer);
-	vec_for_each(set, &sets)
-		if (nodeset_expand(*set, &it->nodes))
-			cli_usage_error(
-				cli,
-				"bad value '%s' for --nodes: expected at most %d names, as n[1-64],login1",
-				*set, NODESET_MAX);
-	strings_free(&sets);
+	fan_out_finish_options(&it->fan_out, cli);
 }
 
 static bool has_selected(const struct node_summaries *summaries,
@@ -140,23 +98,20 @@ static bool has_selected(const struct node_summaries *summaries,
 static bool gather(const struct cli *cli, struct options *options,
 		   struct node_summaries *summaries)
 {
+	const struct answer_sink sink = summaries_sink(summaries);
 	bool ok = true;
 
 	vec_for_each(path, &options->logs)
 		ok &= read_log(*path, &options->clues.log);
-	vec_for_each(path, &options->from)
-		ok &= read_answers(*path, summaries);
 	if (options->reads_history)
 		ok &= summarize_histories(
 			&options->archive.dirs, &options->archive.window,
 			options->job ? text_trim(options->job) : NULL,
 			&cli->config.selection, summaries);
+	ok &= fan_out_gather(&options->fan_out, &sink);
 	vec_for_each(only, &cli->config.selection.only)
 		ok &= has_selected(summaries, only);
-	vec_for_each(node, &options->nodes)
-		answers_add_missing(summaries, *node, "it gave no answer")
-			->is_silent = options->from.len;
-	roll_call(summaries);
+	summaries_settle(summaries);
 	return ok;
 }
 
@@ -243,8 +198,7 @@ static int run(struct cli *cli)
 
 	node_summaries_free(&summaries);
 	archive_free(&options.archive);
-	strings_free(&options.from);
-	strings_free(&options.nodes);
+	fan_out_free(&options.fan_out);
 	strings_free(&options.logs);
 	strings_free(&options.clues.peers);
 	job_log_free(&options.clues.log);

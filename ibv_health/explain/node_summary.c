@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Looking things up in a node's summary, and freeing it. */
-#include <ctype.h>
 #include <sys/param.h>
 
 #include "explain/node_summary.h"
@@ -43,16 +42,6 @@ struct port_summary *node_summary_find_port(const struct node_summary *summary,
 		    (!port.known || number_same(one->port, port)))
 			return one;
 	return NULL;
-}
-
-bool host_names_match(const char *a, const char *b)
-{
-	size_t len = MIN(strlen(a), strlen(b));
-
-	if (strncmp(a, b, len) != 0)
-		return false;
-	return a[len] == b[len] ||
-	       ((a[len] ?: b[len]) == '.' && !isdigit((unsigned char)*a));
 }
 
 void node_summary_drop_data(struct node_summary *summary, char *why)

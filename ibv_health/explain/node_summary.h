@@ -139,8 +139,6 @@ void symptoms_free(struct symptoms *symptoms);
 struct port_summary *node_summary_find_port(const struct node_summary *summary,
 					    const char *device,
 					    struct number port);
-/* Whether two names are one host's: a scheduler calls n1.example "n1". */
-bool host_names_match(const char *a, const char *b);
 /* Leaves only its name and its window, and takes over the reason. */
 void node_summary_drop_data(struct node_summary *summary, char *why);
 /* Halves the longest of its lists, and says so. False if nothing more can go. */

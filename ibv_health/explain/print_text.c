@@ -8,25 +8,12 @@
 #include "base/text.h"
 #include "explain/print.h"
 #include "render/hostlist.h"
+#include "render/remarks.h"
 #include "render/view.h"
 
 enum {
 	MAX_SUSPECTS = 10,
 	MAX_GROUPS = 12,
-	FEW_RANGES = 8,
-};
-
-/* Something to say of one host. Those with the same words are said once. */
-struct remark {
-	char *words;
-	const struct node_summary *summary;
-	const char *device; /* or NULL */
-	uint64_t from_ms, to_ms;
-};
-
-struct remarks {
-	struct remark *at;
-	size_t len, cap;
 };
 
 struct printer {
@@ -45,17 +32,6 @@ static void print_place(FILE *out, const struct place *place)
 	free(port);
 }
 
-static void put_in_order(struct hostlist *list)
-{
-	struct hostlist all = *list;
-
-	*list = (struct hostlist){};
-	vec_sort(&all, strings_natural_order);
-	vec_for_each(name, &all)
-		hostlist_add(list, *name);
-	vec_free(&all);
-}
-
 char *suspect_name(const struct suspect *suspect)
 {
 	struct hostlist hosts = {};
@@ -64,7 +40,7 @@ char *suspect_name(const struct suspect *suspect)
 
 	vec_for_each(place, &suspect->places)
 		hostlist_add(&hosts, place->summary->host);
-	put_in_order(&hosts);
+	hostlist_sort(&hosts);
 	if (suspect->places.len == 1) {
 		print_place(out, suspect->places.at);
 	} else {
@@ -75,70 +51,11 @@ char *suspect_name(const struct suspect *suspect)
 	return strbuf_close(&buf);
 }
 
-static int compare_remarks(const void *a, const void *b)
-{
-	const struct remark *x = a, *y = b;
-
-	return strverscmp(x->words, y->words) ?: ORDER(x->summary, y->summary);
-}
-
-static void print_group(const struct printer *printer,
-			const struct remark *first, const struct remark *end)
-{
-	struct hostlist hosts = {}, devices = {};
-	uint64_t from_ms = first->from_ms, to_ms = 0;
-	FILE *out = printer->out;
-
-	for (const struct remark *it = first; it < end; it++) {
-		hostlist_add(&hosts, it->summary->host);
-		if (it->device)
-			hostlist_add(&devices, it->device);
-		from_ms = MIN(from_ms, it->from_ms);
-		to_ms = MAX(to_ms, it->to_ms);
-	}
-	put_in_order(&devices);
-	fputs("  ", out);
-	hostlist_print(out, &hosts, SIZE_MAX);
-	fputs(devices.len ? " " : "", out);
-	hostlist_print(out, &devices, FEW_RANGES);
-	fputs(*first->words ? ": " : "", out);
-	text_print(out, first->words);
-	if (from_ms)
-		fprintf(out, "; from %s", TIME(printer, from_ms));
-	if (to_ms && to_ms != UINT64_MAX)
-		fprintf(out, from_ms ? " to %s" : "; until %s",
-			TIME(printer, to_ms));
-	fputc('\n', out);
-	vec_free(&hosts);
-	vec_free(&devices);
-}
-
-/* Also frees them. */
 static void print_remarks(const struct printer *printer, const char *heading,
 			  struct remarks *remarks, size_t most)
 {
-	const struct remark *first, *end;
-	size_t groups = 0;
-
-	if (!remarks->len)
-		return;
-	fputs(heading, printer->out);
-	vec_sort(remarks, compare_remarks);
-	for (first = remarks->at; first < remarks->at + remarks->len;
-	     first = end) {
-		for (end = first; end < remarks->at + remarks->len &&
-				  !strcmp(end->words, first->words);
-		     end++)
-			;
-		if (groups++ < most)
-			print_group(printer, first, end);
-	}
-	if (groups > most)
-		fprintf(printer->out, "  and %zu more; --json has all\n",
-			groups - most);
-	vec_for_each(remark, remarks)
-		free(remark->words);
-	vec_free(remarks);
+	remarks_print(printer->out, heading, remarks, most,
+		      printer->time_format);
 }
 
 static bool has_faults(const struct node_summaries *summaries)
@@ -207,7 +124,7 @@ static void print_suspect(const struct printer *printer,
 		*vec_push(&ports) =
 			(struct remark){ .words = view_place(place->device,
 							     place->port),
-					 .summary = place->summary };
+					 .host = place->summary->host };
 	}
 	print_remarks(printer, "", &ports, SIZE_MAX);
 	fprintf(out, "  What to do: %s\n", cause_advice(suspect->cause));
@@ -293,10 +210,10 @@ static void print_victims(const struct printer *printer,
 	vec_for_each(victim, &explanation->victims) {
 		const struct symptom *symptom = victim->symptom;
 
-		*vec_push(&remarks) = (struct remark){ describe_effect(symptom),
-						       victim->place.summary,
-						       victim->place.device,
-						       symptom->time_ms, 0 };
+		*vec_push(&remarks) = (struct remark){
+			describe_effect(symptom), victim->place.summary->host,
+			victim->place.device, symptom->time_ms, 0
+		};
 	}
 	print_remarks(printer, "\nVictims, which show only effects:\n",
 		      &remarks, MAX_GROUPS);
@@ -337,11 +254,12 @@ static void print_summaries(const struct printer *printer,
 		if (summary->no_data)
 			*vec_push(&missing) = (struct remark){
 				.words = xstrdup(summary->no_data),
-				.summary = summary
+				.host = summary->host
 			};
 		vec_for_each(fault, &summary->faults)
 			*vec_push(&faults) = (struct remark){
-				describe_fault(fault), summary, fault->device,
+				describe_fault(fault), summary->host,
+				fault->device,
 				fault->since_ms >= summary->first_ms ?
 					fault->since_ms :
 					0,
@@ -350,10 +268,11 @@ static void print_summaries(const struct printer *printer,
 		vec_for_each(text, &summary->limits)
 			*vec_push(&limits) =
 				(struct remark){ .words = xstrdup(*text),
-						 .summary = summary };
+						 .host = summary->host };
 		vec_for_each(user, &summary->users)
 			*vec_push(&users) = (struct remark){
-				describe_user(user), summary, user->device,
+				describe_user(user), summary->host,
+				user->device,
 				user->opened_earlier ? 0 : user->opened_ms,
 				user->closed_ms ?: UINT64_MAX
 			};
@@ -361,7 +280,8 @@ static void print_summaries(const struct printer *printer,
 			*vec_push(&users) = (struct remark){
 				xasprintf("a library reported %s to EFA",
 					  version->version),
-				summary, version->device, version->time_ms, 0
+				summary->host, version->device,
+				version->time_ms, 0
 			};
 	}
 	print_remarks(printer, "\nFaults that stood:\n", &faults, MAX_GROUPS);
@@ -428,7 +348,7 @@ void explain_print_hostlist(FILE *out, const struct explanation *explanation)
 			if (!suspect_is_weak(suspect) &&
 			    !place->summary->is_address)
 				hostlist_add(&hosts, place->summary->host);
-	put_in_order(&hosts);
+	hostlist_sort(&hosts);
 	hostlist_print(out, &hosts, SIZE_MAX);
 	fputs(hosts.len ? "\n" : "", out);
 	vec_free(&hosts);

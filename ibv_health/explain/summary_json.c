@@ -5,23 +5,24 @@
 
 #include "base/text.h"
 #include "explain/summary_json.h"
-#include "source/fields.h"
+#include "saved/answer_json.h"
 
-/* Larger values are cut to this, so that the sum of two cannot overflow. */
-#define MAX_VALUE (1ULL << 60)
 #define MAX_WEIGHT 100
-
-#define KEY(owner, member) FIELD(owner, member, .key = #member)
 
 static const char *cause_word(struct number cause)
 {
 	return cause_name((enum cause)cause.value);
 }
 
+static uint64_t cause_number(const char *word)
+{
+	return cause_from_name(word);
+}
+
 static const struct field port_fields[] = {
-	KEY(port_summary, device),
-	KEY(port_summary, port),
-	KEY(port_summary, addresses),
+	ANSWER_KEY(port_summary, device),
+	ANSWER_KEY(port_summary, port),
+	ANSWER_KEY(port_summary, addresses),
 	FIELD(port_summary, traffic.level, .key = "level"),
 	FIELD(port_summary, traffic.started_ms, .key = "started"),
 	FIELD(port_summary, traffic.stopped_ms, .key = "stopped"),
@@ -50,32 +51,33 @@ static const struct field port_fields[] = {
 };
 
 static const struct field symptom_fields[] = {
-	FIELD(symptom, cause, .key = "cause", .word = cause_word),
-	KEY(symptom, kind),
-	KEY(symptom, weight),
-	KEY(symptom, device),
-	KEY(symptom, port),
+	FIELD(symptom, cause, .key = "cause", .word = cause_word,
+	      .from_word = cause_number),
+	ANSWER_KEY(symptom, kind),
+	ANSWER_KEY(symptom, weight),
+	ANSWER_KEY(symptom, device),
+	ANSWER_KEY(symptom, port),
 	FIELD(symptom, from_ms, .key = "from"),
 	FIELD(symptom, time_ms, .key = "time"),
 	FIELD(symptom, end_ms, .key = "end"),
-	KEY(symptom, counter),
-	KEY(symptom, amount),
-	KEY(symptom, text),
+	ANSWER_KEY(symptom, counter),
+	ANSWER_KEY(symptom, amount),
+	ANSWER_KEY(symptom, text),
 	{},
 };
 
 static const struct field reported_fields[] = {
-	KEY(reported_version, device),
-	KEY(reported_version, version),
+	ANSWER_KEY(reported_version, device),
+	ANSWER_KEY(reported_version, version),
 	FIELD(reported_version, time_ms, .key = "time"),
 	{},
 };
 
 static const struct field fault_fields[] = {
-	KEY(stood_fault, code),
-	KEY(stood_fault, severity),
-	KEY(stood_fault, device),
-	KEY(stood_fault, port),
+	ANSWER_KEY(stood_fault, code),
+	ANSWER_KEY(stood_fault, severity),
+	ANSWER_KEY(stood_fault, device),
+	ANSWER_KEY(stood_fault, port),
 	FIELD(stood_fault, since_ms, .key = "since"),
 	FIELD(stood_fault, end_ms, .key = "end"),
 	{},
@@ -83,19 +85,19 @@ static const struct field fault_fields[] = {
 
 /* What is 0, unknown or empty is left out. */
 static const struct field summary_fields[] = {
-	KEY(node_summary, host),
-	KEY(node_summary, no_data),
+	ANSWER_KEY(node_summary, host),
+	ANSWER_KEY(node_summary, no_data),
 	FIELD(node_summary, since_ms, .key = "since"),
 	FIELD(node_summary, until_ms, .key = "until"),
 	FIELD(node_summary, due_ms, .key = "due"),
 	FIELD(node_summary, first_ms, .key = "first"),
 	FIELD(node_summary, last_ms, .key = "last"),
 	FIELD(node_summary, interval_ms, .key = "interval"),
-	KEY(node_summary, peer),
-	KEY(node_summary, job),
-	KEY(node_summary, instance),
-	KEY(node_summary, addresses),
-	KEY(node_summary, limits),
+	ANSWER_KEY(node_summary, peer),
+	ANSWER_KEY(node_summary, job),
+	ANSWER_KEY(node_summary, instance),
+	ANSWER_KEY(node_summary, addresses),
+	ANSWER_KEY(node_summary, limits),
 	LIST(node_summary, ports, port_fields, .key = "ports"),
 	LIST(node_summary, symptoms, symptom_fields, .key = "signs"),
 	LIST(node_summary, faults, fault_fields, .key = "faults"),
@@ -104,152 +106,26 @@ static const struct field summary_fields[] = {
 };
 
 static const struct field user_fields[] = {
-	KEY(device_user, device),
-	KEY(device_user, command),
+	ANSWER_KEY(device_user, device),
+	ANSWER_KEY(device_user, command),
 	FIELD(device_user, login, .key = "user"),
-	KEY(device_user, job),
-	KEY(device_user, scheduler),
-	KEY(device_user, pid),
-	KEY(device_user, processes),
+	ANSWER_KEY(device_user, job),
+	ANSWER_KEY(device_user, scheduler),
+	ANSWER_KEY(device_user, pid),
+	ANSWER_KEY(device_user, processes),
 	{},
 };
 
-static struct json_object *to_json(const struct field *fields,
-				   const void *owner);
-
-static void put_field(struct json_object *object, const struct field *field,
-		      const void *owner)
-{
-	const void *member = field_in(field, owner);
-	const struct strings *strings = member;
-	const struct field_list *list = member;
-	struct number number = field_number(field, owner);
-	struct json_object *array;
-
-	if (field->type == FIELD_INTEGER)
-		number = number_if_nonzero(number.value);
-	if (field->word) {
-		json_put_text(object, field->key, field->word(number));
-	} else if (number.known) {
-		json_put_number(object, field->key, number);
-	} else if (field->type == FIELD_TEXT && *(char *const *)member) {
-		json_put_text(object, field->key, *(char *const *)member);
-	} else if (field->type == FIELD_STRINGS && strings->len) {
-		json_put_strings(object, field->key, strings);
-	} else if (field->type == FIELD_LIST && list->len) {
-		array = json_put_array(object, field->key);
-		for (size_t i = 0; i < list->len; i++)
-			json_append(array, to_json(field->owned,
-						   list->at + i * field->size));
-	}
-}
-
-static struct json_object *to_json(const struct field *fields,
-				   const void *owner)
-{
-	struct json_object *object = json_object_new_object();
-
-	for_each_field(field, fields)
-		put_field(object, field, owner);
-	return object;
-}
-
 struct json_object *summary_to_json(const struct node_summary *summary)
 {
-	return to_json(summary_fields, summary);
-}
-
-static struct json_object *member_of(struct json_object *object,
-				     const char *key)
-{
-	struct json_object *value = NULL;
-
-	json_object_object_get_ex(object, key, &value);
-	return value;
-}
-
-static const char *text_of(struct json_object *value)
-{
-	return json_object_is_type(value, json_type_string) ?
-		       json_object_get_string(value) :
-		       NULL;
-}
-
-static size_t length_of(struct json_object *value)
-{
-	return json_object_is_type(value, json_type_array) ?
-		       json_object_array_length(value) :
-		       0;
-}
-
-static bool from_json(const struct field *fields, struct json_object *object,
-		      void *owner);
-
-static bool take_list(const struct field *field, struct json_object *array,
-		      struct field_list *list)
-{
-	bool ok = json_object_is_type(array, json_type_array);
-
-	list->cap = list->len = length_of(array);
-	list->at = list->len ? xcalloc(list->len, field->size) : NULL;
-	for (size_t i = 0; i < list->len; i++)
-		ok &= from_json(field->owned,
-				json_object_array_get_idx(array, i),
-				list->at + i * field->size);
-	return ok;
-}
-
-static bool take_field(const struct field *field, struct json_object *value,
-		       void *member)
-{
-	uint64_t number = MIN(json_object_get_uint64(value), MAX_VALUE);
-
-	if (field->word) {
-		*(enum cause *)member = cause_from_name(text_of(value));
-		return true;
-	}
-	if (!value)
-		return true;
-	switch (field->type) {
-	case FIELD_TEXT:
-		return (*(char **)member = xstrdup(text_of(value)));
-	case FIELD_STRINGS:
-		for (size_t i = 0; i < length_of(value); i++)
-			strings_add(
-				member,
-				xstrdup(text_of(json_object_array_get_idx(value, i)) ?:
-						""));
-		return json_object_is_type(value, json_type_array);
-	case FIELD_LIST:
-		return take_list(field, value, member);
-	case FIELD_NUMBER:
-		*(struct number *)member = number_of(number);
-		break;
-	default:
-		if (field->size == sizeof(uint64_t))
-			*(uint64_t *)member = number;
-		else
-			*(unsigned int *)member = MIN(number, MAX_WEIGHT);
-	}
-	return json_object_is_type(value, json_type_int);
-}
-
-static bool from_json(const struct field *fields, struct json_object *object,
-		      void *owner)
-{
-	bool ok = json_object_is_type(object, json_type_object);
-
-	for_each_field(field, fields)
-		ok &= take_field(field, member_of(object, field->key),
-				 field_in(field, owner));
-	return ok;
+	return answer_to_json(summary_fields, summary);
 }
 
 static uint64_t time_of(struct json_object *value)
 {
 	struct tm tm = {};
 	const char *rest =
-		strptime(text_of(value) ?: "", "%Y-%m-%dT%H:%M:%S.", &tm);
+		strptime(json_string(value) ?: "", "%Y-%m-%dT%H:%M:%S.", &tm);
 	time_t seconds = rest ? timegm(&tm) : 0;
 
 	return seconds > 0 ?
@@ -259,20 +135,20 @@ static uint64_t time_of(struct json_object *value)
 
 static bool take_user(struct json_object *object, struct device_user *user)
 {
-	struct json_object *libraries = member_of(object, "libraries");
+	struct json_object *libraries = json_member(object, "libraries");
 
-	user->opened_ms = time_of(member_of(object, "opened"));
-	user->closed_ms = time_of(member_of(object, "closed"));
+	user->opened_ms = time_of(json_member(object, "opened"));
+	user->closed_ms = time_of(json_member(object, "closed"));
 	user->opened_earlier =
-		json_object_get_boolean(member_of(object, "opened_earlier"));
+		json_object_get_boolean(json_member(object, "opened_earlier"));
 	user->libraries_seen = json_object_is_type(libraries, json_type_object);
 	if (user->libraries_seen) {
 		json_object_object_foreach(libraries, name, version)
 			strings_add(&user->libraries,
 				    xasprintf("%s=%s", name,
-					      text_of(version) ?: ""));
+					      json_string(version) ?: ""));
 	}
-	return from_json(user_fields, object, user) && user->device;
+	return answer_from_json(user_fields, object, user) && user->device;
 }
 
 static bool is_whole(const struct node_summary *summary)
@@ -297,16 +173,18 @@ static bool is_whole(const struct node_summary *summary)
 const char *summary_from_json(struct json_object *document,
 			      struct node_summary *summary)
 {
-	struct json_object *record = member_of(document, "record");
-	struct json_object *users = member_of(document, "userspace");
+	struct json_object *record = json_member(document, "record");
+	struct json_object *users = json_member(document, "userspace");
 	bool ok;
 
 	if (!record)
 		return "it is not what explain --json prints for one node";
-	if (json_object_get_int(member_of(document, "schema")) != JSON_SCHEMA)
+	if (json_object_get_int(json_member(document, "schema")) != JSON_SCHEMA)
 		return "its answer needs a later ibv_health";
-	ok = from_json(summary_fields, record, summary);
-	for (size_t i = 0; i < length_of(users); i++)
+	ok = answer_from_json(summary_fields, record, summary);
+	vec_for_each(symptom, &summary->symptoms)
+		symptom->weight = MIN(symptom->weight, MAX_WEIGHT);
+	for (size_t i = 0; i < json_length(users); i++)
 		ok &= take_user(json_object_array_get_idx(users, i),
 				vec_push(&summary->users));
 	return ok && is_whole(summary) ? NULL : "its answer is damaged";

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* A port's or a host's address, in one spelling. */
 #include <arpa/inet.h>
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "base/alloc.h"
 #include "base/parse.h"
@@ -89,4 +91,14 @@ const char *address_type(const char *address)
 	if (strchr(address, ':'))
 		return "gid";
 	return strchr(address, '.') ? "ip" : "lid";
+}
+
+bool host_names_match(const char *a, const char *b)
+{
+	size_t len = MIN(strlen(a), strlen(b));
+
+	if (strncmp(a, b, len) != 0)
+		return false;
+	return a[len] == b[len] ||
+	       ((a[len] ?: b[len]) == '.' && !isdigit((unsigned char)*a));
 }

@@ -14,5 +14,7 @@ char *address_parse(const char *text);
 bool address_matches(const char *recorded, const char *address);
 /* "lid", "gid" or "ip"; an IPv6 address counts as a GID. */
 const char *address_type(const char *address);
+/* Whether two names are one host's: a scheduler calls n1.example "n1". */
+bool host_names_match(const char *a, const char *b);
 
 #endif

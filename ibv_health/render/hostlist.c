@@ -19,6 +19,17 @@ void hostlist_add(struct hostlist *list, const char *name)
 		*vec_push(list) = name;
 }
 
+void hostlist_sort(struct hostlist *list)
+{
+	struct hostlist all = *list;
+
+	*list = (struct hostlist){};
+	vec_sort(&all, strings_natural_order);
+	vec_for_each(name, &all)
+		hostlist_add(list, *name);
+	vec_free(&all);
+}
+
 static struct parts split(const char *name)
 {
 	struct parts parts = { .name = name, .tail = name + strlen(name) };

@@ -34,6 +34,8 @@ struct field {
 	/* For a member of a device or a port: its key in JSON. */
 	const char *key;
 	const char *(*word)(struct number number); /* shows a number as a word */
+	uint64_t (*from_word)(
+		const char *word); /* and reads it back; it takes NULL too */
 	int hex_digits; /* or in hexadecimal */
 	/* For a number of a port: its gauge, in base units of so many each. */
 	unsigned int scale;

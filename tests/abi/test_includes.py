@@ -18,7 +18,7 @@ BELOW = {
             "versions", "config", "history", "reader", "render", "saved", "snapshot", "verdict", "hostio", "rules", *MODEL},
     # Programs
     "doctor": {"render", "rules", *MODEL},
-    "explain": {"render", *SOURCE},
+    "explain": {"render", "saved", *SOURCE},
     "explain/log": {"explain", *MODEL},
     "explain/merge": {"explain", "explain/log", "saved", *MODEL},
     "explain/node": {"explain", "history", *MODEL},

@@ -6,9 +6,9 @@
 #include <sys/param.h>
 
 #include "base/parse.h"
+#include "base/percentile.h"
 #include "explain/merge/clocks.h"
 #include "explain/merge/job_timeline.h"
-#include "explain/merge/percentile.h"
 
 enum {
 	LEAST_NODES = 3,

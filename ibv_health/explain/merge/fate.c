@@ -4,6 +4,7 @@
 
 #include "base/parse.h"
 #include "explain/merge/fate.h"
+#include "model/address.h"
 
 enum {
 	/* A process that closes so soon after its traffic stops has ended that traffic. */

@@ -2,8 +2,8 @@
 /* The timeline of a job, as most of its ports saw it. */
 #include <sys/param.h>
 
+#include "base/percentile.h"
 #include "explain/merge/job_timeline.h"
-#include "explain/merge/percentile.h"
 #include "model/sample.h"
 
 enum {

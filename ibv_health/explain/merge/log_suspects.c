@@ -7,6 +7,7 @@
 #include "explain/merge/fate.h"
 #include "explain/merge/log_suspects.h"
 #include "explain/merge/places.h"
+#include "model/address.h"
 
 enum {
 	/* A port's counters move within this of the line that tells of its failure. */

@@ -8,8 +8,8 @@
 #include <sys/param.h>
 
 #include "base/parse.h"
+#include "base/percentile.h"
 #include "explain/merge/lossy_ports.h"
-#include "explain/merge/percentile.h"
 
 enum {
 	LEAST_LOSSES = 20,

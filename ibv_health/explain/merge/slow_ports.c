@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/parse.h"
-#include "explain/merge/percentile.h"
+#include "base/percentile.h"
 #include "explain/merge/slow_ports.h"
 #include "model/finding.h"
 

@@ -1,31 +1,48 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Settles which answer stands for each node. */
+/* Makes one summary for each node, of what a fan-out gathered. */
 #include "base/parse.h"
-#include "explain/merge/percentile.h"
-#include "explain/merge/roll_call.h"
+#include "base/percentile.h"
+#include "explain/merge/summaries.h"
+#include "explain/summary_json.h"
+#include "saved/roll_call.h"
 
 /* A fan-out may take so long. Time zones differ by at least 15 minutes. */
 #define OTHER_TIME_MS (10ULL * 60 * 1000)
 
-/* Of the entries for one node, the first is kept: the latest with data, else its own answer, else the first. */
-static int compare_hosts(const void *a, const void *b)
+static const char *take_summary(void *summaries, struct json_object *document,
+				const char *label)
 {
-	const struct node_summary *x = *(struct node_summary *const *)a;
-	const struct node_summary *y = *(struct node_summary *const *)b;
-	size_t x_len = strcspn(x->host, "."), y_len = strcspn(y->host, ".");
-	int order = ORDER(x_len, y_len) ?: strncmp(x->host, y->host, x_len);
+	struct node_summary summary = {};
+	const char *fault = summary_from_json(document, &summary);
 
-	order = order ?: strcmp(x->host, y->host);
-	order = order ?: !y->no_data - !x->no_data;
-	order = order ?: ORDER(y->last_ms, x->last_ms);
-	order = order ?: !x->due_ms - !y->due_ms;
-	return order ?: ORDER(x, y);
+	if (fault) {
+		node_summary_free(&summary);
+		return fault;
+	}
+	if (label)
+		xreplace(&summary.host, label);
+	*vec_push((struct node_summaries *)summaries) = summary;
+	return NULL;
 }
 
-/* Machines can share a name, as "localhost". Their ports tell them apart. */
-static bool is_other_machine(const struct node_summary *a,
-			     const struct node_summary *b)
+static void miss_summary(void *summaries, const char *host, const char *why,
+			 bool is_silent)
 {
+	*vec_push((struct node_summaries *)summaries) =
+		(struct node_summary){ .host = xstrdup(host),
+				       .no_data = xstrdup(why),
+				       .is_silent = is_silent };
+}
+
+struct answer_sink summaries_sink(struct node_summaries *summaries)
+{
+	return (struct answer_sink){ "explain", take_summary, miss_summary,
+				     summaries };
+}
+
+static bool have_other_ports(const void *one, const void *other)
+{
+	const struct node_summary *a = one, *b = other;
 	bool differ = false, shared = false;
 
 	vec_for_each(port, &a->ports) {
@@ -44,35 +61,22 @@ static bool is_other_machine(const struct node_summary *a,
 	return differ || (!shared && a->ports.len && b->ports.len);
 }
 
-static void discard(struct node_summary *summary)
-{
-	node_summary_free(summary);
-	*summary = (struct node_summary){};
-}
-
 static void keep_one_of_each(struct node_summaries *summaries)
 {
-	VEC(struct node_summary *) sorted = {};
-	struct node_summary *kept = NULL;
+	struct roll roll = {};
 
 	vec_for_each(summary, summaries)
-		*vec_push(&sorted) = summary;
-	vec_sort(&sorted, compare_hosts);
-	vec_for_each(it, &sorted) {
-		struct node_summary *next = *it;
-		bool same = kept && host_names_match(kept->host, next->host);
-
-		if (same && kept->no_data &&
-		    (!next->no_data || (next->due_ms && !kept->due_ms))) {
-			discard(kept);
-		} else if (same && !is_other_machine(kept, next)) {
-			discard(next);
-			continue;
-		}
-		kept = next;
-	}
-	vec_free(&sorted);
-	vec_remove_if(summary, summaries, !summary->host, (void)0);
+		*vec_push(&roll) =
+			(struct roll_entry){ .host = summary->host,
+					     .has_data = !summary->no_data,
+					     .is_own = summary->due_ms,
+					     .time_ms = summary->last_ms,
+					     .item = summary };
+	roll_call(&roll, have_other_ports);
+	vec_remove_if(summary, summaries,
+		      roll.at[summary - summaries->at].is_dropped,
+		      node_summary_free(summary));
+	vec_free(&roll);
 }
 
 /* A job's window ends on each node when its processes there do. */
@@ -112,7 +116,7 @@ static void drop_other_times(struct node_summaries *summaries)
 	}
 }
 
-void roll_call(struct node_summaries *summaries)
+void summaries_settle(struct node_summaries *summaries)
 {
 	keep_one_of_each(summaries);
 	drop_other_times(summaries);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* The typical one of many nodes' values. */
-#include "explain/merge/percentile.h"
+/* The typical one of many values. */
+#include "base/percentile.h"
 
 static int compare_values(const void *a, const void *b)
 {

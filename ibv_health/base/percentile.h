@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
-/* The typical one of many nodes' values. */
-#ifndef IBV_HEALTH_EXPLAIN_MERGE_PERCENTILE_H
-#define IBV_HEALTH_EXPLAIN_MERGE_PERCENTILE_H
+/* The typical one of many values. */
+#ifndef IBV_HEALTH_BASE_PERCENTILE_H
+#define IBV_HEALTH_BASE_PERCENTILE_H
 
 #include <stdint.h>
 

@@ -1,17 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-/* Reads the nodes' answers to explain, as pdsh, clush or srun gathered them. */
+/* Reads nodes' answers in JSON, as pdsh, clush or srun gathered them. */
 #include <search.h>
 #include <sys/param.h>
+#include <unistd.h>
 
+#include "base/diag.h"
+#include "base/file.h"
 #include "base/text.h"
-#include "explain/merge/answers.h"
-#include "explain/summary_json.h"
+#include "saved/answers.h"
 #include "saved/line.h"
 #include "saved/nodeset.h"
 
 #define ANSWER_START "{\"schema\""
 
 enum {
+	MAX_FILE = 256 << 20,
 	MAX_REASON = 200,
 	/* Sets such as n[1-100000] take little text and much memory. So do "{},{},{}". */
 	MAX_MISSING = 1 << 20,
@@ -29,23 +32,25 @@ struct open_answer {
 	bool in_string, escaped, too_large;
 };
 
-struct answer_parser {
-	struct node_summaries *summaries;
-	void *open; /* a tree, by label */
-	size_t open_count, line, answers;
-	bool has_labels;
-	struct node_summaries chatty; /* they said something, but no failure */
+struct chatter {
+	char *host, *words;
 };
 
-struct node_summary *answers_add_missing(struct node_summaries *summaries,
-					 const char *host, const char *why)
-{
-	struct node_summary *summary = vec_push(summaries);
+struct answer_parser {
+	const struct answer_sink *sink;
+	void *open; /* a tree, by label */
+	size_t open_count, line, answers, missing;
+	bool has_labels;
+	VEC(struct chatter) chatty; /* they said something, but no failure */
+};
 
-	*summary =
-		(struct node_summary){ .host = xstrdup(host),
-				       .no_data = xstrndup(why, MAX_REASON) };
-	return summary;
+static void add_missing(struct answer_parser *parser, const char *host,
+			const char *why, bool is_silent)
+{
+	if (parser->missing++ < MAX_MISSING)
+		parser->sink->miss(parser->sink->context, host,
+				   format_path("%.*s", MAX_REASON, why),
+				   is_silent);
 }
 
 /* srun labels lines with the number of a task. */
@@ -54,16 +59,22 @@ static bool names_host(const char *label)
 	return label[strspn(label, "0123456789")];
 }
 
-static void add_hosts(struct node_summaries *summaries, const char *set,
-		      const char *why)
+static void add_hosts(struct answer_parser *parser, const char *set,
+		      const char *why, bool failed)
 {
 	struct strings hosts = {};
 
-	if (summaries->len < MAX_MISSING && names_host(set))
+	if ((failed ? parser->missing : parser->chatty.len) < MAX_MISSING &&
+	    names_host(set))
 		nodeset_expand(set, &hosts);
 	vec_for_each(host, &hosts)
-		answers_add_missing(summaries, *host, why)->is_silent =
-			line_says_unreachable(why);
+		if (failed)
+			add_missing(parser, *host, why,
+				    line_says_unreachable(why));
+		else
+			*vec_push(&parser->chatty) =
+				(struct chatter){ xstrdup(*host),
+						  xstrndup(why, MAX_REASON) };
 	strings_free(&hosts);
 }
 
@@ -77,7 +88,9 @@ static int compare_labels(const void *a, const void *b)
 static const char *take_answer(struct answer_parser *parser,
 			       struct open_answer *answer)
 {
-	struct node_summary summary = {};
+	const struct answer_sink *sink = parser->sink;
+	bool is_one_host =
+		names_host(answer->label) && !strpbrk(answer->label, "[,");
 	struct json_object *document;
 	const char *fault;
 
@@ -87,17 +100,12 @@ static const char *take_answer(struct answer_parser *parser,
 		return "its answer is cut short";
 	answer->text.at[answer->text.len] = '\0';
 	document = json_tokener_parse(answer->text.at);
-	fault = document ? summary_from_json(document, &summary) :
+	fault = document ? sink->take(sink->context, document,
+				      is_one_host ? answer->label : NULL) :
 			   "its answer is damaged";
 	json_object_put(document);
-	if (fault) {
-		node_summary_free(&summary);
+	if (fault)
 		return fault;
-	}
-	/* The label goes before the name in the answer, as it is the one that the user knows. */
-	if (names_host(answer->label) && !strpbrk(answer->label, "[,"))
-		xreplace(&summary.host, answer->label);
-	*vec_push(parser->summaries) = summary;
 	parser->answers++;
 	parser->has_labels |= names_host(answer->label);
 	return NULL;
@@ -108,13 +116,12 @@ static void close_answer(struct answer_parser *parser,
 {
 	const char *fault = take_answer(parser, answer);
 
-	if (fault && parser->summaries->len < MAX_MISSING)
-		answers_add_missing(parser->summaries,
-				    names_host(answer->label) ?
-					    answer->label :
-					    format_path("(line %zu)",
-							answer->line),
-				    fault);
+	if (fault)
+		add_missing(parser,
+			    names_host(answer->label) ?
+				    answer->label :
+				    format_path("(line %zu)", answer->line),
+			    fault, false);
 	tdelete(answer, &parser->open, compare_labels);
 	parser->open_count--;
 	vec_free(&answer->text);
@@ -179,11 +186,9 @@ static void take_noise(struct answer_parser *parser, char *line)
 	if (!rest || line_is_no_host(line) || !strcmp(line, "ibv_health") ||
 	    text_after(line, "slurmstepd"))
 		return;
-	add_hosts(failed || line_trouble(rest) ||
-				  text_after(rest, "ibv_health: ") ?
-			  parser->summaries :
-			  &parser->chatty,
-		  line, rest);
+	add_hosts(parser, line, rest,
+		  failed || line_trouble(rest) ||
+			  text_after(rest, "ibv_health: "));
 }
 
 /* The length of "n1" in "n1: rest", or 0. */
@@ -238,9 +243,9 @@ static char *take_part(struct answer_parser *parser, char *line)
 	return NULL;
 }
 
-size_t answers_parse(char *bytes, size_t len, struct node_summaries *summaries)
+size_t answers_parse(char *bytes, size_t len, const struct answer_sink *sink)
 {
-	struct answer_parser parser = { .summaries = summaries };
+	struct answer_parser parser = { .sink = sink };
 
 	text_normalize(bytes, len);
 	for (char *line; (line = strsep(&bytes, "\n"));) {
@@ -251,10 +256,40 @@ size_t answers_parse(char *bytes, size_t len, struct node_summaries *summaries)
 	while (parser.open)
 		close_answer(&parser, *(struct open_answer **)parser.open);
 	/* Where answers have no labels, a word before a colon is no host. */
-	vec_for_each(summary, &parser.chatty)
+	vec_for_each(one, &parser.chatty) {
 		if (parser.has_labels)
-			answers_add_missing(summaries, summary->host,
-					    summary->no_data);
-	node_summaries_free(&parser.chatty);
+			add_missing(&parser, one->host, one->words, false);
+		free(one->host);
+		free(one->words);
+	}
+	vec_free(&parser.chatty);
 	return parser.answers;
+}
+
+/* A fan-out across a cluster may take long, so there is no timeout. */
+bool answers_read(const char *path, const struct answer_sink *sink)
+{
+	bool is_stdin = !strcmp(path, "-");
+	const char *name = is_stdin ? "standard input" : path;
+	size_t len, answers;
+	char *bytes;
+	int err;
+
+	if (is_stdin)
+		err = file_slurp_fd(STDIN_FILENO, MAX_FILE, FILE_NO_TIMEOUT,
+				    &bytes, &len);
+	else
+		err = file_slurp(path, MAX_FILE, FILE_NO_TIMEOUT, &bytes, &len);
+	if (err) {
+		diag("cannot read %s: %s", name,
+		     err == EFBIG ? "it is over the limit of 256 MiB" :
+				    strerror(err));
+		return false;
+	}
+	answers = answers_parse(bytes, len, sink);
+	free(bytes);
+	if (!answers)
+		diag("%s has no answer of a node; each runs: ibv_health %s --json",
+		     name, sink->command);
+	return answers;
 }
