@@ -60,6 +60,7 @@ static void port_free(struct port_summary *port)
 {
 	free(port->device);
 	strings_free(&port->addresses);
+	strings_free(&port->netdevs);
 }
 
 static void fault_free(struct stood_fault *fault)

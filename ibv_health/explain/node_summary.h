@@ -72,7 +72,7 @@ struct transport_summary {
 struct port_summary {
 	char *device;
 	struct number port;
-	struct strings addresses;
+	struct strings addresses, netdevs;
 	struct busy_period traffic;
 	/* While it was last busy; 0 if unknown. PCIe is its narrowest hop. */
 	uint64_t rate_mbps, pcie_mts, pcie_lanes;

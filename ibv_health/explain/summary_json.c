@@ -23,6 +23,7 @@ static const struct field port_fields[] = {
 	ANSWER_KEY(port_summary, device),
 	ANSWER_KEY(port_summary, port),
 	ANSWER_KEY(port_summary, addresses),
+	ANSWER_KEY(port_summary, netdevs),
 	FIELD(port_summary, traffic.level, .key = "level"),
 	FIELD(port_summary, traffic.started_ms, .key = "started"),
 	FIELD(port_summary, traffic.stopped_ms, .key = "stopped"),

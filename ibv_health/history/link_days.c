@@ -15,14 +15,17 @@ static struct link_day *get_row(struct link_days *days,
 	for (size_t i = days->len; i--;) {
 		row = &days->at[i];
 		if (row->day == key->day && row->guid == key->guid &&
-		    row->port == key->port && !strcmp(row->device, key->device))
+		    row->port == key->port &&
+		    !strcmp(row->device, key->device) &&
+		    (!key->repaired_ms || row->repaired_ms == key->repaired_ms))
 			return row;
 	}
 	row = vec_push(days);
 	*row = (struct link_day){ .day = key->day,
 				  .guid = key->guid,
 				  .device = xstrdup(key->device),
-				  .port = key->port };
+				  .port = key->port,
+				  .repaired_ms = key->repaired_ms };
 	return row;
 }
 
@@ -83,12 +86,32 @@ void link_days_add(struct link_days *days, const struct link_day *more)
 		add_error(row, count - more->errors.at, *count);
 }
 
+void link_days_take(void *days, const struct link_day *row)
+{
+	link_days_add(days, row);
+}
+
+static uint64_t repaired_at(const struct sample *sample,
+			    const struct port_sample *ps)
+{
+	vec_for_each(event, &sample->events)
+		if (!strcmp(event->code, EVENT_REPAIRED) &&
+		    repair_covers(
+			    &(struct repair){
+				    .device = event->device ?:
+						      (char *)EVERY_DEVICE,
+				    .port = event->port },
+			    ps->device, ps->port))
+			return event->time_ms;
+	return 0;
+}
+
 static void add_port(struct link_days *days, const struct sample *sample,
 		     const struct port_sample *ps)
 {
 	bool is_active = number_is(ps->link.state, IBV_PORT_ACTIVE);
 	uint64_t seen_ms = ps->link.state.known ? sample->elapsed_ms : 0;
-	const struct link_day more = {
+	struct link_day more = {
 		.day = minus_capped(sample->time_ms, 1) / DAY_MS,
 		.guid = ps->guid,
 		.device = ps->device,
@@ -110,6 +133,9 @@ static void add_port(struct link_days *days, const struct sample *sample,
 					  series->name,
 					  series_least_rise(series),
 					  series_missed_some(series) });
+	more.repaired_ms = repaired_at(sample, ps);
+	if (more.repaired_ms)
+		get_row(days, &more);
 }
 
 /* A virtual function shares its link, and comes and goes with a pod. */

@@ -15,10 +15,12 @@
 #define NAME_GLOB "[0-9][0-9][0-9][0-9]-[01][0-9].tsv"
 /* They span 400 days, with one to spare. By their number, a wrong clock removes none. */
 #define MONTHS 16
+/* Only something that is no file makes a read wait. */
+#define READ_MS 5000
 
-static const char *name_of(char buf[FORMAT_SIZE], const struct link_day *row)
+static const char *name_of(char buf[FORMAT_SIZE], uint64_t day)
 {
-	time_t seconds = (time_t)(row->day * (DAY_MS / 1000));
+	time_t seconds = (time_t)(day * (DAY_MS / 1000));
 	struct tm tm = {};
 
 	gmtime_r(&seconds, &tm);
@@ -28,31 +30,40 @@ static const char *name_of(char buf[FORMAT_SIZE], const struct link_day *row)
 
 static bool is_in(const struct link_day *row, const char *name)
 {
-	return !strcmp(name_of((char[FORMAT_SIZE]){}, row), name);
+	return !strcmp(name_of((char[FORMAT_SIZE]){}, row->day), name);
+}
+
+static int read_month(int dir, const char *name, link_day_fn *take,
+		      void *context)
+{
+	int fd = openat(dir, name,
+			O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC),
+	    err;
+	char *text = NULL;
+	size_t len = 0;
+
+	if (fd < 0)
+		return errno == ENOENT ? 0 : errno;
+	err = file_slurp_fd(fd, LINK_TABLE_MAX_SIZE, READ_MS, &text, &len);
+	close(fd);
+	if (!err) {
+		bool has_nul = strlen(text) != len;
+
+		err = link_table_read(text, take, context) ?:
+			      has_nul			   ? EBADMSG :
+							     0;
+	}
+	free(text);
+	return err;
 }
 
 /* A damaged one is kept aside, and its good rows go on. */
 static int load(int dir, const char *path, const char *name,
 		struct link_days *month)
 {
-	int fd = openat(dir, name,
-			O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC),
-	    err;
 	const char *aside = format_path("%s.damaged", name);
-	char *text = NULL;
-	size_t len = 0;
+	int err = read_month(dir, name, link_days_take, month);
 
-	if (fd < 0)
-		return errno == ENOENT ? 0 : errno;
-	err = file_slurp_fd(fd, LINK_TABLE_MAX_SIZE, FILE_NO_TIMEOUT, &text,
-			    &len);
-	close(fd);
-	if (!err) {
-		bool has_nul = strlen(text) != len;
-
-		err = link_table_parse(text, month) ?: has_nul ? EBADMSG : 0;
-	}
-	free(text);
 	if (err != EBADMSG && err != EFBIG)
 		return err;
 	unlinkat(dir, aside, 0);
@@ -125,12 +136,39 @@ int link_files_save(int history_dir, const char *path, struct link_days *days)
 	if (err)
 		return err;
 	vec_for_each(row, days)
-		if (!strings_have(&names, name_of(name, row)))
+		if (!strings_have(&names, name_of(name, row->day)))
 			strings_add(&names, xstrdup(name));
 	vec_for_each(month, &names)
 		err = save_month(dir, path, *month, days) ?: err;
 	remove_oldest(dir);
 	strings_free(&names);
+	close(dir);
+	return err;
+}
+
+int link_files_read(int history_dir, uint64_t first_day, uint64_t last_day,
+		    link_day_fn *take, void *context)
+{
+	int dir = openat(history_dir, LINKS_DIR,
+			 O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	char first[FORMAT_SIZE], last[FORMAT_SIZE];
+	struct dirent **entries = NULL;
+	int count, err;
+
+	if (dir < 0)
+		return errno == ENOENT ? 0 : errno;
+	name_of(first, first_day);
+	name_of(last, last_day);
+	count = scandirat(dir, ".", &entries, is_month, alphasort);
+	err = count < 0 ? errno : 0;
+	for (int i = 0; i < count; i++) {
+		const char *name = entries[i]->d_name;
+
+		if (strcmp(name, first) >= 0 && strcmp(name, last) <= 0)
+			err = read_month(dir, name, take, context) ?: err;
+		free(entries[i]);
+	}
+	free(entries);
 	close(dir);
 	return err;
 }

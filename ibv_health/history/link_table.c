@@ -11,6 +11,8 @@
 #include "history/link_table.h"
 
 #define DAY_FORMAT "%Y-%m-%d"
+/* Only a month with a repair has this column, as its last. */
+#define REPAIRED "repaired_ms"
 #define HEADINGS \
 	"day\tguid\tdevice\tport\trecorded_ms\tdown_ms\tdrops\trx_bytes\ttx_bytes\tlowest_mbps"
 
@@ -20,7 +22,8 @@ static int compare_rows(const void *a, const void *b)
 	int order = ORDER(x->day, y->day);
 
 	order = order ?: strverscmp(x->device, y->device);
-	return order ?: ORDER(x->port, y->port) ?: ORDER(x->guid, y->guid);
+	order = order ?: ORDER(x->port, y->port) ?: ORDER(x->guid, y->guid);
+	return order ?: ORDER(x->repaired_ms, y->repaired_ms);
 }
 
 static void print_number(FILE *out, struct number number)
@@ -68,25 +71,31 @@ static void print_row(FILE *out, const struct link_day *row,
 		if (count && count->at_least)
 			fputc('+', out);
 	}
-	fputc('\n', out);
 }
 
 void link_table_print(FILE *out, struct link_days *days)
 {
 	struct strings names = {};
+	bool has_repair = false;
 
 	vec_sort(days, compare_rows);
-	vec_for_each(row, days)
+	vec_for_each(row, days) {
+		has_repair |= row->repaired_ms;
 		vec_for_each(count, &row->errors)
-			if (names.len < HISTORY_MAX_COUNTERS &&
+			if (names.len < HISTORY_MAX_COUNTERS - 1 &&
 			    !strings_have(&names, count->name))
 				strings_add(&names, xstrdup(count->name));
+	}
 	fprintf(out, LINK_TABLE_MAGIC "\t%d\n" HEADINGS, LINK_TABLE_VERSION);
 	vec_for_each(name, &names)
 		print_text(out, *name);
-	fputc('\n', out);
-	vec_for_each(row, days)
+	fputs(has_repair ? "\t" REPAIRED "\n" : "\n", out);
+	vec_for_each(row, days) {
 		print_row(out, row, &names);
+		if (has_repair)
+			print_number(out, number_if_nonzero(row->repaired_ms));
+		fputc('\n', out);
+	}
 	strings_free(&names);
 }
 
@@ -112,7 +121,7 @@ static uint64_t take_guid(struct fields *fields)
 }
 
 static bool parse_row(struct fields *fields, const struct strings *names,
-		      struct link_days *days)
+		      link_day_fn *take, void *context)
 {
 	struct link_day row = {};
 
@@ -130,7 +139,9 @@ static bool parse_row(struct fields *fields, const struct strings *names,
 		bool at_least;
 		struct number rise = take_marked_number(fields, &at_least);
 
-		if (rise.known)
+		if (**name == *REPAIRED && !strcmp(*name, REPAIRED))
+			row.repaired_ms = rise.value;
+		else if (rise.known)
 			*vec_push(&row.errors) =
 				(struct day_count){ *name, rise.value,
 						    at_least };
@@ -138,7 +149,7 @@ static bool parse_row(struct fields *fields, const struct strings *names,
 	if (fields->next)
 		fields_fail(fields, "more fields than headings");
 	if (!fields->fault)
-		link_days_add(days, &row);
+		take(context, &row);
 	vec_free(&row.errors);
 	return !fields->fault;
 }
@@ -153,7 +164,7 @@ static struct fields take_line(char **text)
 	return (struct fields){ line, NULL };
 }
 
-int link_table_parse(char *text, struct link_days *days)
+int link_table_read(char *text, link_day_fn *take, void *context)
 {
 	struct fields fields = take_line(&text);
 	struct strings names = {};
@@ -175,7 +186,8 @@ int link_table_parse(char *text, struct link_days *days)
 		*vec_push(&names) = take_text(&fields);
 	while (text) {
 		fields = take_line(&text);
-		whole &= !*fields.next || parse_row(&fields, &names, days);
+		whole &= !*fields.next ||
+			 parse_row(&fields, &names, take, context);
 	}
 	vec_free(&names);
 	return whole ? 0 : EBADMSG;

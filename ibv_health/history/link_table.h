@@ -12,9 +12,9 @@
 /* Sorts the rows, and prints them all. */
 void link_table_print(FILE *out, struct link_days *days);
 /*
- * Adds the rows of a table, and cuts its text up. Returns 0; EPROTO if a later
+ * Hands over the rows of a table, and cuts its text up. Returns 0; EPROTO if a later
  * release wrote it; or EBADMSG if it is damaged, with the rows that are not.
  */
-int link_table_parse(char *text, struct link_days *days);
+int link_table_read(char *text, link_day_fn *take, void *context);
 
 #endif

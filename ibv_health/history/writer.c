@@ -119,9 +119,12 @@ static void finish_chores(struct writer *writer, bool wait)
 
 	if (!chores_finish(chores, wait))
 		return;
-	vec_for_each(row, &chores->days)
-		link_days_add(&writer->days, row);
-	link_days_free(&chores->days);
+	/* What could not be saved is older, and so goes first. */
+	vec_for_each(row, &writer->days)
+		link_days_add(&chores->days, row);
+	link_days_free(&writer->days);
+	writer->days = chores->days;
+	chores->days = (struct link_days){};
 	if (chores->seal_before && writer->ports.fd >= 0)
 		make_room(writer, false);
 }
@@ -315,7 +318,8 @@ void writer_add(struct writer *writer, const struct sample *sample)
 
 	link_days_add_sample(&writer->days, sample);
 	writer->unsaved_ms += sample->elapsed_ms;
-	writer->days_are_urgent |= is_grave;
+	writer->days_are_urgent |=
+		is_grave || events_find(&sample->events, EVENT_REPAIRED);
 	finish_chores(writer, false);
 	start_chores(writer, false);
 	if (!err && !writer->chores.is_running)

@@ -76,6 +76,14 @@ bool port_is_up(const struct port *port)
 		number_is(port->phys_state, 0));
 }
 
+void port_list_netdevs(const struct port *port, struct strings *netdevs)
+{
+	vec_for_each(member, &port->members)
+		strings_add(netdevs, xstrdup(member->netdev));
+	if (!port->members.len && port->netdev)
+		strings_add(netdevs, xstrdup(port->netdev));
+}
+
 enum port_role role_of_function(const struct device *device)
 {
 	if (device->is_smi)

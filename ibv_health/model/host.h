@@ -233,6 +233,8 @@ bool port_is_infiniband(const struct port *port);
 bool port_is_roce(const struct device *device, const struct port *port);
 /* Active and LinkUp. */
 bool port_is_up(const struct port *port);
+/* Adds the netdevs that have an Ethernet port's cables: its bond's members, or its own. */
+void port_list_netdevs(const struct port *port, struct strings *netdevs);
 enum port_role role_of_function(const struct device *device);
 /* The role that the port has, unless the selection names it. */
 enum port_role role_unless_named(const struct selection *selection,

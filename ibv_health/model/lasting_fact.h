@@ -19,6 +19,7 @@
 #define FACT_FAULT "fault"
 #define FACT_HOLDER "holder"
 #define FACT_LEFT_OUT "left_out"
+#define FACT_NETDEVS "netdevs"
 #define FACT_PCIE_LINK "pcie_link"
 #define FACT_RDMA_CORE "rdma_core"
 #define FACT_ROLE "role"

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/parse.h"
+#include "base/text.h"
 #include "health/evaluate.h"
 #include "model/names.h"
 #include "model/sample.h"
@@ -349,4 +350,31 @@ void sample_free(struct sample *sample)
 	kernel_log_free(&sample->log);
 	faults_free(&sample->faults);
 	repairs_free(&sample->repairs);
+}
+
+bool sample_count_drops(struct drop_tally *tally, const struct sample *sample,
+			const struct port_sample *ps)
+{
+	struct drop_tally before = *tally;
+
+	vec_for_each(series, &ps->series)
+		if (series->delta.value)
+			drop_tally_add(
+				tally, series->info,
+				(struct rise){ .kind = RISE_EXACT,
+					       .amount = series->delta.value });
+	if (tally->by_device != before.by_device ||
+	    tally->by_netdev != before.by_netdev)
+		return true;
+	/* Only an event tells of a drop in a gap, or of one that the PHY counted. */
+	vec_for_each(event, &sample->events) {
+		if (strcmp(event->code, EVENT_LINK_FLAP) || event->member ||
+		    !text_equal(event->device, ps->device) ||
+		    !number_same(event->port, ps->port))
+			continue;
+		tally->by_device = add_capped(tally->by_device, 1);
+		tally->by_netdev = add_capped(tally->by_netdev, 1);
+		return true;
+	}
+	return false;
 }

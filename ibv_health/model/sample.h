@@ -274,6 +274,9 @@ static inline bool sample_line_is_new(const struct sample *sample,
 	       line->sequence > sample->log_judged.value;
 }
 
+/* Adds the drops that a stored sample's counters or events tell of. Returns whether any do. */
+bool sample_count_drops(struct drop_tally *tally, const struct sample *sample,
+			const struct port_sample *ps);
 void sample_free(struct sample *sample);
 
 #endif

@@ -104,7 +104,8 @@ static void judge(struct recorder *recorder)
 	const struct policy *policy = &recorder->config->policy;
 
 	verdict_note_rises(policy, tracker, host);
-	memory_follow_repairs(tracker, host, &recorder->repairs);
+	memory_follow_repairs(tracker, host, &recorder->repairs,
+			      recorder->state_path);
 	report_free(&recorder->report);
 	recorder->report = (struct report){};
 	verdict_judge(policy, tracker, host, &recorder->report);

@@ -24,6 +24,16 @@ static void add_address(struct lasting_fact *one, const char *address)
 	lasting_fact_add_detail(one, address_type(address), address);
 }
 
+static void survey_netdevs(const struct port *port, struct lasting_fact *one)
+{
+	struct strings netdevs = {};
+
+	port_list_netdevs(port, &netdevs);
+	vec_for_each(name, &netdevs)
+		lasting_fact_add_detail(one, "name", *name);
+	strings_free(&netdevs);
+}
+
 static void survey_port(const struct host *host, const struct device *device,
 			const struct port *port, struct lasting_facts *all)
 {
@@ -48,6 +58,9 @@ static void survey_port(const struct host *host, const struct device *device,
 	if (port_role(port) != PORT_NETWORK)
 		lasting_facts_get(all, FACT_ROLE, device->name, num,
 				  role_name(number_of(port_role(port))));
+	else if (port->netdev)
+		survey_netdevs(port, lasting_facts_get(all, FACT_NETDEVS,
+						       device->name, num, ""));
 }
 
 static void survey_device(const struct host *host, const struct device *device,

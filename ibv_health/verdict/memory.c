@@ -48,7 +48,7 @@ void memory_take_repairs(struct tracker *tracker, const struct host *host)
 }
 
 void memory_follow_repairs(struct tracker *tracker, const struct host *host,
-			   struct stat *seen)
+			   struct stat *seen, bool knows_earlier)
 {
 	struct sample *sample = &tracker->sample;
 	struct tracker node = {};
@@ -64,13 +64,27 @@ void memory_follow_repairs(struct tracker *tracker, const struct host *host,
 	vec_for_each(repair, &node.sample.repairs) {
 		bool all = !strcmp(repair->device, EVERY_DEVICE);
 
-		if (repairs_add(tracker, repair) && tracker->readings > 1)
+		if (repairs_add(tracker, repair) &&
+		    (knows_earlier || tracker->readings > 1))
 			events_add(&sample->events, EVENT_REPAIRED,
 				   sample->time_ms, all ? NULL : repair->device,
 				   repair->port, "%s marked as repaired",
 				   all ? "every port was" : "it was");
 	}
 	tracker_free(&node);
+}
+
+struct repairs memory_read_repairs(const struct host *host)
+{
+	struct repairs repairs = {};
+	struct tracker node = {};
+
+	if (load(REPAIRS_FILE PUBLIC_SUFFIX, host, &node)) {
+		repairs = node.sample.repairs;
+		node.sample.repairs = (struct repairs){};
+	}
+	tracker_free(&node);
+	return repairs;
 }
 
 static void list_copies(struct strings *paths)

@@ -15,10 +15,13 @@
 void memory_take_repairs(struct tracker *tracker, const struct host *host);
 /*
  * After each later one: applies those that are new, and adds an event for each.
- * seen is the file as it was the last time, and starts as zeros.
+ * seen is the file as it was the last time, and starts as zeros. Those from before
+ * the first round are new only to a tracker that knows_earlier ones.
  */
 void memory_follow_repairs(struct tracker *tracker, const struct host *host,
-			   struct stat *seen);
+			   struct stat *seen, bool knows_earlier);
+/* Those of this boot, for the caller to free. */
+struct repairs memory_read_repairs(const struct host *host);
 
 /*
  * For a run without a state file, in place of memory_take_repairs(): goes on from

@@ -9,9 +9,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	char *text = fuzz_copy(data, size);
 	struct strbuf buf;
 
-	link_table_parse(text, &days);
+	link_table_read(text, link_days_take, &days);
 	link_table_print(strbuf_open(&buf), &days);
-	assert(!link_table_parse(strbuf_close(&buf), &again));
+	assert(!link_table_read(strbuf_close(&buf), link_days_take, &again));
 	assert(again.len == days.len);
 	link_days_free(&again);
 	link_days_free(&days);

@@ -43,6 +43,8 @@ static void take(const struct lasting_fact *one, struct node_summary *summary)
 	if (lasting_fact_is(one, FACT_ADDRESSES) && (port || !*one->device))
 		add_addresses(one,
 			      port ? &port->addresses : &summary->addresses);
+	else if (lasting_fact_is(one, FACT_NETDEVS) && port)
+		add_addresses(one, &port->netdevs);
 	else if (lasting_fact_is(one, FACT_EFA_VERSION) && port)
 		add_reported(one, summary);
 	else if (lasting_fact_is(one, FACT_BOOT))

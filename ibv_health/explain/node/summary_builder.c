@@ -112,35 +112,6 @@ static void end_episode(struct node_summary *summary,
 	symptom->text = strbuf_close(&text);
 }
 
-/* Adds the drops that the sample's counters or events tell of. Returns whether any do. */
-static bool add_counted_drops(struct drop_tally *tally,
-			      const struct sample *sample,
-			      const struct port_sample *ps)
-{
-	struct drop_tally before = *tally;
-
-	vec_for_each(series, &ps->series)
-		if (series->delta.value)
-			drop_tally_add(
-				tally, series->info,
-				(struct rise){ .kind = RISE_EXACT,
-					       .amount = series->delta.value });
-	if (tally->by_device != before.by_device ||
-	    tally->by_netdev != before.by_netdev)
-		return true;
-	/* Only an event tells of a drop in a gap, or of one that the PHY counted. */
-	vec_for_each(event, &sample->events) {
-		if (strcmp(event->code, EVENT_LINK_FLAP) || event->member ||
-		    !text_equal(event->device, ps->device) ||
-		    !number_same(event->port, ps->port))
-			continue;
-		tally->by_device = add_capped(tally->by_device, 1);
-		tally->by_netdev = add_capped(tally->by_netdev, 1);
-		return true;
-	}
-	return false;
-}
-
 static void follow_drops(struct summary_builder *builder, size_t index,
 			 const struct sample *sample,
 			 const struct port_sample *ps)
@@ -158,7 +129,7 @@ static void follow_drops(struct summary_builder *builder, size_t index,
 		end_episode(summary, port, &summary->ports.at[index]);
 	tally = episode->tally;
 	tally.by_state += fell;
-	counted = add_counted_drops(&tally, sample, ps);
+	counted = sample_count_drops(&tally, sample, ps);
 	if ((fell || counted) && !may_go(port, now, summary->interval_ms)) {
 		if (!episode->time_ms)
 			*episode = (struct flap_episode){
