@@ -33,7 +33,7 @@ if (NOT IBV_HEALTH_DEPS_FOUND)
 endif()
 
 # The port health helper is linked in, so the tool runs on a stock libibverbs.
-file(GLOB SOURCES CONFIGURE_DEPENDS "${HERE}/*/*.c" "${HERE}/explain/*/*.c"
+file(GLOB SOURCES CONFIGURE_DEPENDS "${HERE}/*/*.c" "${HERE}/*/*/*.c"
   "${HERE}/../libibverbs/health/*.c")
 
 # Everything but main(); the tests link it too.

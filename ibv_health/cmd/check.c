@@ -215,11 +215,13 @@ static int run(struct cli *cli)
 	parse(&opts);
 	strbuf_open(&traffic);
 	opts.check.traffic = opts.traffic ? traffic.file : NULL;
-	if (cli->from_ibstat)
+	if (cli->from_ibstat) {
 		check_text(cli, &cluster);
-	else
+	} else {
 		check_host(&opts.check, needed(cli), vec_push(&cluster.hosts),
 			   vec_push(&cluster.reports));
+		hosts_add_far_ends(cli, cluster.hosts.at, cluster.reports.at);
+	}
 	status = print_verdict(&opts, &cluster);
 	fputs(strbuf_close(&traffic), stdout);
 
@@ -235,6 +237,6 @@ const struct command cmd_check = {
 	.summary = "Judge whether a job may run here",
 	.formats = FORMAT(JSON) | FORMAT(PROMETHEUS) | FORMAT(IBSTAT_JSON),
 	.flags = COMMAND_NAGIOS | COMMAND_SELECTS | COMMAND_FROM_IBSTAT |
-		 COMMAND_EXIT_STATUS,
+		 COMMAND_EXIT_STATUS | COMMAND_TOPOLOGY,
 	.run = run,
 };

@@ -6,8 +6,9 @@
 #include "cmd/cli.h"
 #include "hostio/hostfs.h"
 #include "render/report.h"
+#include "topology/read.h"
 
-#define COMMON_OPTIONS 9
+#define COMMON_OPTIONS 10
 #define OPTION_WIDTH 24
 
 static const char *const format_names[] = {
@@ -52,6 +53,12 @@ static void common_options(struct cli *cli,
 			"from-ibstat", "FILE",
 			"read saved ibstat or the like; - is standard input",
 			SETTING_STRING, &cli->from_ibstat
+		};
+	if (flags & COMMAND_TOPOLOGY)
+		*options++ = (struct cli_option){
+			"topology", "FILE",
+			"saved ibnetdiscover or lldpcli output; repeatable",
+			SETTING_LIST, &cli->config.topology_given
 		};
 	*options++ = (struct cli_option){
 		"exclude", "GLOB",
@@ -354,6 +361,17 @@ enum samples_form cli_samples_form(const struct cli *cli)
 	return cli->format == FORMAT_CSV ? SAMPLES_CSV : SAMPLES_TEXT;
 }
 
+const struct topology *cli_topology(struct cli *cli)
+{
+	if (!cli->topology && cli->config.topology.len) {
+		cli->topology = xcalloc(1, sizeof(*cli->topology));
+		cli->topology_failed =
+			!topology_read(cli->topology, &cli->config.topology,
+				       cli->config.timeout_ms);
+	}
+	return cli->topology && cli->topology->files.len ? cli->topology : NULL;
+}
+
 bool cli_colour(void)
 {
 	const char *no_colour = getenv("NO_COLOR"), *term = getenv("TERM");
@@ -393,6 +411,9 @@ int cli_run(const struct command *command, int argc, char **argv)
 	      status == cli_verdict(&cli, SEVERITY_CRITICAL)))
 		status = cli_failure(&cli);
 
+	if (cli.topology)
+		topology_free(cli.topology);
+	free(cli.topology);
 	run_config_free(&cli.config);
 	strings_free(&cli.operands);
 	free(cli.from_ibstat);

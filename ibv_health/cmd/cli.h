@@ -8,6 +8,7 @@
 #include "config/setting.h"
 #include "model/finding.h"
 #include "render/samples.h"
+#include "topology/topology.h"
 
 enum format {
 	FORMAT_TEXT,
@@ -45,6 +46,7 @@ enum command_flags {
 	COMMAND_LIVE_ONLY = 1 << 5,
 	/* Takes --exit-status, which can replace Nagios's convention. */
 	COMMAND_EXIT_STATUS = 1 << 6,
+	COMMAND_TOPOLOGY = 1 << 7,
 };
 
 struct cli;
@@ -91,7 +93,10 @@ struct cli {
 	enum exit_style exit_style;
 	char *sysroot; /* or NULL */
 
-	/* As given; only cli.c reads them. */
+	bool topology_failed; /* set by cli_topology() */
+
+	/* As given, or read when needed; only cli.c reads them. */
+	struct topology *topology;
 	char *format_name, *config_path, *exit_status;
 	bool json;
 };
@@ -119,6 +124,8 @@ int cli_verdict(const struct cli *cli, enum severity status);
 /* The exit status for a failure that is not the user's wording. */
 int cli_failure(const struct cli *cli);
 enum samples_form cli_samples_form(const struct cli *cli);
+/* Reads it at the first call. NULL if there is none, or no file of it can be used. */
+const struct topology *cli_topology(struct cli *cli);
 /* Whether standard output is a terminal and NO_COLOR is not set. */
 bool cli_colour(void);
 

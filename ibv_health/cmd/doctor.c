@@ -34,6 +34,7 @@ static int run(struct cli *cli)
 	check_for_doctor(&cli->config, &host, &report, &held);
 	doctor_examine(&input, &steps);
 	memory_report_held(&held, &report);
+	hosts_add_far_ends(cli, &host, &report);
 
 	if (cli->format == FORMAT_JSON)
 		steps_print_json(stdout, &steps, &report, &host);
@@ -51,6 +52,6 @@ const struct command cmd_doctor = {
 	.operands = "[DEVICE[/PORT]...]",
 	.summary = "Find what is set up wrongly, and say how to mend it",
 	.formats = FORMAT(JSON),
-	.flags = COMMAND_NAGIOS | COMMAND_SELECTS,
+	.flags = COMMAND_NAGIOS | COMMAND_SELECTS | COMMAND_TOPOLOGY,
 	.run = run,
 };

@@ -191,6 +191,11 @@ static int run(struct cli *cli)
 
 	parse_options(cli, &options);
 	ok = gather(cli, &options, &summaries);
+	/* Each node would read the fleet's file for an answer that is merged elsewhere. */
+	if (cli->config.topology_given.len || options.fan_out.from.len ||
+	    cli->format != FORMAT_JSON)
+		options.clues.topology = cli_topology(cli);
+	ok &= !cli->topology_failed;
 	if (summaries.len == 1 && cli->format == FORMAT_JSON)
 		print_answer(&summaries, &options.clues);
 	else if (summaries.len || options.clues.log.files)
@@ -211,6 +216,6 @@ const struct command cmd_explain = {
 	.operands = "[DEVICE[/PORT]...]",
 	.summary = "Name what killed or slowed a job",
 	.formats = FORMAT(JSON) | FORMAT(HOSTLIST),
-	.flags = COMMAND_SELECTS | COMMAND_NO_HOST,
+	.flags = COMMAND_SELECTS | COMMAND_NO_HOST | COMMAND_TOPOLOGY,
 	.run = run,
 };

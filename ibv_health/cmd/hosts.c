@@ -7,6 +7,7 @@
 #include "rules/gpu.h"
 #include "rules/judge.h"
 #include "saved/text.h"
+#include "topology/findings.h"
 
 void hosts_check_gpu(const struct cli *cli)
 {
@@ -22,6 +23,15 @@ void hosts_collect(const struct cli *cli, source_set wanted, struct host *host)
 	const struct reader_options options = run_config_reading(&cli->config);
 
 	reader_once(&options, wanted, host);
+}
+
+void hosts_add_far_ends(struct cli *cli, const struct host *host,
+			struct report *report)
+{
+	/* A healthy node does not read that of its configuration, which may be large. */
+	if ((cli->config.topology_given.len || report_wants_topology(report)) &&
+	    cli_topology(cli))
+		report_add_far_ends(report, host, cli_topology(cli));
 }
 
 static void add_text(void *parser, const char *bytes, size_t len)
@@ -84,6 +94,7 @@ static void judge_newest(void *context)
 					 .report = report });
 	if (cli->format != FORMAT_TEXT)
 		strings_copy(&report->config_files, &cli->config.applied);
+	hosts_add_far_ends(judging->cli, host, report);
 	cluster_describe_newest(judging->cluster);
 	/* The first host may stay the only one, whose verdict shows more. */
 	if (cli->format != FORMAT_TEXT || hosts->len == 1)

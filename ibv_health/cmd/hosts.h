@@ -16,6 +16,9 @@ char *hosts_judge_text(struct cli *cli, struct cluster *cluster);
 /* One host, or all of those in --from-ibstat. False after an error message. */
 bool hosts_read(struct cli *cli, source_set wanted, struct hosts *hosts);
 
+/* Names switch ports, if there is a topology. One that fails changes no verdict. */
+void hosts_add_far_ends(struct cli *cli, const struct host *host,
+			struct report *report);
 /* Exits if the policy names a GPU product that is not known. */
 void hosts_check_gpu(const struct cli *cli);
 

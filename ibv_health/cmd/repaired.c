@@ -26,6 +26,7 @@ static int run(struct cli *cli)
 		{ "link-layer", "NAME", NULL, SETTING_LIST, &unused },
 		{ "gpu", "NAME", NULL, SETTING_LIST, &unused },
 		{ "window", "DUR", NULL, SETTING_LIST, &unused },
+		{ "topology", "FILE", NULL, SETTING_LIST, &unused },
 		{ "no-open", NULL, NULL, SETTING_FLAG, &flag },
 		{ "brief", NULL, NULL, SETTING_FLAG, &flag },
 		{},

@@ -99,13 +99,14 @@ static const struct key limit_keys[] = {
 
 struct general {
 	uint64_t version, timeout_ms;
-	struct strings exclude;
+	struct strings exclude, topology;
 };
 
 static const struct key general_keys[] = {
 	KEY("version", COUNT, general, version),
 	KEY("timeout", DURATION, general, timeout_ms),
 	KEY("exclude", LIST, general, exclude),
+	KEY("topology", LIST, general, topology),
 	{},
 };
 
@@ -353,6 +354,7 @@ char *config_parse(char *bytes, size_t len, struct config_values *config)
 	for (parser.line = 1; rest && !parser.error; parser.line++)
 		parse_line(&parser, text_trim(strsep(&rest, "\n")));
 	*config->exclude = parser.general.exclude;
+	strings_move(&config->topology, &parser.general.topology);
 	config->timeout_ms = parser.general.timeout_ms ?: config->timeout_ms;
 	vec_free(&parser.ports);
 	free(bytes);

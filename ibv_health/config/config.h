@@ -9,6 +9,7 @@
 struct config_values {
 	struct policy *policy;
 	struct strings *exclude;
+	struct strings topology; /* for the caller to free */
 	uint64_t timeout_ms;
 	struct match match; /* for the caller to free */
 };

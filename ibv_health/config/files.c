@@ -57,6 +57,7 @@ static char *add_file(struct config_files *files, const char *root,
 	free(why);
 	policy_free(&policy);
 	strings_free(&exclude);
+	strings_free(&config.topology);
 	return error;
 }
 
@@ -158,13 +159,25 @@ bool config_files_match(struct config_files *files, const struct host *host)
 	return changed;
 }
 
+static void place_beside(char **path, const char *file)
+{
+	if (**path != '/')
+		xreplace(path,
+			 format_path("%.*s%s", (int)(basename(file) - file),
+				     file, *path));
+}
+
 void config_files_apply(const struct config_files *files,
 			struct config_values *config, struct strings *applied)
 {
 	vec_for_each(file, &files->all) {
+		size_t earlier = config->topology.len;
+
 		if (!file->applies)
 			continue;
 		free(parse(file, config));
+		for (size_t i = earlier; i < config->topology.len; i++)
+			place_beside(&config->topology.at[i], file->path);
 		if (file->len)
 			strings_add(applied, xstrdup(file->path));
 	}

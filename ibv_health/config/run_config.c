@@ -32,6 +32,11 @@ void run_config_apply(struct run_config *config)
 		*vec_push(&selection->configured) =
 			(struct selector){ xstrdup(port->device),
 					   number_of(port->num), false };
+	strings_free(&config->topology);
+	strings_copy(&config->topology, config->topology_given.len ?
+						&config->topology_given :
+						&values.topology);
+	strings_free(&values.topology);
 	if (!config->timeout_given)
 		config->timeout_ms = values.timeout_ms ?: DEFAULT_TIMEOUT_MS;
 }
@@ -57,4 +62,6 @@ void run_config_free(struct run_config *config)
 	config_files_free(&config->files);
 	strings_free(&config->applied);
 	strings_free(&config->exclude);
+	strings_free(&config->topology);
+	strings_free(&config->topology_given);
 }

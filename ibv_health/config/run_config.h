@@ -13,16 +13,17 @@ struct run_config {
 	struct policy policy;
 	struct selection selection;
 	uint64_t timeout_ms;
+	struct strings topology; /* its files */
 
 	/* From the command line, as policy.given and selection.only are. */
 	bool timeout_given;
-	struct strings exclude;
+	struct strings exclude, topology_given;
 
 	struct config_files files;
 	struct strings applied; /* the paths of the files that match the host */
 };
 
-/* Rebuilds the first three members from the files that apply. */
+/* Rebuilds the first four members from the files that apply. */
 void run_config_apply(struct run_config *config);
 /*
  * Applies the files that match this host. Returns whether they are other files

@@ -104,6 +104,7 @@ void explanation_free(struct explanation *explanation)
 	}
 	vec_free(&explanation->peers);
 	vec_free(&explanation->named);
+	vec_free(&explanation->named_cables);
 	vec_for_each(stranger, &explanation->strangers) {
 		node_summary_free(*stranger);
 		free(*stranger);

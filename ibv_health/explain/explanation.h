@@ -5,6 +5,7 @@
 
 #include "explain/job_log.h"
 #include "explain/node_summary.h"
+#include "topology/far_end.h"
 
 /* A port, a device or a host. */
 struct place {
@@ -39,6 +40,8 @@ struct suspect {
 	bool is_stale; /* it began long before the job's trouble */
 	bool log_alone; /* no record accuses it */
 	struct places places; /* at least one */
+	/* By a topology: the far end of its one port, or the switch that most of its ports share. */
+	struct far_end far_end;
 	VEC(struct evidence)
 	evidence; /* the first is what it is suspected for */
 };
@@ -52,6 +55,7 @@ struct victim {
 struct clues {
 	struct strings peers; /* as log_read_peer() takes them */
 	struct job_log log;
+	const struct topology *topology; /* or NULL */
 };
 
 struct named_peer {
@@ -82,6 +86,10 @@ struct explanation {
 	uint64_t stopped_ms; /* when most of the traffic did; or 0 */
 	bool had_traffic;
 	const struct job_log *log; /* or NULL */
+	const struct topology *topology; /* or NULL */
+	bool has_stale_lids; /* a record has a port of that with another LID */
+	VEC(const struct cable *)
+	named_cables; /* by the LIDs that no record has */
 	VEC(struct named_peer) peers;
 	struct places
 		named; /* by those, or as the likely ends of the log's failures */

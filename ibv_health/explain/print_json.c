@@ -60,8 +60,15 @@ static struct json_object *json_suspect(const void *context, size_t index)
 		free(line);
 	}
 	json_put_text(object, "advice", cause_advice(suspect->cause));
-	if (suspect->places.len > 1)
-		put_places(object, "ports", &suspect->places);
+	if (explanation->topology)
+		json_put_far_end(object, suspect->far_end.cable ?
+						 &suspect->far_end :
+						 NULL);
+	if (suspect->places.len == 1)
+		return object;
+	put_places(object, "ports", &suspect->places);
+	if (explanation->topology)
+		json_put(object, "switch_port", NULL);
 	return object;
 }
 

@@ -321,6 +321,9 @@ void explain_print_text(FILE *out, const struct explanation *explanation)
 			TIME(&printer, explanation->stopped_ms));
 	vec_for_each(peer, &explanation->peers)
 		print_peer(out, peer);
+	if (explanation->has_stale_lids)
+		fputs("The topology is stale: its LIDs are not those of the records, and were not used.\n",
+		      out);
 	if (count && explanation->fate.next_step) {
 		fputs("No suspect is firm: ", out);
 		text_print(out, explanation->fate.text);

@@ -2,6 +2,7 @@
 /* A port's or a host's address, in one spelling. */
 #include <arpa/inet.h>
 #include <ctype.h>
+#include <endian.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -84,6 +85,16 @@ bool address_matches(const char *recorded, const char *address)
 		return !strcmp(recorded, address);
 	return strtoull(recorded, NULL, 10) <= lid &&
 	       lid <= strtoull(dash + 1, NULL, 10);
+}
+
+bool address_split_gid(const char *address, uint64_t *prefix, uint64_t *guid)
+{
+	uint64_t halves[2] = {};
+	bool is_gid = inet_pton(AF_INET6, address, halves) == 1;
+
+	*prefix = be64toh(halves[0]);
+	*guid = be64toh(halves[1]);
+	return is_gid;
 }
 
 const char *address_type(const char *address)

@@ -4,6 +4,7 @@
 #define IBV_HEALTH_MODEL_ADDRESS_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 /*
  * Takes a LID, a GID or an IP address as programs print them: "lid 0x25",
@@ -12,6 +13,8 @@
 char *address_parse(const char *text);
 /* A recorded address may also be a range of LIDs, as "32-39". */
 bool address_matches(const char *recorded, const char *address);
+/* The two halves of a GID. False, with zeros, for any other address. */
+bool address_split_gid(const char *address, uint64_t *prefix, uint64_t *guid);
 /* "lid", "gid" or "ip"; an IPv6 address counts as a GID. */
 const char *address_type(const char *address);
 /* Whether two names are one host's: a scheduler calls n1.example "n1". */

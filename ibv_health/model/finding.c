@@ -107,6 +107,8 @@ struct finding finding_copy(const struct finding *finding)
 	copy.subject = xstrdup(finding->subject);
 	copy.message = xstrdup(finding->message);
 	copy.advice = xstrdup(finding->advice);
+	copy.switch_name = xstrdup(finding->switch_name);
+	copy.switch_port = xstrdup(finding->switch_port);
 	return copy;
 }
 
@@ -179,6 +181,8 @@ void finding_free(struct finding *finding)
 	free(finding->subject);
 	free(finding->message);
 	free(finding->advice);
+	free(finding->switch_name);
+	free(finding->switch_port);
 }
 
 void report_free(struct report *report)

@@ -43,6 +43,9 @@ struct finding {
 	enum doctor_step step;
 	char *message; /* what was found and what was expected */
 	char *advice; /* the likely cause and what to do */
+	/* By a topology, if there is one; no fault keeps them. */
+	char *switch_name, *switch_port;
+	const char *switch_doubt;
 
 	enum lifetime lifetime;
 	/* Its absence counts only in a round that has read these sources. */

@@ -123,6 +123,11 @@ void json_put_findings(struct json_object *document,
 						  NULL);
 		json_put_text(one, "clears", end);
 		free(end);
+		if (!finding->switch_name)
+			continue;
+		json_put_text(one, "switch", finding->switch_name);
+		json_put_text(one, "switch_port", finding->switch_port);
+		json_put_text(one, "switch_doubt", finding->switch_doubt);
 	}
 }
 

@@ -16,6 +16,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	policy_init(&policy);
 	error = config_parse(fuzz_copy(data, size), size, &config);
+	strings_free(&config.topology);
 	if (error)
 		assert(isdigit((unsigned char)*error)); /* it names the line */
 	else

@@ -7,7 +7,7 @@ CFLAGS := -std=gnu11 -O1 -g -MMD -MP $(SANITIZE) -fsanitize=fuzzer-no-link \
 	-I$(TOP)/ibv_health -I$(TOP)/libibverbs -isystem $(OUT)/include \
 	$(shell pkg-config --cflags $(PACKAGES))
 LIBS := -L$(OUT)/lib -Wl,-rpath,$(OUT)/lib -libverbs $(shell pkg-config --libs $(PACKAGES))
-SOURCES := $(wildcard $(TOP)/ibv_health/*/*.c $(TOP)/ibv_health/explain/*/*.c $(TOP)/libibverbs/health/*.c)
+SOURCES := $(wildcard $(TOP)/ibv_health/*/*.c $(TOP)/ibv_health/*/*/*.c $(TOP)/libibverbs/health/*.c)
 
 .SECONDARY:
 

@@ -13,6 +13,7 @@
 #include "explain/merge/places.h"
 #include "explain/merge/slow_ports.h"
 #include "explain/merge/suspects.h"
+#include "explain/merge/switches.h"
 
 enum {
 	MAX_PEERS = 64,
@@ -58,7 +59,11 @@ static void add_peer(struct explanation *explanation, const char *text)
 			return;
 	peer = vec_push(&explanation->peers);
 	peer->name = xstrdup(log_end_name(&end));
+	switches_name_lid(explanation, &end, NULL);
 	places_of_end(explanation, &end, &peer->places);
+	if (!peer->places.len && *end.host)
+		*vec_push(&peer->places) =
+			place_of_end(explanation, &end, NULL);
 	vec_for_each(place, &peer->places) {
 		/* A device that no record has is borrowed from the end. */
 		if (!place_port(place))
@@ -209,6 +214,8 @@ void explain(struct node_summaries *summaries, const struct clues *clues,
 					     .log = clues && clues->log.files ?
 							    &clues->log :
 							    NULL };
+	explanation->topology = clues ? clues->topology : NULL;
+	switches_name_lids(explanation);
 	find_window(explanation);
 	clocks_correct(summaries);
 	find_peers(explanation, clues);
@@ -235,6 +242,7 @@ void explain(struct node_summaries *summaries, const struct clues *clues,
 		      is_accused(explanation, from_symptoms, &victim->place),
 		      (void)0);
 	rank(explanation);
+	switches_name_far_ends(explanation);
 	fate_decide(explanation, &job, leaver, failed);
 
 	job_rails_free(&rails);
