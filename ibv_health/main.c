@@ -11,10 +11,9 @@
 #include "cmd/suggest.h"
 
 static const struct command *const commands[] = {
-	&cmd_check,  &cmd_repaired, &cmd_count,	   &cmd_baseline,
-	&cmd_watch,  &cmd_record,   &cmd_history,  &cmd_explain,
-	&cmd_doctor, &cmd_selftest, &cmd_versions, &cmd_snapshot,
-	&cmd_ibstat, NULL,
+	&cmd_check,    &cmd_repaired, &cmd_count,    &cmd_baseline, &cmd_watch,
+	&cmd_record,   &cmd_history,  &cmd_explain,  &cmd_review,   &cmd_doctor,
+	&cmd_selftest, &cmd_versions, &cmd_snapshot, &cmd_ibstat,   NULL,
 };
 
 /* With one of them closed, our next file would get the output or messages. */

@@ -13,6 +13,7 @@ extern const struct command cmd_explain;
 extern const struct command cmd_history;
 extern const struct command cmd_record;
 extern const struct command cmd_repaired;
+extern const struct command cmd_review;
 extern const struct command cmd_selftest;
 extern const struct command cmd_snapshot;
 extern const struct command cmd_versions;

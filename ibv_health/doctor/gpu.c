@@ -4,30 +4,6 @@
 #include "doctor/steps.h"
 #include "rules/gpu.h"
 
-/* Request redirect, completion redirect and egress control. */
-#define ACS_UPSTREAM 0x2c
-
-static bool is_above(const char *bridge, const char *path)
-{
-	const char *rest = text_after(path, bridge);
-
-	return rest && *rest == '/';
-}
-
-/* Above one of the two and not the other, so traffic between them turns there. */
-static const struct device *served_by(const struct host *host,
-				      const char *bridge)
-{
-	vec_for_each(gpu, &host->gpu_paths)
-		vec_for_each(device, &host->devices)
-			if (device->setup && device->setup->pci_path &&
-			    is_above(bridge, *gpu) !=
-				    is_above(bridge, device->setup->pci_path) &&
-			    gpu_is_nearest(host, *gpu, device))
-				return device;
-	return NULL;
-}
-
 /* Returns how many bridges could not be read. */
 static size_t judge_acs(const struct rule_input *input)
 {
@@ -35,7 +11,7 @@ static size_t judge_acs(const struct rule_input *input)
 
 	vec_for_each(bridge, &input->host->gpudirect.bridges) {
 		const struct device *device =
-			served_by(input->host, bridge->path);
+			gpu_bridge_serves(input->host, bridge->path);
 
 		unread += device && !bridge->control.known;
 		if (device && (bridge->control.value & ACS_UPSTREAM))

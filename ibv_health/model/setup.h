@@ -59,6 +59,7 @@ struct device_setup {
 	VEC(struct pcie_hop) hops; /* from the adapter upwards */
 	const char *provider; /* the one that it needs; NULL if unknown */
 	enum presence counters; /* their directories in sysfs */
+	char *serial; /* of its card; only root can read it */
 	char *module, *version, *source_version;
 	struct number out_of_tree;
 	/* The kernel's count, and the creators of those that it can name. */

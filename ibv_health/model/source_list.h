@@ -58,6 +58,7 @@ SOURCE(SPEED, speed, PORT, ON_CHANGE, 0, OPEN, "its effective speed")
 SOURCE(PCIE, pcie, SETUP, SLOWLY, CHECK, PCIE, "its PCIe links")
 SOURCE(PROVIDER, provider, SETUP, ON_CHANGE, DOCTOR | VERSIONS, PROVIDERS, "which provider it needs")
 SOURCE(MODULE, module, SETUP, ON_CHANGE, VERSIONS | RECORD, MODULES, "its driver's version")
+SOURCE(SERIAL, serial, SETUP, ON_CHANGE, 0, PCI, "its serial number")
 SOURCE(CONTEXTS, contexts, SETUP, ON_CHANGE, VERSIONS, OPEN, "its open contexts")
 SOURCE(EFA, efa, SETUP, ON_CHANGE, DOCTOR | VERSIONS, EFA, "its table of versions")
 

@@ -172,6 +172,27 @@ bool gpu_is_nearest(const struct host *host, const char *gpu,
 	return depth >= SWITCH_DEPTH && depth == nearest_depth(host, gpu);
 }
 
+static bool is_above(const char *bridge, const char *path)
+{
+	const char *rest = text_after(path, bridge);
+
+	return rest && *rest == '/';
+}
+
+/* Above one of the two and not the other, so traffic between them turns there. */
+const struct device *gpu_bridge_serves(const struct host *host,
+				       const char *bridge)
+{
+	vec_for_each(gpu, &host->gpu_paths)
+		vec_for_each(device, &host->devices)
+			if (device->setup && device->setup->pci_path &&
+			    is_above(bridge, *gpu) !=
+				    is_above(bridge, device->setup->pci_path) &&
+			    gpu_is_nearest(host, *gpu, device))
+				return device;
+	return NULL;
+}
+
 /* The functions of one card count once: its second port often has no cable. */
 #define card_of(device)                                                 \
 	format_path("%.*s", (int)strlen((device)->setup->pci_path) - 2, \

@@ -21,6 +21,12 @@ unsigned int gpu_shared_depth(const char *a, const char *b);
 bool gpu_is_nearest(const struct host *host, const char *gpu,
 		    const struct device *device);
 
+/* Request redirect, completion redirect and egress control. */
+#define ACS_UPSTREAM 0x2c
+/* The adapter whose traffic with its GPU turns at that bridge, or NULL. */
+const struct device *gpu_bridge_serves(const struct host *host,
+				       const char *bridge);
+
 /*
  * Adds the devices that are some GPU's nearest under a PCIe switch, where that
  * GPU is left without one that is_good().

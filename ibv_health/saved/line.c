@@ -48,8 +48,9 @@ char *line_skip_timestamp(char *line)
 	if (*line != '[' && !isdigit((unsigned char)*line))
 		return line;
 	len = strspn(line + (*line == '['), "0123456789-:.,+TZ ");
+	/* ibnetdiscover's ports are in brackets too, and have three digits at most. */
 	if (*line == '[')
-		return line[len + 1] == ']' ? line + len + 2 : line;
+		return len > 3 && line[len + 1] == ']' ? line + len + 2 : line;
 	while (len && line[len - 1] != ' ')
 		len--;
 	return len > 18 && line[4] == '-' && line[13] == ':' ? line + len :

@@ -30,11 +30,11 @@ static void read_everything(const struct run_config *config, bool open_devices,
 	uint64_t deadline = deadline_after(config->timeout_ms);
 	struct config_files files = {};
 
-	/* The copy of a snapshot keeps what its devices answered. */
+	/* A serial number is left out. The copy of a snapshot keeps what its devices answered. */
 	if (open_devices || hostfs_is_snapshot())
 		opening = 0;
 	reader_once(&options,
-		    ~(opening | sources_for(USE_RECORD)) |
+		    ~(opening | FROM(SERIAL) | sources_for(USE_RECORD)) |
 			    sources_for(USE_VERSIONS),
 		    host);
 	free(config_files_load_default(&files, "", deadline_left(deadline)));

@@ -73,6 +73,8 @@ COMMANDS = {
     "history": Command("history --dir files/history --json --config files/conf"),
     "explain": Command("explain --dir files/history --json --config files/conf"),
     "explain-merge": Command("explain --from files/answers --nodes n[1-2] --peer 10.0.0.1 --config files/conf"),
+    "review": Command(f"review --json --dir files/history --topology files/fabric {HOST}"),
+    "review-merge": Command("review --from files/reviews --topology files/fabric --config files/conf"),
     "doctor": Command(f"doctor --json {HOST}", in_json, by_status),
     "versions": Command(f"versions --json {HOST}", in_json),
     "snapshot": Command(f"snapshot files/new --redact {HOST}", in_snapshot),
@@ -89,3 +91,6 @@ def make_files(cwd):
     for _ in range(2):
         plain(f"record --dir files/history {ONCE} {HOST}", cwd)
     (files / "answers").write_text("n1: " + plain("explain --dir files/history --json", cwd))
+    (files / "reviews").write_text("n1: " + plain(f"review --json --dir files/history {HOST}", cwd))
+    (files / "fabric").write_text("CA 2 1 0x0200000000000001 4x NDR - SW 1 6 0x7001 ( 'n1 mlx5_0' - 'leaf0' )\n"
+                                  "SW 1 6 0x7001 4x NDR - CA 2 1 0x0200000000000001 ( 'leaf0' - 'n1 mlx5_0' )\n")
