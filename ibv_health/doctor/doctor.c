@@ -40,6 +40,7 @@ static const struct step_kind {
 			     FROM(CLASSES) | FROM(UVERBS) },
 	[STEP_EFA] = { "efa", step_efa, 0 },
 	[STEP_MIC] = { "mic", step_mic, FROM(MIC) },
+	[STEP_JOB] = { "job", step_job, FROM(JOB) | FROM(GPU) },
 };
 
 /* The steps say why a device cannot be opened, where check only says that. */

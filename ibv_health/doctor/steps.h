@@ -8,16 +8,14 @@
 
 typedef enum step_reach step_fn(const struct rule_input *input, FILE *detail);
 
-/* doctor_hardware.c */
+/* hardware.c */
 step_fn step_pci, step_pcie, step_firmware, step_efa, step_mic, step_log;
-/* doctor_access.c */
+/* access.c */
 step_fn step_modules, step_ibstat, step_nodes, step_open, step_memlock;
-/* doctor_gpu.c */
-step_fn step_gpu;
-/* doctor_providers.c */
-step_fn step_providers;
-/* doctor_network.c */
+/* network.c */
 step_fn step_ports, step_roce, step_ethernet, step_infiniband, step_namespace;
+/* Each in the file of its name. */
+step_fn step_gpu, step_providers, step_job;
 
 /* Each device that answered, and that jobs here may use. */
 #define for_each_examined(device, input)                                    \

@@ -24,6 +24,7 @@ enum doctor_step {
 	STEP_NAMESPACE,
 	STEP_EFA,
 	STEP_MIC,
+	STEP_JOB,
 	DOCTOR_STEPS
 };
 

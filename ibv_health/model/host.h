@@ -201,6 +201,7 @@ struct host {
 	bool has_ipc_lock, in_user_namespace;
 	bool in_container;
 	VEC(struct mic_card) mics;
+	struct job_setup job;
 
 	struct processes processes; /* the holders, by pid */
 	struct uverbs_nodes process_nodes; /* those that they were searched for */

@@ -31,10 +31,20 @@ enum gid_backing {
 	GID_ADDRESS,
 };
 
+/* A letter for an entry of a GID table. In upper case it is for RoCE v2. */
+enum gid_letter {
+	GID_IS_EMPTY = '-',
+	GID_IS_UNREAD = '?',
+	GID_IS_LINK_LOCAL = 'l',
+	GID_IS_IPV4 = 'f',
+	GID_IS_IPV6 = 's',
+};
+
 /* Read for RoCE ports only. */
 struct port_setup {
 	enum presence netdev; /* in this network namespace */
 	enum gid_backing gid;
+	char *gid_letters; /* for the start of its table */
 	struct number gid_index; /* the first for IPv4 and RoCE v2 */
 	struct number
 		subnet; /* its IPv4 route and mask; of use only to compare */
@@ -101,6 +111,18 @@ struct library {
 	char *config_dir; /* NULL if providers cannot be checked */
 	int config_errno;
 	VEC(struct provider) providers;
+};
+
+/* A variable by which a job's libraries choose their ports. */
+struct job_setting {
+	char *name, *value;
+	char *origin; /* "/etc/nccl.conf" */
+};
+
+struct job_setup {
+	VEC(struct job_setting) settings;
+	/* The names that they can match, whether those are selected or not. */
+	struct strings devices, netdevs;
 };
 
 struct mic_card {

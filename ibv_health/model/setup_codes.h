@@ -34,6 +34,8 @@ FINDING(ARP_AMBIGUOUS, "arp_ambiguous", WARNING, ROCE,
 	"Run: sysctl -w net.ipv4.conf.all.arp_ignore=1 net.ipv4.conf.all.arp_announce=2 net.ipv4.conf.all.rp_filter=2")
 FINDING(ACS_REDIRECTS, "acs_redirects", WARNING, GPU,
 	"Turn ACS off in the BIOS, unless this host passes devices to virtual machines.")
+FINDING(JOB_SETTING, "job_setting", WARNING, JOB,
+	"Correct it where it is set.")
 FINDING(PCIE_TOO_SMALL, "pcie_too_small", NOTICE, PCIE,
 	"If jobs need the port's whole rate, move the card to a faster or wider slot.")
 FINDING(GID_INDEX_DIFFERS, "gid_index_differs", NOTICE, ROCE,

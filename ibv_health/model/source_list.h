@@ -21,6 +21,7 @@ SOURCE(LIBRARY, library, HOST, ON_CHANGE, DOCTOR, PROVIDERS, "libibverbs' provid
 SOURCE(INSTALLED, installed, HOST, ON_CHANGE, VERSIONS | RECORD, PROVIDERS, "the installed libibverbs")
 SOURCE(LIMITS, limits, HOST, ON_CHANGE, DOCTOR, MEMLOCK, "this process's limits")
 SOURCE(MIC, mic, HOST, ON_CHANGE, DOCTOR, MIC, "the Intel MIC cards")
+SOURCE(JOB, job, HOST, ON_CHANGE, DOCTOR, JOB, "the settings of jobs")
 SOURCE(KERNEL_LOG, kernel_log, HOST, EVERY_ROUND, CHECK, LOG, "the kernel's log")
 SOURCE(GPUDIRECT, gpudirect, HOST, ON_CHANGE, DOCTOR, GPU, "the way to the GPUs' memory")
 SOURCE(PROCESS_LIST, process_list, HOST, ON_CHANGE, VERSIONS, OPEN, "the list of processes")

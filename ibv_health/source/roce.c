@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Whether a RoCE port's netdev is here, and the addresses behind its GIDs. */
+#include <ctype.h>
 #include <errno.h>
 
 #include "base/parse.h"
@@ -8,6 +9,7 @@
 #include "source/values.h"
 
 #define IPV4_GID "0000:0000:0000:0000:0000:ffff:"
+#define NO_LINK_LOCAL_GID "fe80:0000:0000:0000:0000:0000:0000:0000"
 #define NETDEV_CONF "/proc/sys/net/ipv4/conf"
 
 enum {
@@ -83,26 +85,47 @@ static enum gid_backing read_gids(const struct hostdir *dir,
 		       GID_NO_ADDRESS;
 }
 
-static struct number find_gid_index(const struct hostdir *dir,
-				    const struct port *port)
+static char read_gid_letter(const struct hostdir *dir, const struct port *port,
+			    unsigned int index)
 {
-	char value[HOSTFS_VALUE_SIZE];
+	char gid[HOSTFS_VALUE_SIZE], type[HOSTFS_VALUE_SIZE], letter;
+	int err = hostfs_read(
+		dir, format_path("ports/%u/gids/%u", port->num, index), gid);
+
+	if (err)
+		return err == EINVAL ? GID_IS_EMPTY : GID_IS_UNREAD;
+	if (!gid[strspn(gid, "0:")] || !strcmp(gid, NO_LINK_LOCAL_GID))
+		return GID_IS_EMPTY;
+	if (hostfs_read(dir,
+			format_path("ports/%u/gid_attrs/types/%u", port->num,
+				    index),
+			type))
+		return GID_IS_UNREAD;
+	letter = text_after(gid, IPV4_GID) ? GID_IS_IPV4 :
+		 text_after(gid, "fe80:")  ? GID_IS_LINK_LOCAL :
+					     GID_IS_IPV6;
+	return strstr(type, "v2") ? toupper(letter) : letter;
+}
+
+/* The kernel fills the table from its start, so a long gap after an address is its end. */
+static void read_gid_letters(const struct hostdir *dir, struct port *port)
+{
+	struct port_setup *setup = &port->setup;
+	char letters[MAX_INDEX + 1] = "";
+	unsigned int gap = 0;
 
 	for (unsigned int i = 0; i < MAX_INDEX; i++) {
-		if (hostfs_read(dir,
-				format_path("ports/%u/gids/%u", port->num, i),
-				value) == ENOENT &&
-		    i >= SPARSE_GIDS)
+		letters[i] = read_gid_letter(dir, port, i);
+		gap = isalpha(letters[i]) ? 0 : gap + 1;
+		if (!setup->gid_index.known &&
+		    letters[i] == toupper(GID_IS_IPV4))
+			setup->gid_index = number_of(i);
+		if (gap >= SPARSE_GIDS &&
+		    (setup->gid_index.known || setup->gid != GID_ADDRESS ||
+		     letters[i] == GID_IS_UNREAD))
 			break;
-		if (text_after(value, IPV4_GID) &&
-		    !hostfs_read(dir,
-				 format_path("ports/%u/gid_attrs/types/%u",
-					     port->num, i),
-				 value) &&
-		    strstr(value, "v2"))
-			return number_of(i);
 	}
-	return NUMBER_UNKNOWN;
+	setup->gid_letters = xstrdup(letters);
 }
 
 /* Rails that are routed by source, or are in VRFs, have no route in this table. */
@@ -143,12 +166,11 @@ static void read_roce(struct read_context *ctx)
 		return;
 	if (port->netdev)
 		port->setup.netdev = find_netdev(port->netdev);
-	if (port_is_up(port))
-		port->setup.gid = read_gids(&ctx->dir, port);
-	if (port->setup.gid != GID_ADDRESS)
+	if (!port_is_up(port))
 		return;
-	port->setup.gid_index = find_gid_index(&ctx->dir, port);
-	if (!port->netdev)
+	port->setup.gid = read_gids(&ctx->dir, port);
+	read_gid_letters(&ctx->dir, port);
+	if (port->setup.gid != GID_ADDRESS || !port->netdev)
 		return;
 	port->setup.subnet = find_subnet(port->netdev);
 	port->setup.answers_any_arp = is_off(port->netdev, "arp_ignore") &&
@@ -157,8 +179,8 @@ static void read_roce(struct read_context *ctx)
 
 const struct source source_roce = {
 	.read = read_roce,
-	.fields =
-		FIELDS(FIELD(port, setup.netdev), FIELD(port, setup.gid),
-		       FIELD(port, setup.gid_index), FIELD(port, setup.subnet),
-		       FIELD(port, setup.answers_any_arp))
+	.fields = FIELDS(
+		FIELD(port, setup.netdev), FIELD(port, setup.gid),
+		FIELD(port, setup.gid_letters), FIELD(port, setup.gid_index),
+		FIELD(port, setup.subnet), FIELD(port, setup.answers_any_arp))
 };

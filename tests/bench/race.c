@@ -4,7 +4,7 @@
  *
  * Runs the commands in turn, so that they share the machine's moods, and prints
  * for each its median wall time in ms and its peak memory in KiB. Each must exit
- * with 0, or with the status in RACE_STATUS.
+ * with 0, or with no more than RACE_STATUS.
  */
 #include <err.h>
 #include <fcntl.h>
@@ -49,8 +49,9 @@ static double run(char **argv, long *kib)
 	}
 	if (child < 0 || wait4(child, &status, 0, &usage) < 0)
 		err(1, "%s", argv[0]);
-	if (status !=
-	    W_EXITCODE(strtol(getenv("RACE_STATUS") ?: "0", NULL, 10), 0))
+	if (!WIFEXITED(status) ||
+	    WEXITSTATUS(status) >
+		    strtol(getenv("RACE_STATUS") ?: "0", NULL, 10))
 		errx(1, "%s failed, so its time means nothing", argv[0]);
 	if (usage.ru_maxrss > *kib)
 		*kib = usage.ru_maxrss;

@@ -48,7 +48,7 @@ def test_json_is_the_document_of_check_with_steps(host):
     host.add_device("mlx5_0")
     host.add_device("mlx5_1", DOWN)
     document = doctor(host).document
-    assert len(document.pop("steps")) == 19
+    assert len(document.pop("steps")) == 20
     assert document == json.loads(host.run("check", "--json").stdout)
 
 
