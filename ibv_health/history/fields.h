@@ -112,10 +112,11 @@ static inline uint64_t take_at_most(struct fields *fields, uint64_t max)
 static inline struct number take_marked_number(struct fields *fields,
 					       bool *marked)
 {
-	char *value = take_field(fields), *mark = strchrnul(value, '+');
+	char *value = take_field(fields);
+	char *end = fields->next ? fields->next - 1 : strchr(value, '\0');
 
-	*marked = *mark;
-	*mark = '\0';
+	*marked = end > value && end[-1] == '+';
+	end[-*marked] = '\0';
 	return to_number(fields, value);
 }
 

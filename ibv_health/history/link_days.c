@@ -81,9 +81,14 @@ static struct link_day *add_figures(struct link_days *days,
 void link_days_add(struct link_days *days, const struct link_day *more)
 {
 	struct link_day *row = add_figures(days, more);
+	bool is_new = !row->errors.len;
 
-	vec_for_each(count, &more->errors)
-		add_error(row, count - more->errors.at, *count);
+	vec_for_each(count, &more->errors) {
+		if (is_new)
+			*vec_push(&row->errors) = (struct day_count){ xstrdup(count->name), count->rise, count->at_least };
+		else
+			add_error(row, count - more->errors.at, *count);
+	}
 }
 
 void link_days_take(void *days, const struct link_day *row)

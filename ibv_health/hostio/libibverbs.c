@@ -76,10 +76,10 @@ FORWARD(int, ibv_query_port,
 FORWARD(int, ibv_query_pkey,
 	(struct ibv_context *context, uint8_t port, int index, __be16 *pkey),
 	context, port, index, pkey)
-FORWARD(ssize_t, _ibv_query_gid_table,
-	(struct ibv_context *context, struct ibv_gid_entry *entries, size_t count,
-	 uint32_t flags, size_t size),
-	context, entries, count, flags, size)
+FORWARD(int, _ibv_query_gid_ex,
+	(struct ibv_context *context, uint32_t port, uint32_t index,
+	 struct ibv_gid_entry *entry, uint32_t flags, size_t size),
+	context, port, index, entry, flags, size)
 FORWARD(struct ibv_pd *, ibv_alloc_pd, (struct ibv_context *context), context)
 FORWARD(int, ibv_dealloc_pd, (struct ibv_pd *pd), pd)
 FORWARD(struct ibv_mr *, ibv_reg_mr,

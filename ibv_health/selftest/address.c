@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Reads the addresses that a port can offer, and notes those that it uses. */
 #include <endian.h>
+#include <errno.h>
 #include <sys/param.h>
 
 #include "selftest/address.h"
@@ -22,26 +23,34 @@ static const char *link_layer_text(unsigned int link_layer)
 						       LINK_LAYER_UNKNOWN;
 }
 
+/* One by one, as the tables of a device with many ports do not fit one ioctl. */
 static bool offer_gids(struct endpoint *end, const struct ifaddrs *addresses)
 {
-	size_t room = (size_t)end->port.gid_tbl_len * end->device.phys_port_cnt;
-	struct gid_table table = { .at = xcalloc(room, sizeof(*table.at)) };
-	ssize_t count = ibv_query_gid_table(end->context, table.at, room, 0);
+	struct ibv_gid_entry entries[UINT8_MAX + 1];
 	struct number index = end->test->wanted.gid_index;
+	struct gid_table table = { .at = entries };
+	uint32_t port = end->facts->port.value;
 
-	table.len = MAX(count, 0);
-	if (index.known)
-		gid_keep_index(&table, end->facts->port.value, index.value);
+	for (int i = 0; i < MIN(end->port.gid_tbl_len, UINT8_MAX + 1); i++) {
+		int err = ibv_query_gid_ex(end->context, port, i,
+					   &entries[table.len], 0);
+
+		if (err && err != ENODATA)
+			return endpoint_refused(end, "ibv_query_gid_ex", err);
+		table.len += !err;
+	}
+	if (end->test->is_probe)
+		gid_keep_on_link(&table, addresses);
+	else if (index.known)
+		gid_keep_index(&table, index.value);
 	else
-		gid_keep_usable(&table, end->facts->port.value, addresses);
-	if (end->test->between_hosts)
+		gid_keep_usable(&table, addresses);
+	if (end->test->between_hosts && !end->test->is_probe)
 		gid_keep_best_kind(&table);
 	end->offer.gid_count = MIN(table.len, OFFER_MAX_GIDS);
-	memcpy(end->offer.gids, table.at,
-	       end->offer.gid_count * sizeof(*table.at));
-	free(table.at);
-	return count >= 0 ||
-	       endpoint_refused(end, "ibv_query_gid_table", count);
+	memcpy(end->offer.gids, entries,
+	       end->offer.gid_count * sizeof(*entries));
+	return true;
 }
 
 static bool offer_pkeys(struct endpoint *end)
@@ -57,6 +66,8 @@ static bool offer_pkeys(struct endpoint *end)
 
 		if (err)
 			return endpoint_refused(end, "ibv_query_pkey", err);
+		if (!i)
+			end->facts->first_pkey = number_of(be16toh(pkey));
 		if (be16toh(pkey) & PKEY_PARTITION)
 			offer->pkeys[offer->pkey_count++] =
 				(struct pkey){ i, be16toh(pkey) };

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
 /*
- * Messages that move in one go. Each has memory of its own, so the clock can stop
- * while the bytes are made and checked: no CPU could do that at the rate of an
- * adapter. Each call that returns false has stopped the test with the reason.
+ * Messages that move in one go. The clock stops while the bytes are made and checked,
+ * as no CPU could do that at the rate of an adapter. A burst that is longer than the
+ * window repeats its messages, so that the link stays busy. Each call that returns false has stopped the test with the reason.
  */
 #ifndef IBV_HEALTH_SELFTEST_BURST_H
 #define IBV_HEALTH_SELFTEST_BURST_H

@@ -121,8 +121,10 @@ bool endpoint_register(struct endpoint *end)
 		return selftest_stop(end->test, SELFTEST_ABORTED,
 				     "out of memory");
 	end->buffer = buffer;
+	/* Many hosts need relaxed ordering for the full rate. A driver without it ignores the flag. */
 	end->mr = ibv_reg_mr(end->pd, buffer, buffer_size(end),
-			     is_rc(end) ? ACCESS : IBV_ACCESS_LOCAL_WRITE);
+			     (is_rc(end) ? ACCESS : IBV_ACCESS_LOCAL_WRITE) |
+				     IBV_ACCESS_RELAXED_ORDERING);
 	return end->mr || endpoint_refused(end, "ibv_reg_mr", errno);
 }
 
@@ -150,7 +152,8 @@ static bool destroy_queues(struct endpoint *end)
 bool endpoint_create_queues(struct endpoint *end)
 {
 	uint32_t window = end->test->window.value;
-	uint32_t depth = is_rc(end) ? window : ENDPOINT_DEPTH(window);
+	uint32_t depth =
+		is_rc(end) ? SELFTEST_MAX_BURST : ENDPOINT_DEPTH(window);
 	struct ibv_qp_init_attr attr = {
 		.qp_type = is_rc(end) ? IBV_QPT_RC : IBV_QPT_UD,
 		.sq_sig_all = 1,

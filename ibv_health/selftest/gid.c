@@ -64,29 +64,31 @@ static const struct ifaddrs *find_address(const struct ibv_gid_entry *entry,
 	return NULL;
 }
 
-void gid_keep_usable(struct gid_table *table, uint32_t port,
-		     const struct ifaddrs *addresses)
+void gid_keep_usable(struct gid_table *table, const struct ifaddrs *addresses)
 {
 	bool has_v2 = false;
-	size_t kept = 0;
 
 	vec_for_each(entry, table)
-		has_v2 |= entry->port_num == port &&
-			  kind_of(entry) != KIND_NOT_IP;
+		has_v2 |= kind_of(entry) != KIND_NOT_IP;
 	/* RoCE v1 needs no address, so it would hide that jobs have none. */
-	vec_for_each(entry, table)
-		if (entry->port_num == port &&
-		    (!has_v2 || (kind_of(entry) != KIND_NOT_IP &&
-				 find_address(entry, addresses))))
-			table->at[kept++] = *entry;
-	table->len = kept;
+	vec_remove_if(entry, table,
+		      has_v2 && (kind_of(entry) == KIND_NOT_IP ||
+				 !find_address(entry, addresses)),
+		      (void)0);
 }
 
-void gid_keep_index(struct gid_table *table, uint32_t port, uint32_t index)
+void gid_keep_on_link(struct gid_table *table, const struct ifaddrs *addresses)
 {
 	vec_remove_if(entry, table,
-		      entry->port_num != port || entry->gid_index != index,
+		      kind_of(entry) != KIND_NOT_IP &&
+			      (kind_of(entry) != KIND_LINK_LOCAL ||
+			       !find_address(entry, addresses)),
 		      (void)0);
+}
+
+void gid_keep_index(struct gid_table *table, uint32_t index)
+{
+	vec_remove_if(entry, table, entry->gid_index != index, (void)0);
 }
 
 void gid_keep_best_kind(struct gid_table *table)

@@ -21,12 +21,13 @@ struct gid_pair {
 };
 
 /*
- * Keeps the port's entries that a job could use. A RoCE v2 port lists a GID
+ * Keeps the entries that a job could use. A RoCE v2 port lists a GID
  * even if its netdev has no address, and that GID does not connect.
  */
-void gid_keep_usable(struct gid_table *table, uint32_t port,
-		     const struct ifaddrs *addresses);
-void gid_keep_index(struct gid_table *table, uint32_t port, uint32_t index);
+void gid_keep_usable(struct gid_table *table, const struct ifaddrs *addresses);
+/* Keeps those that reach any port on the link, and no port beyond a router. */
+void gid_keep_on_link(struct gid_table *table, const struct ifaddrs *addresses);
+void gid_keep_index(struct gid_table *table, uint32_t index);
 /*
  * Keeps the kind that a job between hosts would take: IPv4, or else IPv6 that
  * can be routed. Another kind that works would hide that this one does not.

@@ -236,6 +236,27 @@ static void judge_figures(const struct selftest *test, enum selftest_op op,
 			gates->max_latency_ns / 1e3);
 }
 
+/* What a pass does not show. */
+static void judge_what_passed(const struct selftest *test,
+			      struct report *report)
+{
+	struct number a = test->ends[0].first_pkey,
+		      b = test->ends[1].first_pkey;
+
+	if (a.known && b.known && !test->wanted.pkey.known &&
+	    !pkey_full_members(a.value, b.value))
+		report_add_path(
+			report, FINDING_DEFAULT_PKEY_FAILS, test,
+			"it passed with the P_Key 0x%04" PRIx64
+			", but a job takes those at index 0, and 0x%04" PRIx64
+			" cannot talk to 0x%04" PRIx64,
+			test->ends->pkey.value, a.value, b.value);
+	if (test->loopback)
+		report_add_path(
+			report, FINDING_CABLE_UNTESTED, test,
+			"a loopback passes even if the link drops every packet");
+}
+
 void judge_selftest(const struct selftest *test,
 		    const struct selftest_gates *gates, struct report *report)
 {
@@ -248,6 +269,8 @@ void judge_selftest(const struct selftest *test,
 				"%" PRIu64 " of %" PRIu64
 				" datagrams did not arrive, expected all to",
 				test->lost_datagrams, test->datagrams);
+	if (test->outcome == SELFTEST_PASSED)
+		judge_what_passed(test, report);
 	if (test->address_fell_back)
 		report_add_path(
 			report, FINDING_GID_FALLBACK, test,

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Findings from a traffic test between two hosts. */
+#include <inttypes.h>
 #include <sys/param.h>
 
 #include "model/likeness.h"
@@ -163,6 +164,19 @@ static void finish(const struct rails *rails, struct report *report)
 	report_finish(report, (enum severity[FINDING_CODES]){});
 }
 
+static void report_crossed(struct rail *rail)
+{
+	const struct selftest_end *wanted = &rail->test.ends[1];
+	const struct selftest_end *found = &rail->crossed_with->test.ends[1];
+
+	report_add_path(&rail->report, FINDING_CABLES_CROSSED, &rail->test,
+			"the cables are crossed: it reaches %s/%" PRIu64
+			" of %s, and not %s/%" PRIu64,
+			found->device, found->port.value,
+			selftest_host_text(found->host), wanted->device,
+			wanted->port.value);
+}
+
 static void judge_rail(const struct rails *rails, struct rail *rail)
 {
 	const struct selftest_gates gates = rails_gates(rails);
@@ -173,6 +187,8 @@ static void judge_rail(const struct rails *rails, struct rail *rail)
 					  &rail->test, "it was not tested")
 				  ->advice,
 			 NULL);
+	else if (rail->crossed_with)
+		report_crossed(rail);
 	else
 		judge_selftest(&rail->test, &gates, report);
 	if (rail->second.outcome != SELFTEST_RUNNING)

@@ -144,6 +144,7 @@ static void carry_end(struct codec *codec, struct selftest_end *end)
 	carry_number(codec, &end->lid, UINT16_MAX);
 	carry_number(codec, &end->gid_index, UINT32_MAX);
 	carry_number(codec, &end->pkey, UINT16_MAX);
+	carry_number(codec, &end->first_pkey, UINT16_MAX);
 	carry_text(codec, end->gid);
 	carry_text(codec, end->gid_type);
 	carry_text(codec, end->subnet);
@@ -212,7 +213,7 @@ static void carry_body(struct codec *codec, struct message *message)
 		carry(codec, &message->queue.address, UINT64_MAX);
 		break;
 	case MESSAGE_SYNC:
-		carry(codec, &message->count, SELFTEST_MAX_WINDOW);
+		carry(codec, &message->count, SELFTEST_MAX_BURST);
 		break;
 	case MESSAGE_RESULT:
 		carry_result(codec, &message->result);

@@ -9,6 +9,8 @@
  *
  *   TERMS, then for each rail: OFFER, QUEUE, SYNC..., RESULT, ERRORS
  *
+ * and then for each search for a crossed cable: SYNC, OFFER, QUEUE, SYNC..., RESULT
+ *
  * An end whose test stops goes straight on to its RESULT.
  */
 #ifndef IBV_HEALTH_SELFTEST_MESSAGE_H
@@ -19,7 +21,7 @@
 #include "selftest/rails.h"
 
 /* Any change to the frames, the steps or the test data needs a new one. */
-#define PROTOCOL_VERSION 1
+#define PROTOCOL_VERSION 2
 
 #define TOKEN_MAX 128
 #define GREETING_SIZE (8 + 4 + (SELFTEST_NAME_SIZE - 1) + TOKEN_MAX)

@@ -31,15 +31,6 @@ static bool is_wanted(const struct selftest *test, const struct pkey *pkey)
 	       !((pkey->value ^ test->wanted.pkey.value) & PKEY_PARTITION);
 }
 
-/* How many of the two are full members of one partition. */
-static int full_members(const struct pkey *a, const struct pkey *b)
-{
-	if ((a->value ^ b->value) & PKEY_PARTITION)
-		return 0;
-	return !!(a->value & PKEY_FULL_MEMBER) +
-	       !!(b->value & PKEY_FULL_MEMBER);
-}
-
 /* A limited member can talk to a full one, but not to another limited one. */
 static bool choose_pkeys(const struct selftest *test,
 			 struct offer *const offers[2], struct path *path)
@@ -55,9 +46,10 @@ static bool choose_pkeys(const struct selftest *test,
 			const struct pkey *a = &offers[0]->pkeys[i];
 			const struct pkey *b = &offers[1]->pkeys[j];
 
-			if (!is_wanted(test, a) || full_members(a, b) <= best)
+			if (!is_wanted(test, a) ||
+			    pkey_full_members(a->value, b->value) <= best)
 				continue;
-			best = full_members(a, b);
+			best = pkey_full_members(a->value, b->value);
 			path->pkeys[0] = a;
 			path->pkeys[1] = b;
 		}

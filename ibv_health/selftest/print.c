@@ -10,8 +10,6 @@
 #include "selftest/print.h"
 #include "selftest/traits.h"
 
-#define LOOPBACK_CAVEAT "proves the stack, not the cable"
-
 /* NAN if it is unknown. */
 static double scaled(struct number number, double unit)
 {
@@ -62,13 +60,13 @@ static char *describe_success(const struct selftest *test)
 		return strbuf_close(&buf);
 	}
 	print_end_name(out, &test->ends[0]);
-	fputs(test->loopback ? " loopback" : " to ", out);
+	fputs(test->loopback ? " loopback, so no cable was tested" : " to ",
+	      out);
 	if (!test->loopback)
 		print_end_name(out, &test->ends[1]);
-	fprintf(out, ": %s %.3f Gb/s, %.2f us%s", selftest_op_text(op),
+	fprintf(out, ": %s %.3f Gb/s, %.2f us", selftest_op_text(op),
 		scaled(figures.bits_per_second, 1e9),
-		scaled(figures.median_ns, 1e3),
-		test->loopback ? "; this " LOOPBACK_CAVEAT : "");
+		scaled(figures.median_ns, 1e3));
 	return strbuf_close(&buf);
 }
 
@@ -157,10 +155,6 @@ void selftest_print_text(FILE *out, const struct selftest *test,
 			test->lost_datagrams ? "that arrived were" : "arrived");
 	else
 		print_passed_steps(out, test);
-	if (test->loopback && test->verified_bytes)
-		fputs("A loopback " LOOPBACK_CAVEAT
-		      ": name two ports to test a link.\n",
-		      out);
 	report_print_findings(out, report, colour);
 }
 

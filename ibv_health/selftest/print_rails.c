@@ -40,7 +40,7 @@ static char *describe_result(const struct rail *rail)
 		fputs("ok", out);
 	else
 		fputs(finding_code_name(rail->report.findings.at->code), out);
-	if (!traits_matter(test))
+	if (!traits_matter(test) || rail->crossed_with)
 		return strbuf_close(&buf);
 	for (enum trait trait = 0; trait < TRAITS; trait++) {
 		if (!trait_differs(test, trait))
@@ -192,12 +192,17 @@ static struct json_object *json_errors(const struct rail_errors *errors)
 	return object;
 }
 
-static struct json_object *json_rail(const struct rail *rail)
+static struct json_object *json_rail(const struct rails *rails,
+				     const struct rail *rail)
 {
 	struct json_object *object = json_object_new_object(), *errors;
 
 	json_put_text(object, "status", severity_name(rail->report.status));
 	json_put_selftest(object, &rail->test);
+	json_put_number(object, "crossed_with",
+			rail->crossed_with ?
+				number_of(rail->crossed_with - rails->list.at) :
+				NUMBER_UNKNOWN);
 	errors = json_put_array(object, "errors");
 	json_append(errors, json_errors(&rail->errors[0]));
 	json_append(errors, json_errors(&rail->errors[1]));
@@ -220,7 +225,7 @@ struct json_object *json_rails(const struct rails *rails,
 	json_put_bool(member, "listens", !rails->side);
 	member = json_put_array(document, "rails");
 	vec_for_each(rail, &rails->list)
-		json_append(member, json_rail(rail));
+		json_append(member, json_rail(rails, rail));
 	return document;
 }
 

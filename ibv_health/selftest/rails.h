@@ -58,6 +58,8 @@ struct rail {
 	/* The other end's own test, if that stopped for a reason of its own too. */
 	struct selftest second;
 	struct rail_errors errors[2];
+	/* The rail whose listener's port this one's caller's port reaches instead; or NULL. */
+	const struct rail *crossed_with;
 	struct report report; /* from judge_rails() */
 };
 

@@ -1,15 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Moves a burst over a reliable connection. */
+#include <sys/param.h>
+
 #include "base/clock.h"
 #include "selftest/pattern.h"
 #include "selftest/rc.h"
 
 /* A silence that is not worth waiting out, however long the timeout. */
 #define HOPELESS_MS 10000
+/* An adapter starts only when a whole chain of requests is posted. */
+#define CHAIN 16
+
+static size_t offset_of_slot(const struct endpoint *end, size_t index)
+{
+	return index % end->test->window.value * SELFTEST_MESSAGE_BYTES;
+}
 
 static uint8_t *slot(const struct endpoint *end, size_t index)
 {
-	return end->buffer + index * SELFTEST_MESSAGE_BYTES;
+	return end->buffer + offset_of_slot(end, index);
 }
 
 static struct ibv_sge slot_sge(const struct endpoint *end, size_t index,
@@ -75,34 +84,45 @@ static bool await(const struct burst *burst, struct endpoint *end,
 	return true;
 }
 
-static bool transfer(struct burst *burst)
+static bool post_chain(const struct burst *burst, uint32_t first,
+		       uint32_t count)
 {
-	uint32_t at_once = burst->samples_ns ? 1 : burst->count;
 	const struct queue *target = &burst->far->queue;
-	struct ibv_send_wr wrs[SELFTEST_MAX_WINDOW], *bad;
-	struct ibv_sge sges[SELFTEST_MAX_WINDOW];
 	struct endpoint *near = burst->near;
+	struct ibv_send_wr wrs[CHAIN], *bad;
+	struct ibv_sge sges[CHAIN];
+	int err;
 
-	for (uint32_t i = 0; i < burst->count; i++) {
-		sges[i] = slot_sge(near, i, burst->size);
+	for (uint32_t i = 0; i < count; i++) {
+		sges[i] = slot_sge(near, first + i, burst->size);
 		wrs[i] = (struct ibv_send_wr){
-			.next = (i + 1) % at_once ? &wrs[i + 1] : NULL,
+			.next = i + 1 < count ? &wrs[i + 1] : NULL,
 			.sg_list = &sges[i],
 			.num_sge = 1,
-			.opcode = opcode(burst->op, i + 1 == burst->count),
+			.opcode = opcode(burst->op,
+					 first + i + 1 == burst->count),
 			.send_flags = IBV_SEND_SIGNALED,
 			.wr.rdma = { target->address +
-					     i * SELFTEST_MESSAGE_BYTES,
+					     offset_of_slot(near, first + i),
 				     target->rkey },
 		};
 	}
+	err = ibv_post_send(near->qp, wrs, &bad);
+	return !err || endpoint_refused(near, "ibv_post_send", err);
+}
+
+static bool transfer(struct burst *burst)
+{
+	uint32_t at_once = burst->samples_ns ? 1 : burst->count;
+
 	for (uint32_t i = 0; i < burst->count; i += at_once) {
 		uint64_t start = clock_ns(CLOCK_MONOTONIC);
-		int err = ibv_post_send(near->qp, &wrs[i], &bad);
 
-		if (err)
-			return endpoint_refused(near, "ibv_post_send", err);
-		if (!await(burst, near, at_once))
+		for (uint32_t done = 0; done < at_once; done += CHAIN)
+			if (!post_chain(burst, i + done,
+					MIN(at_once - done, CHAIN)))
+				return false;
+		if (!await(burst, burst->near, at_once))
 			return false;
 		burst_took(burst, i, start);
 	}
@@ -114,8 +134,9 @@ bool rc_move(struct burst *burst)
 	struct endpoint *near = burst->near, *far = burst->far;
 	struct endpoint *from = burst->op == SELFTEST_READ ? far : near;
 	struct endpoint *to = burst->op == SELFTEST_READ ? near : far;
+	uint32_t slots = MIN(burst->count, near->test->window.value);
 
-	for (uint32_t i = 0; i < burst->count; i++) {
+	for (uint32_t i = 0; i < slots; i++) {
 		if (is_here(from))
 			pattern_fill(slot(from, i), burst->size,
 				     burst->first + i);
@@ -128,7 +149,7 @@ bool rc_move(struct burst *burst)
 	    !burst_wait_for(burst, near) ||
 	    (is_here(far) && !await(burst, far, receives(burst))))
 		return false;
-	for (uint32_t i = 0; is_here(to) && i < burst->count; i++)
+	for (uint32_t i = 0; is_here(to) && i < slots; i++)
 		if (!burst_verify(burst, i, slot(to, i)))
 			return false;
 	burst->arrived = burst->count;

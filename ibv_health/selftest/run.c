@@ -9,6 +9,7 @@
 
 #include "base/clock.h"
 #include "selftest/address.h"
+#include "selftest/numa.h"
 #include "selftest/run.h"
 #include "selftest/traffic.h"
 #include "selftest/ud.h"
@@ -21,6 +22,7 @@ struct run {
 	struct ifaddrs *addresses;
 	struct path path;
 	unsigned int measured;
+	cpu_set_t allowed_cpus;
 };
 
 /* At each end that is on this host. */
@@ -31,10 +33,13 @@ static bool at_each_end(struct run *run, bool (*call)(struct endpoint *end))
 			continue;
 		run->test->end = end;
 		channel_publish(run->channel);
+		numa_move_near(run->test->ends[end].device, &run->allowed_cpus);
 		if (!call(&run->traffic.ends[end]))
 			return false;
 	}
 	run->test->end = run->channel->side;
+	numa_move_near(run->test->ends[run->test->end].device,
+		       &run->allowed_cpus);
 	return true;
 }
 
@@ -285,6 +290,7 @@ void selftest_run(const struct channel *channel, uint64_t duration_ms)
 	enum selftest_step step = 0;
 
 	choose_window(test);
+	sched_getaffinity(0, sizeof(run.allowed_cpus), &run.allowed_cpus);
 	while (step < SELFTEST_STEPS && run_step(&run, step))
 		step++;
 	if (step == SELFTEST_STEPS)

@@ -79,12 +79,15 @@ bool selftest_stop(struct selftest *test, enum selftest_outcome outcome,
 
 bool selftest_has_step(const struct selftest *test, enum selftest_step step)
 {
+	if (test->is_probe)
+		return step <= SELFTEST_SMALL;
 	return step != SELFTEST_LARGE || test->transport != SELFTEST_UD;
 }
 
 bool selftest_has_op(const struct selftest *test, enum selftest_op op)
 {
-	return op == SELFTEST_SEND || test->transport != SELFTEST_UD;
+	return op == SELFTEST_SEND ||
+	       (test->transport != SELFTEST_UD && !test->is_probe);
 }
 
 enum selftest_op selftest_main_op(const struct selftest *test)

@@ -13,12 +13,22 @@
 /* With this, both ends fit in half of the usual memlock limit of 8 MiB. */
 #define SELFTEST_MIN_WINDOW 32
 #define SELFTEST_MAX_WINDOW 128
+/* Messages in one go, for bandwidth over RC. They go round the window. */
+#define SELFTEST_MAX_BURST 1024
 #define SELFTEST_MAX_SL 15
 #define SELFTEST_DURATION_MS 500 /* of each measurement, by default */
 #define SELFTEST_NAME_SIZE 65
 
 #define PKEY_FULL_MEMBER 0x8000
 #define PKEY_PARTITION 0x7fff
+
+/* How many of the two are full members of one partition. With none, they cannot talk. */
+static inline int pkey_full_members(uint64_t a, uint64_t b)
+{
+	if ((a ^ b) & PKEY_PARTITION || !(a & PKEY_PARTITION))
+		return 0;
+	return !!(a & PKEY_FULL_MEMBER) + !!(b & PKEY_FULL_MEMBER);
+}
 
 /* In the order in which they run. */
 enum selftest_step {
@@ -94,6 +104,7 @@ struct selftest_end {
 	char link_layer[16];
 	/* Those that are in use; failing that, the port's first choice. */
 	struct number lid, gid_index, pkey;
+	struct number first_pkey; /* at index 0, which jobs take by default */
 	char gid[INET6_ADDRSTRLEN];
 	char gid_type[32];
 	char subnet[80];
@@ -109,6 +120,8 @@ struct selftest {
 	 */
 	struct selftest_end ends[2];
 	bool loopback, between_hosts;
+	/* It only asks whether the two ports are on one link, whatever their addresses. */
+	bool is_probe;
 	struct selftest_class wanted;
 	enum selftest_transport transport; /* once it is chosen */
 	enum selftest_outcome outcome;
@@ -120,7 +133,7 @@ struct selftest {
 	bool addressed; /* both ends have their addresses, and can be compared */
 	bool address_fell_back; /* the preferred GIDs did not connect */
 	bool routed_ipv6; /* the GIDs are IPv6 and not link-local */
-	struct number window; /* messages in flight, at most */
+	struct number window; /* messages that have memory of their own */
 	struct number memlock_bytes; /* unknown if there is no limit */
 	uint64_t verified_bytes;
 	uint64_t datagrams, lost_datagrams;

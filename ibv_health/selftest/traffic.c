@@ -65,7 +65,9 @@ static bool repeat(struct rc_test *traffic, struct burst *burst, uint64_t ms,
 	uint64_t end = deadline_after(ms);
 
 	while (burst->count) {
-		uint32_t most = window;
+		uint32_t most = burst->samples_ns || sends_datagrams(traffic) ?
+					window :
+					SELFTEST_MAX_BURST;
 
 		if (!move(traffic, burst))
 			return false;

@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "reader/reader.h"
+#include "selftest/crossed.h"
 #include "selftest/judge_rails.h"
 #include "selftest/meet.h"
 #include "selftest/ports.h"
@@ -117,6 +118,7 @@ static void test_rails(const struct run_config *config, struct peer *peer)
 		    !test_rail(config, peer, rail,
 			       deadline_left(peer->deadline) / waiting--))
 			return;
+	crossed_search(peer);
 }
 
 int rails_run(const struct run_config *config,

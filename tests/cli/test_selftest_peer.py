@@ -77,7 +77,7 @@ def read_to_end(connection):
         return b""
 
 
-def greeting(version=1, release=b"0.1", token=b""):
+def greeting(version=2, release=b"0.1", token=b""):
     return struct.pack(">8sI64s128s", b"ibvhlth\n", version, release, token)
 
 
@@ -161,7 +161,7 @@ def test_a_connection_without_the_token_learns_nothing(start, port):
     listener = start("--listen", "a", token="secret")
     silent = [connect(port) for _ in range(40)]
     for attempt in [b"GET / HTTP/1.0\r\n\r\n", greeting(), greeting(token=b"secre"), greeting(token=b"secret!"),
-                    greeting(token=b"secret\0x"), greeting(version=2)]:
+                    greeting(token=b"secret\0x"), greeting(version=1)]:
         with connect(port) as connection:
             connection.sendall(attempt)
             assert read_to_end(connection) == b""
@@ -182,7 +182,7 @@ def test_a_port_scan_does_not_end_the_wait(start, port):
 @pytest.mark.parametrize("option", ["--listen", "--peer"])
 @pytest.mark.parametrize("sent, then, words", [
     (b"SSH-2.0-x\r\n", "stay", "is not ibv_health selftest"),
-    (greeting(version=2, release=b"99.0\x1b[2J"), "stay", "of release 99.0\\x1b[2J (protocol 2), expected protocol 1"),
+    (greeting(version=3, release=b"99.0\x1b[2J"), "stay", "of release 99.0\\x1b[2J (protocol 3), expected protocol 2"),
     (greeting(), "leave", "closed the connection"),
     (greeting() + terms()[:20], "stall", "did not answer before the timeout"),
     (greeting() + b"\xff" * 64, "stay", "no valid message"),

@@ -88,15 +88,15 @@ static void only_gids_with_an_address_are_usable(void **state)
 	struct ifaddrs list = { .ifa_next = &address };
 	struct gid_table table = { mlx5, ARRAY_SIZE(mlx5) };
 
-	mlx5[4].port_num = 2;
-	gid_keep_usable(&table, 1, &list);
+	table.len = 4;
+	gid_keep_usable(&table, &list);
 	assert_int_equal(table.len, 1);
 	assert_int_equal(table.at->gid_index, 3);
-	gid_keep_usable(&table, 1, NULL);
+	gid_keep_usable(&table, NULL);
 	assert_int_equal(table.len, 0);
 
 	table = (struct gid_table){ v1_only, 1 };
-	gid_keep_usable(&table, 1, NULL);
+	gid_keep_usable(&table, NULL);
 	assert_int_equal(table.len, 1);
 }
 

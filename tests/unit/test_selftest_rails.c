@@ -3,6 +3,9 @@
  * The pure parts of selftest between hosts, with what rdma_rxe cannot have:
  * InfiniBand, partitions, RoCE v1 and many rails.
  */
+#include <fcntl.h>
+#include <ftw.h>
+#include <unistd.h>
 #include <arpa/inet.h>
 #include <setjmp.h>
 #include <stdarg.h>
@@ -10,7 +13,11 @@
 
 #include <cmocka.h>
 
+#include "base/file.h"
+#include "hostio/hostfs.h"
+#include "selftest/judge.h"
 #include "selftest/judge_rails.h"
+#include "selftest/numa.h"
 #include "selftest/message.h"
 #include "selftest/pairing.h"
 #include "selftest/pattern.h"
@@ -100,6 +107,71 @@ static void an_infiniband_subnet_is_its_prefix(void **state)
 	entry.gid_type = IBV_GID_TYPE_ROCE_V1;
 	gid_format_subnet(&entry, NULL, subnet, sizeof(subnet));
 	assert_string_equal(subnet, "");
+}
+
+static void a_pass_that_jobs_would_not_have_is_a_warning(void **state)
+{
+	static const struct {
+		uint64_t first[2], wanted;
+		size_t findings;
+	} cases[] = {
+		{ { 0x7fff, 0x7fff }, 0, 1 },	   { { 0x7fff, 0xffff }, 0, 0 },
+		{ { 0x8001, 0x8002 }, 0, 1 },	   { { 0x8000, 0x8000 }, 0, 1 },
+		{ { 0x7fff, 0x7fff }, 0x8001, 0 },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		struct selftest test = { .outcome = SELFTEST_PASSED,
+					 .wanted.pkey = number_if_nonzero(
+						 cases[i].wanted) };
+		struct report report = {};
+
+		for (int end = 0; end < 2; end++)
+			test.ends[end].first_pkey =
+				number_of(cases[i].first[end]);
+		judge_selftest(&test, &(struct selftest_gates){}, &report);
+		assert_int_equal(report.findings.len, cases[i].findings);
+		vec_for_each(finding, &report.findings)
+			assert_int_equal(finding->code,
+					 FINDING_DEFAULT_PKEY_FAILS);
+		report_free(&report);
+	}
+}
+
+static int remove_entry(const char *path, const struct stat *st, int type,
+			struct FTW *walk)
+{
+	return remove(path);
+}
+
+static void the_test_moves_to_the_allowed_cpus_of_its_adapter(void **state)
+{
+	char root[] = "/tmp/numa-XXXXXX";
+	const char *const folders[] = { "sys", "class", "infiniband", "mlx5_0",
+					"device" };
+	cpu_set_t allowed, now;
+	int last = 0, dir, next;
+
+	assert_int_equal(sched_getaffinity(0, sizeof(allowed), &allowed), 0);
+	for (int cpu = 0; cpu < CPU_SETSIZE; cpu++)
+		last = CPU_ISSET(cpu, &allowed) ? cpu : last;
+	dir = open(mkdtemp(root), O_DIRECTORY);
+	for (size_t i = 0; i < ARRAY_SIZE(folders); i++, dir = next) {
+		assert_int_equal(file_open_subdir(dir, folders[i], 0700, &next),
+				 0);
+		close(dir);
+	}
+	next = openat(dir, "local_cpulist", O_WRONLY | O_CREAT, 0600);
+	dprintf(next, "1000,%d-%d\n", last, last + 3);
+	assert_int_equal(hostfs_set_root(root), 0);
+
+	numa_move_near("absent", &allowed);
+	sched_getaffinity(0, sizeof(now), &now);
+	assert_true(CPU_EQUAL(&now, &allowed));
+	numa_move_near("mlx5_0", &allowed);
+	sched_getaffinity(0, sizeof(now), &now);
+	assert_true(CPU_COUNT(&now) == 1 && CPU_ISSET(last, &now));
+	assert_int_equal(nftw(root, remove_entry, 8, FTW_DEPTH), 0);
 }
 
 static unsigned int differences(const struct selftest *test)
@@ -286,6 +358,9 @@ int main(void)
 		cmocka_unit_test(the_offers_decide_the_rest),
 		cmocka_unit_test(an_infiniband_subnet_is_its_prefix),
 		cmocka_unit_test(a_difference_hides_those_that_follow_from_it),
+		cmocka_unit_test(a_pass_that_jobs_would_not_have_is_a_warning),
+		cmocka_unit_test(
+			the_test_moves_to_the_allowed_cpus_of_its_adapter),
 		cmocka_unit_test(the_first_cause_is_the_outcome),
 		cmocka_unit_test(ports_that_one_host_names_stand_for_both),
 		cmocka_unit_test(a_rail_far_below_its_siblings_is_slow),

@@ -6,6 +6,7 @@
  *   crash      it kills the process
  *   no-rc      it fails with EOPNOTSUPP
  *   no-reset   a queue pair that has left RESET cannot go back, as on irdma
+ *   ports      the device has 16 ports, whose GID tables do not fit one ioctl
  *   corrupt-N  the last bit flips in the second message of a burst of opcode N
  *   datagram   it flips in each datagram of 64 bytes
  */
@@ -58,6 +59,17 @@ int ibv_modify_qp(struct ibv_qp *qp, struct ibv_qp_attr *attr, int attr_mask)
 	    qp->state != IBV_QPS_RESET && attr->qp_state <= IBV_QPS_INIT)
 		return EINVAL;
 	return real(qp, attr, attr_mask);
+}
+
+int ibv_query_device(struct ibv_context *context, struct ibv_device_attr *attr)
+{
+	int (*real)(struct ibv_context *, struct ibv_device_attr *) =
+		dlvsym(RTLD_NEXT, "ibv_query_device", "IBVERBS_1.1");
+	int err = real(context, attr);
+
+	if (!strcmp(getenv("FAULT") ?: "", "ports"))
+		attr->phys_port_cnt = 16;
+	return err;
 }
 
 struct ibv_qp *ibv_create_qp(struct ibv_pd *pd, struct ibv_qp_init_attr *attr)

@@ -167,10 +167,12 @@ static uint64_t rise_on(const struct link_day *row, const char *name)
 static void add_counts(struct link_record *record, const struct link_day *row)
 {
 	vec_for_each(count, &row->errors) {
+		size_t hint = count - row->errors.at, len = record->counters.len;
 		struct cable_counter *counter = NULL;
 
-		vec_for_each(it, &record->counters)
-			counter = strcmp(it->name, count->name) ? counter : it;
+		for (size_t i = 0; !counter && i < len; i++)
+			if (!strcmp(record->counters.at[(hint + i) % len].name, count->name))
+				counter = &record->counters.at[(hint + i) % len];
 		if (!counter) {
 			counter = vec_push(&record->counters);
 			counter->name = xstrdup(count->name);

@@ -28,6 +28,33 @@ assert_match "$output" '^ +1 +rxe1/1 +rxe1/1 .* Gb/s .* ok$'
 assert_match "$output" 'The ends do not differ in .* which leaves the path'
 on 2 nft flush ruleset
 
+step "two dead rails on one link are not called crossed"
+on 2 drop 'meta nfproto ipv4'
+both both-dead.txt 2
+assert_eq "$(grep -c 'selftest_failed: the path$' <<<"$output")" 2
+on 2 nft flush ruleset
+
+# plug FIRST SECOND: the netdevs that n2's two rails are on.
+plug() {
+	rdma link delete rxe0
+	rdma link delete rxe1
+	ip -4 address flush dev eth1
+	ip -4 address flush dev eth2
+	ip address add 10.0.1.2/24 dev "$1"
+	ip address add 10.0.2.2/24 dev "$2"
+	rdma link add rxe0 type rxe netdev "$1"
+	rdma link add rxe1 type rxe netdev "$2"
+	rxe_wait 0 ACTIVE
+	rxe_wait 1 ACTIVE
+}
+
+step "two cables are swapped"
+on 2 plug eth2 eth1
+both crossed.json 2 --json
+assert_match "$output" 'the cables are crossed: it reaches rxe1/1 of n2, and not rxe0/1'
+on 2 plug eth1 eth2
+ip neighbour flush all
+
 step "the MTUs differ on the second of those that a glob names"
 on 2 ip link set eth2 mtu 9000
 both mtu.txt 2 'rxe*'

@@ -35,6 +35,15 @@ with_fault corrupt-2 expect 2 'send of 65536 bytes: the byte at offset 65535' rx
 with_fault corrupt-4 expect 2 'RDMA read of 65536 bytes: the byte at offset 65535' rxe0
 assert_match "$output" '\[data_corrupt\]'
 
+step "a device with many ports"
+with_fault ports expect 0 '^OK' rxe0 rxe1
+
+step "bursts that go round the window"
+before=$(</sys/class/net/v0/statistics/tx_bytes)
+prlimit --memlock=8388608 ibv_health selftest rxe0 rxe1 --duration 10s --timeout 5m --json >laps.json
+# Two of the three operations send through v0, so without laps it would carry less than is checked.
+(($(</sys/class/net/v0/statistics/tx_bytes) - before > $(jq .verified_bytes laps.json))) || fail "no burst was longer than the window"
+
 step "the large window"
 prlimit --memlock=unlimited "${selftest[@]}" rxe0 rxe1 --json >window.json
 assert_match "$(<window.json)" '"window": 128'

@@ -12,7 +12,8 @@ step "loopback, without root, within the gates"
 before=$(link_bytes)
 assert_status 0 as_user "${selftest[@]}" rxe0 --min-bandwidth 0.001 --max-latency 10s
 echo "$output"
-assert_match "$output" '^OK: rxe0/1 loopback: .*proves the stack, not the cable$'
+assert_match "$output" '^OK: rxe0/1 loopback, so no cable was tested: '
+assert_match "$output" '^NOTICE \[cable_untested\]'
 assert_match "$output" 'GID [0-9]+ \(::ffff:10\.0\.0\.1\)'
 assert_match "$output" '^ +RDMA read +[0-9.]+ us +[0-9.]+ us +[0-9.]+ Gb/s +[0-9.]+%$'
 assert_no_match "$output" $'\r'
