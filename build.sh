@@ -12,6 +12,7 @@ usage() {
 		  test [--all]      run the tests; --all adds the slow ones
 		  driver [KERNEL]   build efa.ko with the version report, by default for the running kernel
 		  install [PREFIX]  install beside the system's rdma-core
+		  portable [arm64]  write one executable that needs only glibc 2.28
 		  deb               write Debian packages to build/packages/
 		  dist [DIR]        write the patched rdma-core as a tarball, for rpmbuild
 		  export DIR        write the git am series
@@ -26,7 +27,7 @@ usage() {
 
 verb=${1:-build}
 case $verb in
-build | demo | test | driver | install | deb | dist | export | bench | lint)
+build | demo | test | driver | install | portable | deb | dist | export | bench | lint)
 	exec "$(dirname "$(realpath "$0")")/buildlib/$verb.sh" "${@:2}"
 	;;
 -h | --help | help)

@@ -18,14 +18,16 @@ debian_mirror() {
 }
 
 # debian_apt deb|deb-src SUITE apt-get|apt-cache ARGUMENT...
-# The suite's index is refreshed when it is more than an hour old.
+# The suite's index is refreshed when it is more than an hour old. DEBIAN_ARCH names
+# another architecture than this machine's.
 debian_apt() {
-	local state=$CACHE/apt/$1-$2 mirror
+	local state=$CACHE/apt/$1-$2${DEBIAN_ARCH:+-$DEBIAN_ARCH} mirror
 	local options=(-o "Dir::Etc::SourceList=$state/sources.list" -o Dir::Etc::SourceParts=-
 		-o "Dir::State::Lists=$state/lists" -o "Dir::Cache=$state/cache"
 		-o Dir::State::Status=/dev/null -o "APT::Sandbox::User=$(id -un)"
 		-o Acquire::Languages=none -o Acquire::Retries=3)
 
+	[[ -z ${DEBIAN_ARCH:-} ]] || options+=(-o "APT::Architecture=$DEBIAN_ARCH" -o "APT::Architectures=$DEBIAN_ARCH")
 	mirror=$(debian_mirror "$2") || return 1
 	mkdir -p "$state"/{lists/partial,cache}
 	(
@@ -49,6 +51,7 @@ debian_closure() {
 }
 
 # debian_unpack SUITE DIR PACKAGE...: puts their files in DIR, and runs none of them.
+# DIR/packages lists each with its version and its source package.
 debian_unpack() {
 	local deb
 
@@ -56,8 +59,27 @@ debian_unpack() {
 	(cd "$2/debs" && debian_apt deb "$1" apt-get -qq download "${@:3}" >&2) || return 1
 	for deb in "$2"/debs/*.deb; do
 		dpkg-deb -x "$deb" "$2" || return 1
+		# shellcheck disable=SC2016 # dpkg's syntax
+		dpkg-deb -W --showformat '${Package} ${Version} ${source:Package}\n' "$deb" >>"$2/packages"
 	done
 	rm -r "$2/debs"
+}
+
+# debian_root SUITE PACKAGE... DIR: unpacks them with all that they need, so that DIR can be
+# a compiler's sysroot or a program's root.
+debian_root() {
+	local dir=${!#} packages link
+
+	say "Downloading ${*:2:$#-2} from Debian $1${DEBIAN_ARCH:+ for $DEBIAN_ARCH} (once)"
+	mapfile -t packages < <(debian_closure "$1" /dev/null "${@:2:$#-2}")
+	debian_unpack "$1" "$dir" "${packages[@]}" ||
+		die "cannot download ${*:2:$#-2} from Debian $1." "Check that this machine's Debian mirror carries that suite."
+	for link in lib lib64 bin; do
+		[[ -e $dir/$link || ! -d $dir/usr/$link ]] || ln -s "usr/$link" "$dir/$link"
+	done
+	find "$dir" -type l -lname '/*' | while read -r link; do
+		ln -sfn "$(realpath -ms --relative-to="${link%/*}" "$dir$(readlink "$link")")" "$link"
+	done
 }
 
 # cached DIR COMMAND...: unless DIR exists, makes it whole or not at all, by

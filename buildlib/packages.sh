@@ -12,7 +12,7 @@ CORE_PACKAGES=(build-essential cmake ninja-build pkg-config patch rsync python3 
 	python3-docutils debian-archive-keyring libnl-3-dev libnl-route-3-dev libudev-dev
 	libsystemd-dev)
 TOOL_PACKAGES=(build-essential cmake ninja-build pkg-config pandoc libnl-3-dev libjson-c-dev
-	libsmartcols-dev libzstd-dev)
+	libzstd-dev)
 
 # write_tarball DIR DESTINATION: packs DIR under its own name, and prints the path.
 write_tarball() {

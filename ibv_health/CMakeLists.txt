@@ -27,9 +27,9 @@ if (EXISTS "${TAG_SOURCE}")
 endif()
 set(IBV_HEALTH_VERSION "${PACKAGE_VERSION}${TAG}")
 
-pkg_check_modules(IBV_HEALTH_DEPS libnl-3.0 json-c smartcols libzstd)
+pkg_check_modules(IBV_HEALTH_DEPS libnl-3.0 json-c libzstd)
 if (NOT IBV_HEALTH_DEPS_FOUND)
-  message(FATAL_ERROR "ibv_health needs the development files of libnl-3, json-c, libsmartcols and libzstd")
+  message(FATAL_ERROR "ibv_health needs the development files of libnl-3, json-c and libzstd")
 endif()
 
 # The port health helper is linked in, so the tool runs on a stock libibverbs.

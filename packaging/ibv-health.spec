@@ -21,7 +21,6 @@ BuildRequires: pkgconfig(json-c)
 BuildRequires: pkgconfig(libibverbs)
 BuildRequires: pkgconfig(libnl-3.0)
 BuildRequires: pkgconfig(libzstd)
-BuildRequires: pkgconfig(smartcols)
 BuildRequires: systemd-rpm-macros
 %if %{with man}
 BuildRequires: pandoc

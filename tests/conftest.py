@@ -21,6 +21,7 @@ def folder(tmp_path):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "optional: needs ../shared or git history, so may skip even in CI")
+    config.addinivalue_line("markers", "native: looks at the process itself, so cannot run under qemu-user")
 
 
 @pytest.hookimpl(hookwrapper=True)

@@ -44,6 +44,20 @@ char *libibverbs_path(void)
 	return path;
 }
 
+const char *libibverbs_missing_verb(void)
+{
+	static const char *const names[] = {
+#define VERB(type, name, ...) #name,
+#include "hostio/verb_list.h"
+#undef VERB
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		if (!dlsym(RTLD_DEFAULT, names[i]))
+			return names[i] + (*names[i] == '_');
+	return NULL;
+}
+
 /* The search is the dynamic linker's, so LD_PRELOAD works as on any program. */
 static void *find(const char *name)
 {
@@ -55,50 +69,10 @@ static void *find(const char *name)
 }
 
 /* Hidden, or the providers would call these too. The brackets defeat verbs.h's macros. */
-#define FORWARD(type, name, parameters, ...)                           \
+#define VERB(type, name, parameters, ...)                              \
 	__attribute__((visibility("hidden"))) type(name) parameters    \
 	{                                                              \
 		return ((__typeof__(name) *)find(#name))(__VA_ARGS__); \
 	}
 
-/* clang-format off */
-FORWARD(struct ibv_device **, ibv_get_device_list, (int *count), count)
-FORWARD(void, ibv_free_device_list, (struct ibv_device **list), list)
-FORWARD(const char *, ibv_get_device_name, (struct ibv_device *device), device)
-FORWARD(struct ibv_context *, ibv_open_device, (struct ibv_device *device), device)
-FORWARD(int, ibv_close_device, (struct ibv_context *context), context)
-FORWARD(int, ibv_query_device,
-	(struct ibv_context *context, struct ibv_device_attr *attr),
-	context, attr)
-FORWARD(int, ibv_query_port,
-	(struct ibv_context *context, uint8_t port, struct _compat_ibv_port_attr *attr),
-	context, port, attr)
-FORWARD(int, ibv_query_pkey,
-	(struct ibv_context *context, uint8_t port, int index, __be16 *pkey),
-	context, port, index, pkey)
-FORWARD(int, _ibv_query_gid_ex,
-	(struct ibv_context *context, uint32_t port, uint32_t index,
-	 struct ibv_gid_entry *entry, uint32_t flags, size_t size),
-	context, port, index, entry, flags, size)
-FORWARD(struct ibv_pd *, ibv_alloc_pd, (struct ibv_context *context), context)
-FORWARD(int, ibv_dealloc_pd, (struct ibv_pd *pd), pd)
-FORWARD(struct ibv_mr *, ibv_reg_mr,
-	(struct ibv_pd *pd, void *addr, size_t length, int access),
-	pd, addr, length, access)
-FORWARD(struct ibv_mr *, ibv_reg_mr_iova2,
-	(struct ibv_pd *pd, void *addr, size_t length, uint64_t iova, unsigned int access),
-	pd, addr, length, iova, access)
-FORWARD(int, ibv_dereg_mr, (struct ibv_mr *mr), mr)
-FORWARD(struct ibv_cq *, ibv_create_cq,
-	(struct ibv_context *context, int entries, void *own,
-	 struct ibv_comp_channel *channel, int vector),
-	context, entries, own, channel, vector)
-FORWARD(int, ibv_destroy_cq, (struct ibv_cq *cq), cq)
-FORWARD(struct ibv_qp *, ibv_create_qp, (struct ibv_pd *pd, struct ibv_qp_init_attr *attr),
-	pd, attr)
-FORWARD(int, ibv_modify_qp, (struct ibv_qp *qp, struct ibv_qp_attr *attr, int mask),
-	qp, attr, mask)
-FORWARD(int, ibv_destroy_qp, (struct ibv_qp *qp), qp)
-FORWARD(struct ibv_ah *, ibv_create_ah, (struct ibv_pd *pd, struct ibv_ah_attr *attr), pd, attr)
-FORWARD(int, ibv_destroy_ah, (struct ibv_ah *ah), ah)
-FORWARD(const char *, ibv_wc_status_str, (enum ibv_wc_status status), status)
+#include "hostio/verb_list.h"

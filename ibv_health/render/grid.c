@@ -1,32 +1,29 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* An indented table that is printed once. */
-#include <libsmartcols.h>
-#include <stdbool.h>
-#include <string.h>
+#include <limits.h>
+#include <sys/param.h>
 
 #include "base/text.h"
 #include "render/grid.h"
 
-static void need(bool success)
+#define INDENT 4
+#define GAP 2
+
+static unsigned int width_of(const char *text)
 {
-	if (!success)
-		die("out of memory");
+	unsigned int left = UINT_MAX;
+
+	text_fit(text, &left);
+	return UINT_MAX - left;
 }
 
 void grid_start(struct grid *grid, const char *const *headings)
 {
-	*grid = (struct grid){ .table = scols_new_table() };
-	need(grid->table);
-	scols_table_set_termforce(grid->table, SCOLS_TERMFORCE_NEVER);
-	/* Its own escaping lets through what changes the direction of text. */
-	scols_table_enable_noencoding(grid->table, true);
-	need(!scols_table_set_column_separator(grid->table, "  "));
-	for (; *headings; headings++) {
-		bool right = **headings == '>';
-
-		need(scols_table_new_column(grid->table, *headings + right, 0,
-					    right ? SCOLS_FL_RIGHT : 0));
-	}
+	*grid = (struct grid){ .headings = headings };
+	for (; headings[grid->columns]; grid->columns++)
+		strings_add(&grid->cells,
+			    xstrdup(headings[grid->columns] +
+				    (*headings[grid->columns] == '>')));
 }
 
 void grid_cell(struct grid *grid, const char *fmt, ...)
@@ -34,32 +31,39 @@ void grid_cell(struct grid *grid, const char *fmt, ...)
 	va_list ap;
 	char *text;
 
-	if (!grid->column)
-		grid->line = scols_table_new_line(grid->table, NULL);
-	need(grid->line);
 	va_start(ap, fmt);
 	text = xvasprintf(fmt, ap);
 	va_end(ap);
-	need(!scols_line_refer_data(grid->line, grid->column,
-				    text_printable(text)));
+	strings_add(&grid->cells, text_printable(text));
 	free(text);
-	grid->column = (grid->column + 1) % scols_table_get_ncols(grid->table);
 }
 
 void grid_finish(struct grid *grid, FILE *out)
 {
-	char *text = NULL;
+	unsigned int *widths = xcalloc(grid->columns, sizeof(*widths)),
+		     blanks = INDENT;
+	size_t count = grid->cells.len > grid->columns ? grid->cells.len : 0;
 
-	if (grid->line)
-		need(!scols_print_table_to_string(grid->table, &text));
-	for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
-		int len = strlen(line);
+	for (size_t i = 0; i < count; i++)
+		widths[i % grid->columns] = MAX(widths[i % grid->columns],
+						width_of(grid->cells.at[i]));
+	for (size_t i = 0; i < count; i++) {
+		const char *text = grid->cells.at[i];
+		size_t column = i % grid->columns;
+		unsigned int spare = widths[column] - width_of(text);
+		unsigned int before =
+			*grid->headings[column] == '>' ? spare : 0;
 
-		while (len && line[len - 1] == ' ')
-			len--;
-		if (len)
-			fprintf(out, "    %.*s\n", len, line);
+		/* Blanks wait for the next text, so that no line ends in any. */
+		blanks += before;
+		if (*text)
+			fprintf(out, "%*s%s", blanks, "", text);
+		blanks = (*text ? 0 : blanks) + spare - before + GAP;
+		if (column + 1 == grid->columns || i + 1 == count) {
+			fputc('\n', out);
+			blanks = INDENT;
+		}
 	}
-	free(text);
-	scols_unref_table(grid->table);
+	free(widths);
+	strings_free(&grid->cells);
 }

@@ -3,15 +3,15 @@
 #ifndef IBV_HEALTH_RENDER_GRID_H
 #define IBV_HEALTH_RENDER_GRID_H
 
-#include "base/alloc.h"
+#include "base/vec.h"
 
 struct grid {
-	struct libscols_table *table;
-	struct libscols_line *line;
-	size_t column;
+	const char *const *headings;
+	size_t columns;
+	struct strings cells; /* row by row, from the headings on */
 };
 
-/* Headings end with NULL. One that starts with '>' is aligned to the right. */
+/* Headings end with NULL, and must outlast it. One that starts with '>' is aligned to the right. */
 void grid_start(struct grid *grid, const char *const *headings);
 /* Fills the next cell, row by row. The text may come from the host. */
 void grid_cell(struct grid *grid, const char *fmt, ...) PRINTF(2, 3);

@@ -41,6 +41,12 @@ bool endpoint_open(struct endpoint *end)
 
 	if (failure)
 		return selftest_stop(end->test, SELFTEST_FAILED, "%s", failure);
+	failure = libibverbs_missing_verb();
+	if (failure)
+		return selftest_stop(
+			end->test, SELFTEST_ABORTED,
+			"this libibverbs lacks %s, and selftest needs rdma-core 32 or later",
+			failure);
 	found = list = ibv_get_device_list(NULL);
 	if (!list)
 		return endpoint_refused(end, "ibv_get_device_list", errno);

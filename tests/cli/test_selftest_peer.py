@@ -188,7 +188,7 @@ def test_a_port_scan_does_not_end_the_wait(start, port):
     (greeting() + b"\xff" * 64, "stay", "no valid message"),
     (greeting() + b"ibvh\0\0\xff\xff", "stay", "no valid message"),
     (greeting() + terms(ports=[b"a"] * 65), "stay", "no valid message"),
-    (greeting() + frame(3, b"\0"), "stay", "out of turn"),
+    (greeting() + frame(3, b"\0\0"), "stay", "out of turn"),
     (greeting() + terms(host=b"n\x1b\n"), "leave", "the peer n\\x1b\\x0a closed the connection"),
     # Its timeout is the shorter, so it is ours too.
     (greeting() + terms(left_ms=300), "stay", "the peer other did not answer before the timeout"),

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 # Builds the targets with clang into the current directory; "run" sets TOP and OUT.
-PACKAGES := libnl-3.0 json-c smartcols libzstd
+PACKAGES := libnl-3.0 json-c libzstd
 SANITIZE := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 CFLAGS := -std=gnu11 -O1 -g -MMD -MP $(SANITIZE) -fsanitize=fuzzer-no-link \
 	-D_GNU_SOURCE -DIBV_HEALTH_VERSION='"fuzz"' \

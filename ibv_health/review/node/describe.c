@@ -208,7 +208,7 @@ void describe_node(const struct host *host, const struct report *report,
 		node->values[PROPERTY_RDMA_CORE] =
 			xasprintf("%s%s", library->release,
 				  library->patched.value ? " (patched)" : "");
-	else if (!library->path && host->whole &&
+	else if (!library->path && host->whole && !host->in_container &&
 		 (host->sources.read & FROM(INSTALLED)))
 		node->values[PROPERTY_RDMA_CORE] = xstrdup("none");
 }

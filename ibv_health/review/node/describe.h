@@ -9,7 +9,7 @@
 #define REVIEW_SOURCES                                                     \
 	(FROM(KERNEL) | FROM(CLASSES) | FROM(PRODUCT) | FROM(GPU) |        \
 	 FROM(GPUDIRECT) | FROM(INSTALLED) | FROM(GIDS) | FROM(SETTINGS) | \
-	 FROM(ROCE) | FROM(MODULE) | FROM(SERIAL) | FROM(EFA))
+	 FROM(ROCE) | FROM(MODULE) | FROM(SERIAL) | FROM(EFA) | FROM(LIMITS))
 
 /* Fills in a zeroed node, but for its window and its links' records. */
 void describe_node(const struct host *host, const struct report *report,
