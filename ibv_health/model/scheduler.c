@@ -58,10 +58,13 @@ static char *batch_job(const char *path, const char **scheduler)
 	return NULL;
 }
 
-/* "/podUID/", or under systemd "-podUID.slice" with "_" for each "-". */
+/*
+ * "/podUID/", or under systemd "-podUID.slice" with "_" for each "-". Seen from another
+ * pod's cgroup namespace, the path climbs only as far as it must.
+ */
 static char *pod(const char *path, const char **scheduler)
 {
-	for (const char *at = strstr(path, "kubepods");
+	for (const char *at = text_after(path, "/../") ? path : strstr(path, "kubepods");
 	     at && (at = strstr(at + 1, "pod"));) {
 		size_t len = strspn(at + strlen("pod"), DIGITS "abcdef-_");
 		char *uid;

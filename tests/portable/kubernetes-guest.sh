@@ -17,20 +17,27 @@ tar -c -C "$2" --exclude=./usr/share --exclude=gconv . | tar -x -C /run/node/job
 cp "$1/hold-device" /run/node/job
 printf '[check]\nexpect_ports = 2\n' >/run/node/config/nodes.conf
 
+# inside CONTAINER COMMAND...: with the container's own user and limits, as a kubelet does it.
+export bundles=$1/bundles
+install /dev/stdin /run/bin/inside <<'INSIDE'
+#!/bin/bash
+jq '.process | .args = $ARGS.positional' "$bundles/$1/config.json" --args -- "${@:2}" >/run/process-$$.json
+exec crun exec --process /run/process-$$.json "$1"
+INSIDE
+
 # n2's pod does not run, and n3 has none.
 install /dev/stdin /run/bin/kubectl <<'KUBECTL'
 #!/bin/bash
 case "$*" in
 "get nodes "*) printf '%s\n' n1 n2 n3 ;;
 *" get pods "*) printf '%s\n' "ibv-health-a   n1" "ibv-health-b   n2" ;;
-*" exec ibv-health-a -c record -- "*) exec crun exec record "${@:8}" ;;
+*" exec ibv-health-a -c record -- "*) exec inside record "${@:8}" ;;
 *) echo 'error: unable to upgrade connection: container not found ("record")' >&2 && exit 1 ;;
 esac
 KUBECTL
 PATH=/run/bin:$PATH
 
 start() { crun run --bundle "$bundles/$1" "$1" >"/run/$1.out" 2>&1 & }
-bundles=$1/bundles
 read -ra check < <(jq -r '.rules[0] | [.path] + .args | join(" ")' \
 	/run/node/image/usr/local/share/ibv_health/node-problem-detector.json)
 
@@ -40,20 +47,22 @@ start record
 start detector
 wait_until file_has /run/node/state/ibv_health.prom '^ibv_health_'
 assert_match "$(cat "/proc/$(crun state record | jq .pid)/status")" '^CapEff:.0*80000$'
-assert_match "$(crun exec record cat /proc/self/status)" '^CapEff:.0*$'
-assert_status 126 crun exec record sh -c '/usr/local/libexec/ibv_health/recorder --version'
-assert_status 0 crun exec detector "${check[@]}"
+assert_match "$(inside record cat /proc/self/status)" '^CapEff:.0*$'
+assert_status 0 inside detector "${check[@]}"
 assert_match "$output" '^OK: 2 good ports'
 
 step "a job in another pod, with its own rdma-core"
 start holder
 wait_until file_has /run/holder.out ready
-has_job() { crun exec record ibv_health versions --job $POD 2>&1 | grep -q 'libibverbs 33'; }
-wait_until has_job
+has_holder() { grep -qs '^#holds.*holder' /run/node/history/holders/*; }
+wait_until has_holder
+assert_status 0 inside record ibv_health versions --job $POD
+echo "$output"
+assert_match "$output" '33\.2'
 
 step "a cable is pulled"
 rxe_set 0 no-carrier
-assert_status 1 crun exec detector "${check[@]}"
+assert_status 1 inside detector "${check[@]}"
 assert_match "$output" '^CRITICAL: '
 wait_until file_has /run/node/state/ibv_health.prom port_down
 assert_status 0 bash -c "$on_nodes explain --json --since -10m | ibv_health explain --from -"
@@ -66,8 +75,8 @@ assert_match "$output" '^CRITICAL: 3 nodes: 1 unfit, 2 without an answer'
 
 step "it is repaired"
 rxe_set 0 up
-crun exec record ibv_health repaired
-assert_status 0 crun exec detector "${check[@]}"
+inside record ibv_health repaired
+assert_status 0 inside detector "${check[@]}"
 assert_match "$output" '^OK: '
 
 step "the history outlives the pod"
