@@ -6,21 +6,30 @@
 #include "model/host.h"
 
 static inline void date_some(struct counters *counters, uint64_t time_ms,
-			     bool slow_too)
+			     bool slow_too, bool is_quiet)
 {
 	vec_for_each(counter, counters)
-		if (slow_too || !counter->info->is_slow)
+		if (slow_too ||
+		    (!counter->info->is_slow &&
+		     (!is_quiet || counter_is_vital(counter->info))))
 			counter->read_ms = time_ms;
 }
 
 /* They were read in the round that began at host->start_ms. */
-static inline void date_counters(struct host *host, bool slow_too)
+static inline void date_round(struct host *host, bool slow_too, bool is_quiet)
 {
 	vec_for_each(device, &host->devices) {
-		date_some(&device->counters, host->start_ms, slow_too);
+		date_some(&device->counters, host->start_ms, slow_too,
+			  is_quiet);
 		vec_for_each(port, &device->ports)
-			date_some(&port->counters, host->start_ms, slow_too);
+			date_some(&port->counters, host->start_ms, slow_too,
+				  is_quiet);
 	}
+}
+
+static inline void date_counters(struct host *host, bool slow_too)
+{
+	date_round(host, slow_too, false);
 }
 
 #endif

@@ -7,7 +7,8 @@
 /* The counters that a port sample's delta lines are about. */
 struct port_columns {
 	VEC(size_t) moving;
-	bool has_span;
+	bool has_span, has_deltas; /* in this sample */
+	bool has_old_deltas; /* its series still have an earlier sample's */
 };
 
 /* Columns count from 1 in the text, and from 0 in the result. */
@@ -51,11 +52,29 @@ static void read_link(struct decoder *decoder, struct port_sample *ps,
 	ps->link.lanes = take_number(fields);
 }
 
+static void list_risen(struct port_sample *ps, struct series *series)
+{
+	if (!series->is_listed)
+		*vec_push(&ps->risen) = series - ps->series.at;
+	series->is_listed = true;
+}
+
+/* Most samples replace them all, so that is done only when they do not. */
+static void clear_old_deltas(struct port_columns *columns,
+			     struct port_sample *ps)
+{
+	for (size_t i = 0; columns->has_old_deltas && i < columns->moving.len;
+	     i++)
+		ps->series.at[columns->moving.at[i]].delta = number_of(0);
+	columns->has_old_deltas = false;
+}
+
 static void read_moving(struct decoder *decoder, struct port_sample *ps,
 			struct fields *fields)
 {
 	struct port_columns *columns = columns_of(decoder, ps);
 
+	clear_old_deltas(columns, ps);
 	columns->moving.len = 0;
 	while (fields->next)
 		*vec_push(&columns->moving) = take_column(fields, ps);
@@ -64,10 +83,24 @@ static void read_moving(struct decoder *decoder, struct port_sample *ps,
 static void read_delta(struct decoder *decoder, struct port_sample *ps,
 		       struct fields *fields)
 {
-	vec_for_each(column, &columns_of(decoder, ps)->moving) {
+	struct port_columns *columns = columns_of(decoder, ps);
+
+	columns->has_deltas = true;
+	columns->has_old_deltas = false;
+	vec_for_each(column, &columns->moving) {
 		struct series *series = &ps->series.at[*column];
 
+		/* Most counters are not read for most samples. */
+		if (fields->next && fields->next[0] == '-' &&
+		    fields->next[1] == '\t') {
+			fields->next += 2;
+			series->delta = NUMBER_UNKNOWN;
+			continue;
+		}
 		series->delta = take_number(fields);
+		if (!series->delta.value)
+			continue;
+		list_risen(ps, series);
 		if (series->reading.known)
 			series->reading.value += series->delta.value;
 	}
@@ -78,6 +111,7 @@ static void read_delta(struct decoder *decoder, struct port_sample *ps,
 static void read_reading(struct decoder *decoder, struct port_sample *ps,
 			 struct fields *fields)
 {
+	clear_old_deltas(columns_of(decoder, ps), ps);
 	while (fields->next) {
 		size_t column = take_column(fields, ps);
 		struct counter now = {};
@@ -89,6 +123,7 @@ static void read_reading(struct decoder *decoder, struct port_sample *ps,
 		series = &ps->series.at[column];
 		if (!series->delta.known && series->info->unit != UNIT_GAUGE)
 			series->rise = counter_rise(series->reading, &now);
+		list_risen(ps, series);
 		series->saturated = now.saturated;
 		series->reading = now.reading;
 	}
@@ -133,6 +168,7 @@ add_port_sample(struct decoder *decoder, const char *device, struct number port)
 	memmove(columns + 1, columns, (last - columns) * sizeof(*columns));
 	memset(columns, 0, sizeof(*columns));
 	ps->driver = driver_by_device(device);
+	ps->lists_risen = true;
 	return ps;
 }
 
@@ -259,9 +295,11 @@ static void read_sample(struct decoder *decoder, struct fields *fields)
 	sample->elapsed_ms = take_at_most(fields, HISTORY_MAX_TIME);
 	if (fields->fault)
 		return;
-	vec_for_each(ps, &sample->ports)
+	vec_for_each(ps, &sample->ports) {
+		clear_old_deltas(columns_of(decoder, ps), ps);
 		if (!columns_of(decoder, ps)->has_span)
 			ps->span_ms = sample->elapsed_ms;
+	}
 	sample->host = decoder->host;
 	decoder->has_sample = true;
 }
@@ -274,12 +312,20 @@ static void begin_sample(struct decoder *decoder)
 	sample->facts_changed = false;
 	events_free(&sample->events);
 	vec_for_each(ps, &sample->ports) {
-		columns_of(decoder, ps)->has_span = false;
-		vec_for_each(series, &ps->series) {
+		struct port_columns *columns = columns_of(decoder, ps);
+
+		for (size_t i = 0; columns->has_span && i < ps->series.len; i++)
+			ps->series.at[i].span_ms = 0;
+		vec_for_each(index, &ps->risen) {
+			struct series *series = &ps->series.at[*index];
+
 			series->delta = number_of(0);
-			series->span_ms = 0;
 			series->rise = (struct rise){};
+			series->is_listed = false;
 		}
+		ps->risen.len = 0;
+		columns->has_old_deltas = columns->has_deltas;
+		columns->has_span = columns->has_deltas = false;
 	}
 }
 

@@ -20,7 +20,7 @@ static void add_port_sample(struct port_sample *sum,
 			to->span_ms = add_capped(to->span_ms,
 						 series_span(ps, series));
 		}
-		if (!series->info->is_slow)
+		if (counter_is_vital(series->info) && !series->info->is_slow)
 			sum->span_ms = MAX(sum->span_ms, to->span_ms);
 	}
 	sum->link = ps->link;

@@ -75,27 +75,43 @@ static inline char *take_text(struct fields *fields)
 	return text;
 }
 
-/* With parse_u64(), reading a history takes a quarter longer. */
-static inline struct number to_number(struct fields *fields, const char *text)
+/* One that may end in "+", if marked is not NULL. With parse_u64(), reading a history takes far longer. */
+static inline struct number take_marked_number(struct fields *fields,
+					       bool *marked)
 {
-	uint64_t value = 0;
+	char *text = fields->next, *end = text;
+	struct number number = NUMBER_UNKNOWN;
+	bool overflows = false;
 
-	if (text[0] == '-' && !text[1])
+	if (marked)
+		*marked = false;
+	if (!text) {
+		fields_fail(fields, "a field is missing");
+		return number;
+	}
+	for (; *end >= '0' && *end <= '9'; end++) {
+		overflows |=
+			__builtin_mul_overflow(number.value, 10, &number.value);
+		overflows |= __builtin_add_overflow(number.value, *end - '0',
+						    &number.value);
+	}
+	number.known = end > text;
+	end += !number.known && *end == '-';
+	if (marked && end > text && *end == '+') {
+		*marked = true;
+		end++;
+	}
+	if (overflows || end == text || (*end && *end != '\t')) {
+		fields_fail(fields, "a bad number");
 		return NUMBER_UNKNOWN;
-	do {
-		if (*text < '0' || *text > '9' ||
-		    __builtin_mul_overflow(value, 10, &value) ||
-		    __builtin_add_overflow(value, *text - '0', &value)) {
-			fields_fail(fields, "a bad number");
-			return NUMBER_UNKNOWN;
-		}
-	} while (*++text);
-	return number_of(value);
+	}
+	fields->next = *end ? end + 1 : NULL;
+	return number;
 }
 
 static inline struct number take_number(struct fields *fields)
 {
-	return to_number(fields, take_field(fields));
+	return take_marked_number(fields, NULL);
 }
 
 static inline uint64_t take_at_most(struct fields *fields, uint64_t max)
@@ -106,18 +122,6 @@ static inline uint64_t take_at_most(struct fields *fields, uint64_t max)
 		return number.value;
 	fields_fail(fields, "a number out of range");
 	return 0;
-}
-
-/* One that may end in "+". */
-static inline struct number take_marked_number(struct fields *fields,
-					       bool *marked)
-{
-	char *value = take_field(fields);
-	char *end = fields->next ? fields->next - 1 : strchr(value, '\0');
-
-	*marked = end > value && end[-1] == '+';
-	end[-*marked] = '\0';
-	return to_number(fields, value);
 }
 
 #endif

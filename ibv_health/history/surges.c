@@ -408,7 +408,7 @@ void surges_add(struct surges *surges, const struct sample *sample)
 		size_t load = add_load(surges, own, ps);
 
 		own->span_ms += MIN(sample->elapsed_ms, AROUND_MS);
-		vec_for_each(series, &ps->series) {
+		for_each_risen(series, ps) {
 			struct watched_counter *counter;
 			struct increment inc;
 

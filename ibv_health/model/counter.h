@@ -17,6 +17,9 @@ struct counter {
 	uint64_t read_ms; /* the start of the round that brought it, on CLOCK_BOOTTIME */
 	bool saturated;
 	bool wide; /* in the reading process: see counter_implies_wide() */
+	/* In the reading process: it was passed over, and its last rise. */
+	bool rests;
+	uint64_t last_rise;
 	uint8_t wrap_bits; /* its width if it wraps, or 0 */
 };
 

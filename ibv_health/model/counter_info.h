@@ -123,6 +123,19 @@ static inline bool counter_is_error(const struct counter_info *info)
 	return grade_class(info->grade) == CLASS_ERROR;
 }
 
+/*
+ * Whether the recorder reads it for every sample of a quiet port: traffic, drops, and
+ * the transport's errors, which are the first to show that a job is in trouble.
+ */
+static inline bool counter_is_vital(const struct counter_info *info)
+{
+	return info->role || info->grade == GRADE_LINK_DOWN ||
+	       info->grade == GRADE_MEMBER_DOWN || info->grade == GRADE_LOSS ||
+	       info->grade == GRADE_REMOTE_LOSS ||
+	       info->grade == GRADE_FAILED_WORK ||
+	       info->grade == GRADE_ADMIN_QUEUE;
+}
+
 /* A table's row for a counter of events. */
 #define COUNTER_OF_EVENTS(name, grade, bits)                               \
 	{                                                                  \

@@ -48,7 +48,7 @@ struct driver {
 
 	/* It makes up a width and a speed from the netdev's, and caps them. */
 	bool derives_rate;
-	/* Opening a device takes a command on a queue that can die. */
+	/* Opening a device, or reading a port's counters, takes commands on a queue that can die. */
 	bool has_admin_queue;
 	unsigned int roce_headers; /* bytes of a netdev's MTU; 0 for the usual */
 	const char *dma_buf_since; /* the release of Linux, or NULL */

@@ -38,6 +38,7 @@ struct bond_member {
 
 struct port {
 	uint32_t num;
+	bool skipped_hw_counters; /* in the last round; known to the reader only */
 	bool uses_netlink; /* for its hw_counters; known to the reader only */
 	struct number state; /* enum ibv_port_state */
 	struct number phys_state; /* enum port_phys_state */

@@ -76,6 +76,7 @@ void events_add_copy(struct events *to, const struct event *event)
 	copy->lasted_ms = event->lasted_ms;
 	copy->counter = xstrdup(event->counter);
 	copy->member = xstrdup(event->member);
+	copy->is_stray = event->is_stray;
 }
 
 void events_copy(struct events *to, const struct events *from)
@@ -92,15 +93,19 @@ const struct event *events_find(const struct events *events, const char *code)
 	return NULL;
 }
 
+void event_free(struct event *event)
+{
+	free(event->code);
+	free(event->device);
+	free(event->counter);
+	free(event->member);
+	free(event->message);
+}
+
 void events_free(struct events *events)
 {
-	vec_for_each(event, events) {
-		free(event->code);
-		free(event->device);
-		free(event->counter);
-		free(event->member);
-		free(event->message);
-	}
+	vec_for_each(event, events)
+		event_free(event);
 	vec_free(events);
 }
 
@@ -194,13 +199,23 @@ void port_samples_free(struct port_samples *ports)
 	vec_free(ports);
 }
 
+static void classify_series(struct port_sample *ps, struct series *series)
+{
+	series->info = counter_info(ps->driver, series->name);
+	if (series->info->role)
+		*vec_push(&ps->of_traffic) = series - ps->series.at;
+	if (grade_class(series->info->grade) == CLASS_CONGESTION)
+		*vec_push(&ps->of_congestion) = series - ps->series.at;
+}
+
 void port_sample_set_driver(struct port_sample *ps, const struct driver *driver)
 {
 	if (ps->driver == driver)
 		return;
 	ps->driver = driver;
+	ps->of_traffic.len = ps->of_congestion.len = 0;
 	vec_for_each(series, &ps->series)
-		series->info = counter_info(driver, series->name);
+		classify_series(ps, series);
 }
 
 struct series *port_sample_add_series(struct port_sample *ps, const char *name)
@@ -208,7 +223,7 @@ struct series *port_sample_add_series(struct port_sample *ps, const char *name)
 	struct series *series = vec_push(&ps->series);
 
 	series->name = xstrdup(name);
-	series->info = counter_info(ps->driver, name);
+	classify_series(ps, series);
 	return series;
 }
 
@@ -237,10 +252,13 @@ const struct series *port_sample_role(const struct port_sample *ps,
 	const struct series *best = NULL;
 
 	/* An earlier row of the catalogue is the better source. */
-	vec_for_each(series, &ps->series)
+	vec_for_each(index, &ps->of_traffic) {
+		const struct series *series = &ps->series.at[*index];
+
 		if (series->info->role == role && series->reading.known &&
 		    (!best || series->info < best->info))
 			best = series;
+	}
 	return best;
 }
 
@@ -289,11 +307,10 @@ struct congestion port_sample_congestion(const struct port_sample *ps)
 {
 	struct congestion found = { NAN, NAN, NAN, NAN };
 
-	vec_for_each(series, &ps->series) {
+	vec_for_each(index, &ps->of_congestion) {
+		const struct series *series = &ps->series.at[*index];
 		enum counter_grade grade = series->info->grade;
-		double rate = grade_class(grade) == CLASS_CONGESTION ?
-				      series_per_second(ps, series) :
-				      NAN;
+		double rate = series_per_second(ps, series);
 
 		if (isnan(rate))
 			continue;
@@ -336,6 +353,9 @@ void port_sample_free(struct port_sample *ps)
 	vec_for_each(series, &ps->series)
 		free(series->name);
 	vec_free(&ps->series);
+	vec_free(&ps->of_traffic);
+	vec_free(&ps->of_congestion);
+	vec_free(&ps->risen);
 	vec_free(&ps->drops);
 	free(ps->device);
 	free(ps->key);
@@ -357,7 +377,7 @@ bool sample_count_drops(struct drop_tally *tally, const struct sample *sample,
 {
 	struct drop_tally before = *tally;
 
-	vec_for_each(series, &ps->series)
+	for_each_risen(series, ps)
 		if (series->delta.value)
 			drop_tally_add(
 				tally, series->info,

@@ -44,6 +44,7 @@ struct event {
 	char *counter; /* or NULL */
 	char *member; /* of a link_flap that is a bond member's; or NULL */
 	char *message;
+	bool is_stray; /* errors too few to stand out; a history does not keep it */
 };
 
 struct events {
@@ -60,6 +61,7 @@ struct series {
 	uint64_t span_ms; /* since the reading before; 0 for the port sample's span */
 	bool saturated;
 	bool at_least; /* the delta is a sum, of which a part is not known */
+	bool is_listed; /* as risen */
 	/* What the rules judge. From a history, only where there is no delta. */
 	struct rise rise;
 
@@ -81,6 +83,11 @@ struct drop {
 	char member[MEMBER_SIZE]; /* of its bond; empty for the port itself */
 };
 
+struct series_indices {
+	uint32_t *at;
+	size_t len, cap;
+};
+
 /* A port, or with no port number the device's own counters. */
 struct port_sample {
 	char *device;
@@ -90,6 +97,11 @@ struct port_sample {
 	/* The longest time that a rise covers; more than usual after a gap. */
 	uint64_t span_ms;
 	VEC(struct series) series; /* it only ever grows at the end */
+	/* Indices, which spare a long history a search of all series for each sample. */
+	struct series_indices of_traffic, of_congestion;
+	/* Those with a delta above 0 or a rise; only a history's reader lists them. */
+	struct series_indices risen;
+	bool lists_risen;
 
 	/* From a tracker only. */
 	char *key; /* names its adapter through a rename or a reload */
@@ -154,6 +166,7 @@ void events_add_gap(struct events *events, uint64_t from_ms, uint64_t to_ms);
 void events_add_copy(struct events *to, const struct event *event);
 void events_copy(struct events *to, const struct events *from);
 const struct event *events_find(const struct events *events, const char *code);
+void event_free(struct event *event);
 void events_free(struct events *events);
 
 bool link_same(const struct link *a, const struct link *b);
@@ -216,6 +229,22 @@ bool port_sample_has_carried(const struct port_sample *ps);
 #define port_sample_address(ps) \
 	format_path("%.*s", (int)strcspn((ps)->key, " "), (ps)->key)
 void port_sample_free(struct port_sample *ps);
+
+/* At least those that rose, and perhaps the others. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): a declaration */
+#define for_each_risen(it, ps)                                               \
+	for (const struct series *it = NULL, *it##_count = (ps)->series.at;  \
+	     (it = port_sample_nth_risen(ps, it##_count - (ps)->series.at)); \
+	     it##_count++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+static inline const struct series *
+port_sample_nth_risen(const struct port_sample *ps, size_t n)
+{
+	if (n >= (ps->lists_risen ? ps->risen.len : ps->series.len))
+		return NULL;
+	return &ps->series.at[ps->lists_risen ? ps->risen.at[n] : n];
+}
 
 /* A port, or a device that counts its traffic as a whole. */
 static inline bool port_sample_has_traffic(const struct port_sample *ps)

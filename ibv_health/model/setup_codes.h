@@ -26,6 +26,8 @@ FINDING(GID_MISSING, "gid_missing", WARNING, ROCE,
 	"Give its netdev an IP address.")
 FINDING(MTU_MISMATCH, "mtu_mismatch", WARNING, ROCE,
 	"Give the ports that talk to each other one MTU.")
+FINDING(MTU_SMALL, "mtu_small", NOTICE, ROCE,
+	"If the switches and all peers allow it, set each rail's MTU to 4200 or more.")
 FINDING(SM_MISSING, "sm_missing", WARNING, INFINIBAND,
 	"Look for a subnet manager with sminfo; if there is none, run: systemctl start opensm")
 FINDING(GUID_ZERO, "guid_zero", WARNING, FIRMWARE,

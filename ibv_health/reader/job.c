@@ -12,6 +12,9 @@ static const uint64_t period_ms[] = {
 	[PERIOD_ON_CHANGE] = 5 * 60 * 1000,
 };
 
+/* After anything stirs, all is read for so long. */
+#define ALERT_MS (60 * 1000)
+
 struct job {
 	struct task task;
 	const struct reader_options *options;
@@ -34,7 +37,8 @@ struct job {
 	struct read_context ctx;
 	struct reread reread;
 	pid_t marked;
-	uint64_t slowly_ms, rarely_ms, anew_ms;
+	uint64_t slowly_ms, rarely_ms, anew_ms, quiet_ms;
+	bool is_last;
 	size_t counters_sent;
 	/* In this reading; either may be because the device is gone. */
 	bool has_problems, has_new_failure;
@@ -119,21 +123,37 @@ static void forget_device(struct job *job)
 	pthread_mutex_unlock(&lock);
 }
 
+/* As read_sources(). If the vital readings stir, the rest follow in the same round. */
+static bool read_again(struct job *job)
+{
+	source_set always = sources_of_period(PERIOD_EVERY_ROUND);
+	struct read_context *ctx = &job->ctx;
+
+	if (!read_sources(job, always | (ctx->slowly ? sources_of_period(
+							       PERIOD_SLOWLY) :
+						       0)))
+		return false;
+	if (!ctx->stirred || !ctx->is_quiet)
+		return true;
+	ctx->is_quiet = false;
+	return read_sources(job, always);
+}
+
 static void read_due(struct job *job)
 {
-	source_set due = sources_of_period(PERIOD_EVERY_ROUND);
 	source_set rare = sources_of_period(PERIOD_RARELY);
-	bool rarely = !deadline_left(job->rarely_ms);
+	bool rarely = job->is_last || !deadline_left(job->rarely_ms);
 	struct read_context *ctx = &job->ctx;
 
 	/* A fresh start forgets the rare sources, so it waits for their turn. */
 	ctx->anew |=
 		(rarely && !deadline_left(job->anew_ms)) || job->reread.stale;
-	ctx->slowly = !deadline_left(job->slowly_ms);
-	ctx->changed = false;
-	if (ctx->slowly)
-		due |= sources_of_period(PERIOD_SLOWLY);
-	if (ctx->anew || !read_sources(job, due)) {
+	ctx->slowly = job->is_last || !deadline_left(job->slowly_ms);
+	ctx->is_quiet = job->options->spares && !job->is_last &&
+			!deadline_left(job->quiet_ms);
+	ctx->changed = ctx->stirred = false;
+	if (ctx->anew || !read_again(job)) {
+		ctx->stirred = !ctx->anew;
 		ctx->anew = ctx->slowly = true;
 		forget_device(job);
 		read_sources(job, ~rare);
@@ -142,6 +162,8 @@ static void read_due(struct job *job)
 			period_ms[job->has_problems ? PERIOD_SLOWLY :
 						      PERIOD_ON_CHANGE]);
 	}
+	if (ctx->stirred)
+		job->quiet_ms = deadline_after(ALERT_MS);
 	if (rarely) {
 		ctx->changed = false;
 		job->rarely_ms = deadline_after(period_ms[PERIOD_RARELY]);
@@ -318,6 +340,7 @@ void job_start(struct job *job, const struct request *request)
 			       sources_of_scope(SCOPE_PORT);
 	ctx->anew = job->anew || alone;
 	job->anew = job->timed_out = false;
+	job->is_last = request->is_last;
 	job->deadline = request->deadline;
 	/* The rest of the time is for the reads that come after a wait. */
 	ctx->wait_until = request->deadline - job->options->timeout_ms / 5;

@@ -14,6 +14,7 @@ struct reader_options {
 	const struct selection *selection;
 	uint64_t timeout_ms;
 	bool repeats; /* there will be further rounds */
+	bool spares; /* a quiet device is asked only what is vital, but every ten seconds */
 	bool ibstat_types_only; /* other devices are left out, unread */
 };
 

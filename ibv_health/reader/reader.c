@@ -91,7 +91,8 @@ static int receive(struct reader *reader, uint64_t deadline)
 
 static int ask(struct reader *reader, source_set wanted, uint64_t deadline)
 {
-	struct request request = { wanted, !reader->interval_ms, deadline,
+	struct request request = { wanted, !reader->interval_ms,
+				   reader->is_last, deadline,
 				   reader->options.timeout_ms };
 	int err = 0;
 

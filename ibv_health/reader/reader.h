@@ -20,6 +20,8 @@ struct reader {
 	uint64_t interval_ms;
 	int cancel_fd; /* a round is given up once this can be read; or -1 */
 
+	bool is_last; /* the next round is */
+
 	struct host host;
 	pid_t child;
 	int fd;

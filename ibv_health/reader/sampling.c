@@ -31,6 +31,9 @@ void sampling_start(struct sampling *sampling, struct reader_options options,
 		.cancel_fd = sampling->signal_fd,
 	};
 	sampling->reader.options.repeats = true;
+	sampling->reader.options.spares =
+		sampling->spares &&
+		sampling->interval_ms >= DEFAULT_INTERVAL_MS;
 }
 
 void sampling_reconfigure(struct sampling *sampling,
@@ -85,18 +88,40 @@ static void report_problems(struct sampling *sampling)
 	sampling->had_problem = problems->len;
 }
 
+/* What was passed over is read once more, or its last rises would be in no sample. */
+static bool take_last_reading(struct sampling *sampling)
+{
+	struct reader *reader = &sampling->reader;
+
+	if (!reader->options.spares || !sampling->tracker.readings)
+		return false;
+	/* A round that was given up may still send its answer. */
+	if (reader->host.start_ms != sampling->tracker.sample.boot_ms)
+		reader_restart(reader);
+	sleep_ms(1);
+	reader->is_last = true;
+	reader->cancel_fd = -1;
+	return reader_read(reader, sampling->wanted);
+}
+
 enum sampling_step sampling_next(struct sampling *sampling)
 {
+	struct reader *reader = &sampling->reader;
 	enum sampling_step step;
 
-	if (sampling->count && sampling->intervals == sampling->count)
+	if (reader->is_last)
 		return SAMPLING_END;
 	step = await_turn(sampling);
-	if (step != SAMPLING_SAMPLE)
+	if (step == SAMPLING_WOKEN)
 		return step;
 	schedule(sampling, clock_ms(CLOCK_MONOTONIC));
-	if (!reader_read(&sampling->reader, sampling->wanted))
+	reader->is_last = sampling->tracker.readings &&
+			  sampling->intervals + 1 == sampling->count;
+	if ((step == SAMPLING_END || !reader_read(reader, sampling->wanted)) &&
+	    !take_last_reading(sampling))
 		return SAMPLING_END;
+	if (sampling->prepare && !sampling->tracker.readings)
+		sampling->prepare(&sampling->tracker, &reader->host);
 	report_problems(sampling);
 	if (!tracker_update(&sampling->tracker, &sampling->reader.host))
 		return SAMPLING_FIRST;

@@ -135,7 +135,8 @@ void transfer_send(struct wire *wire, struct read_context *ctx, size_t counters)
 	};
 
 	vec_for_each(counter, all)
-		part.counters += counter->source == part.source;
+		part.counters +=
+			counter->source == part.source && !counter->rests;
 	wire_value(wire, &part);
 	carry_fields(wire, sources[part.source]->fields, owner_of(ctx));
 	for (size_t i = 0; part.counters && i < all->len; i++) {
@@ -145,7 +146,7 @@ void transfer_send(struct wire *wire, struct read_context *ctx, size_t counters)
 						 counter->saturated,
 						 i >= counters };
 
-		if (counter->source != part.source)
+		if (counter->source != part.source || counter->rests)
 			continue;
 		wire_value(wire, &update);
 		if (update.named)

@@ -50,6 +50,7 @@ void wire_free(struct wire *wire);
 struct request {
 	source_set wanted;
 	bool anew; /* every source is read, whatever its period */
+	bool is_last; /* no counter is passed over */
 	uint64_t deadline; /* on CLOCK_MONOTONIC */
 	/* The round also ends when no job has ended for this long. */
 	uint64_t patience_ms;

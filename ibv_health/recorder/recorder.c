@@ -156,6 +156,7 @@ bool recorder_run(struct recorder *recorder)
 	struct sampling *sampling = &recorder->sampling;
 	bool ok;
 
+	sampling->spares = true;
 	sampling_start(sampling, run_config_reading(recorder->config),
 		       &recorder->config->policy.lifetimes);
 	sampling->tracker.sample.has_past = true;

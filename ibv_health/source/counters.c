@@ -89,16 +89,36 @@ static bool list_folder(struct read_context *ctx, const char *folder)
 	return !err;
 }
 
+/* One command fetches all of such a port's counters, so they take every other round off together. */
+static bool reads_as_one(const struct read_context *ctx)
+{
+	return ctx->source == SOURCE_HW_COUNTERS && ctx->device->family &&
+	       ctx->device->family->has_admin_queue;
+}
+
+static bool may_rest(const struct read_context *ctx,
+		     const struct counter *counter)
+{
+	if (reads_as_one(ctx))
+		return ctx->port->skipped_hw_counters;
+	return ctx_spares(ctx) && !counter_is_vital(counter->info);
+}
+
 static void read_folder(struct read_context *ctx, const char *folder)
 {
 	struct counters *counters = ctx_counters(ctx);
+	const struct driver *family = ctx->device->family;
+	bool has_sums = ctx->source != SOURCE_COUNTERS &&
+			(!family || family->counts_by_ip_version);
 	char path[CTX_PATH_SIZE];
 
 	ctx->result = RESULT_FAILED;
 	vec_for_each(counter, counters) {
 		if (counter->source != ctx->source || counter->info->is_sum)
 			continue;
-		if (!ctx_reread_counter(ctx, counter)) {
+		/* The parts of a sum are the traffic. */
+		counter->rests = may_rest(ctx, counter) && !has_sums;
+		if (!counter->rests && !ctx_reread_counter(ctx, counter)) {
 			snprintf(path, sizeof(path), "%s/%s", folder,
 				 basename(counter->name));
 			ctx_read_counter_from(ctx, counter, path);
@@ -179,6 +199,9 @@ static void read_hw_counters(struct read_context *ctx)
 		return;
 	if (ctx->anew)
 		ctx->port->uses_netlink = !list_folder(ctx, "hw_counters");
+	ctx->port->skipped_hw_counters = reads_as_one(ctx) && ctx->is_quiet &&
+					 !ctx->anew &&
+					 !ctx->port->skipped_hw_counters;
 	if (ctx->port->uses_netlink)
 		read_netlink(ctx);
 	else

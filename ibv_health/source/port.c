@@ -11,9 +11,15 @@ static void read_link(struct read_context *ctx)
 	const struct link before = { port->state, port->phys_state,
 				     port->rate_mbps, port->lanes };
 	char value[HOSTFS_VALUE_SIZE];
+	struct number state = ctx_read_number(ctx, "state", value_code);
 
+	/* A link changes its rate only by dropping, which is counted. */
+	if (ctx_spares(ctx) && state.known &&
+	    number_same(state, before.state) && before.phys_state.known &&
+	    before.rate_mbps.known)
+		return;
 	fields_clear(source_link.fields, port);
-	port->state = ctx_read_number(ctx, "state", value_code);
+	port->state = state;
 	port->phys_state = ctx_read_number(ctx, "phys_state", value_code);
 	if (ctx_read_value(ctx, "rate", value) && !value_rate(value, port))
 		ctx_bad_value(ctx, "rate", value);

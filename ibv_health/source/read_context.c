@@ -6,6 +6,9 @@
 #include "source/read_context.h"
 #include "source/values.h"
 
+/* In one sample. A subnet manager's sweep stays below it. */
+#define IDLE_BYTES 4096
+
 const char *ctx_path(const struct read_context *ctx, const char *name,
 		     char path[CTX_PATH_SIZE])
 {
@@ -155,8 +158,22 @@ struct number ctx_read_counter(struct read_context *ctx, const char *name)
 						   value_number(value);
 }
 
+/* An error that moves, or traffic that falls to a tenth of what was more than idling. */
+static bool is_stirring(struct counter *counter, struct number before)
+{
+	uint64_t last_rise = counter->last_rise;
+
+	if (counter_is_error(counter->info))
+		return number_changed(before, counter->reading);
+	if (!counter->info->role || counter->info->unit != UNIT_BYTES)
+		return false;
+	counter->last_rise = counter_rise(before, counter).amount;
+	return last_rise >= IDLE_BYTES && counter->last_rise < last_rise / 10;
+}
+
 bool ctx_reread_counter(struct read_context *ctx, struct counter *counter)
 {
+	struct number before = counter->reading;
 	char value[HOSTFS_VALUE_SIZE];
 
 	if (!counter->file)
@@ -165,6 +182,7 @@ bool ctx_reread_counter(struct read_context *ctx, struct counter *counter)
 					true, value) ?
 				   NUMBER_UNKNOWN :
 				   value_number(value);
+	ctx->stirred |= is_stirring(counter, before);
 	return true;
 }
 

@@ -33,6 +33,7 @@ struct read_context {
 
 	bool anew; /* all was forgotten: it is time to list files */
 	bool slowly; /* it is a round for the sources that are read slowly */
+	bool is_quiet; /* so all but the vital can wait for such a round */
 	uint64_t wait_until; /* how long it may wait for a lock; on CLOCK_MONOTONIC */
 	/* Sends the fields as they are, in case the rest of the read blocks. */
 	void (*publish)(struct read_context *ctx);
@@ -40,6 +41,7 @@ struct read_context {
 	/* For the source to set. */
 	enum source_result result;
 	bool changed; /* the device must be read anew */
+	bool stirred; /* it is quiet no more */
 	struct problems problems;
 
 	/* What a device's sources keep between them. */
@@ -49,6 +51,12 @@ struct read_context {
 	struct number netlink_index;
 	struct reply verbs;
 };
+
+/* Whether this reading takes only what is vital. */
+static inline bool ctx_spares(const struct read_context *ctx)
+{
+	return ctx->is_quiet && !ctx->slowly && !ctx->anew;
+}
 
 /* Holds any name that is relative to a port, with "ports/N/" before it. */
 #define CTX_PATH_SIZE 512

@@ -85,7 +85,8 @@ static void track_counter(struct sample *sample, struct port_sample *ps,
 	/* What happened while its device was away belongs to no interval. */
 	if (rise.kind == RISE_EXACT && !series->returned)
 		series->delta = number_of(rise.amount);
-	if (series->delta.value && !series->info->is_slow)
+	if (series->delta.value && counter_is_vital(series->info) &&
+	    !series->info->is_slow)
 		ps->span_ms = MAX(ps->span_ms, series->span_ms);
 
 	if (rise.kind == RISE_AFTER_RESET && !series->returned)

@@ -73,6 +73,7 @@ def test_a_stored_history_with_circumstances_opens():
     (SLURM, ("4242", "slurm")),
     ("4:memory:/slurm/uid_1000/job_17/step_batch/task_0\n0::/", ("17", "slurm")),
     (f"0::/kubepods/burstable/pod{POD}/0123abcd", (POD, "kubernetes")),
+    (f"0::/../../pod{POD}/0123abcd", (POD, "kubernetes")),
     (f"0::/kubepods.slice/kubepods-burstable.slice/kubepods-burstable-pod{POD.replace('-', '_')}.slice/cri-1.scope",
      (POD, "kubernetes")),
     ("0::/system.slice/slurmd.service", (None, None)),

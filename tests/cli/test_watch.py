@@ -217,7 +217,7 @@ def test_a_late_sample_does_not_move_the_next(host):
     with node.recording():
         for seconds in 7, 3, 6, 4, 5:
             node.wait(seconds)
-    assert [line["elapsed_s"] for line in history(node.work / "history")] == [7, 3, 6, 4, 5]
+    assert [line["elapsed_s"] for line in history(node.work / "history")] == [7, 3, 6, 4, 5, 0], "the last is at the end"
 
 
 def test_text_and_csv(host):

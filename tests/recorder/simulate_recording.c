@@ -185,7 +185,7 @@ int main(int argc, char **argv)
 		}
 		host.start_ms = (second + 1) * 1000 + jitter_ms;
 		host.wall_ms = (start + second) * 1000 + jitter_ms;
-		date_counters(&host, !(second % 10));
+		date_round(&host, !(second % 10) || second == samples, !faults);
 		if (tracker_update(&tracker, &host))
 			writer_add(&writer, &tracker.sample);
 	}

@@ -149,6 +149,7 @@ static void check(const struct run *run, size_t at, const struct sample *sample,
 			assert_true(!truth->delta.known ||
 				    series_span(ps, series) == truth->span_ms);
 			assert_true(!truth->delta.value ||
+				    !counter_is_vital(series->info) ||
 				    ps->span_ms >= truth->span_ms);
 			assert_int_equal(series->saturated,
 					 number_is(truth->last, maximum(j)));

@@ -119,7 +119,8 @@ void flow_add(struct flow *flow, const struct port_sample *ps, uint64_t time_ms)
 	add_direction(&flow->rx, ps, ROLE_RX_BYTES, ROLE_RX_PACKETS, time_ms);
 	tx = add_direction(&flow->tx, ps, ROLE_TX_BYTES, ROLE_TX_PACKETS,
 			   time_ms);
-	vec_for_each(series, &ps->series) {
+	vec_for_each(index, &ps->of_congestion) {
+		const struct series *series = &ps->series.at[*index];
 		enum counter_grade grade = series->info->grade;
 		double rate = grade == GRADE_PAUSE_US || grade == GRADE_WAIT ?
 				      series_per_second(ps, series) :

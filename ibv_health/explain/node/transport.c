@@ -66,22 +66,21 @@ static void count_events(struct transport *transport,
 			 const struct port_sample *ps,
 			 uint64_t rises[TRANSPORT_EVENTS])
 {
-	vec_for_each(series, &ps->series) {
-		bool is_new = (size_t)(series - ps->series.at) >=
-			      transport->series_seen;
-		enum transport_event event = series->delta.value || is_new ?
+	for (size_t i = transport->series_seen; i < ps->series.len; i++)
+		/* rxe has no counter for timeouts alone. Others' retries do not cover them all. */
+		transport->found.counts_timeouts |=
+			event_of(&ps->series.at[i]) == TIMEOUT ||
+			!strcmp(ps->series.at[i].name, names[RETRY][0]);
+	transport->series_seen = ps->series.len;
+	for_each_risen(series, ps) {
+		enum transport_event event = series->delta.value ?
 						     event_of(series) :
 						     TRANSPORT_EVENTS;
 
-		if (event == TRANSPORT_EVENTS)
-			continue;
-		rises[event] = add_capped(rises[event], series->delta.value);
-		/* rxe has no counter for timeouts alone. Others' retries do not cover them all. */
-		transport->found.counts_timeouts |=
-			event == TIMEOUT ||
-			!strcmp(series->name, names[RETRY][0]);
+		if (event != TRANSPORT_EVENTS)
+			rises[event] =
+				add_capped(rises[event], series->delta.value);
 	}
-	transport->series_seen = ps->series.len;
 }
 
 static void follow_run(struct counter_run *run, uint64_t rise, uint64_t time_ms,
