@@ -73,11 +73,12 @@ static bool watch_live(const struct cli *cli, struct sampling *sampling,
 	char *host = NULL;
 	bool ok = true;
 
+	screen_prepare(sampling, &cli->config);
 	if (sampling_next(sampling)) {
 		ok = accept_first(cli, sampling, view);
 		live.host = host = xstrdup(sampling->reader.host.name);
 		if (ok)
-			screen_run(sampling, &live);
+			screen_run(sampling, &cli->config, &live);
 	}
 	live_free(&live);
 	free(host);

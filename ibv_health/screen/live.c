@@ -7,6 +7,7 @@
 #include "base/parse.h"
 #include "base/text.h"
 #include "health/evaluate.h"
+#include "render/report.h"
 #include "screen/line_writer.h"
 #include "screen/live.h"
 
@@ -18,8 +19,8 @@ enum {
 	TREND_MAX = 30,
 	TREND_MIN = 6,
 	RECENT_EVENTS = 4,
-	/* The title, the heading, and the line for notes. */
-	FIXED_LINES = 3,
+	/* The verdict, the title, the heading, and the line for notes. */
+	FIXED_LINES = 4,
 	ERRORS_MIN = 16,
 	GBPS_WIDTH = 8,
 	PACKETS_WIDTH = 8,
@@ -30,6 +31,7 @@ enum {
 struct live_port {
 	uint64_t serial;
 	double trend[TREND_MAX]; /* oldest first; NAN if unknown */
+	bool counts_bytes; /* or else the trend is of packets */
 	struct congestion congestion;
 	uint64_t paused_ms; /* when that share was read, which is only every ten seconds */
 	bool folded; /* a VF that is idle, and has been since watching began */
@@ -39,6 +41,15 @@ struct live_port {
 struct column_layout {
 	int place, state, trend;
 	bool rate, packets, congestion;
+	double peaks[2]; /* of all trends; by counts_bytes */
+};
+
+/* A line of the table. */
+struct live_row {
+	size_t index; /* of the port sample */
+	size_t place; /* in the order of names */
+	const struct finding *worst; /* or NULL */
+	bool is_inactive, has_errors;
 };
 
 static double activity(const struct port_sample *ps)
@@ -133,6 +144,7 @@ void live_add(struct live *live, const struct sample *sample)
 		memmove(port->trend, port->trend + 1,
 			sizeof(port->trend) - sizeof(*port->trend));
 		port->trend[TREND_MAX - 1] = activity(ps);
+		port->counts_bytes = port_sample_role(ps, ROLE_RX_BYTES);
 		note_congestion(port, ps, sample->boot_ms);
 		while (port->risen.len < ps->series.len)
 			(void)vec_push(&port->risen);
@@ -150,7 +162,7 @@ void live_add(struct live *live, const struct sample *sample)
 		keep_recent(live, &sample->events);
 }
 
-/* On a narrow screen the rate goes first, then the trend, the packets and congestion. */
+/* On a narrow screen the packets go first, then the trend, congestion and the rate. */
 static struct column_layout lay_out(const struct live *live,
 				    const struct sample *sample,
 				    unsigned int columns)
@@ -167,15 +179,21 @@ static struct column_layout lay_out(const struct live *live,
 				   (int)strlen(link_name(name, &ps->link)));
 	room = (int)columns - layout.place - 1 - layout.state -
 	       2 * (GBPS_WIDTH + 1) - 1 - ERRORS_MIN;
+	layout.rate = room > RATE_WIDTH;
+	room -= RATE_WIDTH + 1;
 	layout.congestion = room > VIEW_CONGESTION_WIDTH;
 	room -= VIEW_CONGESTION_WIDTH + 1;
-	layout.packets = room >= 2 * (PACKETS_WIDTH + 1);
-	room -= 2 * (PACKETS_WIDTH + 1);
-	layout.rate = room > TREND_MIN + RATE_WIDTH + 1;
-	room -= layout.rate ? RATE_WIDTH + 1 : 0;
+	layout.packets = room > TREND_MIN + 2 * (PACKETS_WIDTH + 1);
+	room -= layout.packets ? 2 * (PACKETS_WIDTH + 1) : 0;
 	if (room > TREND_MIN)
 		layout.trend =
 			MIN(TREND_MIN + (room - TREND_MIN) / 3, TREND_MAX);
+	vec_for_each(port, &live->ports) {
+		double *peak = &layout.peaks[port->counts_bytes];
+
+		for (int i = TREND_MAX - layout.trend; i < TREND_MAX; i++)
+			*peak = fmax(*peak, port->trend[i]);
+	}
 	return layout;
 }
 
@@ -213,7 +231,7 @@ static void put_heading(struct line_writer *writer, const struct live *live,
 }
 
 static void put_trend(struct line_writer *writer, const struct live *live,
-		      const struct live_port *port, int width)
+		      const struct live_port *port, int width, double peak)
 {
 	static const char *const bars[][8] = {
 		{ "_", ".", ":", "-", "=", "+", "*", "#" },
@@ -222,10 +240,7 @@ static void put_trend(struct line_writer *writer, const struct live *live,
 	};
 	const double *values = port->trend + TREND_MAX - width;
 	char text[TREND_MAX * sizeof("\u2588")] = "", *end = text;
-	double peak = 0;
 
-	for (int i = 0; i < width; i++)
-		peak = fmax(peak, values[i]);
 	for (int i = 0; i < width; i++) {
 		int level = values[i] > 0 ? (int)ceil(values[i] / peak * 7) : 0;
 
@@ -268,10 +283,20 @@ static void put_counters(struct line_writer *writer, const struct live *live,
 	}
 }
 
+static const char *style_of(enum severity severity)
+{
+	if (severity <= SEVERITY_NOTICE)
+		return NULL;
+	return severity == SEVERITY_WARNING ? YELLOW : RED;
+}
+
 static void put_port(struct line_writer *writer, const struct live *live,
 		     const struct column_layout *layout,
-		     const struct port_sample *ps, const struct live_port *port)
+		     const struct sample *sample, const struct live_row *row)
 {
+	const struct port_sample *ps = &sample->ports.at[row->index];
+	const struct live_port *port = &live->ports.at[row->index];
+	const char *style = row->worst ? style_of(row->worst->severity) : NULL;
 	const char *const figures[] = { view_rate(ps),
 					view_traffic(ps, ROLE_RX_BYTES),
 					view_traffic(ps, ROLE_TX_BYTES),
@@ -279,18 +304,35 @@ static void put_port(struct line_writer *writer, const struct live *live,
 					view_traffic(ps, ROLE_TX_PACKETS),
 					view_congestion(port->congestion) };
 	char *place = view_place(ps->device, ps->port), state[LINK_NAME_SIZE];
-	bool active = number_is(ps->link.state, IBV_PORT_ACTIVE);
 
-	line_writer_put(writer, NULL, "%-*s ", layout->place, place);
-	line_writer_put(writer, active || !ps->port.known ? NULL : RED, "%-*s",
+	line_writer_put(writer, style, "%-*s ", layout->place, place);
+	line_writer_put(writer, row->is_inactive ? RED : NULL, "%-*s",
 			layout->state,
 			ps->port.known ? link_name(state, &ps->link) : "-");
 	put_figures(writer, layout, NULL, figures);
 	if (layout->trend)
-		put_trend(writer, live, port, layout->trend);
+		put_trend(writer, live, port, layout->trend,
+			  layout->peaks[port->counts_bytes]);
+	/* A counter speaks for itself. */
+	if (row->worst && !row->worst->counter)
+		line_writer_put(writer, style, " %s",
+				finding_code_name(row->worst->code));
 	put_counters(writer, live, ps, port);
 	line_writer_end_line(writer);
 	free(place);
+}
+
+static void put_verdict(struct line_writer *writer, const struct live *live)
+{
+	char *summary = report_summary(&live->report, live->all_well);
+	struct strbuf word;
+
+	report_print_severity(strbuf_open(&word), live->report.status, false);
+	line_writer_put(writer, style_of(live->report.status) ?: BOLD, "%s: %s",
+			strbuf_close(&word), summary);
+	line_writer_end_line(writer);
+	free(word.text);
+	free(summary);
 }
 
 static void put_title(struct line_writer *writer, const struct live *live,
@@ -352,6 +394,29 @@ static void put_events(struct line_writer *writer, const struct live *live,
 	}
 }
 
+/* The report has the worst first. */
+static const struct finding *worst_finding(const struct report *report,
+					   const struct port_sample *ps)
+{
+	vec_for_each(finding, &report->findings)
+		if (finding->severity > SEVERITY_NOTICE &&
+		    text_equal(finding->device, ps->device) &&
+		    (!finding->port.known ||
+		     number_same(finding->port, ps->port)))
+			return finding;
+	return NULL;
+}
+
+static int compare_rows(const void *a, const void *b)
+{
+	const struct live_row *x = a, *y = b;
+
+	return ORDER(y->worst ? y->worst->severity : SEVERITY_OK, x->worst ? x->worst->severity : SEVERITY_OK) ?:
+		       ORDER(y->is_inactive, x->is_inactive) ?:
+		       ORDER(y->has_errors, x->has_errors)   ?:
+		       ORDER(x->place, y->place);
+}
+
 void live_draw(struct live *live, const struct sample *sample, FILE *out,
 	       unsigned int columns, unsigned int lines)
 {
@@ -364,18 +429,30 @@ void live_draw(struct live *live, const struct sample *sample, FILE *out,
 	size_t events =
 		lines ? MIN(live->recent.len, lines / 6) : live->recent.len;
 	struct port_sample_list ports = view_ports(live->view, &sample->ports);
-	VEC(size_t) shown = {};
+	VEC(struct live_row) shown = {};
 	size_t folded = 0;
 
 	vec_for_each(ps, &ports) {
 		size_t i = *ps - sample->ports.at;
+		const struct live_row row = {
+			.index = i,
+			.place = ps - ports.at,
+			.worst = worst_finding(&live->report, *ps),
+			.is_inactive =
+				(*ps)->port.known &&
+				!number_is((*ps)->link.state, IBV_PORT_ACTIVE),
+			.has_errors =
+				!live->view->counters.len &&
+				has_risen(live, *ps, &live->ports.at[i], false),
+		};
 
-		if (live->ports.at[i].folded)
+		if (live->ports.at[i].folded && !row.worst)
 			folded++;
 		else if (port_sample_has_traffic(*ps) ||
 			 has_risen(live, *ps, &live->ports.at[i], false))
-			*vec_push(&shown) = i;
+			*vec_push(&shown) = row;
 	}
+	vec_sort(&shown, compare_rows);
 	vec_free(&ports);
 	live->page = shown.len;
 	if (lines)
@@ -385,12 +462,12 @@ void live_draw(struct live *live, const struct sample *sample, FILE *out,
 
 	if (lines)
 		fputs("\033[H", out);
+	put_verdict(&writer, live);
 	put_title(&writer, live, sample);
 	put_heading(&writer, live, &layout);
 	for (size_t i = live->first;
 	     i < shown.len && i < live->first + live->page; i++)
-		put_port(&writer, live, &layout, &sample->ports.at[shown.at[i]],
-			 &live->ports.at[shown.at[i]]);
+		put_port(&writer, live, &layout, sample, &shown.at[i]);
 	put_notes(&writer, live, sample, shown.len, folded);
 	put_events(&writer, live, events);
 	if (writer.line < lines)
@@ -402,4 +479,6 @@ void live_free(struct live *live)
 {
 	free_ports(live);
 	events_free(&live->recent);
+	report_free(&live->report);
+	free(live->all_well);
 }

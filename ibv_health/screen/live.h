@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 
+#include "model/finding.h"
 #include "render/view.h"
 
 struct live_port;
@@ -21,9 +22,11 @@ struct live {
 	VEC(struct live_port)
 	ports; /* one for each port sample of the sample */
 	struct events recent;
+	struct report report; /* of the last sample */
+	char *all_well; /* what its verdict says if that is ok */
 };
 
-/* Takes note of a tracker's sample, before it is drawn. */
+/* Takes note of a tracker's sample, once it has its report and before it is drawn. */
 void live_add(struct live *live, const struct sample *sample);
 /* Draws over the whole screen, or with no lines prints the table as text. */
 void live_draw(struct live *live, const struct sample *sample, FILE *out,

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Keeps watch's screen up to date, and answers its keys. */
 #include "base/diag.h"
+#include "render/report.h"
 #include "screen/screen.h"
 #include "screen/terminal.h"
+#include "verdict/memory.h"
+#include "verdict/verdict.h"
 
 /* The frame goes out in one piece, so that it does not flicker. */
 static bool draw(struct live *live, const struct sample *sample, bool screen)
@@ -29,17 +32,51 @@ static void scroll(struct live *live, enum terminal_input input)
 		live->first += by;
 }
 
-void screen_run(struct sampling *sampling, struct live *live)
+/* So the verdict is that of check: a fault that others remember stands here too. */
+static void adopt_faults(struct tracker *tracker, const struct host *host)
+{
+	struct report held = {};
+
+	memory_adopt(tracker, host, &held);
+	report_free(&held);
+}
+
+void screen_prepare(struct sampling *sampling, const struct run_config *config)
+{
+	sampling->wanted |= verdict_sources(config);
+	sampling->prepare = adopt_faults;
+	sampling->tracker.sample.has_past = true;
+}
+
+static void add_sample(struct sampling *sampling, const struct policy *policy,
+		       struct stat *repairs, struct live *live)
+{
+	const struct host *host = &sampling->reader.host;
+	struct tracker *tracker = &sampling->tracker;
+
+	verdict_note_rises(policy, tracker, host);
+	memory_follow_repairs(tracker, host, repairs, false);
+	report_free(&live->report);
+	live->report = (struct report){};
+	verdict_judge(policy, tracker, host, &live->report);
+	free(live->all_well);
+	live->all_well = report_describe_ports(&live->report, host);
+	live_add(live, &tracker->sample);
+}
+
+void screen_run(struct sampling *sampling, const struct run_config *config,
+		struct live *live)
 {
 	const struct sample *sample = &sampling->tracker.sample;
 	enum terminal_input input = INPUT_NONE;
 	enum sampling_step step = SAMPLING_FIRST;
 	struct terminal terminal;
+	struct stat repairs = {};
 
 	terminal_open(&terminal);
 	while (step && input != INPUT_QUIT) {
 		if (step != SAMPLING_WOKEN)
-			live_add(live, sample);
+			add_sample(sampling, &config->policy, &repairs, live);
 		if (!draw(live, sample, true))
 			break;
 		sampling->wake_fds[0] = terminal.signal_fd;
@@ -49,7 +86,7 @@ void screen_run(struct sampling *sampling, struct live *live)
 		scroll(live, input);
 	}
 	if (input == INPUT_QUIT && step == SAMPLING_SAMPLE)
-		live_add(live, sample);
+		add_sample(sampling, &config->policy, &repairs, live);
 	terminal_close(&terminal);
 	/* The last table stays, as ordinary output. */
 	draw(live, sample, false);

@@ -3,10 +3,14 @@
 #ifndef IBV_HEALTH_SCREEN_SCREEN_H
 #define IBV_HEALTH_SCREEN_SCREEN_H
 
+#include "config/run_config.h"
 #include "reader/sampling.h"
 #include "screen/live.h"
 
+/* Before the first reading: asks for what a verdict needs. */
+void screen_prepare(struct sampling *sampling, const struct run_config *config);
 /* After the first reading, until the sampling ends or the user quits. */
-void screen_run(struct sampling *sampling, struct live *live);
+void screen_run(struct sampling *sampling, const struct run_config *config,
+		struct live *live);
 
 #endif

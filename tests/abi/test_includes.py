@@ -28,7 +28,7 @@ BELOW = {
     "review": {"render", "saved", "topology", *SOURCE},
     "review/merge": {"review", "render", "saved", "topology", *MODEL},
     "review/node": {"review", "history", "rules", *MODEL},
-    "screen": {"reader", "render", *MODEL},
+    "screen": {"config", "reader", "render", "verdict", *MODEL},
     "selftest": {"config", "hostio", "reader", "render", "rules", "track", *SOURCE},
     "versions": {"history", "render", *MODEL},
     # What several of them share

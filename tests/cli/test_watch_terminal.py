@@ -57,22 +57,53 @@ def test_table_follows_the_host_and_the_window(host, tmux):
     tmux.shows(r"mlx5_1/1 state_change: .* -> Down/Polling")
 
     tmux("resize-window", "-x", 62, "-y", 10)
-    screen = tmux.shows(r"^PORT +STATE +RX Gb/s +TX Gb/s ERRORS\n.*\+12\n(mlx5.*\n){5}Ports 1-6 of 30")
-    assert screen.startswith("n1 ")
+    screen = tmux.shows(r"^PORT +STATE +RATE +RX Gb/s +TX Gb/s ERRORS\nmlx5_1/1 .*\nmlx5_0/1 .*\n(mlx5.*\n){3}Ports 1-5 of 30")
+    assert screen.splitlines()[1].startswith("n1 ")
     tmux("send-keys", "Down", "Down", "PageDown")
-    tmux.shows("Ports 9-14 of 30")
+    tmux.shows("Ports 8-12 of 30")
 
     tmux("send-keys", "q")
     tmux.shows(r"^mlx5_28/1 .*\nmlx5_29/1 +Active")
     assert not tmux.on_alternate_screen()
 
 
+@pytest.mark.parametrize("count", [8, 32])
+def test_the_worst_is_on_top_of_a_small_screen(host, tmux, count):
+    ports = [device.port for device in host.add_devices(count)]
+    ports[-2].write("rate", "200 Gb/sec (2X NDR)")
+    tmux("resize-window", "-x", 80, "-y", 24)
+    tmux.watch(host)
+    slow = f"mlx5_{count - 2}/1"
+    tmux.shows(rf"\AWARNING: {slow}: .*\n.*\nPORT +STATE +RATE .* TREND +ERRORS\n{slow} +Active +200 .* port_differs")
+    ports[-1].update({**DOWN, "counters/link_downed": 1, "counters/port_rcv_data": 10**9})
+    tmux.shows(rf"\ACRITICAL: mlx5_{count - 1}/1: .*\n.*\n.*\nmlx5_{count - 1}/1 +Down/Polling .*\n{slow} .*\nmlx5_0/1 ")
+
+
+def test_trends_share_one_scale(host, tmux):
+    full, half = (device.port for device in host.add_devices(2))
+    tmux.watch(host)
+    tmux.shows(r"\AOK: 2 good ports")
+    full.write("counters/port_rcv_data", 10**9)
+    half.write("counters/port_rcv_data", 45 * 10**7)
+    tmux.shows(r"^mlx5_0/1 .*█.*\nmlx5_1/1 .*[▃▄▅▆]")
+
+
+def test_a_fault_that_the_node_remembers_is_in_the_verdict(host, tmux):
+    port = host.add_device("mlx5_0").port
+    host.write("run/ibv_health/.keep", "")
+    for errors in 0, 60000:
+        port.write("counters/symbol_error", errors)
+        remembered = host.run("check", "--state-file", host.path / "run/ibv_health/hook.state").stdout
+    tmux.watch(host)
+    assert "symbol_error+" not in tmux.shows(rf"\A{remembered.split(':')[0]}: mlx5_0/1: .*symbol_error")
+
+
 def test_a_cut_line_is_marked_and_shows_no_part_of_a_number(host, tmux):
     port = host.add_device("mlx5_0").port
     tmux.watch(host)
     port.update({"counters/port_rcv_errors": 69312, "counters/symbol_error": 1})
-    for columns, end in [(160, r"rcv_errors\+69312 symbol_error\+1"), (55, r"rcv_errors\+…"),
-                         (56, r"rcv_errors\+69312…"), (53, r"rcv_errors\+…"), (46, "rcv_er…")]:
+    for columns, end in [(160, r"rcv_errors\+69312 symbol_error\+1"), (60, r"rcv_errors\+…"),
+                         (61, r"rcv_errors\+69312…"), (53, r"rcv_errors\+…"), (46, "rcv_er…")]:
         tmux("resize-window", "-x", columns, "-y", 10)
         tmux.shows(f"^mlx5_0/1 .* port_{end}$")
 
