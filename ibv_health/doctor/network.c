@@ -8,6 +8,7 @@
 
 enum {
 	MIN_MTU = 256,
+	DEFAULT_MTU = 1024, /* on a netdev of 1500 */
 	MAX_MTU = 4096,
 	/* What the kernel sets aside for headers in a netdev's MTU. */
 	ROCE_HEADERS = 96,
@@ -165,6 +166,32 @@ static void judge_mtus(const struct rule_input *input, struct roce_ports *ports)
 	}
 }
 
+/* Beside InfiniBand, Ethernet ports are for storage or management, and no rails. */
+static void judge_default_mtu(const struct rule_input *input,
+			      const struct roce_ports *ports)
+{
+	size_t rails = 0;
+
+	for_each_examined(device, input)
+		vec_for_each(port, &device->ports)
+			if (port_is_up(port) &&
+			    port_role(port) == PORT_NETWORK &&
+			    text_equal(port->link_layer, LINK_LAYER_INFINIBAND))
+				return;
+	vec_for_each(roce, ports) {
+		if (!roce->mtu_bytes || !roce->device->parent)
+			continue;
+		if (roce->mtu_bytes > DEFAULT_MTU)
+			return;
+		rails++;
+	}
+	if (rails)
+		report_add(
+			input->report, FINDING_MTU_SMALL, NULL, NUMBER_UNKNOWN,
+			"no RoCE port has an MTU above %d, as with Ethernet's default of 1500; %d carries more",
+			DEFAULT_MTU, MAX_MTU);
+}
+
 typedef struct number setting_fn(const struct roce_port *roce);
 
 static struct number gid_index_of(const struct roce_port *roce)
@@ -279,9 +306,11 @@ enum step_reach step_ethernet(const struct rule_input *input, FILE *detail)
 	vec_free(&ports);
 	for_each_examined(device, input)
 		vec_for_each(port, &device->ports)
-			read += !!(port->sources.read & FROM(ETHERNET));
+			read += (port->sources.read & FROM(ETHERNET)) &&
+				text_equal(port->link_layer,
+					   LINK_LAYER_ETHERNET);
 	if (!count && !read)
-		return step_has_none(input, detail, "port with a netdev");
+		return step_has_none(input, detail, "Ethernet port");
 	return step_says(
 		detail, read ? REACH_CHECKED : REACH_NOT_CHECKED,
 		"%zu port%s with a netdev's statistics, whose rises check judges",
@@ -315,6 +344,7 @@ enum step_reach step_roce(const struct rule_input *input, FILE *detail)
 	vec_for_each(roce, &ports)
 		judge_addresses(input, &ports, roce);
 	judge_mtus(input, &ports);
+	judge_default_mtu(input, &ports);
 	count = ports.len;
 	vec_free(&ports);
 

@@ -54,7 +54,7 @@ def set_memlock(host, soft, hard=None, capabilities=0, uid_map="0 0 4294967295")
     })
 
 
-def add_roce(host, name, netdev, mtu=1500, address="0a00:0001", files=None):
+def add_roce(host, name, netdev, mtu=9000, address="0a00:0001", files=None):
     gid = f"0000:0000:0000:0000:0000:ffff:{address}" if address else NO_GID
     host.update({"sys/class/net/lo/mtu": 65536, f"sys/class/net/{netdev}/mtu": mtu})
     return host.add_device(

@@ -9,6 +9,7 @@ import time
 import pytest
 
 from fixture import CAPTURES, DISABLED, DOWN, ETHERNET, OUT, TOOL, run
+from nodes import add_ipoib
 from setups import (
     LIBDIR, Diagnosis, add_library, add_mic, add_reporting, add_roce, add_scif, as_snapshot, doctor, link,
     placeholder, put_behind, set_memlock)
@@ -213,6 +214,19 @@ def test_iwarp_and_copies_without_a_gid_table_need_no_gid(host):
     host.add_device("mlx5_1", ETHERNET)
     found = doctor(host)
     assert not found.findings and found.steps["roce"] == "not_checked"
+
+
+def test_rails_that_are_all_at_the_default_mtu_get_a_notice(host):
+    add_roce(host, "mlx5_0", "eth0", 1500)
+    add_roce(host, "mlx5_1", "eth1", 1500)
+    assert doctor(host).codes == [("mtu_small", "notice", None)]
+    host.add_device("mlx5_2")
+    assert not doctor(host).codes, "beside InfiniBand they are no rails"
+
+
+def test_infiniband_has_no_ethernet_step(host):
+    add_ipoib(host, host.add_device("mlx5_0"))
+    assert doctor(host).steps["ethernet"] == "not_applicable"
 
 
 @pytest.mark.parametrize("mtu, board, codes", [
