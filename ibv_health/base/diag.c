@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/diag.h"
+#include "base/progress.h"
 #include "base/text.h"
 
 void diag(const char *fmt, ...)
@@ -16,6 +17,7 @@ void diag(const char *fmt, ...)
 	message = xvasprintf(fmt, ap);
 	va_end(ap);
 	printable = text_printable(message);
+	progress_clear();
 	fprintf(stderr, "ibv_health: %s\n", printable);
 	free(printable);
 	free(message);

@@ -4,10 +4,16 @@
 #include <sys/param.h>
 
 #include "base/file.h"
+#include "base/parse.h"
+#include "base/progress.h"
 #include "cmd/archive.h"
 #include "cmd/commands.h"
 #include "history/timeline.h"
 #include "plot/gather.h"
+#include "screen/terminal.h"
+
+/* About the most that is printed on a terminal, unless --step says otherwise. */
+#define TERMINAL_LINES 200
 
 struct history {
 	struct archive archive;
@@ -77,6 +83,49 @@ static int host_width(const struct strings *dirs)
 	return (int)width;
 }
 
+/* The lines of a history without steps, and the time that they cover; beyond an hour, a guess. */
+static void measure(const struct history *history, const char *dir,
+		    uint64_t *lines, uint64_t *ms, size_t *per_sample)
+{
+	struct history_reader reader = { .path = dir,
+					 .window = history->archive.window,
+					 .quiet = true };
+	const struct view *view = &history->view;
+	const struct sample *sample;
+	size_t rows = 0;
+	uint64_t read_ms = 0;
+
+	if (!history_open(&reader))
+		while ((sample = history_next(&reader)) &&
+		       (read_ms < HOUR_MS || !history_segments_left(&reader))) {
+			rows = samples_text_lines(view, sample);
+			*lines += rows;
+			read_ms += sample->elapsed_ms;
+		}
+	*ms = MAX(*ms, read_ms + history_segments_left(&reader) * HOUR_MS);
+	*per_sample += rows;
+	history_close(&reader);
+}
+
+/* The shortest round step that gives a person few enough lines, or 0 for none. */
+static uint64_t fitting_step(const struct history *history)
+{
+	static const uint64_t seconds[] = { 5,	  10,	30,    60,    300,  600,
+					    1800, 3600, 10800, 21600, 43200 };
+	uint64_t lines = 0, ms = 0;
+	size_t per_sample = 0;
+
+	vec_for_each(dir, &history->archive.dirs)
+		measure(history, *dir, &lines, &ms, &per_sample);
+	if (lines <= TERMINAL_LINES)
+		return 0;
+	for (size_t i = 0; i < ARRAY_SIZE(seconds); i++)
+		if (ms / (seconds[i] * 1000) <=
+		    MAX(TERMINAL_LINES / (per_sample ?: 1), 1))
+			return seconds[i] * 1000;
+	return DAY_MS;
+}
+
 static bool print_history(struct history *history, enum samples_form form)
 {
 	const struct strings *dirs = &history->archive.dirs;
@@ -94,16 +143,25 @@ static bool print_history(struct history *history, enum samples_form form)
 	};
 	const struct sample *sample;
 
+	if (!timeline.step_ms && !history->events && form == SAMPLES_TEXT &&
+	    terminal_is_usable())
+		timeline.step_ms = fitting_step(history);
+	printer.step_ms = timeline.step_ms;
 	timeline_open(&timeline, dirs, &history->archive.window);
 	while (!ferror(stdout) && (sample = timeline_next(&timeline))) {
 		vec_for_each(ps, &sample->ports)
 			note_matches(history, ps);
+		if (!history->events || sample->events.len)
+			progress_clear();
 		samples_print(&printer, sample);
 	}
 	timeline_close(&timeline);
 	if (timeline.failed)
 		return false;
 	samples_finish(&printer);
+	if (timeline.step_ms != history->step_ms)
+		printf("A line adds up %s. For more detail, use --since, --until or --step.\n",
+		       format_duration(timeline.step_ms));
 	if (history->events && form == SAMPLES_TEXT && timeline.samples &&
 	    !printer.has_header)
 		puts("No events.");

@@ -3,11 +3,14 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/param.h>
+#include <sys/stat.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/diag.h"
 #include "base/file.h"
+#include "base/progress.h"
 #include "base/text.h"
 #include "history/gap.h"
 #include "history/reader.h"
@@ -18,6 +21,8 @@ enum {
 	GAP_MS = 1000,
 	/* A sample that is due may still be in the making for so long. */
 	LATE_MS = 2000,
+	/* A shorter read shows no progress. */
+	PATIENCE_MS = 500,
 };
 
 static bool is_wanted(const struct window *window,
@@ -161,6 +166,29 @@ static void end_stream(struct history_reader *reader)
 	close_streams(reader);
 }
 
+size_t history_segments_left(const struct history_reader *reader)
+{
+	size_t left = 0;
+
+	for (size_t i = reader->next; i < reader->segments.len; i++)
+		left += is_wanted(&reader->window, &reader->segments.at[i]);
+	return left;
+}
+
+/* At the other end of a pipe may be a pager, which has the terminal. */
+static void show_progress(struct history_reader *reader)
+{
+	struct stat out;
+
+	if (!reader->opened++)
+		reader->patient_until = deadline_after(PATIENCE_MS);
+	else if (!deadline_left(reader->patient_until) &&
+		 !fstat(STDOUT_FILENO, &out) && !S_ISFIFO(out.st_mode))
+		progress_show("Reading the history: part %zu of %zu",
+			      reader->opened,
+			      reader->opened + history_segments_left(reader));
+}
+
 static bool next_stream(struct history_reader *reader)
 {
 	while (reader->next < reader->segments.len) {
@@ -168,6 +196,7 @@ static bool next_stream(struct history_reader *reader)
 			&reader->segments.at[reader->next++];
 
 		if (is_wanted(&reader->window, segment)) {
+			show_progress(reader);
 			reader->stream = open_stream(reader, segment,
 						     &reader->is_holders);
 			reader->samples_before = reader->samples;
@@ -291,6 +320,8 @@ int history_open(struct history_reader *reader)
 
 void history_close(struct history_reader *reader)
 {
+	if (reader->opened > 1)
+		progress_clear();
 	close_streams(reader);
 	file_close(&reader->dir);
 	file_close(&reader->holders_dir);

@@ -34,7 +34,8 @@ struct history_reader {
 
 	int dir, holders_dir;
 	int holders_err; /* of opening that */
-	size_t next; /* of the segments */
+	size_t next, opened; /* of the segments */
+	uint64_t patient_until; /* then progress is shown; on CLOCK_MONOTONIC */
 	struct stream *stream;
 	bool is_holders; /* that stream is such a file */
 	struct companion companion;
@@ -51,6 +52,8 @@ int history_open(struct history_reader *reader);
  * its first event. Names each damaged segment, and goes on.
  */
 struct sample *history_next(struct history_reader *reader);
+/* Those in the window that are not yet opened. Each has an hour at most. */
+size_t history_segments_left(const struct history_reader *reader);
 /* After the last sample: adds the gap from there to the window's end, if any. */
 void history_add_last_gap(const struct history_reader *reader,
 			  struct events *events);

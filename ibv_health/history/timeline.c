@@ -43,6 +43,7 @@ static void add_surges(struct timeline_source *source, struct sample *sample)
 	     source->next_surge++) {
 		const struct surge *surge =
 			&source->surges.found.at[source->next_surge];
+		struct event *event;
 		char *size;
 
 		if (surge->time_ms > sample->time_ms)
@@ -53,10 +54,12 @@ static void add_surges(struct timeline_source *source, struct sample *sample)
 			    source->reader.window.since_ms)
 			continue;
 		size = surge_describe(surge);
-		events_add(&sample->events, EVENT_COUNTER_ERRORS,
-			   surge->time_ms, surge->device, surge->port,
-			   "%s began to rise: %s", surge->counter, size)
-			->counter = xstrdup(surge->counter);
+		event = events_add(&sample->events, EVENT_COUNTER_ERRORS,
+				   surge->time_ms, surge->device, surge->port,
+				   "%s began to rise: %s", surge->counter,
+				   size);
+		event->counter = xstrdup(surge->counter);
+		event->is_stray = !surge->stands_out;
 		free(size);
 	}
 }

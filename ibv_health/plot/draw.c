@@ -198,9 +198,11 @@ static void put_events(FILE *out, const struct plot *plot)
 		free(place);
 	}
 	if (plot->event_count > plot->events.len)
-		svg_text(out, SVG_LEFT, y + LINE_HEIGHT, "fill=\"#555\"",
-			 "and %zu more; ibv_health history --events lists all",
-			 plot->event_count - plot->events.len);
+		svg_text(
+			out, SVG_LEFT, y + LINE_HEIGHT, "fill=\"#555\"",
+			"%s%zu lesser events; ibv_health history --events lists all",
+			plot->events.len ? "and " : "",
+			plot->event_count - plot->events.len);
 }
 
 void plot_print_svg(FILE *out, const struct plot *plot)

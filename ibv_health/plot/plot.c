@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Gathers a history into the columns of a picture. */
+#include <limits.h>
 #include <math.h>
 #include <sys/param.h>
 
@@ -71,6 +72,18 @@ static void choose_place(struct plot *plot, const struct place *place,
 	}
 }
 
+/* Of the ports that carried something, the slowest, and of those the busiest. */
+static bool is_more_telling(const struct port_summary *port,
+			    const struct port_summary *other)
+{
+	if (port->rate_mbps && other->rate_mbps &&
+	    port->rate_mbps != other->rate_mbps &&
+	    port->traffic.level > other->traffic.level / 10 &&
+	    other->traffic.level > port->traffic.level / 10)
+		return port->rate_mbps < other->rate_mbps;
+	return port->traffic.level > other->traffic.level;
+}
+
 void plot_choose_suspects(struct plot *plot,
 			  const struct explanation *explanation)
 {
@@ -89,14 +102,16 @@ void plot_choose_suspects(struct plot *plot,
 		free(caption);
 	}
 	vec_for_each(summary, explanation->summaries) {
-		const struct port_summary *busiest = summary->ports.at;
+		const struct port_summary *chosen = summary->ports.at;
 
-		if (!others || !busiest || plot_has_host(plot, summary->host))
+		if (!others || !chosen || plot_has_host(plot, summary->host))
 			continue;
 		vec_for_each(port, &summary->ports)
-			if (port->traffic.level > busiest->traffic.level)
-				busiest = port;
-		add_strip(plot, summary->host, busiest->device, busiest->port)
+			if (count ? port->traffic.level >
+					    chosen->traffic.level :
+				    is_more_telling(port, chosen))
+				chosen = port;
+		add_strip(plot, summary->host, chosen->device, chosen->port)
 			->caption =
 			xstrdup(count ? "no suspect, for comparison" : NULL);
 		others--;
@@ -183,6 +198,7 @@ static void add_to_strip(const struct plot *plot, struct strip *strip,
 			 const struct port_sample *ps)
 {
 	unsigned char marks = MARK_KNOWN;
+	uint32_t mbps = 0;
 
 	add_traffic(plot, &strip->rx, ROLE_RX_BYTES, sample, ps);
 	add_traffic(plot, &strip->tx, ROLE_TX_BYTES, sample, ps);
@@ -191,11 +207,22 @@ static void add_to_strip(const struct plot *plot, struct strip *strip,
 		return;
 	if (ps->port.known && ps->link.state.value != IBV_PORT_ACTIVE)
 		marks |= MARK_DOWN;
-	if (port_sample_errors(ps).value)
+	if (!(marks & MARK_DOWN))
+		mbps = MIN(ps->link.rate_mbps.value, UINT32_MAX);
+	for_each_risen(series, ps) {
+		if (!series->delta.value || !series_is_error(series))
+			continue;
 		marks |= MARK_ERRORS;
+		spread(plot, &strip->errors, sample->time_ms,
+		       series_span(ps, series), (double)series->delta.value);
+	}
 	for (size_t i = column_of(plot, sample_start(sample));
-	     i <= column_of(plot, minus_capped(sample->time_ms, 1)); i++)
+	     i <= column_of(plot, minus_capped(sample->time_ms, 1)); i++) {
 		strip->marks[i] |= marks;
+		if (mbps)
+			strip->rates_mbps[i] =
+				MIN(strip->rates_mbps[i] ?: mbps, mbps);
+	}
 }
 
 /* A counter gets its line once it moves. */
@@ -261,7 +288,7 @@ static bool mark_strips(struct plot *plot, const char *host,
 		    !place_covers(event->device, event->port, strip->device,
 				  strip->port))
 			continue;
-		if (event->device)
+		if (event->device && !event->is_stray)
 			strip->marks[column_of(plot, event->time_ms)] |=
 				MARK_EVENT;
 		any = true;
@@ -283,18 +310,66 @@ static bool is_drawn(const struct plot *plot, const struct event *event)
 	return view_has_event(plot->view, event);
 }
 
+static int gravity_of(const struct event *event)
+{
+	static const char *const rising[] = {
+		EVENT_VERDICT_CHANGE,
+		EVENT_GAP,
+		EVENT_COUNTER_SATURATED,
+		EVENT_COUNTER_ERRORS,
+		EVENT_KERNEL_LOG,
+		EVENT_PCIE_CHANGE,
+		EVENT_RATE_CHANGE,
+		EVENT_BOND_CHANGE,
+		EVENT_REBOOT,
+		EVENT_DEVICE_TIMEOUT,
+		EVENT_DEVICE_REMOVED,
+		EVENT_STATE_CHANGE,
+		EVENT_LINK_FLAP,
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(rising); i++)
+		if (!strcmp(event->code, rising[i]))
+			return (int)i + 1;
+	return 0;
+}
+
+/* One that repeats an earlier one goes first, so that a flapping port hides no other. */
+static void drop_least_grave(struct events *events)
+{
+	struct event *least = NULL;
+	int lowest = INT_MAX;
+
+	vec_for_each(event, events) {
+		int gravity = gravity_of(event);
+		bool repeats = false;
+
+		for (const struct event *old = events->at; old < event; old++)
+			repeats |= !strcmp(old->code, event->code) &&
+				   !strcmp(old->device, event->device) &&
+				   number_same(old->port, event->port);
+		if (gravity && !repeats)
+			gravity += PLOT_EVENTS;
+		if (gravity <= lowest) {
+			lowest = gravity;
+			least = event;
+		}
+	}
+	vec_remove_if(event, events, event == least, event_free(event));
+}
+
 static void list_event(struct plot *plot, const char *host,
 		       const struct event *event)
 {
 	struct event named = *event;
 
-	if (plot->event_count++ >= PLOT_EVENTS)
-		return;
 	named.device = xasprintf("%s%s%s", plot->choice ? host ?: "" : "",
 				 plot->choice && event->device ? " " : "",
 				 event->device ?: "");
 	events_copy(&plot->events, &(struct events){ &named, 1, 1 });
 	free(named.device);
+	if (plot->events.len > PLOT_EVENTS)
+		drop_least_grave(&plot->events);
 }
 
 static void add_events(struct plot *plot, const struct sample *sample)
@@ -302,6 +377,10 @@ static void add_events(struct plot *plot, const struct sample *sample)
 	vec_for_each(event, &sample->events) {
 		if (!is_drawn(plot, event) ||
 		    (!mark_strips(plot, sample->host, event) && plot->choice))
+			continue;
+		plot->event_count++;
+		/* The band under its strip shows it. */
+		if (event->is_stray)
 			continue;
 		list_event(plot, sample->host, event);
 		if (!event->lasted_ms)

@@ -10,7 +10,7 @@
 
 /* The width of the time axis in pixels; each is one mean. */
 #define PLOT_COLUMNS 900
-/* Those that are listed under the picture; all are marked. */
+/* So many of the gravest are listed under the picture. */
 #define PLOT_EVENTS 14
 
 /* Ports that get a strip; of more, the busiest and those with trouble. */
@@ -52,7 +52,8 @@ struct strip {
 	struct number port;
 	char *place; /* all three, safe to print */
 	char *caption; /* why it is drawn, or NULL */
-	struct trace rx, tx;
+	struct trace rx, tx, errors;
+	uint32_t rates_mbps[PLOT_COLUMNS]; /* the lowest while Active, or 0 */
 	bool netdev;
 	unsigned char marks[PLOT_COLUMNS];
 };
@@ -69,7 +70,7 @@ struct plot {
 	bool has_counters; /* some could be read, even if none moved */
 	bool gaps[PLOT_COLUMNS], marks[PLOT_COLUMNS];
 	struct events events; /* a device's name may begin with its host's */
-	size_t event_count;
+	size_t event_count; /* those that are not listed too */
 };
 
 /* Before the first sample: limits the picture to the ports of the suspects. */

@@ -2,6 +2,7 @@
 /* Samples as lines in the manner of sar, and the choice among the forms. */
 #include <inttypes.h>
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "render/samples.h"
 
@@ -17,13 +18,28 @@ static void put_host(const struct samples_printer *printer, const char *host)
 	free(name);
 }
 
+/* A sum of days bears the date on which it begins. Its end is the next day, in most zones. */
+static void put_time(const struct samples_printer *printer, uint64_t time_ms,
+		     bool is_sum)
+{
+	const char *text = view_local(time_ms, VIEW_DATE_TIME, printer->fine);
+	uint64_t step_ms = printer->step_ms;
+	const char *day =
+		is_sum && step_ms && !(step_ms % DAY_MS) ?
+			format_path("%.10s UTC",
+				    view_utc(minus_capped(time_ms, 1) /
+					     step_ms * step_ms)) :
+			text;
+
+	fprintf(printer->out, "%-*s  ", (int)strlen(text), day);
+}
+
 static void put_start(const struct samples_printer *printer, uint64_t time_ms,
-		      const char *device, struct number port)
+		      bool is_sum, const char *device, struct number port)
 {
 	char *place = view_place(device, port);
 
-	fprintf(printer->out, "%s  ",
-		view_local(time_ms, VIEW_DATE_TIME, printer->fine));
+	put_time(printer, time_ms, is_sum);
 	put_host(printer, printer->host ?: "-");
 	fprintf(printer->out, "%-*s  ", printer->place_width,
 		*place ? place : "-");
@@ -96,7 +112,7 @@ static void put_summary(struct samples_printer *printer, uint64_t time_ms,
 
 	if (!port_sample_has_traffic(ps) && !port_sample_errors(ps).value)
 		return;
-	put_start(printer, time_ms, ps->device, ps->port);
+	put_start(printer, time_ms, true, ps->device, ps->port);
 	put_traffic(printer->out,
 		    ps->port.known ? link_name(state, &ps->link) : "-",
 		    view_rate(ps), traffic);
@@ -122,7 +138,7 @@ static void put_counters(struct samples_printer *printer, uint64_t time_ms,
 		if (!view_has_counter(printer->view, series->name))
 			continue;
 		name = text_printable(series->name);
-		put_start(printer, time_ms, ps->device, ps->port);
+		put_start(printer, time_ms, true, ps->device, ps->port);
 		fprintf(printer->out, "%-31s", name);
 		if (series->at_least && series->delta.known)
 			fprintf(printer->out, " %14s",
@@ -145,7 +161,7 @@ static void put_event(struct samples_printer *printer,
 
 	if (!printer->has_header)
 		put_header(printer);
-	put_start(printer, event->time_ms, event->device, event->port);
+	put_start(printer, event->time_ms, false, event->device, event->port);
 	fprintf(printer->out,
 		printer->events_only ? "%-17s  " : "** %s: ", code);
 	text_print(printer->out, event->message);
@@ -181,10 +197,27 @@ static void put_ports(struct samples_printer *printer,
 		}
 	}
 	if (idle) {
-		put_start(printer, sample->time_ms, NULL, NUMBER_UNKNOWN);
+		put_start(printer, sample->time_ms, true, NULL, NUMBER_UNKNOWN);
 		fprintf(printer->out, "%zu idle VF%s\n", idle, plural(idle));
 	}
 	vec_free(&ports);
+}
+
+size_t samples_text_lines(const struct view *view, const struct sample *sample)
+{
+	size_t lines = 0;
+
+	vec_for_each(ps, &sample->ports) {
+		if (!view_has_port(view, ps))
+			continue;
+		if (!view->counters.len)
+			lines += port_sample_has_traffic(ps) &&
+				 !view_is_idle_vf(view, sample, ps);
+		else
+			vec_for_each(series, &ps->series)
+				lines += view_has_counter(view, series->name);
+	}
+	return lines;
 }
 
 void samples_print_text(struct samples_printer *printer,

@@ -1,25 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Waits for descriptors until a deadline or a signal, and shows progress. */
-#include <stdlib.h>
-#include <string.h>
+#include <stdio.h>
 #include <sys/param.h>
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/progress.h"
 #include "base/signals.h"
-#include "base/text.h"
 #include "selftest/waiter.h"
 
 #define TICK_MS 200
-#define CLEAR_LINE "\r\033[K"
 
 void waiter_start(struct waiter *waiter)
 {
-	*waiter = (struct waiter){
-		.shows_progress = isatty(STDERR_FILENO) &&
-				  !text_equal(getenv("TERM"), "dumb"),
-		.start_ms = clock_ms(CLOCK_MONOTONIC),
-	};
+	*waiter = (struct waiter){ .start_ms = clock_ms(CLOCK_MONOTONIC) };
 	waiter->signals = catch_ending_signals(&waiter->mask_before);
 }
 
@@ -36,13 +30,10 @@ void waiter_say(struct waiter *waiter, const char *fmt, ...)
 /* Returns how long the next poll may take. */
 static int show_progress(struct waiter *waiter, int left)
 {
-	if (!waiter->shows_progress)
-		return left;
 	if (!deadline_left(waiter->next_tick)) {
-		fputs(CLEAR_LINE, stderr);
-		text_print(stderr, waiter->doing);
-		fprintf(stderr, " (%.1f s)",
-			(clock_ms(CLOCK_MONOTONIC) - waiter->start_ms) / 1e3);
+		progress_show("%s (%.1f s)", waiter->doing,
+			      (clock_ms(CLOCK_MONOTONIC) - waiter->start_ms) /
+				      1e3);
 		waiter->next_tick = deadline_after(TICK_MS);
 	}
 	return MIN(left, TICK_MS);
@@ -76,8 +67,7 @@ bool waiter_poll_one(struct waiter *waiter, int fd, short events,
 
 void waiter_finish(struct waiter *waiter)
 {
-	if (waiter->shows_progress)
-		fputs(CLEAR_LINE, stderr);
+	progress_clear();
 	close(waiter->signals);
 	sigprocmask(SIG_SETMASK, &waiter->mask_before, NULL);
 }

@@ -17,7 +17,6 @@ struct waiter {
 	int caught; /* the signal that came, or 0 */
 	int signals;
 	sigset_t mask_before;
-	bool shows_progress;
 	uint64_t start_ms, next_tick;
 	char doing[192];
 };
