@@ -2,7 +2,6 @@
 # The programs that benchmarks run.
 test_program(race SOURCES race.c)
 test_program(read-files SOURCES read_files.c)
-test_program(reread-files SOURCES reread_files.c)
 test_program(port-query SOURCES port_query.c LIBS ibverbs)
 target_include_directories(port-query PRIVATE ../vm)
 

@@ -56,6 +56,10 @@ def bench_window(work, week):
     assert json.loads(run(*commands[0][1:]).stdout)["no_data"] == []
     (long, _), (short, _) = race(21, *commands)
     report("Ten minutes out of a week", f"{long:.1f} ms; out of an hour {short:.1f} ms", long / short, most=2)
+    before = os.times()
+    assert json.loads(run("explain", "--json", "--dir", week, f"--since=@{MONDAY}", f"--until=@{MONDAY + 7 * DAY}").stdout)["nodes"] == 1
+    seconds = sum(os.times()[2:4]) - sum(before[2:4])
+    report("`explain` over a week", f"{seconds:.1f} s of CPU; allowed 2.5", seconds / 2.5, most=1)
 
 
 def bench_merge(work, answers):

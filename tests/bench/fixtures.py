@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-"""fixtures.py OLD_IBSTAT RELEASED_TOOL: speed and scale on fixture hosts, in a mount namespace."""
+"""fixtures.py OLD_IBSTAT RELEASED_TOOL PORTABLE_TOOL: speed and scale on fixture hosts, in a mount namespace."""
 
 import os
 import re
@@ -12,7 +12,7 @@ from pathlib import Path
 from fixture import OUT, TOOL, Host
 from report import race, report, scale
 
-OLD, RELEASED = map(Path, sys.argv[1:])
+OLD, RELEASED, PORTABLE = map(Path, sys.argv[1:])
 FLOOR = OUT / "test-bin/read-files"
 
 
@@ -33,11 +33,12 @@ def listing(work):
     host = make_host(work, 64, pkeys=128)
     old, libraries = [OLD / "usr/sbin/ibstat"], {"LD_LIBRARY_PATH": str(OLD / "lib")}
     subprocess.run(["mount", "--bind", host.path / "sys", "/sys"], check=True)
-    texts = {subprocess.check_output(command, env=libraries) for command in (old, [TOOL])}
+    texts = {subprocess.check_output(command, env=libraries) for command in (old, [TOOL], [PORTABLE])}
     assert len(texts) == 1, "the two listings differ"
-    (ours, _), (theirs, _), (floor, _), (start, _) = race(101, [TOOL], old, [FLOOR], [TOOL, "--version"], **libraries)
+    (ours, _), (theirs, _), (floor, _), (portable, _) = race(101, [TOOL], old, [FLOOR], [PORTABLE], **libraries)
     name = "List 64 fixture ports"
-    report(name, f"{ours} ms, of which {start} to start; the floor {floor} ms", ours / floor, most=1.15)
+    report(name, f"the portable file {portable} ms; the floor {floor} ms", portable / floor, most=1.15)
+    report(name, f"{ours} ms; the floor {floor} ms", ours / floor, most=1.15)
     report(name, f"{ours} ms; ibstat 44 {theirs} ms", theirs / ours, least=6)
     theirs, ours, count, check = (driver_queries(work, command, **libraries) / 64
                                   for command in (old, [TOOL], [TOOL, "count"], [TOOL, "check", "--no-open"]))

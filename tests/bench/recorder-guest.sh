@@ -5,6 +5,26 @@
 # shellcheck source=../vm/guest.sh
 . "$TOP/tests/vm/guest.sh"
 
+# commands ARGUMENT...: the device's admin commands in 20 s of that, after its first readings.
+commands() {
+	local before
+
+	ibv_health "$@" >/dev/null &
+	sleep 5.5
+	before=$(efa_commands 0)
+	sleep 20
+	echo $(($(efa_commands 0) - before))
+	kill $!
+	wait $!
+}
+
+efa_load patched
+{
+	commands record --dir "$TMPDIR/efa"
+	commands watch
+} >"$WORK/commands"
+rmmod efa
+
 # Not dummy links: the kernel logs each query of their unknown speed.
 modprobe -a crc32_generic rdma_rxe veth
 for n in {1..8}; do

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 """Measures the recorder against its targets, in a mount namespace, and prints a line for each."""
 
+import re
 import resource
 import statistics
 import subprocess
@@ -33,12 +34,28 @@ def make_host(path, ports, hw_counters):
     return host
 
 
-def bench_cpu(work, place, exporter, hw_counters):
+def bench_reads(work):
+    """What 20 further seconds cost, which leaves out the first and the last reading."""
+    host = make_host(work / "reads", 1, [])
+
+    def reads(command, count):
+        trace = work / f"{command[0]}-{count}.trace"
+        subprocess.run(["strace", "-fy", "-e", "trace=read,pread64", "-o", trace, TOOL, *(word.format(trace) for word in command),
+                        "--count", str(count), "--sysroot", host.path], stdout=subprocess.DEVNULL, check=True)
+        return len(re.findall(r"read(64)?\(\d+<[^>]*/ports/1/(state|phys_state|rate|counters/\w+)>", trace.read_text()))
+
+    with ThreadPoolExecutor(4) as pool:
+        runs = [[pool.submit(reads, command, count) for count in (5, 25)] for command in (["record", "--dir={}.d"], ["watch"])]
+    ours, everything = ((long.result() - short.result()) / 20 for short, long in runs)
+    report("Reads of a quiet port's state and `counters/` each second", f"{ours:g}; `watch` {everything:g}; allowed 8", ours / 8, most=1)
+
+
+def bench_cpu(work, exporter, hw_counters):
     """The fixture is on /sys, where node_exporter looks."""
     host = make_host(tempfile.mkdtemp(dir=work), 64, hw_counters)
     subprocess.run(["mount", "--bind", host.path / "sys", "/sys"], check=True)
     try:
-        compare_cpu(f"{len(PMA_COUNTERS) + len(hw_counters)} counters on {place}", work, exporter)
+        compare_cpu(f"64 ports of {len(PMA_COUNTERS) + len(hw_counters)} counters", work, exporter)
     finally:
         subprocess.run(["umount", "-l", "/sys"], check=True)
 
@@ -127,10 +144,10 @@ def bench_crowd(work, name, command):
 
 def main():
     with tempfile.TemporaryDirectory() as work, tempfile.TemporaryDirectory(dir="/dev/shm") as quick:
+        bench_reads(Path(work))
         # Each node_exporter gets the tree that it reads whole: Debian 12's ignores hw_counters/.
-        for folder, place in (work, "disk"), (quick, "tmpfs"):
-            bench_cpu(Path(folder), place, sys.argv[1], [])
-            bench_cpu(Path(folder), place, sys.argv[2], HW_COUNTERS)
+        bench_cpu(Path(work), sys.argv[1], [])
+        bench_cpu(Path(work), sys.argv[2], HW_COUNTERS)
         # Neither of these two is timed.
         with ThreadPoolExecutor() as pool:
             week = pool.submit(simulate, Path(work) / "week", MONDAY, 7 * DAY)

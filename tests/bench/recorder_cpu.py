@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
-"""The CPU time for a sample of the devices in /sys, against the floor and a scrape of node_exporter.
+"""The CPU time for a sample of the devices in /sys, against a scrape of node_exporter.
 
 As a program: recorder_cpu.py NAME WORK EXPORTER
 """
@@ -15,7 +15,7 @@ from contextlib import ExitStack, contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
 
-from fixture import OUT, TOOL
+from fixture import TOOL
 from report import report
 
 # The default. A shorter one would spread what is read every ten seconds over more samples.
@@ -64,28 +64,6 @@ class Recorder:
     def rounds(self):
         return sum(path.read_bytes().count(b"\nsample\t") for path in self.folder.glob("*.tsv"))
 
-    def files(self):
-        """Those that it reads for each sample are those that it keeps open."""
-        opened = []
-        for link in Path(f"/proc/{self.pids[1]}/fd").iterdir():
-            try:
-                opened.append(os.readlink(link))
-            except FileNotFoundError:
-                pass
-        return sorted(path for path in opened if path.startswith("/sys/") and os.path.isfile(path))
-
-
-class Floor:
-    def __init__(self, stack, log, files):
-        self.log = log
-        process = stack.enter_context(running("prlimit", f"--nofile={len(files) + 16}:", OUT / "test-bin/reread-files",
-                                              INTERVAL_MS, *files, stdout=stack.enter_context(log.open("w"))))
-        wait_until(process, lambda: self.rounds() >= 2)
-        self.pids = [process.pid]
-
-    def rounds(self):
-        return self.log.stat().st_size
-
 
 class Exporter:
     def __init__(self, stack, program):
@@ -119,8 +97,7 @@ def measure(rivals, exporter):
     before = [(rival.rounds(), cpu_ms(rival.pids)) for rival in rivals]
     start = time.monotonic()
     while (now := time.monotonic()) < start + SECONDS:
-        if exporter:
-            exporter.scrape()
+        exporter.scrape()
         time.sleep(max(0, now + INTERVAL_MS / 1000 - time.monotonic()))
     after = [(rival.rounds(), cpu_ms(rival.pids)) for rival in rivals]
     # The hour has turned, and the recorders' plain segments with it.
@@ -134,23 +111,11 @@ def compare_cpu(name, work, program):
     with tempfile.TemporaryDirectory(dir=work) as folder, ExitStack() as stack:
         folder = Path(folder)
         exporter = Exporter(stack, program)  # first, since it is slow to start in a busy guest
-        plain = Recorder(stack, folder / "plain")
-        deployed = Recorder(stack, folder / "deployed", "--textfile", folder / "ibv_health.prom")
-        files = plain.files()
-        rivals = [plain, deployed, Floor(stack, folder / "floor", files)]
-        if exporter.scrape().count(b"\nnode_infiniband_state_id{") != len(os.listdir("/sys/class/infiniband")):
-            print(f"{name}: node_exporter {exporter.version} cannot read these ports, so there is only the floor")
-            exporter = None
-        else:
-            rivals.append(exporter)
-        costs = dict(zip(rivals, measure(rivals, exporter)))
-    floor, scrape = costs[rivals[2]], costs.get(exporter)
-    for command, ms in ("record", costs[plain]), ("record --textfile", costs[deployed]):
-        work = f"`{command}`, {name}"
-        if exporter:
-            report(work, f"{ms:.2f} ms; node_exporter {exporter.version} {scrape:.1f} ms", scrape / ms, least=5)
-        report(work, f"{ms:.2f} ms; the floor {floor:.2f} ms for {len(files)} files", ms / floor,
-               most=1.3 if command == "record" else None)
+        recorder = Recorder(stack, folder / "history", "--textfile", folder / "ibv_health.prom")
+        assert exporter.scrape().count(b"\nnode_infiniband_state_id{") == len(os.listdir("/sys/class/infiniband"))
+        ms, scrape = measure([recorder, exporter], exporter)
+    report(f"CPU for a sample with `--textfile`, {name}", f"{ms:.2f} ms; node_exporter {exporter.version} {scrape:.1f} ms",
+           scrape / ms, least=8)
 
 
 if __name__ == "__main__":
