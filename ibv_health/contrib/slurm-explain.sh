@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 # slurm-explain JOB [EXPLAIN_OPTION...]: asks the nodes of a Slurm job about its last
-# minutes, and merges their answers. Documentation/cluster.md describes it.
+# minutes, and merges their answers. Documentation/integrations.md describes it.
 set -fu
 
 tool=${IBV_HEALTH:-@CMAKE_INSTALL_FULL_BINDIR@/ibv_health}

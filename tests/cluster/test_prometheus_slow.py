@@ -148,7 +148,7 @@ def test_sizes_are_those_of_the_manual(rack):
         "Federated series for each rack": len(re.findall(r"^rack:", federated, re.M)),
     }
     print(measured)
-    manual = (TOP / "Documentation/cluster.md").read_text()
+    manual = (TOP / "Documentation/integrations.md").read_text()
     for name, value in measured.items():
         stated = re.search(rf"^\| {name} \| ([\d,]+)", manual, re.M)[1]
         assert int(stated.replace(",", "")) == pytest.approx(value, rel=0.15), measured
