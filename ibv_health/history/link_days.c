@@ -85,7 +85,10 @@ void link_days_add(struct link_days *days, const struct link_day *more)
 
 	vec_for_each(count, &more->errors) {
 		if (is_new)
-			*vec_push(&row->errors) = (struct day_count){ xstrdup(count->name), count->rise, count->at_least };
+			*vec_push(&row->errors) =
+				(struct day_count){ xstrdup(count->name),
+						    count->rise,
+						    count->at_least };
 		else
 			add_error(row, count - more->errors.at, *count);
 	}

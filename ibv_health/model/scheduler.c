@@ -64,7 +64,8 @@ static char *batch_job(const char *path, const char **scheduler)
  */
 static char *pod(const char *path, const char **scheduler)
 {
-	for (const char *at = text_after(path, "/../") ? path : strstr(path, "kubepods");
+	for (const char *at =
+		     text_after(path, "/../") ? path : strstr(path, "kubepods");
 	     at && (at = strstr(at + 1, "pod"));) {
 		size_t len = strspn(at + strlen("pod"), DIGITS "abcdef-_");
 		char *uid;

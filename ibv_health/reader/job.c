@@ -18,9 +18,9 @@ static const uint64_t period_ms[] = {
 struct job {
 	struct task task;
 	const struct reader_options *options;
-	enum source_id source;
 	uint64_t id;
 	char *name;
+	enum source_id source;
 	bool anew; /* the next reading must start afresh */
 	uint64_t due_ms; /* of a source alone; a device's job is always due */
 
@@ -38,8 +38,8 @@ struct job {
 	struct reread reread;
 	pid_t marked;
 	uint64_t slowly_ms, rarely_ms, anew_ms, quiet_ms;
-	bool is_last;
 	size_t counters_sent;
+	bool is_last;
 	/* In this reading; either may be because the device is gone. */
 	bool has_problems, has_new_failure;
 };

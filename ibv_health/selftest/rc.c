@@ -13,7 +13,7 @@
 
 static size_t offset_of_slot(const struct endpoint *end, size_t index)
 {
-	return index % end->test->window.value * SELFTEST_MESSAGE_BYTES;
+	return index % (end->test->window.value ?: 1) * SELFTEST_MESSAGE_BYTES;
 }
 
 static uint8_t *slot(const struct endpoint *end, size_t index)

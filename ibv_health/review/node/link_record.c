@@ -167,12 +167,15 @@ static uint64_t rise_on(const struct link_day *row, const char *name)
 static void add_counts(struct link_record *record, const struct link_day *row)
 {
 	vec_for_each(count, &row->errors) {
-		size_t hint = count - row->errors.at, len = record->counters.len;
+		size_t hint = count - row->errors.at,
+		       len = record->counters.len;
 		struct cable_counter *counter = NULL;
 
 		for (size_t i = 0; !counter && i < len; i++)
-			if (!strcmp(record->counters.at[(hint + i) % len].name, count->name))
-				counter = &record->counters.at[(hint + i) % len];
+			if (!strcmp(record->counters.at[(hint + i) % len].name,
+				    count->name))
+				counter =
+					&record->counters.at[(hint + i) % len];
 		if (!counter) {
 			counter = vec_push(&record->counters);
 			counter->name = xstrdup(count->name);
@@ -325,7 +328,7 @@ static void make_record(const struct gathering *all, struct reviewed_port *port,
 	vec_for_each(row, days)
 		if (row->day >= all->node->first_day)
 			add_up(record, row);
-	if (!record->last_day)
+	if (!days->len || !record->last_day)
 		return;
 	vec_for_each(row, days) {
 		if (row->day >= first_recent_day(record))
