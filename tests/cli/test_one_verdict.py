@@ -20,6 +20,8 @@ from simulation import INTERVAL, Node, reply
 from verdict import EXIT, check, check_around
 
 SEEDS = range(int(os.environ.get("ONE_VERDICT_SEEDS", 20)))
+# They start the tool thousands of times.
+pytestmark = pytest.mark.native
 STEPS = 6
 UP = {"state": "4: ACTIVE", "phys_state": "5: LinkUp", "rate": "400 Gb/sec (4X NDR)"}
 CONFIGS = ["", "", "[check]\nexpect_ports = 2\nmin_rate = 400", "[check]\nexpect_ports = all", "[check]\ngpu = A100",

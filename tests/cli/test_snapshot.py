@@ -65,7 +65,7 @@ def busy(host):
     put_behind(host, host.add_device("mlx5_0"), link(16), ("0000:00:01.0", link(16)))
     host.add_device("mlx5_1", {**DOWN, "counters/link_downed": 255}, {"fw_ver": "28.1.1", "node_desc": "n1 HCA-2"})
     add_roce(host, "mlx5_2", "eth0", 9000)
-    add_roce(host, "mlx5_3", "eth1", address=None)
+    add_roce(host, "mlx5_3", "eth1", 1500, address=None)
     add_reporting(host.add_efa(), "disabled")
     host.add_pci("0000:5e:00.0", None)
     add_library(host, "44.0")

@@ -49,7 +49,7 @@ def node(host):
     setups.put_behind(host, host.first, setups.link(8, 4), ("0000:00:01.0", setups.link()))
     host.add_device("mlx5_1", DOWN)
     host.add_device("mlx5_2", {"counters/link_downed": 255})
-    setups.add_roce(host, "mlx5_3", "eth0")
+    setups.add_roce(host, "mlx5_3", "eth0", 1500)
     setups.add_reporting(host.add_efa(), "enabled")
     setups.add_library(host)
     setups.set_memlock(host, 65536)

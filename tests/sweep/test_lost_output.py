@@ -22,6 +22,8 @@ LINES = [
     *[(1, f"watch --interval 100ms --format {form} {HOST}") for form in ["text", "json", "csv"]],
     *[(1, f"history --dir files/history {options}") for options in ["", "--json", "--format csv", "--events", "--plot -"]],
     *[(1, f"explain {options}") for options in ["--dir files/history", "--dir files/history --json", "--from files/answers"]],
+    *[(3, f"review {options}") for options in [f"--dir files/history {HOST}", f"--dir files/history --json {HOST}",
+                                               "--from files/reviews", "--from files/reviews --format csv"]],
     # selftest takes no --sysroot, and with every device left out it says so.
     *[(3, f"selftest --exclude * --config files/conf {options}") for options in ["", "--json"]],
     (255, "--help"), (255, "--version"), (1, "record --help"), (3, "check --help"),
