@@ -234,7 +234,7 @@ def test_a_counter_that_saturates_in_a_step_gives_a_lower_bound(host, tmp_path):
     assert [(row["errors"], row["at_least"], row["host"]) for row in rows] == [("535", "1", "n1")]
 
 
-@pytest.mark.native
+@pytest.mark.native  # for libfaketime
 @pytest.mark.parametrize("start, zone, now, since, count", [
     (MONDAY - 1260, "UTC", "2026-01-05 00:05", "23:50", 541),
     # 02:15 comes twice, at 00:15 and at 01:15 UTC.

@@ -129,6 +129,7 @@ def test_a_recorder_that_ends_unable_to_write_fails(host, folder):
     assert not list(folder.glob("*.tsv*"))
 
 
+@pytest.mark.native  # for libfaketime
 def test_clock_steps_neither_stall_it_nor_bend_rates(host, folder):
     host.add_device("mlx5_0")
     host.write("clock/offset", "+0")

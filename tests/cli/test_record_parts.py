@@ -26,6 +26,7 @@ def codes(folder):
     return [event["code"] for event in events(history(folder, "--events"))]
 
 
+@pytest.mark.native  # another user cannot read the cache's libraries
 def test_who_ran_what_is_for_root_and_the_group(host, folder):
     host.add_device("mlx5_0")
     host.write("sys/class/dmi/id/board_asset_tag", "i-0123456789abcdef0")
@@ -53,6 +54,7 @@ def test_who_ran_what_is_for_root_and_the_group(host, folder):
     assert "who ran what is not on record" in run("explain", "--dir", folder).stdout
 
 
+@pytest.mark.native  # another user cannot read the cache's libraries
 def test_older_segments_open_whole_and_those_that_name_users_are_closed(host, folder):
     folder.mkdir(parents=True)
     named, = (TOP / "tests/samples/history-1-holds").iterdir()
@@ -74,6 +76,7 @@ def test_older_segments_open_whole_and_those_that_name_users_are_closed(host, fo
         assert result.stderr.count("\n") == 1 and "1 older segment" in result.stderr
 
 
+@pytest.mark.native  # another user cannot read the cache's libraries
 @pytest.mark.parametrize("closed", [1, 2])
 def test_a_segment_that_this_user_may_not_read_accuses_no_host(tmp_path, closed):
     for name in "n1", "n2", "n3":
@@ -95,6 +98,7 @@ def test_the_stored_sample_of_all_three_parts():
     assert (use["processes"], use["patched"], use["provider"]["release"]) == (2, False, "44.0")
 
 
+@pytest.mark.native  # the search for libraries has a budget of CPU
 def test_like_processes_are_one_entry_and_a_drop_among_them_shows(host, folder):
     devices = host.add_devices(32, counters=False)
     holders = Holders(host)

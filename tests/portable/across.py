@@ -36,7 +36,7 @@ def test_a_history(host, folder, writer):
     assert list(folder.glob("*.zst"))
     lines = [json.loads(line) for line in read_by_both("history", "--dir", folder, "--json").splitlines()]
     assert len(lines) == 80 and lines[0]["ports"][0]["device"] == "mlx5_\u00e9"
-    read_by_both("explain", "--dir", folder, "--json")
+    read_by_both("explain", "--dir", folder, "--json", f"--since={lines[0]['time']}", f"--until={lines[-1]['time']}")
     assert "symbol_error" in read_by_both("review", "--dir", folder, "--sysroot", host.path, "--format=csv", "--all")
 
 

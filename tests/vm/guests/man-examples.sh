@@ -20,13 +20,22 @@ ibstat >saved.txt
 env ibv_health snapshot node17-snapshot
 printf '#!/bin/sh\nsleep 5\n' >job
 chmod +x job
+cp "$TOP/tests/samples/mpi/allreduce-out100-n1/job.log" slurm-4242.out
+printf 'node1: lldp.v0.%s\n' via=LLDP chassis.name=leaf0 port.ifname=swp1 >fabric.txt
+env ibv_health review --json >answers.txt || true
 mkdir copies
 ln -s /var/lib/ibv_health copies/n1
 ln -s /var/lib/ibv_health copies/n2
 
 # The cluster is this one node, and nobody is there to press Ctrl-C.
 pdsh() { "${@:3}" | sed 's/^/node1: /'; }
-clush() { pdsh "$@"; }
+clush() {
+	while [[ $1 != ib* ]]; do
+		[[ $1 != -N ]] || local label=
+		shift
+	done
+	"$@" | sed "s/^/${label-node1: }/"
+}
 srun() { "${@:3}"; }
 numactl() { "${@:3}"; }
 ibv_health() {
@@ -34,19 +43,22 @@ ibv_health() {
 
 	case $* in
 	watch*port_xmit* | history*symbol_error*) expected=1 ;; # rxe has no such counters
+	versions*yesterday*) expected=1 ;; # the record began today
 	watch* | record*) more=(--count 3) ;;
 	check*--min-rate* | check*--gpu* | *--min-bandwidth*) expected=2 ;; # rxe is slow
 	esac
 	[[ $* != *--timeout* ]] && more+=(--timeout 2m)
 	command ibv_health "$@" "${more[@]}" 2>errors || status=$?
 	echo "$status: ibv_health $*" >>"$WORK/ran"
+	# This node is no model, but each review must come to a verdict.
+	[[ ${1:-} != review || $status -gt 2 ]] || expected=$status
 	if [[ $status -ne $expected ]] || grep -- --help errors >&2; then
 		fail "'ibv_health $*' exited $status: $(<errors)"
 	fi
 }
 kill() { wait "$1"; }
 
-for page in "$TOP"/ibv_health/man/ibv_health{-record,{,-[!r]*},-repaired}.8.md; do
+for page in "$TOP"/ibv_health/man/ibv_health{-record,{,-[!r]*},-review,-repaired}.8.md; do
 	step "${page##*/}"
 	: >"$WORK/ran"
 	eval "$(awk '/^# / { on = /EXAMPLES/ } on && /^```/ { code = !code; next }
