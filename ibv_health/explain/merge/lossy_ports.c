@@ -132,11 +132,11 @@ static void accuse_pair(struct explanation *explanation,
 		spell_of(loss->worst)->resent > spell_of(other)->resent;
 	const struct job_port *ends[] = { worst_sends ? other : loss->worst,
 					  worst_sends ? loss->worst : other };
-	bool shown[] = { spell_of(ends[0])->timeouts &&
-				 !spell_of(ends[1])->gaps,
+	/* A busy host times out now and then by itself. */
+	bool times_out = spell_of(ends[0])->timeouts >= TELLING;
+	bool shown[] = { times_out && !spell_of(ends[1])->gaps,
 			 spell_of(ends[1])->duplicates >= TELLING &&
-				 !spell_of(ends[1])->gaps &&
-				 !spell_of(ends[0])->timeouts };
+				 !spell_of(ends[1])->gaps && !times_out };
 
 	for (size_t i = 0; i < ARRAY_SIZE(ends); i++) {
 		struct suspect *suspect =
