@@ -5,6 +5,7 @@
 
 #include "base/progress.h"
 #include "base/text.h"
+#include "base/tty.h"
 
 static bool is_shown;
 
@@ -13,7 +14,7 @@ void progress_show(const char *fmt, ...)
 	char *text;
 	va_list ap;
 
-	if (!isatty(STDERR_FILENO) || text_equal(getenv("TERM"), "dumb"))
+	if (!tty_is_usable(STDERR_FILENO))
 		return;
 	va_start(ap, fmt);
 	text = xvasprintf(fmt, ap);

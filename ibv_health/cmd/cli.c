@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "base/tty.h"
 #include "cmd/cli.h"
 #include "hostio/hostfs.h"
 #include "render/report.h"
@@ -374,10 +375,9 @@ const struct topology *cli_topology(struct cli *cli)
 
 bool cli_colour(void)
 {
-	const char *no_colour = getenv("NO_COLOR"), *term = getenv("TERM");
+	const char *no_colour = getenv("NO_COLOR");
 
-	return isatty(STDOUT_FILENO) && !(no_colour && *no_colour) &&
-	       !(term && !strcmp(term, "dumb"));
+	return tty_is_usable(STDOUT_FILENO) && !(no_colour && *no_colour);
 }
 
 /* It is known before parsing, as it also decides how an earlier word's error ends. */

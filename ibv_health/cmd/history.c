@@ -6,11 +6,11 @@
 #include "base/file.h"
 #include "base/parse.h"
 #include "base/progress.h"
+#include "base/tty.h"
 #include "cmd/archive.h"
 #include "cmd/commands.h"
 #include "history/timeline.h"
 #include "plot/gather.h"
-#include "screen/terminal.h"
 
 /* About the most that is printed on a terminal, unless --step says otherwise. */
 #define TERMINAL_LINES 200
@@ -144,7 +144,7 @@ static bool print_history(struct history *history, enum samples_form form)
 	const struct sample *sample;
 
 	if (!timeline.step_ms && !history->events && form == SAMPLES_TEXT &&
-	    terminal_is_usable())
+	    tty_is_usable(STDOUT_FILENO))
 		timeline.step_ms = fitting_step(history);
 	printer.step_ms = timeline.step_ms;
 	timeline_open(&timeline, dirs, &history->archive.window);

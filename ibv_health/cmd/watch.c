@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* watch: what is happening now, as a live table or as a stream of lines. */
+#include "base/tty.h"
 #include "cmd/commands.h"
 #include "reader/sampling.h"
 #include "render/problems.h"
@@ -101,7 +102,7 @@ static int run(struct cli *cli)
 	cli_parse(cli, options);
 	sampling_start(&sampling, run_config_reading(&cli->config),
 		       &cli->config.policy.lifetimes);
-	if (cli->format == FORMAT_TEXT && terminal_is_usable())
+	if (cli->format == FORMAT_TEXT && tty_is_usable(STDOUT_FILENO))
 		ok = watch_live(cli, &sampling, &view);
 	else
 		ok = watch_stream(cli, &sampling, &view);

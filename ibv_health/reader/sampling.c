@@ -31,8 +31,7 @@ void sampling_start(struct sampling *sampling, struct reader_options options,
 		.cancel_fd = sampling->signal_fd,
 	};
 	sampling->reader.options.repeats = true;
-	sampling->reader.options.spares =
-		sampling->spares &&
+	sampling->reader.options.spares &=
 		sampling->interval_ms >= DEFAULT_INTERVAL_MS;
 }
 

@@ -9,7 +9,6 @@
 struct sampling {
 	/* From the options; 0 for the default. */
 	uint64_t interval_ms, count;
-	bool spares; /* the adapters, if the interval is a second or more */
 	/* Called between the first reading and the tracker; or NULL. */
 	void (*prepare)(struct tracker *tracker, const struct host *host);
 	/* Further descriptors that end a wait; -1 for none. */

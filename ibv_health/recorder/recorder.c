@@ -154,11 +154,11 @@ static bool record(struct recorder *recorder)
 bool recorder_run(struct recorder *recorder)
 {
 	struct sampling *sampling = &recorder->sampling;
+	struct reader_options options = run_config_reading(recorder->config);
 	bool ok;
 
-	sampling->spares = true;
-	sampling_start(sampling, run_config_reading(recorder->config),
-		       &recorder->config->policy.lifetimes);
+	options.spares = true;
+	sampling_start(sampling, options, &recorder->config->policy.lifetimes);
 	sampling->tracker.sample.has_past = true;
 	choose_sources(recorder);
 	recorder->writer.header.interval_ms = sampling->interval_ms;

@@ -11,7 +11,6 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
-#include "base/text.h"
 #include "screen/terminal.h"
 
 /* The alternate screen, and no cursor. */
@@ -34,11 +33,6 @@ static const struct {
 	{ "\033[6~", INPUT_PAGE_DOWN },
 	{ " ", INPUT_PAGE_DOWN },
 };
-
-bool terminal_is_usable(void)
-{
-	return isatty(STDOUT_FILENO) && !text_equal(getenv("TERM"), "dumb");
-}
 
 bool terminal_is_unicode(void)
 {

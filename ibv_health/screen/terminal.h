@@ -21,8 +21,6 @@ enum terminal_input {
 	INPUT_PAGE_DOWN,
 };
 
-/* Whether standard output is a terminal that can move its cursor. */
-bool terminal_is_usable(void);
 bool terminal_is_unicode(void);
 void terminal_size(unsigned int *columns, unsigned int *lines);
 
