@@ -176,7 +176,7 @@ static void judge_default_mtu(const struct rule_input *input,
 		vec_for_each(port, &device->ports)
 			if (port_is_up(port) &&
 			    port_role(port) == PORT_NETWORK &&
-			    text_equal(port->link_layer, LINK_LAYER_INFINIBAND))
+			    port_is_infiniband(port))
 				return;
 	vec_for_each(roce, ports) {
 		if (!roce->mtu_bytes || !roce->device->parent)

@@ -89,6 +89,12 @@ struct reviewed_nodes {
 	size_t len, cap;
 };
 
+static inline const struct counter_info *
+reviewed_port_counter(const struct reviewed_port *port, const char *name)
+{
+	return counter_info(driver_by_name(port->family), name);
+}
+
 const char *property_name(enum property property);
 
 static inline struct likeness

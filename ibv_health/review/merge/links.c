@@ -184,13 +184,6 @@ static double per_day(uint64_t total, uint64_t ms)
 	return (double)total / fmax((double)ms / DAY_MS, 1);
 }
 
-static const struct counter_info *
-counter_of(const struct reviewed_port *port,
-	   const struct cable_counter *counter)
-{
-	return counter_info(driver_by_name(port->family), counter->name);
-}
-
 static uint64_t scaled_rate(const struct reviewed_port *port,
 			    const struct counter_info *info)
 {
@@ -199,7 +192,7 @@ static uint64_t scaled_rate(const struct reviewed_port *port,
 	/* Each member of a bond has one. */
 	vec_for_each(counter, &port->record.counters)
 		if (strstr(counter->name, info->name) &&
-		    counter_of(port, counter) == info)
+		    reviewed_port_counter(port, counter->name) == info)
 			most = MAX(most, counter->total);
 	return (uint64_t)fmin(
 		RATE_SCALE * per_day(most, port->record.recorded_ms), 0x1p63);
@@ -232,7 +225,8 @@ static void judge_counter(struct link_judge *judge,
 			  const struct cable_counter *counter)
 {
 	const struct link_record *record = &judge->link.port->record;
-	const struct counter_info *info = counter_of(judge->link.port, counter);
+	const struct counter_info *info =
+		reviewed_port_counter(judge->link.port, counter->name);
 	double bad_day = (double)bad_day_of(info), weight, usual;
 	double recent = per_day(counter->recent, record->recent_ms),
 	       past = per_day(counter->past, record->past_ms);
@@ -290,7 +284,8 @@ static void add_circumstances(struct link_judge *judge)
 	vec_for_each(counter, &record->counters) {
 		char member[MEMBER_SIZE];
 
-		if (counter_of(port, counter)->grade != GRADE_MEMBER_DOWN ||
+		if (reviewed_port_counter(port, counter->name)->grade !=
+			    GRADE_MEMBER_DOWN ||
 		    !counter_member(counter->name, member))
 			continue;
 		add_evidence(judge, 0,

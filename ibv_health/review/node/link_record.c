@@ -66,12 +66,6 @@ static struct reviewed_port *find_owner(struct gathering *all,
 	return named;
 }
 
-static const struct counter_info *info_of(const struct reviewed_port *port,
-					  const char *name)
-{
-	return counter_info(driver_by_name(port->family), name);
-}
-
 /* Rows list their counters in one order, so the hint spares nearly every search. */
 static bool is_about_cable(const struct reviewed_port *port,
 			   struct port_rows *rows, const char *name,
@@ -85,7 +79,7 @@ static bool is_about_cable(const struct reviewed_port *port,
 		if (!strcmp(known->name, name))
 			return known->is_wanted;
 	}
-	info = info_of(port, name);
+	info = reviewed_port_counter(port, name);
 	known = vec_push(&rows->names);
 	*known = (struct known_counter){
 		xstrdup(name),
@@ -264,7 +258,8 @@ static void add_details(const struct link_days *days,
 static double badness(const struct reviewed_port *port,
 		      const struct cable_counter *counter)
 {
-	uint64_t bad_day = bad_day_of(info_of(port, counter->name));
+	uint64_t bad_day =
+		bad_day_of(reviewed_port_counter(port, counter->name));
 
 	return bad_day ? (double)counter->total / (double)bad_day : 0;
 }
@@ -349,8 +344,10 @@ static void make_record(const struct gathering *all, struct reviewed_port *port,
 		if (counter - record->counters.at == DETAILED_COUNTERS ||
 		    !is_worth_details(port, counter))
 			break;
-		add_details(days, record,
-			    bad_day_of(info_of(port, counter->name)), counter);
+		add_details(
+			days, record,
+			bad_day_of(reviewed_port_counter(port, counter->name)),
+			counter);
 		worst = worst ?: counter->name;
 	}
 	mark_days(days, worst, record);
