@@ -72,6 +72,8 @@ class Node:
     def wait(self, seconds):
         """If a recorder runs, it has taken one sample when this returns."""
         before = self.textfile.read_text() if self.recorder else None
+        # Only its time of day, in milliseconds, tells a quiet sample from the last.
+        time.sleep(0.001)
         self.seconds, self.ticks = self.seconds + seconds, 0
         self.set_clock()
         if self.recorder:
@@ -80,7 +82,8 @@ class Node:
     def await_sample(self, before):
         deadline = time.monotonic() + PATIENCE
         while not self.textfile.exists() or self.textfile.read_text() == before:
-            assert time.monotonic() < deadline and self.recorder.process.poll() is None, self.recorder.err.read_text()
+            assert self.recorder.process.poll() is None, self.recorder.err.read_text()
+            assert time.monotonic() < deadline, "the textfile stays as it was"
             time.sleep(0.002)
 
     def sample_for(self, seconds):
