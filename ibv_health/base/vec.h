@@ -30,6 +30,20 @@
 	     });                                                           \
 	     first = end)
 
+/*
+ * An element that meets the condition, or NULL. The search begins at index hint and
+ * goes round, so it is over at once where two vectors are in the same order.
+ */
+#define vec_find(it, vec, hint, condition)                                   \
+	({                                                                   \
+		__typeof__(&*(vec)->at) it = NULL;                           \
+		for (size_t vec_i = 0; !it && vec_i < (vec)->len; vec_i++) { \
+			it = &(vec)->at[((hint) + vec_i) % (vec)->len];      \
+			it = (condition) ? it : NULL;                        \
+		}                                                            \
+		it;                                                          \
+	})
+
 /* Takes out the elements that meet the condition, after dispose has had each. */
 #define vec_remove_if(it, vec, condition, dispose)           \
 	do {                                                 \

@@ -32,14 +32,7 @@ static struct link_day *get_row(struct link_days *days,
 struct day_count *link_day_find_error(const struct link_day *row,
 				      const char *name, size_t hint)
 {
-	for (size_t i = 0; i < row->errors.len; i++) {
-		struct day_count *count =
-			&row->errors.at[(hint + i) % row->errors.len];
-
-		if (!strcmp(count->name, name))
-			return count;
-	}
-	return NULL;
+	return vec_find(it, &row->errors, hint, !strcmp(it->name, name));
 }
 
 static void add_error(struct link_day *row, size_t hint, struct day_count more)

@@ -71,12 +71,11 @@ static void pause_reading(struct reread_file *file)
 
 uint32_t reread_find(struct reread *reread, const char *path)
 {
-	for (size_t i = 0; i < reread->files.len; i++) {
-		size_t index = (reread->next + i) % reread->files.len;
+	const struct reread_file *file = vec_find(
+		it, &reread->files, reread->next, !strcmp(it->path, path));
 
-		if (!strcmp(reread->files.at[index].path, path))
-			return index + 1;
-	}
+	if (file)
+		return file - reread->files.at + 1;
 	*vec_push(&reread->files) =
 		(struct reread_file){ .path = xstrdup(path), .fd = -1 };
 	return reread->files.len;

@@ -131,20 +131,13 @@ static void forget_values(struct device *device)
 static struct device *take_device(struct host *host, struct host *old,
 				  uint64_t id)
 {
+	struct device *was = vec_find(it, &old->devices, host->devices.len,
+				      it->name && it->id == id);
 	struct device *device = vec_push(&host->devices);
 
-	*device = (struct device){ .id = id, .read = READ_DONE };
-	for (size_t i = 0; i < old->devices.len; i++) {
-		struct device *was =
-			&old->devices.at[(host->devices.len - 1 + i) %
-					 old->devices.len];
-
-		if (was->name && was->id == id) {
-			*device = *was;
-			was->name = NULL;
-			break;
-		}
-	}
+	*device = was ? *was : (struct device){ .id = id, .read = READ_DONE };
+	if (was)
+		was->name = NULL;
 	return device;
 }
 

@@ -37,18 +37,18 @@ struct server {
 static bool claim(struct known_devices *old, size_t hint,
 		  struct known_device *device, bool any_name)
 {
-	for (size_t i = 0; i < old->len; i++) {
-		struct known_device *was = &old->at[(hint + i) % old->len];
+	struct known_device *was =
+		vec_find(it, old, hint,
+			 it->jobs.len && it->inode == device->inode &&
+				 (any_name ? it->inode != 0 :
+					     !strcmp(it->name, device->name)));
 
-		if (!was->jobs.len || was->inode != device->inode ||
-		    (any_name ? !was->inode : strcmp(was->name, device->name)))
-			continue;
-		device->id = was->id;
-		device->jobs = was->jobs;
-		was->jobs = (struct jobs){};
-		return true;
-	}
-	return false;
+	if (!was)
+		return false;
+	device->id = was->id;
+	device->jobs = was->jobs;
+	was->jobs = (struct jobs){};
+	return true;
 }
 
 static bool id_is_taken(const struct known_devices *devices, uint64_t id)

@@ -66,17 +66,14 @@ static double activity(const struct port_sample *ps)
 static struct live_port take_port(struct live *live, size_t hint,
 				  uint64_t serial)
 {
+	struct live_port *old =
+		vec_find(it, &live->ports, hint, it->serial == serial);
 	struct live_port port = { .serial = serial };
 
-	for (size_t i = 0; i < live->ports.len; i++) {
-		struct live_port *old =
-			&live->ports.at[(hint + i) % live->ports.len];
-
-		if (old->serial == serial) {
-			port = *old;
-			memset(old, 0, sizeof(*old));
-			return port;
-		}
+	if (old) {
+		port = *old;
+		memset(old, 0, sizeof(*old));
+		return port;
 	}
 	for (size_t i = 0; i < TREND_MAX; i++)
 		port.trend[i] = NAN;

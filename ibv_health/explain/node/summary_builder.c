@@ -47,16 +47,13 @@ static size_t port_index(struct summary_builder *builder,
 			 const struct port_sample *ps, size_t hint)
 {
 	struct node_summary *summary = builder->summary;
-	struct port_summary *port;
+	struct port_summary *port =
+		vec_find(it, &summary->ports, hint,
+			 number_same(it->port, ps->port) &&
+				 !strcmp(it->device, ps->device));
 
-	for (size_t i = 0; i < summary->ports.len; i++) {
-		size_t index = (hint + i) % summary->ports.len;
-
-		port = &summary->ports.at[index];
-		if (number_same(port->port, ps->port) &&
-		    !strcmp(port->device, ps->device))
-			return index;
-	}
+	if (port)
+		return port - summary->ports.at;
 	port = vec_push(&summary->ports);
 	port->device = xstrdup(ps->device);
 	port->port = ps->port;

@@ -66,19 +66,16 @@ static struct reviewed_port *find_owner(struct gathering *all,
 	return named;
 }
 
-/* Rows list their counters in one order, so the hint spares nearly every search. */
 static bool is_about_cable(const struct reviewed_port *port,
 			   struct port_rows *rows, const char *name,
 			   size_t hint)
 {
+	struct known_counter *known =
+		vec_find(it, &rows->names, hint, !strcmp(it->name, name));
 	const struct counter_info *info;
-	struct known_counter *known;
 
-	for (size_t i = 0; i < rows->names.len; i++) {
-		known = &rows->names.at[(hint + i) % rows->names.len];
-		if (!strcmp(known->name, name))
-			return known->is_wanted;
-	}
+	if (known)
+		return known->is_wanted;
 	info = reviewed_port_counter(port, name);
 	known = vec_push(&rows->names);
 	*known = (struct known_counter){
@@ -161,15 +158,10 @@ static uint64_t rise_on(const struct link_day *row, const char *name)
 static void add_counts(struct link_record *record, const struct link_day *row)
 {
 	vec_for_each(count, &row->errors) {
-		size_t hint = count - row->errors.at,
-		       len = record->counters.len;
-		struct cable_counter *counter = NULL;
+		struct cable_counter *counter =
+			vec_find(it, &record->counters, count - row->errors.at,
+				 !strcmp(it->name, count->name));
 
-		for (size_t i = 0; !counter && i < len; i++)
-			if (!strcmp(record->counters.at[(hint + i) % len].name,
-				    count->name))
-				counter =
-					&record->counters.at[(hint + i) % len];
 		if (!counter) {
 			counter = vec_push(&record->counters);
 			counter->name = xstrdup(count->name);
