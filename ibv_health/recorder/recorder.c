@@ -101,14 +101,10 @@ static void judge(struct recorder *recorder)
 {
 	const struct host *host = &recorder->sampling.reader.host;
 	struct tracker *tracker = &recorder->sampling.tracker;
-	const struct policy *policy = &recorder->config->policy;
 
-	verdict_note_rises(policy, tracker, host);
-	memory_follow_repairs(tracker, host, &recorder->repairs,
-			      recorder->state_path);
-	report_free(&recorder->report);
-	recorder->report = (struct report){};
-	verdict_judge(policy, tracker, host, &recorder->report);
+	verdict_renew(&recorder->config->policy, tracker, host,
+		      &recorder->repairs, recorder->state_path,
+		      &recorder->report);
 	track_facts(&tracker->sample, host, &recorder->report);
 	if (recorder->state_path && state_is_due(recorder))
 		save_state(recorder);

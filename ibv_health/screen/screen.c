@@ -54,11 +54,7 @@ static void add_sample(struct sampling *sampling, const struct policy *policy,
 	const struct host *host = &sampling->reader.host;
 	struct tracker *tracker = &sampling->tracker;
 
-	verdict_note_rises(policy, tracker, host);
-	memory_follow_repairs(tracker, host, repairs, false);
-	report_free(&live->report);
-	live->report = (struct report){};
-	verdict_judge(policy, tracker, host, &live->report);
+	verdict_renew(policy, tracker, host, repairs, false, &live->report);
 	free(live->all_well);
 	live->all_well = report_describe_ports(&live->report, host);
 	live_add(live, &tracker->sample);

@@ -3,6 +3,7 @@
 #include "rules/counter_limits.h"
 #include "rules/judge.h"
 #include "track/faults.h"
+#include "verdict/memory.h"
 #include "verdict/verdict.h"
 
 source_set verdict_sources(const struct run_config *config)
@@ -37,4 +38,15 @@ void verdict_judge(const struct policy *policy, struct tracker *tracker,
 	faults_settle(tracker, host, report);
 	report->boot_ms = host->start_ms;
 	report_finish(report, policy->severities);
+}
+
+void verdict_renew(const struct policy *policy, struct tracker *tracker,
+		   const struct host *host, struct stat *repairs,
+		   bool knows_earlier, struct report *report)
+{
+	verdict_note_rises(policy, tracker, host);
+	memory_follow_repairs(tracker, host, repairs, knows_earlier);
+	report_free(report);
+	*report = (struct report){};
+	verdict_judge(policy, tracker, host, report);
 }

@@ -3,6 +3,8 @@
 #ifndef IBV_HEALTH_VERDICT_VERDICT_H
 #define IBV_HEALTH_VERDICT_VERDICT_H
 
+#include <sys/stat.h>
+
 #include "config/run_config.h"
 #include "track/tracker.h"
 
@@ -15,5 +17,12 @@ void verdict_note_rises(const struct policy *policy, struct tracker *tracker,
 /* After that: adds the faults that stand to the report, and finishes it. */
 void verdict_judge(const struct policy *policy, struct tracker *tracker,
 		   const struct host *host, struct report *report);
+/*
+ * For a judge that keeps running: both of those, with the repairs of
+ * memory_follow_repairs() between them. It replaces the report.
+ */
+void verdict_renew(const struct policy *policy, struct tracker *tracker,
+		   const struct host *host, struct stat *repairs,
+		   bool knows_earlier, struct report *report);
 
 #endif
