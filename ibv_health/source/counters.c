@@ -96,28 +96,41 @@ static bool reads_as_one(const struct read_context *ctx)
 	       ctx->device->family->has_admin_queue;
 }
 
+/* The parts of a sum are the traffic. */
+static bool is_summed(const struct read_context *ctx,
+		      const struct counter *counter)
+{
+	const struct driver *family = ctx->device->family;
+
+	if (ctx->source == SOURCE_COUNTERS ||
+	    (family && !family->counts_by_ip_version))
+		return false;
+	for (const struct counter_sum *sum = counter_sums; sum->name; sum++)
+		if (!strcmp(counter->name, sum->parts[0]) ||
+		    !strcmp(counter->name, sum->parts[1]))
+			return true;
+	return false;
+}
+
 static bool may_rest(const struct read_context *ctx,
 		     const struct counter *counter)
 {
 	if (reads_as_one(ctx))
 		return ctx->port->skipped_hw_counters;
-	return ctx_spares(ctx) && !counter_is_vital(counter->info);
+	return ctx_spares(ctx) && !counter_is_vital(counter->info) &&
+	       !is_summed(ctx, counter);
 }
 
 static void read_folder(struct read_context *ctx, const char *folder)
 {
 	struct counters *counters = ctx_counters(ctx);
-	const struct driver *family = ctx->device->family;
-	bool has_sums = ctx->source != SOURCE_COUNTERS &&
-			(!family || family->counts_by_ip_version);
 	char path[CTX_PATH_SIZE];
 
 	ctx->result = RESULT_FAILED;
 	vec_for_each(counter, counters) {
 		if (counter->source != ctx->source || counter->info->is_sum)
 			continue;
-		/* The parts of a sum are the traffic. */
-		counter->rests = may_rest(ctx, counter) && !has_sums;
+		counter->rests = may_rest(ctx, counter);
 		if (!counter->rests && !ctx_reread_counter(ctx, counter)) {
 			snprintf(path, sizeof(path), "%s/%s", folder,
 				 basename(counter->name));

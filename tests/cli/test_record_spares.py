@@ -76,3 +76,16 @@ def test_so_does_the_last_of_a_count(host, tmp_path):
     host.add_device("mlx5_0")
     assert host.run("record", "--dir", tmp_path / "history", "--count", 2).returncode == 0
     assert [port(line)["deltas"].get("symbol_error") for line in history(tmp_path / "history")] == [None, 0]
+
+
+@pytest.mark.parametrize("driver", ["ice", "unheard_of"])
+def test_traffic_that_is_counted_in_two_parts_is_in_every_sample_too(host, driver):
+    names = "ip4InOctets", "ip6InOctets", "cnpHandled"
+    nic = host.add_device("nic0", {f"hw_counters/{name}": 0 for name in names}, driver=driver).port
+    node = Node(host)
+    with node.recording():
+        for sample in range(1, 5):
+            nic.update({"hw_counters/ip4InOctets": 5000 * sample, "hw_counters/ip6InOctets": 2000 * sample})
+            node.wait(INTERVAL)
+    deltas = [port(line, "nic0")["deltas"] for line in history(node.work / "history")[:4]]
+    assert [(one["ipInOctets"], one.get("cnpHandled")) for one in deltas] == [(7000, None), (7000, 0)] * 2
