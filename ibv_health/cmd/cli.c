@@ -301,13 +301,12 @@ static void read_config(struct cli *cli)
 	struct host host = { .from_text = cli->from_ibstat };
 	char *error = NULL;
 
+	cli->config.place =
+		(struct config_place){ cli->config_path, cli->sysroot };
 	/* This machine's own configuration says nothing of the hosts in a text. */
-	if (cli->config_path)
-		error = config_files_load(files, cli->config_path,
+	if (cli->config_path || !cli->from_ibstat)
+		error = config_files_load(files, cli->config.place,
 					  cli->config.timeout_ms);
-	else if (!cli->from_ibstat)
-		error = config_files_load_default(files, cli->sysroot ?: "",
-						  cli->config.timeout_ms);
 	if (error)
 		cli_usage_error(cli, "%s", error);
 	if (cli->from_ibstat && files->all.len > 1 &&

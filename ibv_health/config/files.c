@@ -91,8 +91,8 @@ static bool is_absent(int err)
 	return err == ENOENT || err == ENOTDIR;
 }
 
-char *config_files_load_default(struct config_files *files, const char *root,
-				uint64_t timeout_ms)
+static char *load_default(struct config_files *files, const char *root,
+			  uint64_t timeout_ms)
 {
 	struct config_file file = {};
 	struct strings names = {};
@@ -125,7 +125,7 @@ static char *load_directory(struct config_files *files, const char *path,
 	return add_files(files, NULL, path, &names, timeout_ms);
 }
 
-char *config_files_load(struct config_files *files, const char *path,
+static char *load_named(struct config_files *files, const char *path,
 			uint64_t timeout_ms)
 {
 	struct config_file file = {};
@@ -144,6 +144,28 @@ char *config_files_load(struct config_files *files, const char *path,
 	return xasprintf(
 		"%s is empty, and would pass every node; for no configuration, give --config /dev/null",
 		path);
+}
+
+char *config_files_load(struct config_files *files, struct config_place place,
+			uint64_t timeout_ms)
+{
+	return place.path ? load_named(files, place.path, timeout_ms) :
+			    load_default(files, place.root ?: "", timeout_ms);
+}
+
+bool config_files_same(const struct config_files *a,
+		       const struct config_files *b)
+{
+	if (a->all.len != b->all.len)
+		return false;
+	for (size_t i = 0; i < a->all.len; i++) {
+		const struct config_file *x = &a->all.at[i], *y = &b->all.at[i];
+
+		if (strcmp(x->path, y->path) || x->len != y->len ||
+		    memcmp(x->bytes, y->bytes, x->len))
+			return false;
+	}
+	return true;
 }
 
 bool config_files_match(struct config_files *files, const struct host *host)

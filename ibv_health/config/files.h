@@ -15,20 +15,26 @@ struct config_file {
 	bool applies;
 };
 
+/* Where they are. The strings are borrowed. */
+struct config_place {
+	const char *
+		path; /* this machine's file or directory; NULL for the examined host's own */
+	const char *root; /* of that host, for messages; or NULL */
+};
+
 struct config_files {
 	VEC(struct config_file) all; /* in the order in which they are read */
 	source_set sources; /* that their [match] sections need */
 };
 
 /*
- * Each loads the files and checks them all, whether they will match or not: those
- * of the examined host, or else this machine's file or directory. Returns NULL, or
- * an error for the caller to free. root goes before a path in that message.
+ * Loads the files and checks them all, whether they will match or not. Returns NULL,
+ * or an error for the caller to free.
  */
-char *config_files_load_default(struct config_files *files, const char *root,
-				uint64_t timeout_ms);
-char *config_files_load(struct config_files *files, const char *path,
+char *config_files_load(struct config_files *files, struct config_place place,
 			uint64_t timeout_ms);
+bool config_files_same(const struct config_files *a,
+		       const struct config_files *b);
 
 /* Decides which apply. Returns whether that has changed. */
 bool config_files_match(struct config_files *files, const struct host *host);

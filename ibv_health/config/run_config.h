@@ -19,16 +19,17 @@ struct run_config {
 	bool timeout_given;
 	struct strings exclude, topology_given;
 
+	struct config_place place;
 	struct config_files files;
 	struct strings applied; /* the paths of the files that match the host */
 };
 
-/* Rebuilds the first four members from the files that apply. */
-void run_config_apply(struct run_config *config);
 /*
- * Applies the files that match this host. Returns whether they are other files
- * than before; pointers into the policy and the selection are then invalid.
+ * Rebuilds the first four members from the files that apply. Pointers into the policy
+ * and the selection are then invalid.
  */
+void run_config_apply(struct run_config *config);
+/* Applies the files that match this host. Returns whether they are other files than before. */
 bool run_config_match(struct run_config *config, const struct host *host);
 /* For reading the selected devices, under the timeout. */
 struct reader_options run_config_reading(const struct run_config *config);

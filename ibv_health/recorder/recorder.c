@@ -26,20 +26,15 @@ static void choose_sources(struct recorder *recorder)
 				     config->files.sources | FROM(KERNEL);
 }
 
-/* A host's name and its GPU's driver may come after the recorder, at boot. */
 static void follow_config(struct recorder *recorder)
 {
-	const struct host *host = &recorder->sampling.reader.host;
 	struct run_config *config = recorder->config;
 
-	if (!config->files.sources || host->problems.len ||
-	    (config->files.sources &
-	     (~host->sources.read | host->sources.late)) ||
-	    !run_config_match(config, host))
-		return;
-	diag("other files of the configuration apply now");
-	sampling_reconfigure(&recorder->sampling, run_config_reading(config),
-			     &config->policy.lifetimes);
+	if (config_watch_follow(&recorder->config_watch, config,
+				&recorder->sampling.reader.host))
+		sampling_reconfigure(&recorder->sampling,
+				     run_config_reading(config),
+				     &config->policy.lifetimes);
 	choose_sources(recorder);
 }
 
@@ -172,6 +167,7 @@ bool recorder_run(struct recorder *recorder)
 	sampling_free(sampling);
 	report_free(&recorder->report);
 	textfile_free(&recorder->textfile);
+	free(recorder->config_watch.error);
 	free(recorder->state_path);
 	return ok;
 }

@@ -8,6 +8,7 @@
 #include "config/run_config.h"
 #include "history/writer.h"
 #include "reader/sampling.h"
+#include "recorder/config_watch.h"
 #include "recorder/textfile.h"
 
 /* Set the first five members as their types say, and zero the rest. */
@@ -18,6 +19,7 @@ struct recorder {
 	struct textfile textfile;
 	char *state_path; /* or NULL */
 
+	struct config_watch config_watch;
 	struct report report; /* on the last sample */
 	struct stat repairs;
 	uint64_t saved_ms;

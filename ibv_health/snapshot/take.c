@@ -37,7 +37,8 @@ static void read_everything(const struct run_config *config, bool open_devices,
 		    ~(opening | FROM(SERIAL) | sources_for(USE_RECORD)) |
 			    sources_for(USE_VERSIONS),
 		    host);
-	free(config_files_load_default(&files, "", deadline_left(deadline)));
+	free(config_files_load(&files, (struct config_place){},
+			       deadline_left(deadline)));
 	config_files_match(&files, host);
 	vec_for_each(file, &files.all)
 		if (file->applies)

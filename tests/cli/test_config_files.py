@@ -2,12 +2,14 @@
 """One configuration for every kind of node: globs, a directory, and [match]."""
 
 import json
+import os
+import threading
 
 import pytest
 
 from fixture import DOWN, run
 from nodes import add_gpu, add_vf
-from recording import metrics
+from recording import events, history, metrics, total
 from setups import doctor
 from simulation import Node
 from verdict import check
@@ -137,6 +139,58 @@ def test_the_recorder_follows_a_name_that_comes_after_it(host, rails):
         node.wait(310)
         node.sample_for(10)
         assert (metrics(node.textfile)["status"], metrics(node.textfile)["good_ports"]) == (2, 2)
+
+
+@pytest.mark.parametrize("named", [False, True])
+def test_the_recorder_follows_the_files_as_they_change(host, rails, named):
+    def status_after(changes):
+        host.update(changes)
+        node.sample_for(25)
+        return metrics(node.textfile)["status"]
+
+    node = Node(host)
+    host.write(f"{DIR}/a.conf", "[check]\nexpect_ports = 3")
+    with node.recording(*(["--config", host.path / DIR] if named else [])) as recorder:
+        assert status_after({}) == 0 and recorder.err.read_text() == ""
+        assert status_after({f"{DIR}/b.conf": "[match]\nproduct = DGX*\n[check]\nexpect_ports = 4"}) == 2
+        assert status_after({f"{DIR}/b.conf": "[check]\nexpect_prots = 3"}) == 2
+        assert status_after({f"{DIR}/b.conf": "[match]\nproduct = HGX*\n[check]\nexpect_ports = 4"}) == 0
+        assert status_after({f"{DIR}/b.conf": "[general]\nexclude = mlx5_0"}) == 2
+        assert status_after({f"{DIR}/b.conf": None}) == 0
+    told = recorder.err.read_text().splitlines()
+    assert len(told) == 5 and "b.conf:2:" in told[1] and told[1].endswith("keeps the configuration that it has")
+
+
+def test_a_change_of_the_files_ends_no_fault_and_loses_no_count(host, rails):
+    node = Node(host)
+    with node.recording():
+        rails[0].port.write("counters/link_downed", 3)
+        host.write(MAIN, "[check]\nexpect_ports = 3")
+        for errors in range(1, 8):
+            rails[1].port.write("counters/port_xmit_discards", errors)
+            node.sample_for(5)
+            assert metrics(node.textfile)["status"] == 2
+    lines = history(node.work / "history")
+    assert total(lines, "port_xmit_discards", "mlx5_1") == 7 and not events(lines, "device_added")
+
+
+def test_the_recorder_keeps_a_configuration_from_a_pipe(host, rails, tmp_path):
+    node = Node(host)
+    os.mkfifo(tmp_path / "pipe")
+    threading.Thread(target=(tmp_path / "pipe").write_text, args=["[check]\nexpect_ports = 4"], daemon=True).start()
+    with node.recording("--config", tmp_path / "pipe") as recorder:
+        node.sample_for(25)
+        assert metrics(node.textfile)["status"] == 2 and recorder.err.read_text() == ""
+
+
+def test_files_that_hang_do_not_stop_the_recorder(host, rails):
+    node = Node(host)
+    host.write(MAIN, "[check]\nexpect_ports = 4")
+    with node.recording() as recorder:
+        host.write(MAIN, None)
+        os.mkfifo(host.path / MAIN)
+        node.sample_for(35)
+        assert metrics(node.textfile)["status"] == 2 and recorder.err.read_text().count("give no answer") == 1
 
 
 @pytest.mark.parametrize("options", [[], ["--redact"]])

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */
+/* Keeps a running recorder to the configuration that every other judge reads anew. */
+#ifndef IBV_HEALTH_RECORDER_CONFIG_WATCH_H
+#define IBV_HEALTH_RECORDER_CONFIG_WATCH_H
+
+#include "config/run_config.h"
+
+/* A zeroed one is ready. */
+struct config_watch {
+	uint64_t due_ms; /* on CLOCK_MONOTONIC */
+	bool is_pending; /* the files are new, and not yet applied */
+	char *error; /* that was last told */
+};
+
+/*
+ * After each reading of the host, which must have config->files.sources. Returns
+ * whether it has called run_config_apply().
+ */
+bool config_watch_follow(struct config_watch *watch, struct run_config *config,
+			 const struct host *host);
+
+#endif
