@@ -2,6 +2,7 @@
 /* The command table. */
 #include <fcntl.h>
 #include <locale.h>
+#include <malloc.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -53,6 +54,10 @@ int main(int argc, char **argv)
 {
 	const struct command *command = argc > 1 ? find_command(argv[1]) : NULL;
 
+#ifdef M_ARENA_MAX
+	/* An arena for each thread wastes memory. One that exists would pass to the reading process. */
+	mallopt(M_ARENA_MAX, 1);
+#endif
 	reserve_standard_descriptors();
 	/* JSON, metrics and SVG are UTF-8, whatever the caller's locale is. */
 	setlocale(LC_CTYPE, "C.UTF-8");

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* The reading process: follows the devices, and answers requests with rounds. */
 #include <errno.h>
-#include <malloc.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -185,10 +184,6 @@ void serve_rounds(int fd, const struct reader_options *options)
 	struct request request;
 	struct wire reply = {};
 
-#ifdef M_ARENA_MAX
-	/* An arena for each thread wastes memory, and grows a page at a time. */
-	mallopt(M_ARENA_MAX, 1);
-#endif
 	pool_init(options->repeats);
 	for_each_source(id, sources_of_scope(SCOPE_HOST))
 		*vec_push(&server.host_jobs) = job_new(options, id, NULL, 0);
