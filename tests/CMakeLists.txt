@@ -73,6 +73,8 @@ foreach(script ${scripts})
   string(REGEX REPLACE "\\.test$" "" name ${script})
   register_test(${name} "${TOP}/tests/${script}")
 endforeach()
+# They run two guests, and compare speeds.
+set_tests_properties(vm/selftest-rails vm/selftest-rails-faults.slow PROPERTIES PROCESSORS 2)
 
 file(GLOB modules CONFIGURE_DEPENDS RELATIVE "${TOP}/tests" "*/test_*.py")
 foreach(module ${modules})
