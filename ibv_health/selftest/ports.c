@@ -163,8 +163,18 @@ static void add_port(struct rails_terms *terms, const char *device,
 	port->num = num;
 }
 
+/* Where the configuration names the ports that are needed, the others may lack a cable. */
+static bool is_idle_spare(const struct run_config *config,
+			  const struct device *device, const struct port *port)
+{
+	return !config->selection.only.len && config->policy.ports.len &&
+	       !port_is_up(port) &&
+	       !policy_for_port(&config->policy, device->name, port->num).device;
+}
+
 /* A device that is absent, or whose ports are unknown, keeps its place and fails there. */
-static void add_selected(const struct host *host, const struct selector *only,
+static void add_selected(const struct run_config *config,
+			 const struct host *host, const struct selector *only,
 			 struct rails_terms *terms)
 {
 	const struct device *device = host_find_device(host, only->device);
@@ -174,22 +184,23 @@ static void add_selected(const struct host *host, const struct selector *only,
 		return;
 	}
 	vec_for_each(port, &device->ports)
-		if (port_role(port) == PORT_NETWORK)
+		if (port_role(port) == PORT_NETWORK &&
+		    !is_idle_spare(config, device, port))
 			add_port(terms, device->name, number_of(port->num));
 }
 
-bool selftest_list_ports(const struct selection *selection,
+bool selftest_list_ports(const struct run_config *config,
 			 const struct host *host, struct rails_terms *terms)
 {
 	const struct selector all = { .device = (char[]){ "*" },
 				      .is_glob = true };
-	selectors list = expand_operands(selection, host);
+	selectors list = expand_operands(&config->selection, host);
 
 	terms->ports_are_named = list.len;
 	if (!list.len)
 		expand(host, &all, &list);
 	vec_for_each(only, &list)
-		add_selected(host, only, terms);
+		add_selected(config, host, only, terms);
 	vec_free(&list);
 	return terms->port_count <= RAILS_MAX;
 }

@@ -3,8 +3,8 @@
 #ifndef IBV_HEALTH_SELFTEST_PORTS_H
 #define IBV_HEALTH_SELFTEST_PORTS_H
 
+#include "config/run_config.h"
 #include "model/host.h"
-#include "model/selection.h"
 #include "selftest/rails.h"
 
 /* The sources that these functions need. */
@@ -18,7 +18,7 @@ bool selftest_find_ends(const struct host *host, struct selftest *test);
 /* Finds the end test->end, which has its device's name and perhaps its port. */
 bool selftest_find_end(struct selftest *test, const struct host *host);
 /* Lists this host's ends of the rails, in order. False for more than RAILS_MAX. */
-bool selftest_list_ports(const struct selection *selection,
+bool selftest_list_ports(const struct run_config *config,
 			 const struct host *host, struct rails_terms *terms);
 
 #endif

@@ -38,7 +38,7 @@ bool rails_make_terms(const struct run_config *config,
 
 	reader_once(&options, FROM(HOST_NAME) | SELFTEST_SOURCES, &host);
 	snprintf(terms->host, sizeof(terms->host), "%s", host.name ?: "");
-	fits = selftest_list_ports(&config->selection, &host, terms);
+	fits = selftest_list_ports(config, &host, terms);
 	host_free(&host);
 
 	terms->wanted = request->wanted;

@@ -67,4 +67,14 @@ step "datagrams, which one end asks for"
 asked=()
 [[ $SIDE -eq 1 ]] || asked=(--transport ud)
 both ud.json 0 rxe0 --json "${asked[@]}"
+
+step "a port without a cable fails, unless the configuration makes it spare"
+ip link set eth2 down
+rxe_wait 1 DOWN
+both down.txt 2
+echo '[port rxe0/1]' >>/run/lenient.conf
+both spare.json 0 --json
+both named.txt 2 rxe1
+echo '[port rxe1/1]' >>/run/lenient.conf
+both needed.txt 2
 assert_all_freed
