@@ -225,32 +225,51 @@ static void add_to_strip(const struct plot *plot, struct strip *strip,
 	}
 }
 
-/* A counter gets its line once it moves. */
-static void add_counters(struct plot *plot, const struct sample *sample,
-			 const struct port_sample *ps, const char *place)
-{
-	vec_for_each(series, &ps->series) {
-		struct trace *trace;
+/* A port in one sample, as the panels name it. */
+struct plotted_port {
+	const struct port_sample *ps;
+	const struct strip *strip; /* or NULL */
+	const char *place;
+	uint64_t time_ms;
+};
 
+/* A counter gets its line once it moves. The calm part of that column counts for its mean. */
+static void add_to_line(struct plot *plot, enum panel panel,
+			const struct plotted_port *port,
+			const struct series *series, double amount)
+{
+	struct trace *trace = get_trace(&plot->panels[panel], port->place,
+					series->name, series->delta.value);
+	uint64_t span_ms = series_span(port->ps, series);
+	size_t first = column_of(plot, minus_capped(port->time_ms, span_ms));
+
+	if (!trace)
+		return;
+	spread(plot, trace, port->time_ms, span_ms, amount);
+	if (port->strip && amount && trace->total == amount)
+		trace->columns[first].ms =
+			fmaxf(trace->columns[first].ms,
+			      port->strip->rx.columns[first].ms);
+}
+
+static void add_counters(struct plot *plot, const struct plotted_port *port)
+{
+	vec_for_each(series, &port->ps->series) {
 		if (!series->delta.known ||
 		    !(plot->view->counters.len ?
 			      view_has_counter(plot->view, series->name) :
 			      series_is_error(series)))
 			continue;
 		plot->has_counters = true;
-		trace = get_trace(&plot->panels[PANEL_COUNTERS], place,
-				  series->name, series->delta.value);
-		if (trace)
-			spread(plot, trace, sample->time_ms,
-			       series_span(ps, series),
-			       (double)series->delta.value);
+		add_to_line(plot, PANEL_COUNTERS, port, series,
+			    (double)series->delta.value);
 	}
 }
 
 /* A share is spread as the milliseconds that it makes up. */
-static void add_congestion(struct plot *plot, const struct sample *sample,
-			   const struct port_sample *ps, const char *place)
+static void add_congestion(struct plot *plot, const struct plotted_port *port)
 {
+	const struct port_sample *ps = port->ps;
 	double marked = port_sample_congestion(ps).marked;
 
 	vec_for_each(series, &ps->series) {
@@ -258,7 +277,6 @@ static void add_congestion(struct plot *plot, const struct sample *sample,
 		bool is_share = grade == GRADE_PAUSE_US || grade == GRADE_ECN;
 		uint64_t span_ms = series_span(ps, series);
 		double amount = (double)series->delta.value;
-		struct trace *trace;
 
 		if (grade_class(grade) != CLASS_CONGESTION ||
 		    !series->delta.known ||
@@ -267,11 +285,8 @@ static void add_congestion(struct plot *plot, const struct sample *sample,
 		if (is_share)
 			amount = grade == GRADE_ECN ? marked * (double)span_ms :
 						      amount / 1000;
-		trace = get_trace(
-			&plot->panels[is_share ? PANEL_SHARES : PANEL_WAITS],
-			place, series->name, series->delta.value);
-		if (trace)
-			spread(plot, trace, sample->time_ms, span_ms, amount);
+		add_to_line(plot, is_share ? PANEL_SHARES : PANEL_WAITS, port,
+			    series, amount);
 	}
 }
 
@@ -418,6 +433,7 @@ static void add_port_sample(struct plot *plot, const struct sample *sample,
 {
 	struct strip *strip =
 		find_strip(plot, sample->host, ps->device, ps->port);
+	struct plotted_port port;
 	char *own, *place;
 
 	if (!strip && !plot->choice && port_sample_has_traffic(ps))
@@ -429,8 +445,10 @@ static void add_port_sample(struct plot *plot, const struct sample *sample,
 		return;
 	own = view_place(ps->device, ps->port);
 	place = plot->choice ? xasprintf("%s %s", sample->host, own) : NULL;
-	add_counters(plot, sample, ps, place ?: own);
-	add_congestion(plot, sample, ps, place ?: own);
+	port = (struct plotted_port){ ps, strip, place ?: own,
+				      sample->time_ms };
+	add_counters(plot, &port);
+	add_congestion(plot, &port);
 	free(place);
 	free(own);
 }

@@ -214,21 +214,21 @@ static void put_strip(FILE *out, const struct strip *strip, int top,
 
 static void put_legend(FILE *out, int y)
 {
-	const char *const keys[][2] = {
-		{ RX_COLOUR, "received" },
-		{ TX_COLOUR, "sent" },
-		{ DOWN_COLOUR, "not Active" },
-		{ shades[1], "few errors" },
-		{ SLOW_COLOUR, "slower" },
-		{ shades[ARRAY_SIZE(shades) - 1], "many errors" },
-		{ SVG_GAP_COLOUR, "no samples" },
+	const char *area = "stroke-width=\"11\"", *line = "stroke-width=\"3\"";
+	const char *const keys[][3] = {
+		{ RX_COLOUR, "received", area },
+		{ TX_COLOUR, "sent", line },
+		{ DOWN_COLOUR, "not Active", area },
+		{ SLOW_COLOUR, "slower", area },
+		{ SVG_GAP_COLOUR, "no samples", area },
+		{ shades[1], "few errors", line },
+		{ shades[ARRAY_SIZE(shades) - 1], "many errors", line },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
 		int x = SVG_RIGHT - 100 * (int)(ARRAY_SIZE(keys) - i);
 
-		svg_line(out, x, y - 4, x + 16, y - 4, keys[i][0],
-			 i % 2 ? "stroke-width=\"3\"" : "stroke-width=\"11\"");
+		svg_line(out, x, y - 4, x + 16, y - 4, keys[i][0], keys[i][2]);
 		svg_text(out, x + 21, y, "fill=\"#555\"", "%s", keys[i][1]);
 	}
 }

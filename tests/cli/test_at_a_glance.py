@@ -104,3 +104,11 @@ def test_a_long_read_shows_progress_and_takes_it_back(tmp_path):
     shown = on_terminal("explain", "--dir", node, f"--since=@{START}", f"--until=@{START + 60}", **slowly)
     assert "of 399\r\033[K" in shown
     assert "Reading" not in re.sub(r"Reading the history: part \d+ of 399\r\033\[K", "", shown)
+
+
+@pytest.mark.parametrize("second", range(1000, 1003))
+def test_a_first_rise_is_a_mean_over_its_column_like_any_other(tmp_path, second):
+    """A column has four seconds, so the errors' axis ends at 200 a second."""
+    node = Node("n1", seconds=3599)
+    node.rise("mlx5_0", "symbol_error", second, second + 1, 750)
+    assert [word for word in plot(tmp_path, node)[1] if word.isdigit()][:5] == ["0", "50", "100", "150", "200"]
