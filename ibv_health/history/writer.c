@@ -275,14 +275,17 @@ bool writer_open(struct writer *writer)
 				     MIN_HOLDERS_SIZE));
 	err = attach(writer);
 	/* A disk that is full at boot is waited out like any other. */
-	if (!err || file_disk_is_full(err)) {
-		start_chores(writer, false);
+	if (!err || file_disk_is_full(err))
 		return true;
-	}
 	diag("cannot record in %s: %s", writer->path, explain(err));
 	file_close(&writer->ports.shelf.dir);
 	holder_file_free(&writer->holders);
 	return false;
+}
+
+void writer_begin(struct writer *writer)
+{
+	start_chores(writer, false);
 }
 
 static void tell_of_holders(struct writer *writer)

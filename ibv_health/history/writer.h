@@ -35,6 +35,11 @@ struct writer {
 
 /* Makes the directory and locks it. False after a message. */
 bool writer_open(struct writer *writer);
+/*
+ * Starts the work that need not wait for a sample, on a thread. A child that is forked
+ * just then could inherit a lock that the thread holds, so start the reader first.
+ */
+void writer_begin(struct writer *writer);
 /* Says once that it fails, as on a full disk, and once that it works again. */
 void writer_add(struct writer *writer, const struct sample *sample);
 /* Seals the open segment. False if the last sample was lost. */

@@ -128,6 +128,7 @@ static bool record(struct recorder *recorder)
 		follow_config(recorder);
 		if (step != SAMPLING_FIRST)
 			continue;
+		writer_begin(&recorder->writer);
 		if (textfile->error && !file_disk_is_full(textfile->error))
 			return false;
 		/* They may be on their way: a driver can load after we start. */
