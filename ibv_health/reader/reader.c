@@ -92,8 +92,8 @@ static int receive(struct reader *reader, uint64_t deadline)
 static int ask(struct reader *reader, source_set wanted, uint64_t deadline)
 {
 	struct request request = { wanted, !reader->interval_ms,
-				   reader->is_last, deadline,
-				   reader->options.timeout_ms };
+				   reader->is_last && reader->options.spares,
+				   deadline, reader->options.timeout_ms };
 	int err = 0;
 
 	if (!reader->child)
