@@ -18,8 +18,8 @@ WORKERS = 4  # a stuck file costs time, not CPU
 BRIEF, PATIENT, HANG = 0.25, 5, 90
 # A verdict without the operator's limits, or from half a snapshot, would be a guess.
 REFUSED = {Path("root/etc/rdma/ibv_health.conf"): "ibv_health.conf", Path("root/ibv_health-snapshot/format"): "snapshot"}
-# It may be a pipe from a fan-out, which takes as long as it takes.
-AWAITED = Path("files/answers")
+# Each may be a pipe from a fan-out, which takes as long as it takes.
+AWAITED = {Path("files/answers"), Path("files/reviews")}
 CLASS = Path("root/sys/class/infiniband")
 
 
@@ -75,7 +75,7 @@ class Bench:
                     faults = ["missing", "empty", "stuck"]
                 else:
                     faults = [fault for fault in FAULTS if fault != "missing" or path.exists()]
-                if path == self.top / AWAITED:
+                if path.relative_to(self.top) in AWAITED:
                     faults.remove("stuck")
                 cases[path.relative_to(self.top)] = faults
         assert cases, "strace saw no file"
