@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "config/files.h"
 #include "hostio/hostfs.h"
+#include "rules/gpu.h"
 
 #define MAX_SIZE (1 << 20)
 #define MAX_FILES 256
@@ -204,6 +205,24 @@ void config_files_apply(const struct config_files *files,
 			strings_add(applied, xstrdup(file->path));
 	}
 	match_free(&config->match);
+}
+
+char *config_files_unknown_gpu(const struct config_files *files)
+{
+	struct strings exclude = {}, applied = {};
+	struct policy policy;
+	struct config_values config = { .policy = &policy,
+					.exclude = &exclude };
+	char *name;
+
+	policy_init(&policy);
+	config_files_apply(files, &config, &applied);
+	name = gpu_is_known(&policy) ? NULL : xstrdup(policy.gpu);
+	policy_free(&policy);
+	strings_free(&exclude);
+	strings_free(&applied);
+	strings_free(&config.topology);
+	return name;
 }
 
 void config_files_free(struct config_files *files)

@@ -41,6 +41,8 @@ bool config_files_match(struct config_files *files, const struct host *host);
 /* Reads those that apply into config, and adds their paths to applied. */
 void config_files_apply(const struct config_files *files,
 			struct config_values *config, struct strings *applied);
+/* Of those that apply: the GPU product that they name and nothing describes, as a copy; or NULL. */
+char *config_files_unknown_gpu(const struct config_files *files);
 void config_files_free(struct config_files *files);
 
 #endif

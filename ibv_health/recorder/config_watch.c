@@ -66,15 +66,43 @@ static void look_again(struct config_watch *watch, struct run_config *config)
 		tell(watch, "the files of the configuration give no answer");
 		return;
 	}
-	tell(watch, look->error);
-	if (!look->error && !look->is_stream &&
-	    !config_files_same(&look->files, &config->files)) {
-		config_files_free(&config->files);
-		config->files = look->files;
+	watch->has_next = !look->error && !look->is_stream &&
+			  !config_files_same(&look->files, &config->files);
+	if (watch->has_next) {
+		config_files_free(&watch->next);
+		watch->next = look->files;
 		look->files = (struct config_files){};
-		watch->is_pending = true;
+	} else {
+		tell(watch, look->error);
 	}
 	release(look);
+}
+
+static bool can_match(const struct config_files *files, const struct host *host)
+{
+	return !host->problems.len &&
+	       !(files->sources & (~host->sources.read | host->sources.late));
+}
+
+static bool take_next(struct config_watch *watch, struct run_config *config,
+		      const struct host *host)
+{
+	struct config_files old = config->files;
+	char *gpu;
+
+	watch->has_next = false;
+	config_files_match(&watch->next, host);
+	gpu = config_files_unknown_gpu(&watch->next);
+	tell(watch, gpu ? format_path("unknown GPU product '%s'", gpu) : NULL);
+	if (gpu) {
+		free(gpu);
+		return false;
+	}
+	config->files = watch->next;
+	watch->next = old;
+	run_config_apply(config);
+	diag("the configuration has changed, and applies now");
+	return true;
 }
 
 bool config_watch_follow(struct config_watch *watch, struct run_config *config,
@@ -85,16 +113,18 @@ bool config_watch_follow(struct config_watch *watch, struct run_config *config,
 			look_again(watch, config);
 		watch->due_ms = deadline_after(LOOK_MS);
 	}
+	if (watch->has_next && can_match(&watch->next, host) &&
+	    take_next(watch, config, host))
+		return true;
 	/* A host's name and its GPU's driver may come after the recorder, at boot. */
-	if (host->problems.len ||
-	    (config->files.sources &
-	     (~host->sources.read | host->sources.late)) ||
-	    !(config_files_match(&config->files, host) || watch->is_pending))
+	if (!can_match(&config->files, host) || !run_config_match(config, host))
 		return false;
-	diag(watch->is_pending ?
-		     "the configuration has changed, and applies now" :
-		     "other files of the configuration apply now");
-	watch->is_pending = false;
-	run_config_apply(config);
+	diag("other files of the configuration apply now");
 	return true;
+}
+
+void config_watch_free(struct config_watch *watch)
+{
+	config_files_free(&watch->next);
+	free(watch->error);
 }

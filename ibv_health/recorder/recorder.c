@@ -21,9 +21,10 @@ static void choose_sources(struct recorder *recorder)
 {
 	const struct run_config *config = recorder->config;
 
-	recorder->sampling.wanted |= verdict_sources(config) |
-				     sources_for(USE_RECORD) |
-				     config->files.sources | FROM(KERNEL);
+	recorder->sampling.wanted |=
+		verdict_sources(config) | sources_for(USE_RECORD) |
+		config->files.sources | recorder->config_watch.next.sources |
+		FROM(KERNEL);
 }
 
 static void follow_config(struct recorder *recorder)
@@ -168,7 +169,7 @@ bool recorder_run(struct recorder *recorder)
 	sampling_free(sampling);
 	report_free(&recorder->report);
 	textfile_free(&recorder->textfile);
-	free(recorder->config_watch.error);
+	config_watch_free(&recorder->config_watch);
 	free(recorder->state_path);
 	return ok;
 }

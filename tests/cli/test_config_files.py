@@ -154,11 +154,12 @@ def test_the_recorder_follows_the_files_as_they_change(host, rails, named):
         assert status_after({}) == 0 and recorder.err.read_text() == ""
         assert status_after({f"{DIR}/b.conf": "[match]\nproduct = DGX*\n[check]\nexpect_ports = 4"}) == 2
         assert status_after({f"{DIR}/b.conf": "[check]\nexpect_prots = 3"}) == 2
+        assert status_after({f"{DIR}/b.conf": "[check]\ngpu = H1000"}) == 2
         assert status_after({f"{DIR}/b.conf": "[match]\nproduct = HGX*\n[check]\nexpect_ports = 4"}) == 0
         assert status_after({f"{DIR}/b.conf": "[general]\nexclude = mlx5_0"}) == 2
         assert status_after({f"{DIR}/b.conf": None}) == 0
     told = recorder.err.read_text().splitlines()
-    assert len(told) == 5 and "b.conf:2:" in told[1] and told[1].endswith("keeps the configuration that it has")
+    assert len(told) == 6 and "b.conf:2:" in told[1] and "H1000" in told[2] and told[1].endswith("keeps the configuration that it has")
 
 
 def test_a_change_of_the_files_ends_no_fault_and_loses_no_count(host, rails):
