@@ -19,7 +19,7 @@ tool_subpackage() {
 	echo '%package -n ibv-health'
 	sed -E -e '/^(#|%bcond|Name:|Version:|Release:|Source0:|%doc |%if %\{with man\}|%endif)/d' \
 		-e '/^BuildRequires: (pandoc|pkgconfig\(libibverbs\))/d' -e '/^%prep$/,/^%pre$/{/^%pre$/!d}' \
-		-e 's/^%(description|pre|preun|postun|files)$/& -n ibv-health/' "$TOP/packaging/ibv-health.spec"
+		-e 's/^%(description|pre|post|preun|postun|files)$/& -n ibv-health/' "$TOP/packaging/ibv-health.spec"
 	echo
 }
 
