@@ -21,6 +21,9 @@ join_by_switch() {
 start_job() {
 	local pingpong=(ibv_rc_pingpong -g 1 -e -s 16384 -n 100000000 -p $((20000 + $1)))
 
+	# rxe frees a queue pair whose packets still wait for ARP, and the kernel panics as it drops them.
+	ip neighbour replace 10.0.1.1 dev v0 lladdr "$(</sys/class/net/v1/address)" nud permanent
+	ip neighbour replace 10.0.0.1 dev v1 lladdr "$(</sys/class/net/v0/address)" nud permanent
 	in_job "$1" "${pingpong[@]}" -d rxe0 &>>"$WORK/job.out" &
 	pid[server]=$!
 	wait_until grep -Eq ":$(printf %04X $((20000 + $1))) 0+:0000 0A" /proc/net/tcp /proc/net/tcp6
