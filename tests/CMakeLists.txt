@@ -75,6 +75,9 @@ foreach(script ${scripts})
 endforeach()
 # They run two guests, and compare speeds.
 set_tests_properties(vm/selftest-rails vm/selftest-rails-faults.slow PROPERTIES PROCESSORS 2)
+# The longest start first. One of them runs the default tests, on all cores.
+set_tests_properties(portable/arm64.slow PROPERTIES COST 1500)
+set_tests_properties(package/bare-debian-13.slow PROPERTIES COST 2000 RUN_SERIAL ON)
 
 file(GLOB modules CONFIGURE_DEPENDS RELATIVE "${TOP}/tests" "*/test_*.py")
 foreach(module ${modules})
