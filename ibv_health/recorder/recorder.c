@@ -30,13 +30,15 @@ static void choose_sources(struct recorder *recorder)
 static void follow_config(struct recorder *recorder)
 {
 	struct run_config *config = recorder->config;
+	bool applied = config_watch_follow(&recorder->config_watch, config,
+					   &recorder->sampling.reader.host);
 
-	if (config_watch_follow(&recorder->config_watch, config,
-				&recorder->sampling.reader.host))
+	if (applied)
 		sampling_reconfigure(&recorder->sampling,
 				     run_config_reading(config),
 				     &config->policy.lifetimes);
-	choose_sources(recorder);
+	if (applied || recorder->config_watch.has_next)
+		choose_sources(recorder);
 }
 
 static void save_state(struct recorder *recorder)
