@@ -241,15 +241,16 @@ static void add_to_line(struct plot *plot, enum panel panel,
 	struct trace *trace = get_trace(&plot->panels[panel], port->place,
 					series->name, series->delta.value);
 	uint64_t span_ms = series_span(port->ps, series);
-	size_t first = column_of(plot, minus_capped(port->time_ms, span_ms));
+	size_t first;
 
 	if (!trace)
 		return;
 	spread(plot, trace, port->time_ms, span_ms, amount);
-	if (port->strip && amount && trace->total == amount)
-		trace->columns[first].ms =
-			fmaxf(trace->columns[first].ms,
-			      port->strip->rx.columns[first].ms);
+	if (!port->strip || !amount || trace->total != amount)
+		return;
+	first = column_of(plot, minus_capped(port->time_ms, span_ms));
+	trace->columns[first].ms = fmaxf(trace->columns[first].ms,
+					 port->strip->rx.columns[first].ms);
 }
 
 static void add_counters(struct plot *plot, const struct plotted_port *port)
