@@ -17,8 +17,8 @@ struct config_file {
 
 /* Where they are. The strings are borrowed. */
 struct config_place {
-	const char *
-		path; /* this machine's file or directory; NULL for the examined host's own */
+	/* This machine's file or directory; NULL for the examined host's own. */
+	const char *path;
 	const char *root; /* of that host, for messages; or NULL */
 };
 
